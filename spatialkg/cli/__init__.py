@@ -1,0 +1,63 @@
+"""The ``spatialkg`` command. Each module here that defines ``command`` is one subcommand."""
+
+import os
+import pkgutil
+import sys
+from enum import IntEnum
+from importlib import import_module
+
+import click
+
+from spatialkg import __version__
+from spatialkg.errors import SpatialKGError
+
+__all__ = ["Status", "group", "main"]
+
+
+class Status(IntEnum):
+    """Exit statuses."""
+
+    SUCCESS = 0
+    REFUTED = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+    INTERRUPTED = 130
+
+
+class _Commands(click.Group):
+    """Imports a subcommand only when it is asked for, and turns errors into exit statuses."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        names = (module.name for module in pkgutil.iter_modules(__path__))
+        return sorted(name for name in names if self.get_command(ctx, name))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in {module.name for module in pkgutil.iter_modules(__path__)}:
+            return None
+        return getattr(import_module(f"{__name__}.{cmd_name}"), "command", None)
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # The reader has what it wanted, as in `| head`; keep the exit-time flush quiet too.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(Status.SUCCESS)
+        except (SpatialKGError, OSError) as error:
+            click.echo(f"spatialkg: {error}", err=True)
+            ctx.exit(Status.BAD_INPUT)
+        except KeyboardInterrupt:
+            click.echo("spatialkg: interrupted", err=True)
+            ctx.exit(Status.INTERRUPTED)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="spatialkg", message="%(prog)s %(version)s")
+def group() -> None:
+    """Turn text into a graph of places and whereabouts, query it, and check spatial claims."""
+
+
+def main() -> None:
+    """Run the command line."""
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    group(prog_name="spatialkg")

@@ -1,0 +1,1 @@
+"""Text to Annotation: readers, the language model, places, grounding, links and locations."""

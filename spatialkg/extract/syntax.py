@@ -1,0 +1,105 @@
+"""A parsed sentence: words in a Universal Dependencies tree, with PropBank roles."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+__all__ = ["Argument", "Predicate", "Sentence", "Word"]
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A word and its place in the tree. ``head`` indexes the sentence's words; the root's is -1."""
+
+    index: int
+    start: int
+    end: int
+    text: str
+    lemma: str
+    """In lower case."""
+    upos: str
+    xpos: str
+    head: int
+    deprel: str
+    kind: str | None = None
+    """What the noun phrase that it heads refers to: person, place, organization, object, time..."""
+
+    @property
+    def relation(self) -> str:
+        """``deprel`` without its subtype: "nsubj" for "nsubj:pass"."""
+        return self.deprel.partition(":")[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A PropBank role ("ARG0", "ARGM-LOC") and the words that fill it; ``end`` is exclusive."""
+
+    role: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Predicate:
+    """The word that names an event or state, and its arguments."""
+
+    word: int
+    arguments: tuple[Argument, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence's words, which form one tree, and its predicates."""
+
+    words: tuple[Word, ...]
+    predicates: tuple[Predicate, ...] = ()
+    _children: tuple[list[Word], ...] = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        children: tuple[list[Word], ...] = tuple([] for _ in self.words)
+        for word in self.words:
+            if word.head >= 0:
+                children[word.head].append(word)
+        object.__setattr__(self, "_children", children)
+
+    @property
+    def start(self) -> int:
+        """The offset of its first character."""
+        return self.words[0].start
+
+    @property
+    def end(self) -> int:
+        """The offset after its last character."""
+        return self.words[-1].end
+
+    def parent(self, word: Word) -> Word | None:
+        """The head of ``word``; None for the root."""
+        return self.words[word.head] if word.head >= 0 else None
+
+    def children(self, word: Word, *relations: str) -> list[Word]:
+        """The dependents of ``word`` in text order; with ``relations``, those of such a type or subtype."""
+        children = self._children[word.index]
+        if not relations:
+            return children
+        return [child for child in children if child.deprel in relations or child.relation in relations]
+
+    def ancestors(self, word: Word) -> Iterator[Word]:
+        """The words above ``word``, nearest first."""
+        while word.head >= 0:
+            word = self.words[word.head]
+            yield word
+
+    def subtree(self, word: Word) -> list[Word]:
+        """``word`` and all the words below it, in text order."""
+        found = [word]
+        for member in found:
+            found.extend(self._children[member.index])
+        return sorted(found, key=lambda member: member.index)
+
+    def covering(self, start: int, end: int) -> list[Word]:
+        """The words that overlap a stretch of characters."""
+        return [word for word in self.words if word.start < end and start < word.end]
+
+    def head_of(self, first: int, end: int) -> Word:
+        """The highest of the words from ``first`` up to ``end``, which is exclusive."""
+        tops = [word for word in self.words[first:end] if not first <= word.head < end]
+        return min(tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index))
