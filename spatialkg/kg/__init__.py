@@ -1,0 +1,1 @@
+"""The graph: annotations become claims and triples, which are stored, closed and exported."""

@@ -1,0 +1,118 @@
+"""What documents and the gazetteer state, and the conflicts between their statements."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from spatialkg.extract.annotation import Anchor, Certainty, Frame, LinkType
+
+__all__ = [
+    "NEAR_TIE",
+    "Claim",
+    "Conflict",
+    "LocationClaim",
+    "Node",
+    "OrderClaim",
+    "Origin",
+    "RelationClaim",
+    "RelativeClaim",
+]
+
+NEAR_TIE = 0.05
+"""Claims of equal standing whose confidences differ by no more than this are disputed together."""
+
+
+class Origin(IntEnum):
+    """Where a claim comes from. In a conflict the higher origin wins."""
+
+    TEXT = 0
+    STRUCTURED = 1
+    GAZETTEER = 2
+    CORRECTION = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A place, an entity or an event of the graph."""
+
+    iri: str
+    label: str
+    gazref: str | None = None
+    lat: float | None = None
+    lon: float | None = None
+    uncertainty_m: float | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Claim:
+    """One statement, with the words that make it. Text has offsets, and structured input a line."""
+
+    iri: str
+    origin: Origin
+    document: str
+    """The document's id, or "gazetteer"."""
+    quote: str
+    subject: Node
+    object: Node
+    confidence: float = 1.0
+    start: int | None = None
+    end: int | None = None
+    line: int | None = None
+
+    @property
+    def document_iri(self) -> str:
+        """The IRI of the document, which also names its graph."""
+        return self.iri.partition("#")[0]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RelationClaim(Claim):
+    """The place ``subject`` has one of the RCC8 ``relations`` to the place ``object``."""
+
+    relations: frozenset[str]
+    link_type: LinkType | None = None
+    measured: bool = False
+    """Computed from polygons, which outrank what structured input only states."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RelativeClaim(Claim):
+    """Where ``subject`` lies as seen from ``object``, the reference place."""
+
+    direction: str | None = None
+    distance_m: float | None = None
+    near: bool = False
+    frame: Frame | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LocationClaim(Claim):
+    """Whether the entity ``subject`` is at the place ``object`` before, during and after ``event``."""
+
+    event: Node
+    before: Certainty = Certainty.UNK
+    during: Certainty = Certainty.UNK
+    after: Certainty = Certainty.UNK
+
+    @property
+    def labels(self) -> dict[Anchor, Certainty]:
+        """The labels other than UNK."""
+        labels = zip(Anchor, (self.before, self.during, self.after), strict=True)
+        return {anchor: certainty for anchor, certainty in labels if certainty is not Certainty.UNK}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class OrderClaim(Claim):
+    """The event ``subject`` has one of Allen's ``relations`` to the event ``object``."""
+
+    relations: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Conflict:
+    """Claims that cannot all be true: a minimal set, with the claims that repeat one of its members."""
+
+    claims: tuple[Claim, ...]
+    disputed: frozenset[str]
+    """The IRIs of the claims that it sets aside."""
+    possible: bool = False
+    """Whether it holds only if namesakes in different documents are one individual."""
