@@ -1,0 +1,57 @@
+"""Annotations as JSON, without loss: one object a line."""
+
+import dataclasses
+import json
+import re
+from collections.abc import Iterable, Mapping
+from typing import Any, TextIO
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Annotation, Document
+from spatialkg.extract.formats.records import check_references, decode, encode
+
+__all__ = ["LAYERS", "dumps", "from_json", "to_json", "write"]
+
+LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if field.name != "document"}
+"""The keys that hold an annotation's records, with their types."""
+
+# Some readers end a line at U+0085, U+2028 and U+2029, and UTF-8 cannot hold half a surrogate pair.
+_ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+def to_json(annotation: Annotation) -> dict[str, Any]:
+    """An annotation as JSON values. The document's ``source`` is under the key ``source_file``."""
+    record: dict[str, Any] = encode(annotation.document)
+    record["source_file"] = record.pop("source")
+    return record | {name: encode(getattr(annotation, name)) for name in LAYERS}
+
+
+def from_json(record: Mapping[str, Any]) -> Annotation:
+    """The inverse of ``to_json``. Only ``text`` is required, and offsets are enough for a span.
+
+    Raises ``InputError``, naming the value, if one has the wrong type or points at nothing.
+
+    >>> from_json({"text": "In Kisumu.", "places": [{"start": 3, "end": 9}]}).places[0].span.text
+    'Kisumu'
+    """
+    if not isinstance(record, Mapping) or not isinstance(text := record.get("text"), str):
+        raise InputError("expected an object with a string under 'text'")
+    document = decode(Document, {"id": "", **record, "source": record.get("source_file")}, text, "document")
+    layers = {
+        name: decode(kind, record[name], text, name) for name, kind in LAYERS.items() if record.get(name)
+    }
+    annotation = Annotation(document, **layers)
+    check_references(annotation)
+    return annotation
+
+
+def dumps(value: Any) -> str:
+    """JSON on one line, with letters of every script left readable."""
+    return _ESCAPED.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def write(annotations: Iterable[Annotation], out: TextIO) -> None:
+    """Write a line per annotation, as soon as it comes."""
+    for annotation in annotations:
+        out.write(dumps(to_json(annotation)) + "\n")
+        out.flush()

@@ -1,0 +1,175 @@
+"""The records of an annotation as JSON values and back, driven by their dataclass fields."""
+
+import dataclasses
+import math
+from collections.abc import Callable
+from datetime import datetime
+from enum import StrEnum
+from functools import cache
+from types import UnionType
+from typing import Any, get_args, get_origin
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Annotation, Attributes, Span
+
+__all__ = ["check_references", "decode", "encode"]
+
+_Decoder = Callable[[Any, str], Any]
+"""Takes a JSON value and the document's text."""
+
+_REFERENCES = {
+    "places": {"antecedent": "places"},
+    "links": {"source": "places", "target": "places", "signals": "signals"},
+    "rlinks": {"source": "places", "target": "places", "signals": "signals"},
+    "events": {"speaker": "entities"},
+    "order": {"first": "events", "second": "events"},
+    "locations": {"entity_index": "entities", "place_index": "places", "event_index": "events"},
+}
+
+
+def encode(value: Any) -> Any:
+    """A record as JSON. A field named ``span`` is merged into its record; empty ``attributes`` are left out."""
+    if isinstance(value, StrEnum):
+        return value.value
+    if value is None or isinstance(value, str | int | float):
+        return value
+    if isinstance(value, tuple):
+        return [encode(item) for item in value]
+    if isinstance(value, datetime):
+        return value.isoformat()
+    record = {}
+    for field in _fields(value.__class__):
+        member = getattr(value, field.name)
+        if field.name == "span":
+            record.update(encode(member))
+        elif field.name != "attributes":
+            record[field.name] = encode(member)
+        elif member:
+            record[field.name] = dict(member)
+    return record
+
+
+def decode(kind: Any, value: Any, text: str, name: str) -> Any:
+    """The value of type ``kind`` that JSON stands for, with spans in ``text``; errors start with ``name``.
+
+    Keys that are null or absent take their defaults, and unknown keys are ignored.
+    """
+    try:
+        return _within(name, _decoder(kind), value, text)
+    except ValueError as error:
+        raise InputError(str(error).replace(": [", "[")) from None
+
+
+def check_references(annotation: Annotation) -> None:
+    """Raise ``InputError`` unless every index in an annotation points at a record."""
+    for name, references in _REFERENCES.items():
+        for position, record in enumerate(getattr(annotation, name)):
+            for field, target in references.items():
+                value = getattr(record, field)
+                for index in value if isinstance(value, tuple) else (value,):
+                    if index is not None and not 0 <= index < len(getattr(annotation, target)):
+                        raise InputError(f"{name}[{position}]: {field}: there is no {target}[{index}]")
+
+
+@cache
+def _fields(kind: Any) -> tuple[dataclasses.Field[Any], ...]:
+    return dataclasses.fields(kind)
+
+
+def _within(name: str, decoder: _Decoder, value: Any, text: str) -> Any:
+    try:
+        return decoder(value, text)
+    except (ValueError, OverflowError) as error:
+        raise ValueError(f"{name}: {error}") from None
+
+
+def _expect(value: Any, kind: type, what: str) -> Any:
+    if not isinstance(value, kind):
+        raise ValueError(f"expected {what}, found {value!r:.40}")
+    return value
+
+
+def _real(value: Any, text: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float | str) or not math.isfinite(float(value)):
+        raise ValueError(f"expected a number, found {value!r:.40}")
+    return float(value)
+
+
+def _whole(value: Any, text: str) -> int:
+    if type(value) is int:
+        return value
+    if not _real(value, text).is_integer():
+        raise ValueError(f"expected a whole number, found {value!r:.40}")
+    return int(float(value))
+
+
+def _span(value: Any, text: str) -> Span:
+    if not {"start", "end"} <= _expect(value, dict, "an object").keys():
+        raise ValueError("a span needs 'start' and 'end'")
+    start, end = _whole(value["start"], text), _whole(value["end"], text)
+    if not 0 <= start <= end <= len(text):
+        raise ValueError(f"offsets {start} to {end} are not within the text's {len(text)} characters")
+    return Span.of(text, start, end)
+
+
+def _attributes(value: Any, text: str) -> Attributes:
+    return tuple(
+        (key, _expect(item, str, "a string")) for key, item in _expect(value, dict, "an object").items()
+    )
+
+
+_SIMPLE: dict[Any, _Decoder] = {
+    str: lambda value, _: _expect(value, str, "a string"),
+    bool: lambda value, _: _expect(value, bool, "true or false"),
+    int: _whole,
+    float: _real,
+    datetime: lambda value, _: datetime.fromisoformat(_expect(value, str, "a date and time")),
+    Span: _span,
+    Attributes: _attributes,
+}
+
+
+@cache
+def _decoder(kind: Any) -> _Decoder:
+    if kind in _SIMPLE:
+        return _SIMPLE[kind]
+    if isinstance(kind, UnionType):
+        return _decoder(get_args(kind)[0])
+    if get_origin(kind) is tuple:
+        member = _decoder(get_args(kind)[0])
+        return lambda value, text: tuple(
+            _within(f"[{index}]", member, item, text)
+            for index, item in enumerate(_expect(value, list, "a list"))
+        )
+    return _enum_decoder(kind) if issubclass(kind, StrEnum) else _record_decoder(kind)
+
+
+def _enum_decoder(kind: type[StrEnum]) -> _Decoder:
+    members = {member.casefold(): member for member in kind}
+
+    def decoder(value: Any, text: str) -> StrEnum:
+        if (member := members.get(str(value).strip().casefold())) is None:
+            raise ValueError(f"expected one of {', '.join(kind)}, found {value!r:.40}")
+        return member
+
+    return decoder
+
+
+def _record_decoder(kind: Any) -> _Decoder:
+    fields = [
+        (field.name, _decoder(field.type), field.default is dataclasses.MISSING) for field in _fields(kind)
+    ]
+
+    def decoder(value: Any, text: str) -> Any:
+        _expect(value, dict, "an object")
+        members = {}
+        for name, member, required in fields:
+            if name == "span":
+                members[name] = member(value, text)
+            elif value.get(name) is not None:
+                members[name] = _within(name, member, value[name], text)
+            elif required:
+                raise ValueError(f"no {name!r}")
+        return kind(**members)
+
+    return decoder

@@ -1,0 +1,48 @@
+"""Filling in what SpatialML from other tools leaves out, without changing what it says."""
+
+from dataclasses import fields, replace
+from typing import TYPE_CHECKING
+
+from spatialkg.extract.annotation import Annotation, Place
+
+if TYPE_CHECKING:
+    from spatialkg.extract.tagger import Tagger
+
+__all__ = ["complete_markup"]
+
+_AREAS = frozenset({"CONTINENT", "COUNTRY", "CIVIL", "RGN", "WATER", "MTS"})
+_SAME_POINT_M = 50_000
+
+
+def complete_markup(tagger: "Tagger", given: Annotation) -> Annotation:
+    """``given``, with sentences, locations, and groundings that agree with its countries and coordinates."""
+    places = tuple(
+        replace(place, gazref=None, attributes=(*place.attributes, ("gazref", place.gazref)))
+        if place.gazref and not tagger.gazetteer.entry(place.gazref)
+        else place
+        for place in given.places
+    )
+    found = tagger.annotate(given.document, given=Annotation(given.document, places=places))
+    places = tuple(map(_filled, places, found.places))
+    return replace(found, places=places, signals=given.signals, links=given.links, rlinks=given.rlinks)
+
+
+def _filled(stated: Place, found: Place) -> Place:
+    if not _agree(stated, found):
+        return stated
+    values = {field.name: getattr(stated, field.name) for field in fields(Place)}
+    return replace(
+        found, **{name: value for name, value in values.items() if value is not None and value != ()}
+    )
+
+
+def _agree(stated: Place, found: Place) -> bool:
+    from spatialkg.geodesy import distance_m
+
+    if stated.country and found.country and stated.country.upper() != found.country:
+        return False
+    if stated.lat is None or stated.lon is None or found.lat is None or found.lon is None:
+        return True
+    # Gazetteers disagree widely on the point that stands for an area.
+    reach = _SAME_POINT_M * (20 if found.type in _AREAS else 1)
+    return distance_m((stated.lat, stated.lon), (found.lat, found.lon)) <= reach

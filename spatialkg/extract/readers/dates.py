@@ -1,0 +1,70 @@
+"""The date of a document, in any common spelling."""
+
+import re
+import unicodedata
+from datetime import UTC, date, datetime
+from typing import Literal
+
+from spatialkg.errors import InputError
+
+__all__ = ["DateOrder", "parse_date"]
+
+DateOrder = Literal["dmy", "mdy"]
+
+_ISO_MONTH = re.compile(r"[12]\d{3}(-(0[1-9]|1[0-2]))?")
+_EPOCH = re.compile(r"(\d{9,10})(\d{3}|\.\d+)?")
+_NUMERIC = re.compile(r"(?<![\d:./-])(\d\d?)([-/. ]) ?(\d\d?)\2 ?(\d{4}|\d\d)(?![\d:])")
+_HAN = re.compile(r"(\d{4})年(\d\d?)月(?:(\d\d?)日)?")
+# RFC 5322's names. Others ("IST", "BST") are ambiguous, and leave the time local.
+_ZONE_HOURS = {"EDT": -4, "EST": -5, "CDT": -5, "CST": -6, "MDT": -6, "MST": -7, "PDT": -7, "PST": -8}
+
+
+def parse_date(value: object, order: DateOrder | None = None) -> str:
+    """A date in ISO 8601, as precise as it was given.
+
+    Raises ``InputError`` if it is no date, has no year, or could be either of two days and there is no
+    ``order`` to choose by. Numbers separated by dots are day first.
+
+    >>> parse_date("May 3rd, 2021"), parse_date("may 2021"), parse_date("03/05/2021", "dmy")
+    ('2021-05-03', '2021-05', '2021-05-03')
+    """
+    text = " ".join(unicodedata.normalize("NFKC", str(value)[:200]).split())
+    if _ISO_MONTH.fullmatch(text):
+        return text
+    if epoch := _EPOCH.fullmatch(text):
+        return datetime.fromtimestamp(int(epoch[1]), UTC).isoformat()
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        raise InputError(f"the date {text!r} looks like a spreadsheet's serial number: format it as a date")
+    try:
+        return _parse(_HAN.sub(lambda match: "-".join(filter(None, match.groups())), text), order)
+    except (ValueError, ArithmeticError):
+        raise InputError(f"{text!r} is not a date: write it as 2021-05-03") from None
+
+
+def _parse(text: str, order: DateOrder | None) -> str:
+    if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
+        return date.fromisoformat(text).isoformat()
+    from dateutil.parser import parse
+
+    day_first = False
+    if numeric := _NUMERIC.search(text):
+        first, second = int(numeric[1]), int(numeric[3])
+        day_first = order == "dmy" if order else numeric[2] == "." or first > 12
+        if not order and not day_first and first != second and second <= 12:
+            raise InputError(f"the date {text!r} is ambiguous: write it as 2021-05-03, or give --date-order")
+    # In "GMT+3" people mean ahead of Greenwich, and dateutil, like POSIX, behind it.
+    text = re.sub(r"\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)
+    # What the text leaves out comes from the default, so two defaults show what it states.
+    one, other = (
+        parse(text, default, dayfirst=day_first, tzinfos=_offset)
+        for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 9, 1))
+    )
+    if one.year != other.year or one.year < 1000:
+        raise ValueError("no year")
+    if one.hour == other.hour and one.date() == other.date():
+        return one.isoformat(timespec="seconds")
+    return one.isoformat()[: 4 if one.month != other.month else 7 if one.day != other.day else 10]
+
+
+def _offset(name: str | None, seconds: int | None) -> int | None:
+    return _ZONE_HOURS[name] * 3600 if seconds is None and name in _ZONE_HOURS else seconds

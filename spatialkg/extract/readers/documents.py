@@ -1,0 +1,97 @@
+"""Reading the documents of any source, with one error for each that cannot be read."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+
+from spatialkg.errors import InputError, LimitError, MissingExtraError
+from spatialkg.extract.annotation import Annotation
+from spatialkg.extract.readers.dates import parse_date
+from spatialkg.extract.readers.kinds import Kind
+from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.sources import Source, walk
+from spatialkg.limits import DOCUMENT_CHARACTERS
+
+__all__ = ["read", "read_source"]
+
+# Each is imported when a file needs it, since some take longer to import than a sentence takes to tag.
+_READERS = {
+    Kind.TEXT: ("plain", "read_plain"),
+    Kind.MARKDOWN: ("markdown", "read_markdown"),
+    Kind.HTML: ("html", "read_html"),
+    Kind.JSONL: ("records", "read_jsonl"),
+    Kind.JSON: ("records", "read_json"),
+    Kind.CSV: ("records", "read_csv"),
+    Kind.MAIL: ("mail", "read_mail"),
+    Kind.SPATIALML: ("spatialml", "read_spatialml"),
+    Kind.CONLLU: ("conllu", "read_conllu"),
+    Kind.PDF: ("office", "read_pdf"),
+    Kind.WORD: ("office", "read_word"),
+}
+
+
+def read(paths: Iterable[str | Path], options: ReadOptions | None = None) -> Iterator[Reading | InputError]:
+    """Stream the documents of files, folders and ``-``. Errors are yielded in their place, not raised."""
+    for source in walk(paths, options):
+        if isinstance(source, InputError):
+            yield source
+        else:
+            yield from read_source(source, options)
+
+
+def read_source(source: Source, options: ReadOptions | None = None) -> Iterator[Reading | InputError]:
+    """Stream the documents of one file. Errors are yielded in their place, not raised."""
+    options = options or ReadOptions()
+    if source.structured:
+        table = source.kind is Kind.CLAIMS
+        cause = "no column of text: name it with --text-column" if table else "it holds claims, and no text"
+        yield InputError(cause, source.label)
+        return
+    date = options.date and parse_date(options.date, options.date_order)
+    module, function = _READERS[source.kind]
+    reader = getattr(import_module(f"{__package__}.{module}"), function)
+    ids: set[str] = set()
+    try:
+        for item in reader(source, options):
+            if isinstance(item, InputError):
+                yield item
+            else:
+                yield _refusal(item, ids, source, options) or _finish(item, date, options)
+    except InputError as error:
+        yield type(error)(error.cause, error.source or source.label, error.line)
+    except MissingExtraError as error:
+        yield InputError(str(error), source.label)
+    except OSError as error:
+        yield InputError(error.strerror or str(error), source.label)
+
+
+def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptions) -> InputError | None:
+    document = reading.document
+    try:
+        DOCUMENT_CHARACTERS.check(len(document.text), source.label, reading.line)
+    except LimitError as error:
+        return error
+    if options.given and reading.given is None:
+        cause = "it has no annotation of its own: that needs JSON Lines or SpatialML"
+        return InputError(cause, source.label, reading.line)
+    if options.unique_ids:
+        if document.id in ids:
+            return InputError(
+                f"an earlier document here has the id {document.id!r}", source.label, reading.line
+            )
+        ids.add(document.id)
+    return None
+
+
+def _finish(reading: Reading, date: str | None, options: ReadOptions) -> Reading:
+    document = replace(reading.document, date=reading.document.date or date)
+    given = reading.given and replace(reading.given, document=document)
+    if given and options.given == "places":
+        given = Annotation(document, places=tuple(replace(place, antecedent=None) for place in given.places))
+    elif given and options.given == "locations":
+        unlinked = (
+            replace(item, entity_index=None, place_index=None, event_index=None) for item in given.locations
+        )
+        given = Annotation(document, locations=tuple(unlinked))
+    return replace(reading, document=document, given=given)

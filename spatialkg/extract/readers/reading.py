@@ -1,0 +1,79 @@
+"""What readers take and give."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from spatialkg.extract.annotation import Annotation, Document
+from spatialkg.extract.readers.dates import DateOrder
+from spatialkg.extract.readers.kinds import Kind
+from spatialkg.extract.syntax import Sentence
+from spatialkg.tables import Columns
+from spatialkg.textfiles import ENCODING
+
+__all__ = ["ReadOptions", "Reading"]
+
+_TEXT_COLUMNS = ("body", "content", "contents", "full text", "article", "article text", "message", "sentence")
+_OTHER_COLUMNS = {
+    "id": ("document id", "doc id", "article id", "identifier"),
+    "date": (
+        "published",
+        "published at",
+        "publication date",
+        "pub date",
+        "created at",
+        "datetime",
+        "timestamp",
+    ),
+    "url": ("link", "uri"),
+}
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReadOptions:
+    """How input is read."""
+
+    kind: Kind | None = None
+    """What every file holds, whatever its name."""
+    encoding: str = ENCODING
+    """The encoding of files that do not declare one."""
+    date: str | None = None
+    """The date of documents that have none."""
+    date_order: DateOrder | None = None
+    """How to read a date such as 03/05/2021."""
+    text_column: str | None = None
+    """The column or key that holds the text."""
+    given: Literal["places", "locations", "all"] | None = None
+    """Which of the input's own annotations to keep."""
+    verbatim: bool = False
+    """Whether SpatialML from other tools is taken as it is, without grounding it or finding locations."""
+    unique_ids: bool = True
+    """Whether an id that a file repeats is an error."""
+
+    @property
+    def columns(self) -> Columns:
+        """The names of the columns, or JSON keys, that make a document."""
+        return {self.text_field: () if self.text_column else _TEXT_COLUMNS} | {
+            field: names for field, names in _OTHER_COLUMNS.items() if field != self.text_field
+        }
+
+    @property
+    def text_field(self) -> str:
+        """The field of ``columns`` that holds the text."""
+        return self.text_column or "text"
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """A document, with whatever else its file says of it."""
+
+    document: Document
+    given: Annotation | None = None
+    """The input's own annotation."""
+    sentences: tuple[Sentence, ...] | None = None
+    """The input's own parse."""
+    complete: bool = False
+    """Whether ``given`` is to be taken as it is, with nothing filled in."""
+    marked_up: bool = False
+    """Whether ``given`` has all the places and links, so that none is to be added."""
+    line: int | None = None
+    """Where it starts, in a file that holds several."""

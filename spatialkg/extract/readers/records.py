@@ -1,0 +1,114 @@
+"""Files with a record for each document: JSON Lines, JSON and tables."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Document
+from spatialkg.extract.formats.jsonl import LAYERS, from_json
+from spatialkg.extract.readers.dates import parse_date
+from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.sources import Source
+from spatialkg.tables import match_columns, read_table
+from spatialkg.textfiles import check_decoded, read_lines, read_text
+
+__all__ = ["read_csv", "read_json", "read_jsonl"]
+
+_GIVEN_KEYS = {"places": ("places",), "locations": ("locations",), "all": tuple(LAYERS), None: ()}
+
+
+def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
+    """A document for each line. One without an id takes the number of its line."""
+    with source.open() as stream:
+        lines = enumerate(read_lines(stream, source.label, options.encoding), 1)
+        first = True
+        for number, line in lines:
+            # Files that were joined have a byte-order mark wherever one of them began.
+            if not (line := line.lstrip("\ufeff").strip()):
+                continue
+            if first and (line[0] == "[" or line == "{"):
+                raise InputError("this is JSON, not one object a line: give --input-format json", line=number)
+            first = False
+            try:
+                check_decoded(line, source.label, number)
+                yield _reading(_load(line.removesuffix(",")), str(number), number, source, options)
+            except InputError as error:
+                yield InputError(error.cause, source.label, number)
+
+
+def read_json(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
+    """One object, or an array of them."""
+    with source.open() as stream:
+        text = read_text(stream, source.label, options.encoding)
+    content = _load(text) if text.strip() else []
+    for number, record in enumerate(content if isinstance(content, list) else [content], 1):
+        try:
+            yield _reading(record, source.id if record is content else str(number), None, source, options)
+        except InputError as error:
+            yield InputError(f"record {number}: {error.cause}", source.label)
+
+
+def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
+    """A document for each row. One without an id takes its number among the rows."""
+    text = options.text_field
+    with source.open() as stream:
+        rows = read_table(
+            stream, options.columns, required=[text], source=source.label, encoding=options.encoding
+        )
+        for number, row in enumerate(rows, 1):
+            try:
+                date = _date(row.optional("date"), options)
+                document = Document(
+                    row["id"] or str(number), row[text], source.key, date, row.optional("url")
+                )
+                yield Reading(document, line=row.line)
+            except InputError as error:
+                yield row.error(error.cause)
+
+
+def _load(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cause = f"malformed JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(cause, line=error.lineno) from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply") from None
+    except ValueError:
+        raise InputError("the JSON holds a number with too many digits") from None
+
+
+def _date(value: object, options: ReadOptions) -> str | None:
+    return None if value is None or not str(value).strip() else parse_date(value, options.date_order)
+
+
+def _reading(
+    record: object, default_id: str, line: int | None, source: Source, options: ReadOptions
+) -> Reading:
+    if not isinstance(record, Mapping):
+        raise InputError(f"expected a JSON object, found {record!r:.40}")
+    values = list(record.values())
+    keys = _GIVEN_KEYS[options.given]
+    columns = {**options.columns, **dict.fromkeys(keys, ())}
+    fields = {field: values[position] for field, position in match_columns(record, columns).items()}
+    if options.text_field not in fields:
+        raise InputError(f"no {options.text_field!r} key; found {', '.join(map(repr, list(record)[:12]))}")
+    if not isinstance(text := fields[options.text_field], str):
+        raise InputError(f"{options.text_field!r} must be a string, not {json.dumps(text):.40}")
+    if isinstance(id := fields.get("id"), dict | list):
+        raise InputError("'id' must be a string or a number")
+    if options.given in LAYERS and options.given not in fields:
+        raise InputError(f"no {options.given!r} key, which --given {options.given} needs")
+    given = from_json(
+        {key: fields.get(key) for key in keys}
+        | {
+            "id": default_id if id in (None, "") else str(id),
+            "text": text,
+            "source_file": source.key,
+            "date": _date(fields.get("date"), options),
+            "url": fields.get("url") or None,
+            "zones": record.get("zones") if "source_file" in record else None,
+        }
+    )
+    return Reading(given.document, given if options.given else None, line=line)

@@ -1,0 +1,206 @@
+"""The files that paths name: what each holds, and how it is known in output and in a store."""
+
+import hashlib
+import io
+import logging
+import os
+import re
+import sys
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import BinaryIO, cast
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Document
+from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, Kind
+from spatialkg.extract.readers.reading import ReadOptions
+from spatialkg.tables import fields_of
+from spatialkg.textfiles import read_bytes
+
+__all__ = ["Source", "document_key", "source_key", "walk"]
+
+_log = logging.getLogger(__name__)
+
+_HEAD = 1 << 16
+_SIGNATURES = {
+    Kind.PDF: r"%PDF-",
+    Kind.WORD: r"PK\x03\x04.*word/",
+    Kind.HTML: r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|article|div|p|h1)[\s>]",
+    Kind.SPATIALML: r"(<[?!][^>]*>\s*)*<(\w+:)?spatialml",
+    Kind.RDF: r"@prefix\s|prefix\s+\w*:\s*<|(<[?!][^>]*>\s*)*(\]>\s*)?<rdf:RDF|[\[{\s]+\"@(context|graph|id)\"",
+    Kind.GEOJSON: r"\{[^\[]{0,2000}?\"type\"\s*:\s*\"Feature(Collection)?\"",
+    Kind.JSONL: r"\{[ \t]*\"",
+    Kind.JSON: r"\[\s*\{|\{\s*\"",
+    Kind.CONLLU: r"(#.*?\n)?1(-\d)?(\t[^\t\n]+){9}\n",
+    Kind.MAIL: r"(return-path|received|delivered-to|mime-version|message-id): ",
+}
+_LOOK_ALIKES = {Kind.JSON: (Kind.RDF, Kind.GEOJSON), Kind.SPATIALML: (Kind.RDF, Kind.HTML)}
+_NOT_READ = {
+    ".doc": "save it as .docx",
+    ".odt": "save it as .docx",
+    ".rtf": "save it as .docx or as text",
+    ".msg": "save it as .eml",
+    ".xls": "save it as CSV",
+    ".xlsx": "save it as CSV",
+    ".ods": "save it as CSV",
+    ".zip": "unpack it",
+    ".gz": "unpack it",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file to read, or standard input, which has no ``path``."""
+
+    path: Path | None
+    id: str
+    """Its relative path: from the working directory if it is inside that, else from the folder given."""
+    key: str
+    """What ``source_key`` gives."""
+    kind: Kind
+    _content: bytes | None = field(default=None, repr=False)
+    _stream: BinaryIO | None = field(default=None, repr=False)
+
+    @property
+    def label(self) -> str:
+        """Its name in messages."""
+        return str(self.path or "standard input")
+
+    @property
+    def structured(self) -> bool:
+        """Whether it holds claims, and no text."""
+        return self.kind in STRUCTURED
+
+    def open(self) -> AbstractContextManager[BinaryIO]:
+        """Its bytes."""
+        if self._stream:
+            return nullcontext(self._stream)
+        return (
+            self.path.open("rb") if self.path and self._content is None else io.BytesIO(self._content or b"")
+        )
+
+    def document(self, text: str) -> Document:
+        """The document of a file that holds just one."""
+        return Document(self.id, text, self.key)
+
+
+def walk(
+    paths: Iterable[str | Path], options: ReadOptions | None = None, *, exclude: Collection[Path] = ()
+) -> Iterator[Source | InputError]:
+    """Each file that ``paths`` name, once, or the reason why it cannot be read. ``-`` is standard input.
+
+    Folders are walked in name order, without hidden files, the folders in ``exclude``, and files of
+    unknown extensions, which are logged.
+    """
+    options = options or ReadOptions()
+    seen = {path.resolve() for path in exclude}
+    for given in paths:
+        root = Path(given)
+        if str(given) == "-":
+            if root not in seen:
+                seen.add(root)
+                yield _source(None, "-", options)
+            continue
+        for path in _files(root, seen, options, named=True):
+            if isinstance(path, InputError):
+                yield path
+            else:
+                outside = path.name if path == root else path.relative_to(root).as_posix()
+                yield _source(path, _relative(path) or _portable(outside), options)
+
+
+def source_key(path: str | Path) -> str:
+    """A file's path from the working directory, however it is spelled.
+
+    For a file elsewhere, a digest stands for its folder: the key is unique but tells nothing of the machine.
+    """
+    path = Path(path)
+    return _relative(path) or f"~{_digest(os.fsencode(path.parent.resolve()))}/{_portable(path.name)}"
+
+
+def document_key(document: Document) -> tuple[str, str]:
+    """What makes two documents the same: their source and id, or the source alone where the id is its path."""
+    named_for_file = document.source and document.id.split("/")[-1] == document.source.split("/")[-1]
+    return document.source, "" if named_for_file else document.id
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:12]
+
+
+def _portable(name: str) -> str:
+    return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))
+
+
+def _relative(path: Path) -> str | None:
+    for located in (path.parent.resolve() / path.name, Path(os.path.normpath(path.absolute()))):
+        if located.is_relative_to(Path.cwd()):
+            return _portable(located.relative_to(Path.cwd()).as_posix())
+    return None
+
+
+def _files(path: Path, seen: set[Path], options: ReadOptions, *, named: bool) -> Iterator[Path | InputError]:
+    try:
+        if (resolved := Path(os.path.realpath(path))) in seen:
+            return
+        seen.add(resolved)
+        if path.is_dir():
+            # "~$" starts the lock files of Office.
+            members = sorted(member for member in path.iterdir() if not member.name.startswith((".", "~$")))
+            for member in members:
+                yield from _files(member, seen, options, named=False)
+        elif named or not path.exists():
+            yield path
+        elif path.is_file() and (options.kind or path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}):
+            yield path
+        else:
+            _log.warning("%s: skipped, as its extension is not that of a document", path)
+    except OSError as error:
+        yield InputError(error.strerror or str(error), path)
+
+
+def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputError:
+    source = Source(path, id, source_key(path) if path else id, Kind.TEXT)
+    suffix = path.suffix.lower() if path else ""
+    try:
+        if suffix in _NOT_READ and not options.kind and path and path.stat():
+            raise InputError(f"{suffix} files are not read: {_NOT_READ[suffix]}", path)
+        if path is None:
+            # Python aborts if it exits while another thread waits on sys.stdin's own buffer.
+            stdin = io.BufferedReader(
+                cast(io.RawIOBase, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)), _HEAD
+            )
+            source = replace(source, _stream=stdin)
+            if (options.kind or _recognise(stdin.peek(), _SIGNATURES, options)) is Kind.JSONL:
+                return replace(source, kind=Kind.JSONL)
+        if path is None or not path.is_file():
+            # A pipe can be read only once, and has no lasting name: its content is its identity.
+            with source.open() as stream:
+                content = read_bytes(stream, source.label)
+            source = Source(path, id, f"~{_digest(content)}/{id.split('/')[-1]}", Kind.TEXT, content)
+        return replace(source, kind=options.kind or _kind(source, EXTENSIONS.get(suffix), options))
+    except OSError as error:
+        return InputError(error.strerror or str(error), source.label)
+    except InputError as error:
+        return error
+
+
+def _kind(source: Source, suggested: Kind | None, options: ReadOptions) -> Kind:
+    if suggested and suggested is not Kind.CSV and suggested not in _LOOK_ALIKES:
+        return suggested
+    with source.open() as stream:
+        if suggested is Kind.CSV:
+            columns = {**options.columns, "relation": ("predicate", "link type", "rcc8")}
+            fields = fields_of(stream, columns, source=source.label, encoding=options.encoding)
+            has_text = options.text_column or (options.text_field in fields and "relation" not in fields)
+            return Kind.CSV if has_text else Kind.CLAIMS
+        kinds = _LOOK_ALIKES[suggested] if suggested else _SIGNATURES
+        return _recognise(stream.read(_HEAD), kinds, options) or suggested or Kind.TEXT
+
+
+def _recognise(head: bytes, kinds: Iterable[Kind], options: ReadOptions) -> Kind | None:
+    text = head.decode(options.encoding, "replace").lstrip().replace("\r", "")
+    return next((kind for kind in kinds if re.match(_SIGNATURES[kind], text, re.I | re.S)), None)

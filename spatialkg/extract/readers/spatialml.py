@@ -1,0 +1,31 @@
+"""SpatialML files as input."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from spatialkg.errors import InputError
+from spatialkg.extract.formats.spatialml import read_documents
+from spatialkg.extract.readers.dates import parse_date
+from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.sources import Source
+from spatialkg.textfiles import read_bytes
+
+__all__ = ["read_spatialml"]
+
+
+def read_spatialml(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
+    """Each document with its markup. One that has none is tagged like plain text."""
+    with source.open() as stream:
+        data = read_bytes(stream, source.label)
+    for given in read_documents(data, source.id, source.label):
+        if isinstance(given, InputError):
+            yield given
+            continue
+        date = given.document.date and parse_date(given.document.date, options.date_order)
+        document = replace(given.document, source=source.key, date=date)
+        if options.given:
+            yield Reading(document, given)
+        elif given.places or given.signals or given.sentences:
+            yield Reading(document, given, complete=options.verbatim or bool(given.sentences), marked_up=True)
+        else:
+            yield Reading(document)
