@@ -1,0 +1,48 @@
+"""Qualitative constraint networks over integers and bit masks: closure, search and explanation."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from spatialkg.reason.calculus import ALLEN, RCC5, RCC8, SPATIALML, Calculus
+from spatialkg.reason.deadline import UndecidedError
+
+if TYPE_CHECKING:
+    from spatialkg.reason.admission import Admission, Rank, Waiver, admit
+    from spatialkg.reason.constraints import Constraint, Pairs, Separation
+    from spatialkg.reason.explanation import Derivation, Step
+    from spatialkg.reason.network import InconsistentError, Network
+
+__all__ = [
+    "ALLEN",
+    "RCC5",
+    "RCC8",
+    "SPATIALML",
+    "Admission",
+    "Calculus",
+    "Constraint",
+    "Derivation",
+    "InconsistentError",
+    "Network",
+    "Pairs",
+    "Rank",
+    "Separation",
+    "Step",
+    "UndecidedError",
+    "Waiver",
+    "admit",
+]
+
+# These need numpy, which those who only want the calculi should not wait for.
+_LAZY = {
+    "admission": ("Admission", "Rank", "Waiver", "admit"),
+    "constraints": ("Constraint", "Pairs", "Separation"),
+    "explanation": ("Derivation", "Step"),
+    "network": ("InconsistentError", "Network"),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _LAZY.items():
+        if name in names:
+            return getattr(import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,81 @@
+"""Hot loops that Python runs while jobs are small, and numba once they are not.
+
+Importing numba and loading compiled code takes longer than a small network takes to solve. So a kernel
+is a plain function over flat arrays, which allocates nothing and gives the same result either way.
+"""
+
+from collections.abc import Callable
+from time import thread_time
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+__all__ = ["Kernel", "expect", "subroutine"]
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+_LOADING_SECONDS = 0.3
+_STEPS_PER_SECOND = 5e6
+
+# Without numba's runtime there is no reference counting, which would dominate the small subroutines.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+_subroutines: list[Callable[..., Any]] = []
+_interpreted_seconds = 0.0
+
+
+def expect(steps: float) -> None:
+    """Announce a job of about so many loop steps, so that a large one is compiled from its start."""
+    global _interpreted_seconds
+    if steps > _LOADING_SECONDS * _STEPS_PER_SECOND:
+        _interpreted_seconds = _LOADING_SECONDS
+
+
+def subroutine(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    """Let kernels call a function. Keep it in their file: numba's cache watches only that one."""
+    _subroutines.append(function)
+    return function
+
+
+class Kernel(Generic[_P, _R]):
+    """A function that is interpreted until interpreting has cost the process as much as loading numba."""
+
+    def __init__(self, function: Callable[_P, _R]) -> None:
+        self._function = function
+        self._compiled: Callable[_P, _R] | None = None
+        self.__doc__ = function.__doc__
+
+    def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        global _interpreted_seconds
+        if _interpreted_seconds >= _LOADING_SECONDS:
+            self._compiled = self._compiled or _compile(self._function)
+            return self._compiled(*args, **kwargs)
+        start = thread_time()
+        result = self._function(*map(_viewed, args), **kwargs)  # type: ignore[call-arg]
+        _interpreted_seconds += thread_time() - start
+        return result
+
+
+def _viewed(value: Any) -> Any:
+    """Arrays as memoryviews, whose items are Python's own integers: quicker, and free of overflow."""
+    if isinstance(value, np.ndarray):
+        return value.data
+    if isinstance(value, tuple):
+        return type(value)(*map(_viewed, value))
+    return value
+
+
+def _compile(function: Callable[_P, _R]) -> Callable[_P, _R]:
+    import numba
+    from numba.extending import register_jitable
+
+    for callee in _subroutines:
+        if not hasattr(callee, "registered"):
+            register_jitable(no_cpython_wrapper=True, **_OPTIONS)(callee)
+            callee.__dict__["registered"] = True
+    # numba caches beside the source or, where that is read-only, in the user's cache folder.
+    try:
+        return numba.njit(function, cache=True, nogil=True, **_OPTIONS)  # type: ignore[no-any-return]
+    except RuntimeError:  # Neither can be written.
+        return numba.njit(function, nogil=True, **_OPTIONS)  # type: ignore[no-any-return]

@@ -1,0 +1,213 @@
+"""Complete reasoning over one table of constraints, by the method that its calculus and labels call for."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
+from spatialkg.reason.constraints import Constraint, ConstraintTable, Pairs
+from spatialkg.reason.deadline import Deadline
+from spatialkg.reason.dense import SEARCH_REGIONS, DenseNetwork
+from spatialkg.reason.settling import Settling, TooManyDeadEndsError
+from spatialkg.reason.sparse import SparseNetwork, least
+from spatialkg.reason.tables import Array
+
+__all__ = ["MatrixSolver", "RegionSolver", "Solver", "odd_constraints", "settle", "solver_for"]
+
+_DEAD_ENDS = 30
+
+
+class Solver(ABC):
+    """A table that has been decided. Its methods take it to be consistent."""
+
+    table: ConstraintTable
+    core: set[int] | None
+    """Some constraints that are inconsistent, if any are. They need not be a minimal set."""
+
+    def relations(self, source: int, target: int | None, deadline: Deadline) -> Array:
+        """The exact relation of ``source`` to ``target``, or to each region.
+
+        A base relation that is not ruled out, and that no solution so far has shown, is put to the test.
+        """
+        allowed = self._allowed(source, target, deadline)
+        if self._allows_only_the_possible():
+            return allowed
+        possible = self._possible(source, target)
+        while (doubtful := allowed & ~possible).any():
+            position = int(doubtful.argmax())
+            base = 1 << doubtful.item(position).bit_length() - 1
+            test = Constraint(source, position if target is None else target, base)
+            trial = solver_for(self.table.plus(test), deadline)
+            if trial.core is None:
+                possible |= trial._possible(source, target)
+                possible[position] |= base
+            else:
+                allowed[position] ^= base
+        return allowed
+
+    def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
+        """Some constraints that rule out a further one, if any do."""
+        core = solver_for(self.table.plus(denial), deadline).core
+        return None if core is None else core - {len(self.table)}
+
+    @abstractmethod
+    def scenario(self, deadline: Deadline) -> Pairs:
+        """A base relation for each pair."""
+
+    @abstractmethod
+    def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
+        """Labels that hold all the possible base relations."""
+
+    @abstractmethod
+    def _allows_only_the_possible(self) -> bool: ...
+
+    @abstractmethod
+    def _possible(self, source: int, target: int | None) -> Array:
+        """Labels that hold only possible base relations."""
+
+
+def solver_for(table: ConstraintTable, deadline: Deadline) -> Solver:
+    """Decide a table."""
+    return (RegionSolver if table.calculus.algebra is RCC8.algebra else MatrixSolver)(table, deadline)
+
+
+def odd_constraints(table: ConstraintTable) -> list[int]:
+    """The constraints whose labels are outside the distributive subalgebra."""
+    odd = table.tables.hull != table.tables.labels
+    indexes: list[int] = np.flatnonzero(odd[table.binary_labels]).tolist()
+    return indexes
+
+
+class MatrixSolver(Solver):
+    """For any algebra: path consistency, and backtracking while some label is not Horn."""
+
+    def __init__(self, table: ConstraintTable, deadline: Deadline) -> None:
+        self.table = table
+        self._network = DenseNetwork(table)
+        closed = self._network.close(deadline)
+        self._closure = self._network.labels.copy()
+        self.core = None if closed and self._network.solve(deadline) else set(range(len(table)))
+
+    def scenario(self, deadline: Deadline) -> Pairs:
+        self._network.instantiate(deadline)
+        return Pairs.of(self._network.labels, omit=0)
+
+    def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
+        return _cells(self._closure, source, target).copy()
+
+    def _allows_only_the_possible(self) -> bool:
+        return not odd_constraints(self.table)
+
+    def _possible(self, source: int, target: int | None) -> Array:
+        labels = _cells(self._network.labels, source, target)
+        return np.where(np.bitwise_count(labels) == 1, labels, 0)
+
+
+def _cells(matrix: Array, source: int, target: int | None) -> Array:
+    row: Array = matrix[source]
+    return row if target is None else row[target : target + 1]
+
+
+class RegionSolver(Solver):
+    """For RCC8: paths for the labels in D41, and a search that settles the others against them."""
+
+    def __init__(self, table: ConstraintTable, deadline: Deadline) -> None:
+        self.table = table
+        self._network = SparseNetwork(table)
+        self._settling = Settling(self._network, odd_constraints(table))
+        self._tight: dict[int, int] | None = None
+        self.core = self._network.conflict(deadline) or settle(self._network, self._settling, deadline)
+
+    def informative(self, deadline: Deadline) -> Pairs:
+        """The pairs that cannot be disconnected."""
+        with self._relabelled(self._tightened(deadline)):
+            pairs = self._network.connected(deadline)
+        if self._settling.odd:
+            keys = pairs.sources * self.table.size + pairs.targets
+            for source, target, label in map(self.table.edge, self._settling.odd):
+                key = min(source, target) * self.table.size + max(source, target)
+                found = slice(keys.searchsorted(key), keys.searchsorted(key, "right"))
+                pairs.labels[found] &= label if source < target else RCC8.converse(label)
+        return pairs
+
+    def scenario(self, deadline: Deadline) -> Pairs:
+        with self._relabelled(self._settling.bases):
+            pairs = self._network.connected(deadline)
+        return Pairs(pairs.sources, pairs.targets, least()[pairs.labels])
+
+    def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
+        hull = int(self.table.tables.hull[denial.label])
+        core = self._network.obstacle(denial._replace(label=hull))
+        if core is not None or (hull == denial.label and not self._settling.odd):
+            return core
+        parts = [denial._replace(label=base) for base in RCC8.relations.values() if base & denial.label]
+        cores = [core for core in map(self._network.obstacle, parts) if core is not None]
+        if len(cores) == len(parts):
+            return set().union(*cores)
+        return super().premises(denial, deadline) if self._settling.odd else None
+
+    def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
+        return self._relations_under(self._tightened(deadline), source, target)
+
+    def _allows_only_the_possible(self) -> bool:
+        return not self._settling.odd
+
+    def _possible(self, source: int, target: int | None) -> Array:
+        return self._relations_under(self._settling.bases, source, target)
+
+    def _relations_under(self, labels: Mapping[int, int], source: int, target: int | None) -> Array:
+        with self._relabelled(labels):
+            if target is None:
+                return self._network.row(source)
+            return np.array([self._network.relation(source, target)], dtype=np.uint8)
+
+    def _tightened(self, deadline: Deadline) -> dict[int, int]:
+        """D41 labels for the odd constraints, without the base relations that the core rules out."""
+        if self._tight is None:
+            self._tight = self._tighten(deadline)
+        return self._tight
+
+    def _tighten(self, deadline: Deadline) -> dict[int, int]:
+        network, changed = self._network, True
+        with self._relabelled({index: network.label(index) for index in self._settling.odd}):
+            while changed:
+                changed = False
+                for index in self._settling.odd:
+                    deadline.check()
+                    source, target, label = self.table.edge(index)
+                    known = network.relation(source, target)
+                    if (tight := int(self.table.tables.hull[label & known])) != known:
+                        network.relabel(index, tight)
+                        changed = True
+            return {index: network.label(index) for index in self._settling.odd}
+
+    @contextmanager
+    def _relabelled(self, labels: Mapping[int, int]) -> Iterator[None]:
+        rows, values = list(labels), list(labels.values())
+        before = self._network.labels[rows]
+        self._network.labels[rows, 0] = values
+        self._network.labels[rows, 1] = self.table.tables.converse[values]
+        try:
+            yield
+        finally:
+            self._network.labels[rows] = before
+
+
+def settle(network: SparseNetwork, settling: Settling, deadline: Deadline) -> set[int] | None:
+    """Settle odd constraints against the core, or on a full matrix if it is they that make the network."""
+    table, odd = network.table, settling.odd
+    if table.size > SEARCH_REGIONS.maximum:
+        return settling.conflict(deadline)
+    try:
+        return settling.conflict(deadline, _DEAD_ENDS if len(odd) < max(table.size, _DEAD_ENDS) else 0)
+    except TooManyDeadEndsError:
+        off = set(np.flatnonzero(network.labels[:, 0] == rcc.ANY).tolist()) - set(odd)
+    dense = DenseNetwork(table.without(off))
+    if not (dense.close(deadline) and dense.solve(deadline)):
+        return set(range(len(table))) - off
+    bases = least()[dense.labels[table.sources[odd], table.targets[odd]]]
+    settling.bases = dict(zip(odd, bases.tolist(), strict=True))
+    return None
