@@ -1,0 +1,111 @@
+"""Positions for places that no gazetteer holds, from what the text says of them."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from spatialkg.extract.annotation import Annotation, LinkType, Place, RLink, SignalType
+from spatialkg.extract.coordinates import COORDINATE_TYPES, parse_coordinates
+from spatialkg.extract.measures import POINTS, Distance, bearing_of, find_distances, find_headings
+
+__all__ = ["estimate_positions"]
+
+# How far from its point a place of each type reaches, in metres. Larger types fix no position.
+_REACH_M = {"FAC": 300.0, "MTN": 1000.0, "PPL": 2000.0, "PPLA": 4000.0, "PPLC": 6000.0, None: 2000.0}
+_COORDINATE_M = 100.0
+# Half the sector, in degrees, that a point of 4, 8 or 16 stands for.
+_HALF_SECTORS = {1: 22.5, 2: 22.5, 3: 11.25}
+_DISTANCE_ERROR = 0.2
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class _Estimate:
+    uncertainty_m: float
+    lat: float
+    lon: float
+
+
+def estimate_positions(annotation: Annotation) -> Annotation:
+    """``annotation`` with ``lat``, ``lon`` and ``uncertainty_m`` for the ungrounded places that it locates.
+
+    A place is located by coordinates that it equals, or by a distance from a place that has a position.
+    Every mention of the place gets the most precise estimate.
+    """
+    places = [_read_coordinates(place) for place in annotation.places]
+    roots = [index if place.antecedent is None else place.antecedent for index, place in enumerate(places)]
+    best: dict[int, _Estimate] = {}
+    for link in annotation.links:
+        for one, other in ((link.source, link.target), (link.target, link.source)):
+            if link.type is LinkType.EQ and places[other].type in COORDINATE_TYPES:
+                best.update((roots[one], known) for known in _known(places[other]))
+    offsets = defaultdict(list)
+    for rlink in annotation.rlinks:
+        if places[rlink.target].lat is None and not places[rlink.target].mod:
+            offsets[rlink.source].append(rlink)
+    mentions = defaultdict(list)
+    for index, root in enumerate(roots):
+        mentions[root].append(index)
+    references = [
+        index for index, place in enumerate(places) if place.lat is not None or roots[index] in best
+    ]
+    for reference in references:  # It grows, as each located place can locate others.
+        origin = next(_known(places[reference]), best.get(roots[reference]))
+        for rlink in offsets.pop(reference, ()):
+            root = roots[rlink.target]
+            if origin and (estimate := _offset(origin, rlink, annotation)):
+                references += [] if root in best else mentions[root]
+                best[root] = min(best.get(root, estimate), estimate)
+    return replace(annotation, places=tuple(_located(places, roots, best)))
+
+
+def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Estimate]) -> Iterator[Place]:
+    for place, root in zip(places, roots, strict=True):
+        if place.lat is None and not place.gazref and (at := best.get(root)):
+            place = replace(
+                place,
+                lat=round(at.lat, 5),
+                lon=round(at.lon, 5),
+                uncertainty_m=float(round(at.uncertainty_m)),
+            )
+        yield place
+
+
+def _read_coordinates(place: Place) -> Place:
+    """A place that was given only by its offsets may be a pair of coordinates."""
+    if place.lat is None and any(map(str.isdigit, place.span.text)):
+        read = parse_coordinates(place.span.text)
+        return replace(place, type=read.type, lat=read.lat, lon=read.lon) if read else place
+    return place
+
+
+def _known(place: Place) -> Iterator[_Estimate]:
+    """The position of ``place``, if it has one and is small enough to measure from."""
+    reach = _COORDINATE_M if place.type in COORDINATE_TYPES else _REACH_M.get(place.type)
+    if place.lat is not None and place.lon is not None and reach:
+        yield _Estimate(place.uncertainty_m or reach, place.lat, place.lon)
+
+
+def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimate | None:
+    from spatialkg.geodesy import destination
+
+    signals = {annotation.signals[index].type: annotation.signals[index].span.text for index in rlink.signals}
+    stated = find_distances(signals.get(SignalType.DISTANCE, ""))
+    if not stated or math.isinf(stated[0].high_m) or rlink.direction not in (None, *POINTS):
+        return None
+    metres, error = _range(stated[0])
+    if rlink.direction is None:
+        return replace(origin, uncertainty_m=origin.uncertainty_m + metres + error)
+    due = any(heading.due for heading in find_headings(signals.get(SignalType.DIRECTION, "")))
+    half_sector = math.radians(_HALF_SECTORS[3 if due else len(rlink.direction)])
+    # The law of cosines gives the distance to the far corner of the sector.
+    farthest = metres + error
+    corner = math.sqrt(metres**2 + farthest**2 - 2 * metres * farthest * math.cos(half_sector))
+    point = destination((origin.lat, origin.lon), bearing_of(rlink.direction), metres)
+    return _Estimate(origin.uncertainty_m + corner, *point)
+
+
+def _range(distance: Distance) -> tuple[float, float]:
+    """The middle of the distances that could be meant, and how far they reach either side of it."""
+    middle = (distance.low_m + distance.high_m) / 2
+    return middle, distance.high_m - middle + _DISTANCE_ERROR * middle
