@@ -159,20 +159,36 @@ def _key(name: str) -> str:
 def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str], str | None]]:
     """Each record that is not empty: its first line, its cells, and what is wrong with it."""
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS.maximum))
-    # Strict reading reports a quote that is never closed, and would also refuse spaces after the last one.
-    trimmed = (line.rstrip(" \n") + "\n" if line.rstrip(" \n").endswith('"') else line for line in lines)
-    reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
+    taken: list[str] = []
+
+    def recorded() -> Iterator[str]:
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    # Strict reading reports a quote that is never closed, where lax reading would swallow the rest.
+    reader = csv.reader(recorded(), delimiter=separator, skipinitialspace=True, strict=True)
     while True:
         line = reader.line_num + 1
+        taken.clear()
         try:
             cells = next(reader)
         except StopIteration:
             return
         except csv.Error as error:
-            yield line, [], f'bad quoting ({error}): quote the whole cell, and write " inside it as ""'
-        else:
-            if any(map(str.strip, cells)):
-                yield line, cells, None
+            if not (cells := _loosely_quoted("".join(taken), separator)):
+                yield line, [], f'bad quoting ({error}): quote the whole cell, and write " inside it as ""'
+        if any(map(str.strip, cells)):
+            yield line, cells, None
+
+
+def _loosely_quoted(record: str, separator: str) -> list[str]:
+    """The cells of a record that has spaces after its closing quotes, or is TSV that quotes nothing."""
+    tight = re.sub(f'" +(?=[{separator}\\n]|$)', '"', record)
+    try:
+        return next(csv.reader([tight], delimiter=separator, skipinitialspace=True, strict=True))
+    except csv.Error:
+        return record.split("\t") if separator == "\t" and "\n" not in record.rstrip("\n") else []
 
 
 def _find_header(head: Sequence[str], columns: Columns, source: object) -> _Header:

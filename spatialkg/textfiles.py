@@ -51,6 +51,10 @@ def read_lines(stream: BinaryIO, source: object, encoding: str = ENCODING) -> It
     A line may hold bytes that did not decode, which spoil only their record: see ``check_decoded``.
     """
     with _decoded(stream, source, encoding) as reader:
+        if reader.seekable():
+            start = reader.tell()
+            _refuse_binary(reader.read(_BLOCK), source)
+            reader.seek(start)
         number = 0
         while line := reader.readline(_BLOCK):
             number += 1

@@ -30,6 +30,7 @@ _SUBJECT = re.compile(r"^(?i:subject):[ \t]*+(\S[^\n]*+(?:\n[ \t]++\S[^\n]*+)*+)
 _SIGN_OFF = re.compile(
     rf"^(?:--|[ \t]*+{_any_of(_WORDS['sign_offs'])}[,.!:]?|Sent from my [\w ]{{1,30}})[ \t\r]*+$", re.M
 )
+_SPEAKER = re.compile(r"^[A-Z][A-Z .]{1,30}:", re.M)
 _FIRST_LINE = re.compile(r"\s*+([^\n]++)\n(?:([-=]{3,}+\r?\n)|([ \t\r]*+\n))?\s*+(?=(\S[^\n]{0,200}))")
 
 _NAME_WORD = r"(?:(?:[A-Z]\.){2,3}|(?:ST|FT|MT|St|Ft|Mt)\.|[A-ZÀ-Þ][\w'’]*+(?:-\w++)*+)"
@@ -96,8 +97,8 @@ def _dateline(text: str, body: int) -> Zone | None:
         if _WORDS["labels"] & {place.casefold(), *place.casefold().split()}:
             continue
         opens_line = not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
-        # A word in capitals before a colon may as well be a speaker, who would have another turn.
-        speaker = match["mark"].strip() == ":" and text.count(f"{place}:") > 1
+        # Capitals before a colon may as well name a speaker, and then other lines start so too.
+        speaker = match["mark"].strip() == ":" and len(_SPEAKER.findall(text, body, body + 5 * _LEAD)) > 1
         capitals = place.isupper() and len(place) > 3 and not speaker
         dashed = match["mark"].strip() != ":" and (match["region"] or opens_line) and " " in match["mark"]
         if match["agency"] or match["date"] or capitals or dashed:

@@ -1,19 +1,14 @@
 """Annotations as JSON, without loss: one object a line."""
 
-import dataclasses
 import json
 import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
-from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.formats.records import check_references, decode, encode
+from spatialkg.extract.annotation import Annotation
+from spatialkg.extract.formats.records import LAYERS, check_references, decode_annotation, encode
 
-__all__ = ["LAYERS", "dumps", "from_json", "to_json", "write"]
-
-LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if field.name != "document"}
-"""The keys that hold an annotation's records, with their types."""
+__all__ = ["dumps", "from_json", "to_json", "write"]
 
 # Some readers end a line at U+0085, U+2028 and U+2029, and UTF-8 cannot hold half a surrogate pair.
 _ESCAPED = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
@@ -34,13 +29,7 @@ def from_json(record: Mapping[str, Any]) -> Annotation:
     >>> from_json({"text": "In Kisumu.", "places": [{"start": 3, "end": 9}]}).places[0].span.text
     'Kisumu'
     """
-    if not isinstance(record, Mapping) or not isinstance(text := record.get("text"), str):
-        raise InputError("expected an object with a string under 'text'")
-    document = decode(Document, {"id": "", **record, "source": record.get("source_file")}, text, "document")
-    layers = {
-        name: decode(kind, record[name], text, name) for name, kind in LAYERS.items() if record.get(name)
-    }
-    annotation = Annotation(document, **layers)
+    annotation = decode_annotation(record)
     check_references(annotation)
     return annotation
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 from enum import StrEnum
 from functools import cache
@@ -10,9 +10,12 @@ from types import UnionType
 from typing import Any, get_args, get_origin
 
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Annotation, Attributes, Span
+from spatialkg.extract.annotation import Annotation, Attributes, Document, Span
 
-__all__ = ["check_references", "decode", "encode"]
+__all__ = ["LAYERS", "check_references", "decode", "decode_annotation", "encode"]
+
+LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if field.name != "document"}
+"""The keys that hold an annotation's records, with their types."""
 
 _Decoder = Callable[[Any, str], Any]
 """Takes a JSON value and the document's text."""
@@ -28,7 +31,7 @@ _REFERENCES = {
 
 
 def encode(value: Any) -> Any:
-    """A record as JSON. A field named ``span`` is merged into its record; empty ``attributes`` are left out."""
+    """A record as JSON. Its ``span`` is merged into it, and empty ``attributes`` are left out."""
     if isinstance(value, StrEnum):
         return value.value
     if value is None or isinstance(value, str | int | float):
@@ -60,6 +63,17 @@ def decode(kind: Any, value: Any, text: str, name: str) -> Any:
         raise InputError(str(error).replace(": [", "[")) from None
 
 
+def decode_annotation(record: Mapping[str, Any]) -> Annotation:
+    """The annotation that JSON stands for, with its indexes unchecked."""
+    if not isinstance(record, Mapping) or not isinstance(text := record.get("text"), str):
+        raise InputError("expected an object with a string under 'text'")
+    document = decode(Document, {"id": "", **record, "source": record.get("source_file")}, text, "document")
+    layers = {
+        name: decode(kind, record[name], text, name) for name, kind in LAYERS.items() if record.get(name)
+    }
+    return Annotation(document, **layers)
+
+
 def check_references(annotation: Annotation) -> None:
     """Raise ``InputError`` unless every index in an annotation points at a record."""
     for name, references in _REFERENCES.items():
@@ -72,7 +86,7 @@ def check_references(annotation: Annotation) -> None:
 
 
 @cache
-def _fields(kind: Any) -> tuple[dataclasses.Field[Any], ...]:
+def _fields(kind: Any) -> tuple[Any, ...]:
     return dataclasses.fields(kind)
 
 
@@ -109,7 +123,12 @@ def _span(value: Any, text: str) -> Span:
     start, end = _whole(value["start"], text), _whole(value["end"], text)
     if not 0 <= start <= end <= len(text):
         raise ValueError(f"offsets {start} to {end} are not within the text's {len(text)} characters")
-    return Span.of(text, start, end)
+    stated, found = value.get("text"), text[start:end]
+    if isinstance(stated, str) and stated.casefold().split() != found.casefold().split():
+        raise ValueError(
+            f"offsets {start} to {end} hold {found!r:.40}, not {stated!r:.40}: count characters from 0"
+        )
+    return Span(start, end, found)
 
 
 def _attributes(value: Any, text: str) -> Attributes:
@@ -120,7 +139,9 @@ def _attributes(value: Any, text: str) -> Attributes:
 
 _SIMPLE: dict[Any, _Decoder] = {
     str: lambda value, _: _expect(value, str, "a string"),
-    bool: lambda value, _: _expect(value, bool, "true or false"),
+    bool: lambda value, _: (
+        value == "true" if value in ("true", "false") else _expect(value, bool, "true or false")
+    ),
     int: _whole,
     float: _real,
     datetime: lambda value, _: datetime.fromisoformat(_expect(value, str, "a date and time")),

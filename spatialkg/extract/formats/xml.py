@@ -2,15 +2,29 @@
 
 import re
 from collections.abc import Iterable
-from typing import TextIO
+from itertools import chain, islice
+from typing import TextIO, TypeAlias
 
 from lxml import etree
 
 from spatialkg.errors import InputError
 
-__all__ = ["FORBIDDEN", "Element", "add", "append_text", "parse_xml", "serialize", "write_xml"]
+__all__ = [
+    "FORBIDDEN",
+    "NAMESPACE",
+    "Element",
+    "add",
+    "append_text",
+    "new_root",
+    "parse_xml",
+    "serialize",
+    "write_documents",
+    "write_xml",
+]
 
-Element = etree._Element
+NAMESPACE = "https://w3id.org/spatialkg#"
+
+Element: TypeAlias = etree._Element
 
 FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """The characters that XML 1.0 cannot hold, even escaped."""
@@ -40,8 +54,13 @@ def parse_xml(data: bytes, source: object = None) -> Element:
     return root
 
 
+def new_root(tag: str, namespace: str, **prefixes: str) -> Element:
+    """An element whose namespace is the default one."""
+    return etree.Element(f"{{{namespace}}}{tag}", nsmap={None: namespace, **prefixes})
+
+
 def add(parent: Element, tag: str, text: object = None, /, **attributes: object) -> Element:
-    """Append a child, in its parent's namespace unless ``tag`` has one. Attributes that are None are left out."""
+    """Append a child, by default in its parent's namespace. Attributes that are None are left out."""
     child = etree.SubElement(
         parent, tag if tag[0] == "{" else etree.QName(etree.QName(parent).namespace, tag)
     )
@@ -66,15 +85,33 @@ def serialize(root: Element) -> str:
     return _DECLARATION + etree.tostring(root, encoding="unicode") + "\n"
 
 
-def write_xml(root: Element, children: Iterable[Element], out: TextIO, *, indent: bool = False) -> None:
-    """Write ``root`` with more children at its end, holding one of them in memory at a time."""
-    append_text(root, "\n")
-    opening, bracket, closing = serialize(root).rpartition("</")
-    out.write(opening)
+def write_xml(
+    root: Element,
+    children: Iterable[Element],
+    out: TextIO,
+    *,
+    inside: Element | None = None,
+    indent: bool = False,
+) -> None:
+    """Write ``root`` with more children at its end, or at that of ``inside``, holding one at a time."""
+    marker = etree.Comment("children")
+    (root if inside is None else inside).append(marker)
+    opening, _, closing = serialize(root).rpartition("<!--children-->")
+    out.write(opening + "\n")
     for child in children:
         out.write(etree.tostring(child, encoding="unicode", pretty_print=indent).rstrip("\n") + "\n")
         out.flush()
-    out.write(bracket + closing)
+    out.write(closing)
+
+
+def write_documents(corpus: Element, documents: Iterable[Element], out: TextIO) -> None:
+    """Write a single document by itself, and any other number inside ``corpus``."""
+    documents = iter(documents)
+    first = list(islice(documents, 2))
+    if len(first) == 1:
+        out.write(serialize(first[0]))
+    else:
+        write_xml(corpus, chain(first, documents), out)
 
 
 def _legal(value: object) -> str:

@@ -56,7 +56,7 @@ def _parse(text: str, order: DateOrder | None) -> str:
     text = re.sub(r"\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)
     # What the text leaves out comes from the default, so two defaults show what it states.
     one, other = (
-        parse(text, default, dayfirst=day_first, tzinfos=_offset)
+        parse(text, default=default, dayfirst=day_first, tzinfos=_offset)
         for default in (datetime(2000, 1, 1, 0), datetime(2004, 3, 9, 1))
     )
     if one.year != other.year or one.year < 1000:

@@ -6,10 +6,10 @@ from importlib import import_module
 from pathlib import Path
 
 from spatialkg.errors import InputError, LimitError, MissingExtraError
-from spatialkg.extract.annotation import Annotation
+from spatialkg.extract.annotation import Annotation, Location, Place
 from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.kinds import Kind
-from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source, walk
 from spatialkg.limits import DOCUMENT_CHARACTERS
 
@@ -87,11 +87,17 @@ def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptio
 def _finish(reading: Reading, date: str | None, options: ReadOptions) -> Reading:
     document = replace(reading.document, date=reading.document.date or date)
     given = reading.given and replace(reading.given, document=document)
+    reading = replace(reading, document=document, given=given)
+    # Gold coordinates and labels are dropped, so that they cannot pass for the tagger's own.
     if given and options.given == "places":
-        given = Annotation(document, places=tuple(replace(place, antecedent=None) for place in given.places))
-    elif given and options.given == "locations":
-        unlinked = (
-            replace(item, entity_index=None, place_index=None, event_index=None) for item in given.locations
+        places = tuple(
+            replace(place, antecedent=None) if place.gazref else Place(place.span, place.form)
+            for place in given.places
         )
-        given = Annotation(document, locations=tuple(unlinked))
-    return replace(reading, document=document, given=given)
+        return replace(reading, given=Annotation(document, places=places), treatment=Treatment.PLACES)
+    if given and options.given == "locations":
+        locations = tuple(Location(item.entity, item.place, item.event) for item in given.locations)
+        return replace(
+            reading, given=Annotation(document, locations=locations), treatment=Treatment.LOCATIONS
+        )
+    return reading

@@ -143,7 +143,7 @@ def _date(page: Element, options: ReadOptions) -> str | None:
 
 
 def _stated_dates(page: Element) -> Iterator[str]:
-    """The dates of publication in a page's metadata. A date in its text may be of anything, so none is taken."""
+    """The dates of publication in a page's metadata. A date in its text may be of anything."""
     for meta in page.iter("meta", "time"):
         if any(
             meta.get(key, "").lower().replace("_", " ") in _WORDS["date_names"]

@@ -1,6 +1,7 @@
 """Mail messages (.eml)."""
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from email import message_from_bytes, policy
@@ -22,6 +23,8 @@ def read_mail(source: Source, options: ReadOptions) -> Iterator[Reading]:
     """A message's sender, recipients, subject and body, and its date. Attachments are left out."""
     with source.open() as stream:
         data = read_bytes(stream, source.label).removeprefix(b"\xef\xbb\xbf").lstrip()
+    if data and not re.match(rb"From |[!-9;-~]+:", data):
+        raise InputError("this is no mail message: it does not start with a header")
     try:
         message = message_from_bytes(data, policy=policy.default)
         fields = "\n".join(

@@ -20,7 +20,7 @@ _FIELD = re.compile(r"^(title|date|url) ?[:=][ \t]*+(.+)$", re.M | re.I)
 
 
 def read_markdown(source: Source, options: ReadOptions) -> Iterator[Reading]:
-    """The prose of a file. Headings are titles, code is left out, and front matter gives title, date and URL."""
+    """A file's prose, without its code. Headings are titles; front matter gives title, date and URL."""
     text = text_of(source, options)
     fields = {}
     if front := _FRONT_MATTER.match(text):

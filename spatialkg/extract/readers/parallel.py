@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from queue import Queue
 from threading import Event, Thread
 from typing import TYPE_CHECKING, TypeVar
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, TypeVar
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers.completion import complete_markup
-from spatialkg.extract.readers.reading import Reading
+from spatialkg.extract.readers.reading import Reading, Treatment
 
 if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger
@@ -26,11 +27,16 @@ _AHEAD = 8
 
 def annotate(tagger: "Tagger", reading: Reading) -> Annotation:
     """The annotation of one reading."""
-    if reading.complete and reading.given:
-        return reading.given
-    if reading.marked_up and reading.given:
-        return complete_markup(tagger, reading.given)
-    return tagger.annotate(reading.document, given=reading.given, sentences=reading.sentences)
+    given, treatment = reading.given, reading.treatment
+    if given and treatment is Treatment.VERBATIM:
+        return given
+    if given and treatment is Treatment.MARKUP:
+        return complete_markup(tagger, given)
+    if given and treatment is Treatment.PLACES and not given.places:
+        return given
+    if given and treatment is Treatment.LOCATIONS and not given.locations:
+        return replace(tagger.annotate(reading.document), locations=())
+    return tagger.annotate(reading.document, given=given, sentences=reading.sentences)
 
 
 def annotate_all(
@@ -53,7 +59,8 @@ def in_order(function: Callable[[T], R], items: Iterable[T], *, jobs: int | None
     """``map`` on ``jobs`` threads, by default one for each core.
 
     Only a few items are read ahead, and a result is yielded as soon as it is ready, even while the next
-    item is still awaited: ``items`` is consumed on a thread of its own. The first item is done alone, so that whatever it loads is loaded once.
+    item is still awaited: ``items`` is consumed on a thread of its own. The first item is done alone,
+    so that whatever it loads is loaded once.
     """
     jobs = jobs or _cores()
     if jobs == 1:

@@ -1,6 +1,7 @@
 """What readers take and give."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
@@ -10,7 +11,7 @@ from spatialkg.extract.syntax import Sentence
 from spatialkg.tables import Columns
 from spatialkg.textfiles import ENCODING
 
-__all__ = ["ReadOptions", "Reading"]
+__all__ = ["ReadOptions", "Reading", "Treatment"]
 
 _TEXT_COLUMNS = ("body", "content", "contents", "full text", "article", "article text", "message", "sentence")
 _OTHER_COLUMNS = {
@@ -62,6 +63,21 @@ class ReadOptions:
         return self.text_column or "text"
 
 
+class Treatment(Enum):
+    """What is done with the input's own annotation."""
+
+    TAG = auto()
+    """The text is tagged afresh."""
+    PLACES = auto()
+    """Its places come back one for one, with the rest filled in."""
+    LOCATIONS = auto()
+    """Its locations come back one for one, with the rest filled in."""
+    MARKUP = auto()
+    """Its places, signals and links stand; groundings and locations are added."""
+    VERBATIM = auto()
+    """It is taken as it is."""
+
+
 @dataclass(frozen=True, slots=True)
 class Reading:
     """A document, with whatever else its file says of it."""
@@ -71,9 +87,6 @@ class Reading:
     """The input's own annotation."""
     sentences: tuple[Sentence, ...] | None = None
     """The input's own parse."""
-    complete: bool = False
-    """Whether ``given`` is to be taken as it is, with nothing filled in."""
-    marked_up: bool = False
-    """Whether ``given`` has all the places and links, so that none is to be added."""
+    treatment: Treatment = Treatment.TAG
     line: int | None = None
     """Where it starts, in a file that holds several."""

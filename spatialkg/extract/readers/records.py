@@ -1,17 +1,21 @@
 """Files with a record for each document: JSON Lines, JSON and tables."""
 
+import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
-from spatialkg.extract.formats.jsonl import LAYERS, from_json
+from spatialkg.extract.formats.jsonl import from_json
+from spatialkg.extract.formats.records import LAYERS
 from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
+from spatialkg.limits import FILE_BYTES
 from spatialkg.tables import match_columns, read_table
-from spatialkg.textfiles import check_decoded, read_lines, read_text
+from spatialkg.textfiles import check_decoded, read_lines
 
 __all__ = ["read_csv", "read_json", "read_jsonl"]
 
@@ -28,7 +32,8 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | Input
             if not (line := line.lstrip("\ufeff").strip()):
                 continue
             if first and (line[0] == "[" or line == "{"):
-                raise InputError("this is JSON, not one object a line: give --input-format json", line=number)
+                yield from _read_whole(chain([(number, line + "\n")], lines), source, options)
+                return
             first = False
             try:
                 check_decoded(line, source.label, number)
@@ -40,8 +45,20 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | Input
 def read_json(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
     """One object, or an array of them."""
     with source.open() as stream:
-        text = read_text(stream, source.label, options.encoding)
-    content = _load(text) if text.strip() else []
+        yield from _read_whole(
+            enumerate(read_lines(stream, source.label, options.encoding), 1), source, options
+        )
+
+
+def _read_whole(
+    lines: Iterable[tuple[int, str]], source: Source, options: ReadOptions
+) -> Iterator[Reading | InputError]:
+    text = io.StringIO()
+    for number, line in lines:
+        check_decoded(line, source.label, number)
+        text.write(line if text.tell() else "\n" * (number - 1) + line)
+        FILE_BYTES.check(text.tell())
+    content = _load(text.getvalue()) if text.getvalue().strip() else []
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
         try:
             yield _reading(record, source.id if record is content else str(number), None, source, options)

@@ -25,18 +25,20 @@ __all__ = ["Source", "document_key", "source_key", "walk"]
 _log = logging.getLogger(__name__)
 
 _HEAD = 1 << 16
+_PROLOG = r"(?><!--.*?-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"
 _SIGNATURES = {
     Kind.PDF: r"%PDF-",
     Kind.WORD: r"PK\x03\x04.*word/",
     Kind.HTML: r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|article|div|p|h1)[\s>]",
-    Kind.SPATIALML: r"(<[?!][^>]*>\s*)*<(\w+:)?spatialml",
-    Kind.RDF: r"@prefix\s|prefix\s+\w*:\s*<|(<[?!][^>]*>\s*)*(\]>\s*)?<rdf:RDF|[\[{\s]+\"@(context|graph|id)\"",
-    Kind.GEOJSON: r"\{[^\[]{0,2000}?\"type\"\s*:\s*\"Feature(Collection)?\"",
-    Kind.JSONL: r"\{[ \t]*\"",
-    Kind.JSON: r"\[\s*\{|\{\s*\"",
-    Kind.CONLLU: r"(#.*?\n)?1(-\d)?(\t[^\t\n]+){9}\n",
+    Kind.SPATIALML: rf"{_PROLOG}<(\w+:)?spatialml",
+    Kind.RDF: rf'@prefix\s|prefix\s+\w*:\s*<|{_PROLOG}<rdf:RDF|[\[{{\s]+"@(context|graph|id)"',
+    Kind.GEOJSON: r'\{(?:(?!"text"\s*:).)*?"type"\s*:\s*"Feature(Collection)?"',
+    Kind.JSONL: r'\{[ \t]*"',
+    Kind.JSON: r'\[\s*\{|\{\s*"',
+    Kind.CONLLU: r"(#[^\n]*\n)*1(-\d)?(\t[^\t\n]+){9}\n",
     Kind.MAIL: r"(return-path|received|delivered-to|mime-version|message-id): ",
 }
+_OBJECT_A_LINE = re.compile(rb"[^\[{]*+\{[^\n]*\}[ \r]*\n\s*\{")
 _LOOK_ALIKES = {Kind.JSON: (Kind.RDF, Kind.GEOJSON), Kind.SPATIALML: (Kind.RDF, Kind.HTML)}
 _NOT_READ = {
     ".doc": "save it as .docx",
@@ -115,14 +117,14 @@ def walk(
 def source_key(path: str | Path) -> str:
     """A file's path from the working directory, however it is spelled.
 
-    For a file elsewhere, a digest stands for its folder: the key is unique but tells nothing of the machine.
+    For a file elsewhere, a digest stands for its folder: the key is unique, and holds no absolute path.
     """
     path = Path(path)
     return _relative(path) or f"~{_digest(os.fsencode(path.parent.resolve()))}/{_portable(path.name)}"
 
 
 def document_key(document: Document) -> tuple[str, str]:
-    """What makes two documents the same: their source and id, or the source alone where the id is its path."""
+    """What makes two documents the same: source and id, or the source alone where the id is its path."""
     named_for_file = document.source and document.id.split("/")[-1] == document.source.split("/")[-1]
     return document.source, "" if named_for_file else document.id
 
@@ -147,14 +149,13 @@ def _files(path: Path, seen: set[Path], options: ReadOptions, *, named: bool) ->
         if (resolved := Path(os.path.realpath(path))) in seen:
             return
         seen.add(resolved)
+        known = options.kind or path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}
         if path.is_dir():
             # "~$" starts the lock files of Office.
             members = sorted(member for member in path.iterdir() if not member.name.startswith((".", "~$")))
             for member in members:
                 yield from _files(member, seen, options, named=False)
-        elif named or not path.exists():
-            yield path
-        elif path.is_file() and (options.kind or path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}):
+        elif named or (known and (path.is_file() or not path.exists())):
             yield path
         else:
             _log.warning("%s: skipped, as its extension is not that of a document", path)
@@ -198,7 +199,9 @@ def _kind(source: Source, suggested: Kind | None, options: ReadOptions) -> Kind:
             has_text = options.text_column or (options.text_field in fields and "relation" not in fields)
             return Kind.CSV if has_text else Kind.CLAIMS
         kinds = _LOOK_ALIKES[suggested] if suggested else _SIGNATURES
-        return _recognise(stream.read(_HEAD), kinds, options) or suggested or Kind.TEXT
+        head = stream.read(_HEAD)
+    kind = _recognise(head, kinds, options) or suggested or Kind.TEXT
+    return Kind.JSONL if kind is Kind.JSON and _OBJECT_A_LINE.match(head) else kind
 
 
 def _recognise(head: bytes, kinds: Iterable[Kind], options: ReadOptions) -> Kind | None:

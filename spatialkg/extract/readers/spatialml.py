@@ -6,7 +6,7 @@ from dataclasses import replace
 from spatialkg.errors import InputError
 from spatialkg.extract.formats.spatialml import read_documents
 from spatialkg.extract.readers.dates import parse_date
-from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source
 from spatialkg.textfiles import read_bytes
 
@@ -26,6 +26,7 @@ def read_spatialml(source: Source, options: ReadOptions) -> Iterator[Reading | I
         if options.given:
             yield Reading(document, given)
         elif given.places or given.signals or given.sentences:
-            yield Reading(document, given, complete=options.verbatim or bool(given.sentences), marked_up=True)
+            whole = options.verbatim or given.sentences
+            yield Reading(document, given, treatment=Treatment.VERBATIM if whole else Treatment.MARKUP)
         else:
             yield Reading(document)

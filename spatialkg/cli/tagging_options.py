@@ -1,0 +1,156 @@
+"""The options that set how documents are read and tagged, shared by the commands that take text."""
+
+import codecs
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from spatialkg.cli.gazetteer_options import gazetteer_option
+
+if TYPE_CHECKING:
+    from spatialkg.extract.readers import ReadOptions
+    from spatialkg.extract.tagger import Tagger
+
+__all__ = ["Tagging", "tagger_options", "tagging_options"]
+
+_Command = Callable[..., Any]
+
+_INPUT_FORMATS = (
+    "text",
+    "markdown",
+    "html",
+    "jsonl",
+    "json",
+    "csv",
+    "eml",
+    "spatialml",
+    "conllu",
+    "pdf",
+    "docx",
+)
+_GROUNDING = ("favour", "measure", "threshold", "alternatives")
+_TAGGER = ("parser", "language", "model", "locations")
+_READING = ("kind", "encoding", "date", "date_order", "text_column")
+
+
+@dataclass(frozen=True, slots=True)
+class Tagging:
+    """The values of the options that the user set."""
+
+    values: Mapping[str, Any]
+
+    @property
+    def jobs(self) -> int | None:
+        """How many documents to tag at once; None for one on each core."""
+        return self.values.get("jobs")
+
+    @property
+    def tagger_options(self) -> dict[str, Any]:
+        """The keyword arguments of ``Tagger``."""
+        options = self._among(_TAGGER)
+        if "gazetteers" in self.values:
+            options["gazetteer"] = self.values["gazetteers"]
+        if grounding := self._among(_GROUNDING):
+            from spatialkg.extract.grounding import GroundingOptions
+
+            options["grounding"] = GroundingOptions(**grounding)
+        return options
+
+    def tagger(self) -> "Tagger":
+        """The tagger that the options describe."""
+        from spatialkg.extract.tagger import Tagger
+
+        return Tagger(**self.tagger_options)
+
+    def reading(self, **settings: Any) -> "ReadOptions":
+        """How to read documents; ``settings`` are further fields of ``ReadOptions``."""
+        from spatialkg.extract.readers import Kind, ReadOptions
+
+        options = self._among(_READING)
+        if "kind" in options:
+            options["kind"] = Kind(options["kind"])
+        return ReadOptions(**options, **settings)
+
+    def _among(self, names: tuple[str, ...]) -> dict[str, Any]:
+        return {name: self.values[name] for name in names if name in self.values}
+
+
+def _encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
+    if name is None:
+        return None
+    try:
+        "a".encode(name)
+    except (LookupError, UnicodeError):
+        raise click.BadParameter(f"unknown encoding {name!r}") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+_TAGGER_OPTIONS: tuple[Callable[[_Command], _Command], ...] = (
+    gazetteer_option,
+    click.option(
+        "--favour", multiple=True, metavar="PLACE", help="Prefer namesakes in this country or region."
+    ),
+    click.option(
+        "--measure", type=click.Choice(["one", "prop"]), help="The measure of doubt that --threshold cuts."
+    ),
+    click.option(
+        "--threshold", type=click.FloatRange(0, 1), help="Ground a name only if its doubt is below this."
+    ),
+    click.option("--alternatives", type=click.IntRange(0), metavar="N", help="Keep N candidates for a name."),
+    click.option(
+        "--parser", type=click.Choice(["default", "stanza"]), help="Where tokens and trees come from."
+    ),
+    click.option("--lang", "language", metavar="CODE", help="The language of the text, such as en or zh."),
+    click.option(
+        "--model",
+        type=click.Path(exists=True, file_okay=False, path_type=Path),
+        help="Use the models that 'spatialkg train' saved here.",
+    ),
+    click.option("--locations", type=click.Choice(["default", "paper"]), help="The labeller of whereabouts."),
+)
+_READING_OPTIONS = (
+    click.option(
+        "--input-format",
+        "kind",
+        type=click.Choice(_INPUT_FORMATS, case_sensitive=False),
+        help="What the files hold, whatever their extension.",
+    ),
+    click.option("--encoding", metavar="NAME", callback=_encoding, help="The files' encoding, if not UTF-8."),
+    click.option("--text-column", metavar="NAME", help="The column, or JSON key, that holds the text."),
+    click.option("--date", metavar="DATE", help="The date of documents that have none."),
+    click.option(
+        "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/05/2021."
+    ),
+    click.option(
+        "--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Tag N documents at once [one a core]."
+    ),
+)
+
+
+def tagger_options(command: _Command) -> _Command:
+    """Add the options of the tagger. The command gets them as one argument, ``tagging``."""
+    return _with_options(command, _TAGGER_OPTIONS)
+
+
+def tagging_options(command: _Command) -> _Command:
+    """Add the options of the readers and the tagger. The command gets them as one argument, ``tagging``."""
+    return _with_options(command, (*_READING_OPTIONS, *_TAGGER_OPTIONS))
+
+
+def _with_options(command: _Command, options: tuple[Callable[[_Command], _Command], ...]) -> _Command:
+    @wraps(command)
+    def gathered(*args: Any, **kwargs: Any) -> Any:
+        values = {
+            name: kwargs.pop(name, None) for name in ("gazetteers", "jobs", *_GROUNDING, *_TAGGER, *_READING)
+        }
+        chosen = {name: value for name, value in values.items() if value not in (None, ())}
+        return command(*args, tagging=Tagging(chosen), **kwargs)
+
+    decorated: _Command = gathered
+    for option in reversed(options):
+        decorated = option(decorated)
+    return decorated
