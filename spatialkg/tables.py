@@ -49,8 +49,11 @@ class Row:
         """A field's cell, stripped; empty if the table or the row has none."""
         if self.fault:
             raise self.fault
-        position = self._header.positions.get(field)
-        return self._cells[position].strip() if position is not None and position < len(self._cells) else ""
+        return self._cells[self._header.positions[field]].strip() if field in self else ""
+
+    def __contains__(self, field: str) -> bool:
+        """Whether the table has a field, and the row reaches as far as its column."""
+        return self._header.positions.get(field, len(self._cells)) < len(self._cells)
 
     @property
     def others(self) -> dict[str, str]:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from spatialkg.errors import InputError, LimitError, MissingExtraError
 from spatialkg.extract.annotation import Annotation, Location, Place
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source, walk
@@ -48,7 +47,6 @@ def read_source(source: Source, options: ReadOptions | None = None) -> Iterator[
         cause = "no column of text: name it with --text-column" if table else "it holds claims, and no text"
         yield InputError(cause, source.label)
         return
-    date = options.date and parse_date(options.date, options.date_order)
     module, function = _READERS[source.kind]
     reader = getattr(import_module(f"{__package__}.{module}"), function)
     ids: set[str] = set()
@@ -57,7 +55,7 @@ def read_source(source: Source, options: ReadOptions | None = None) -> Iterator[
             if isinstance(item, InputError):
                 yield item
             else:
-                yield _refusal(item, ids, source, options) or _finish(item, date, options)
+                yield _refusal(item, ids, source, options) or _finish(item, options)
     except InputError as error:
         yield type(error)(error.cause, error.source or source.label, error.line)
     except MissingExtraError as error:
@@ -84,8 +82,8 @@ def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptio
     return None
 
 
-def _finish(reading: Reading, date: str | None, options: ReadOptions) -> Reading:
-    document = replace(reading.document, date=reading.document.date or date)
+def _finish(reading: Reading, options: ReadOptions) -> Reading:
+    document = replace(reading.document, date=reading.document.date or options.date)
     given = reading.given and replace(reading.given, document=document)
     reading = replace(reading, document=document, given=given)
     # Gold coordinates and labels are dropped, so that they cannot pass for the tagger's own.

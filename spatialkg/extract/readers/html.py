@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Iterator
+import warnings
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,6 +23,15 @@ __all__ = ["all_blocks", "read_html"]
 
 _WORDS = word_lists("spatialkg.extract.readers", "html.toml")
 _CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
+_TRAFILATURA_TAGS = {
+    "head": "h2",
+    "list": "ul",
+    "item": "li",
+    "quote": "blockquote",
+    "row": "tr",
+    "cell": "td",
+    "lb": "br",
+}
 _SHORT_PAGE = 1000
 """Trafilatura judges by the density of text, and so cannot judge fewer characters than this."""
 
@@ -61,61 +71,52 @@ def _parse(markup: str) -> Element:
 
 def _main_blocks(page: Element) -> list[Block]:
     etree.strip_elements(page, *_WORDS["invisible"], with_tail=False)
-    title = [(" ".join("".join(h1.itertext()).split()), ZoneKind.TITLE) for h1 in page.iter("h1")]
-    # A class such as "with-sidebar" also marks wrappers of the whole story, which hold its title or its bulk.
-    bulk = len(etree.tostring(page, method="text", encoding="unicode")) / 2
-    for element in [element for element in page.iterfind("body//*") if _is_furniture(element, bulk)]:
-        element.tag = "furniture"
-    etree.strip_elements(page, "furniture", with_tail=False)
+    headline = next((block for h1 in page.iter("h1") for block in _blocks(h1)), None)
+    _remove(page, _is_furniture)
     blocks = _blocks(page)
     if sum(len(text) for text, _ in blocks) < _SHORT_PAGE:
-        return blocks
-    from trafilatura import bare_extraction
+        _remove(page, _is_menu)
+        return _blocks(page)
+    with warnings.catch_warnings(action="ignore"):  # About proxies for its downloader, which is never used.
+        from trafilatura import bare_extraction
 
-    found = bare_extraction(page, include_comments=False, fast=True)
+    found = bare_extraction(page, include_comments=False)
     if found is None or isinstance(found, dict):
         return blocks
-    # Trafilatura chooses the blocks; their text and order stay the page's own.
-    chosen = _Chosen("".join(found.body.itertext()))
-    return [block for block in blocks if block in title[:1] or chosen.has(block[0])] or blocks
+    for element in found.body.iter(*_TRAFILATURA_TAGS):
+        element.tag = _TRAFILATURA_TAGS[element.tag]
+    story = _blocks(found.body)
+    return [headline, *story] if headline and all(text != headline[0] for text, _ in story) else story
 
 
-class _Chosen:
-    """Tells whether a block is in the text that trafilatura kept, by the runs of letters that they share."""
+def _remove(page: Element, unwanted: Callable[[Element], bool]) -> None:
+    for element in list(filter(unwanted, page.iterfind("body//*"))):
+        element.tag = "unwanted"
+    etree.strip_elements(page, "unwanted", with_tail=False)
 
-    _RUN = 24
 
-    def __init__(self, text: str) -> None:
-        self._text = "".join(text.split())
-        self._position = 0
-
-    def has(self, block: str) -> bool:
-        """Whether the start or the end of ``block`` comes soon after the last block that was found."""
-        letters = "".join(block.split())
-        for run in (letters[: self._RUN], letters[-self._RUN :]):
-            reach = len(letters) + (5000 if len(run) == self._RUN else 3 * self._RUN)
-            if (at := self._text.find(run, self._position, self._position + reach)) >= 0:
-                whole = self._text.startswith(letters, at)
-                self._position = at + len(letters if whole else run)
-                return True
+def _is_menu(element: Element) -> bool:
+    """Whether an element holds several links and no other words."""
+    if element.tag not in ("ul", "div", "p", "tr") or len(element.xpath("a | */a")) < 2:
         return False
+    return not re.search(r"\w", "".join(element.xpath(".//text()[not(ancestor::a)]")))
 
 
-def _is_furniture(element: Element, bulk: float) -> bool:
+def _is_furniture(element: Element) -> bool:
+    """Whether an element says that it is not the story."""
     if element.get("hidden") is not None or re.search(r"display:\s*none", element.get("style", "")):
-        return True
+        return not _holds(element, "h1", "main", "article")
     if element.tag in _WORDS["furniture"] or element.get("role") in _WORDS["furniture_roles"]:
-        return next(element.iter("main"), None) is None
+        return not _holds(element, "main")
     if element.tag == "header":
-        in_story = next(element.iterancestors("article", "main"), None) is not None
-        return not in_story and next(element.iter("h1"), None) is None
-    names = re.findall("[a-z]+", f"{element.get('class', '')} {element.get('id', '')}".lower())
-    if element.tag in ("article", "main") or _WORDS["furniture_names"].isdisjoint(names):
-        return False
-    if next(element.iter("h1", "main"), None) is not None:
-        return False
-    named_outright = not _WORDS["furniture_names"].isdisjoint([element.get("class"), element.get("id")])
-    return named_outright or sum(map(len, element.itertext())) < bulk
+        return next(element.iterancestors("article", "main"), None) is None and not _holds(element, "h1")
+    # Only a whole name counts: "with-sidebar" and "has-comments" mark the story itself.
+    names = f"{element.get('class', '')} {element.get('id', '')}".lower().split()
+    return not _WORDS["furniture_names"].isdisjoint(names) and not _holds(element, "h1", "main")
+
+
+def _holds(element: Element, *tags: str) -> bool:
+    return next(element.iter(*tags), None) is not None
 
 
 def _blocks(page: Element) -> list[Block]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.readers.dates import DateOrder
+from spatialkg.extract.readers.dates import DateOrder, parse_date
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.syntax import Sentence
 from spatialkg.tables import Columns
@@ -38,7 +38,7 @@ class ReadOptions:
     encoding: str = ENCODING
     """The encoding of files that do not declare one."""
     date: str | None = None
-    """The date of documents that have none."""
+    """The date of documents that have none, in any common spelling."""
     date_order: DateOrder | None = None
     """How to read a date such as 03/05/2021."""
     text_column: str | None = None
@@ -49,6 +49,10 @@ class ReadOptions:
     """Whether SpatialML from other tools is taken as it is, without grounding it or finding locations."""
     unique_ids: bool = True
     """Whether an id that a file repeats is an error."""
+
+    def __post_init__(self) -> None:
+        if self.date is not None:
+            object.__setattr__(self, "date", parse_date(self.date, self.date_order))
 
     @property
     def columns(self) -> Columns:

@@ -12,7 +12,7 @@ from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.records import LAYERS
 from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions
-from spatialkg.extract.readers.sources import Source
+from spatialkg.extract.readers.sources import Source, content_key
 from spatialkg.limits import FILE_BYTES
 from spatialkg.tables import match_columns, read_table
 from spatialkg.textfiles import check_decoded, read_lines
@@ -76,6 +76,8 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
         for number, row in enumerate(rows, 1):
             try:
                 date = _date(row.optional("date"), options)
+                if text not in row:
+                    raise InputError(f"the row ends before the column {text!r}")
                 document = Document(
                     row["id"] or str(number), row[text], source.key, date, row.optional("url")
                 )
@@ -106,8 +108,8 @@ def _reading(
     if not isinstance(record, Mapping):
         raise InputError(f"expected a JSON object, found {record!r:.40}")
     values = list(record.values())
-    keys = _GIVEN_KEYS[options.given]
-    columns = {**options.columns, **dict.fromkeys(keys, ())}
+    layers = _GIVEN_KEYS[options.given]
+    columns = {**options.columns, **dict.fromkeys(layers, ())}
     fields = {field: values[position] for field, position in match_columns(record, columns).items()}
     if options.text_field not in fields:
         raise InputError(f"no {options.text_field!r} key; found {', '.join(map(repr, list(record)[:12]))}")
@@ -117,12 +119,16 @@ def _reading(
         raise InputError("'id' must be a string or a number")
     if options.given in LAYERS and options.given not in fields:
         raise InputError(f"no {options.given!r} key, which --given {options.given} needs")
+    key = source.key
+    if id in (None, ""):
+        id = default_id
+        key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
     given = from_json(
-        {key: fields.get(key) for key in keys}
+        {layer: fields.get(layer) for layer in layers}
         | {
-            "id": default_id if id in (None, "") else str(id),
+            "id": str(id),
             "text": text,
-            "source_file": source.key,
+            "source_file": key,
             "date": _date(fields.get("date"), options),
             "url": fields.get("url") or None,
             "zones": record.get("zones") if "source_file" in record else None,

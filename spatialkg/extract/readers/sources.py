@@ -20,7 +20,7 @@ from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.tables import fields_of
 from spatialkg.textfiles import read_bytes
 
-__all__ = ["Source", "document_key", "source_key", "walk"]
+__all__ = ["Source", "content_key", "document_key", "source_key", "walk"]
 
 _log = logging.getLogger(__name__)
 
@@ -123,6 +123,11 @@ def source_key(path: str | Path) -> str:
     return _relative(path) or f"~{_digest(os.fsencode(path.parent.resolve()))}/{_portable(path.name)}"
 
 
+def content_key(content: bytes, id: str) -> str:
+    """The source of what comes through a pipe, which has no lasting name: its content is its identity."""
+    return f"~{_digest(content)}/{id.split('/')[-1]}"
+
+
 def document_key(document: Document) -> tuple[str, str]:
     """What makes two documents the same: source and id, or the source alone where the id is its path."""
     named_for_file = document.source and document.id.split("/")[-1] == document.source.split("/")[-1]
@@ -178,10 +183,10 @@ def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputE
             if (options.kind or _recognise(stdin.peek(), _SIGNATURES, options)) is Kind.JSONL:
                 return replace(source, kind=Kind.JSONL)
         if path is None or not path.is_file():
-            # A pipe can be read only once, and has no lasting name: its content is its identity.
+            # A pipe can be read only once.
             with source.open() as stream:
                 content = read_bytes(stream, source.label)
-            source = Source(path, id, f"~{_digest(content)}/{id.split('/')[-1]}", Kind.TEXT, content)
+            source = Source(path, id, content_key(content, id), Kind.TEXT, content)
         return replace(source, kind=options.kind or _kind(source, EXTENSIONS.get(suffix), options))
     except OSError as error:
         return InputError(error.strerror or str(error), source.label)
@@ -194,6 +199,9 @@ def _kind(source: Source, suggested: Kind | None, options: ReadOptions) -> Kind:
         return suggested
     with source.open() as stream:
         if suggested is Kind.CSV:
+            if not stream.read(_HEAD).strip():
+                return Kind.CSV
+            stream.seek(0)
             columns = {**options.columns, "relation": ("predicate", "link type", "rcc8")}
             fields = fields_of(stream, columns, source=source.label, encoding=options.encoding)
             has_text = options.text_column or (options.text_field in fields and "relation" not in fields)

@@ -60,8 +60,9 @@ def test_a_long_page_loses_lists_of_links_that_nothing_marks_as_such(read_file):
         ('<meta charset="iso-8859-1"><p>Lomé — Togo'.encode("cp1252"), "Lomé — Togo"),
         ("<p>Lomé <span hidden>Paris</span>is\n   here", "Lomé is here"),
         ("<font>" * 400 + "Lomé", "Lomé"),
+        ("<div><a>Paris</a> | <a>Rome</a></div><p><a>Lomé</a> is in <a>Togo</a>", "Lomé is in Togo"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_small_and_untidy_pages_are_read(read_file, page, text):
     assert read_file("a.html", page)[0].document.text == text

@@ -86,3 +86,8 @@ def test_given_needs_something_to_be_given(read_file):
 def test_a_document_past_the_limit_is_refused(read_file):
     for name, content in (("a.txt", "a" * 20_000_001), ("a.jsonl", json.dumps({"text": "a" * 20_000_001}))):
         assert "at most 20,000,000 characters" in read_file(name, content)[0]
+
+
+def test_a_row_cut_short_is_an_error_and_an_empty_table_is_none(read_file):
+    assert read_file("a.csv", "id,text\nr1\n") == ["a.csv:2: the row ends before the column 'text'"]
+    assert read_file("a.csv", "\n") == []

@@ -1,3 +1,4 @@
+import io
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,15 @@ def test_the_same_id_in_two_files_is_two_documents(folder):
     for name in ("a.jsonl", "b.jsonl"):
         Path(name).write_text('{"id": 1, "text": ""}')
     assert keys("a.jsonl", "b.jsonl") == [("a.jsonl", "1"), ("b.jsonl", "1")]
+
+
+@pytest.mark.parametrize("template", ["%s", '{"text": "%s"}'])
+def test_unnamed_text_from_a_pipe_is_known_by_its_content(monkeypatch, template):
+    found = []
+    for text in ("Rome", "Oslo", "Rome"):
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO((template % text).encode())))
+        found += keys("-")
+    assert found[0] == found[2] != found[1]
 
 
 def test_excluded_folders_and_loops_are_not_entered(folder):

@@ -15,8 +15,8 @@ from typing import Any
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Link, Place, RLink, Signal, Span
+from spatialkg.extract.coordinates import parse_coordinates
 from spatialkg.extract.formats.records import decode, encode
-from spatialkg.extract.formats.spatialml.latlong import parse_latlong
 from spatialkg.extract.formats.xml import NAMESPACE
 from spatialkg.extract.measures import find_distances
 
@@ -115,7 +115,8 @@ class Scope:
                 values[field] = _OLD_CODES.get(value.upper(), value.upper()) if field in _CODES else value
         if tag.record is Place:
             values.setdefault("form", "NOM" if span and span.text.islower() else "NAM")
-            values["lat"], values["lon"] = parse_latlong(stated.get("latlong", "")) or (None, None)
+            if point := parse_coordinates(stated.get("latlong", "")):
+                values["lat"], values["lon"] = point.lat, point.lon
             geonames = re.fullmatch(r"(?i:geonames):([0-9]{1,10})", stated.get("gazref", ""))
             values["geonameid"] = int(geonames[1]) if geonames else None
         elif tag.record is not Signal:
