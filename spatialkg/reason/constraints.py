@@ -14,9 +14,10 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, Calculus
 from spatialkg.reason.tables import Array, Tables, tables
 
-__all__ = ["LISTED_PAIRS", "REGIONS", "Constraint", "ConstraintTable", "Pairs", "Separation"]
+__all__ = ["LISTED_PAIRS", "MATRIX_REGIONS", "REGIONS", "Constraint", "ConstraintTable", "Pairs", "Separation"]
 
 REGIONS = Limit(10_000_000, "regions", "a network")
+MATRIX_REGIONS = Limit(20_000, "regions", "a network that is needed as a full matrix")
 LISTED_PAIRS = Limit(100_000_000, "connected pairs", "a closure or scenario")
 
 
@@ -90,6 +91,13 @@ class Pairs:
         """The entries above a matrix's diagonal, other than ``omit``."""
         sources, targets = np.nonzero(np.triu(matrix != omit, 1))
         return cls(sources, targets, matrix[sources, targets])
+
+    def matrix(self, size: int) -> Array:
+        """A scenario as the upper half of a matrix, in which the pairs that it leaves out are DC."""
+        MATRIX_REGIONS.check(size)
+        matrix = np.full((size, size), rcc.DC, dtype=self.labels.dtype)
+        matrix[self.sources, self.targets] = self.labels
+        return matrix
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from spatialkg.limits import Limit
-from spatialkg.reason.constraints import ConstraintTable
+from spatialkg.reason.constraints import MATRIX_REGIONS, ConstraintTable
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.kernels import expect
 from spatialkg.reason.propagation import (
@@ -18,9 +18,8 @@ from spatialkg.reason.propagation import (
 )
 from spatialkg.reason.tables import Array
 
-__all__ = ["MATRIX_REGIONS", "SEARCH_REGIONS", "DenseNetwork"]
+__all__ = ["SEARCH_REGIONS", "DenseNetwork"]
 
-MATRIX_REGIONS = Limit(20_000, "regions", "a network that is closed as a full matrix")
 SEARCH_REGIONS = Limit(2_000, "regions", "a network that is searched as a full matrix")
 
 _ROWS_PER_CALL = 64
@@ -115,5 +114,7 @@ def _fill(matrix: Array, table: ConstraintTable) -> None:
         matrix[np.ix_(separation.regions, separation.regions)] &= separation.label
         matrix[ends[0], ends[1]] = matrix[ends[1], ends[0]] = exempt
     np.fill_diagonal(matrix, table.calculus.identity)
-    np.bitwise_and.at(matrix, (table.sources, table.targets), table.labels)
-    np.bitwise_and.at(matrix, (table.targets, table.sources), table.tables.converse[table.labels])
+    said = table.labels != table.calculus.universal
+    sources, targets, labels = table.sources[said], table.targets[said], table.labels[said]
+    np.bitwise_and.at(matrix, (sources, targets), labels)
+    np.bitwise_and.at(matrix, (targets, sources), table.tables.converse[labels])

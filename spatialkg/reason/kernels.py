@@ -18,9 +18,6 @@ _R = TypeVar("_R")
 _LOADING_SECONDS = 0.3
 _STEPS_PER_SECOND = 5e6
 
-# Without numba's runtime there is no reference counting, which would dominate the small subroutines.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-
 _subroutines: list[Callable[..., Any]] = []
 _interpreted_seconds = 0.0
 
@@ -67,15 +64,6 @@ def _viewed(value: Any) -> Any:
 
 
 def _compile(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    import numba
-    from numba.extending import register_jitable
+    from spatialkg.reason.compiler import compile_kernel
 
-    for callee in _subroutines:
-        if not hasattr(callee, "registered"):
-            register_jitable(no_cpython_wrapper=True, **_OPTIONS)(callee)
-            callee.__dict__["registered"] = True
-    # numba caches beside the source or, where that is read-only, in the user's cache folder.
-    try:
-        return numba.njit(function, cache=True, nogil=True, **_OPTIONS)  # type: ignore[no-any-return]
-    except RuntimeError:  # Neither can be written.
-        return numba.njit(function, nogil=True, **_OPTIONS)  # type: ignore[no-any-return]
+    return compile_kernel(function, _subroutines)
