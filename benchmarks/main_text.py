@@ -1,7 +1,8 @@
 """How well the HTML reader finds an article's text, beside trafilatura alone.
 
 FOLDER is a copy of scrapinghub/article-extraction-benchmark, with html/ and ground-truth.json. Pages in
-name order alternate between dev and test. Precision and recall are of runs of four words, averaged over pages.
+name order alternate between dev and test. Precision and recall are of runs of four words, averaged
+over pages.
 """
 
 import argparse

@@ -1,15 +1,16 @@
 """Reading files within the limits, with errors that name the file, the line and the cause."""
 
 import io
+import json
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from spatialkg.errors import InputError
 from spatialkg.limits import FILE_BYTES, LINE_CHARACTERS, Limit
 
-__all__ = ["ENCODING", "check_decoded", "read_bytes", "read_lines", "read_text"]
+__all__ = ["ENCODING", "check_decoded", "parse_json", "read_bytes", "read_lines", "read_text"]
 
 ENCODING = "utf-8-sig"
 """UTF-8, with or without a byte-order mark."""
@@ -77,6 +78,19 @@ def check_decoded(text: str, source: object, line: int) -> None:
             source,
             line + text.count("\n", 0, match.start()),
         )
+
+
+def parse_json(text: str, source: object = None) -> Any:
+    """The value in a JSON text, whose strings may hold tabs and line ends as they are."""
+    try:
+        return json.loads(text, strict=False)
+    except json.JSONDecodeError as error:
+        cause = f"malformed JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(cause, source, error.lineno) from None
+    except RecursionError:
+        raise InputError("the JSON is nested too deeply", source) from None
+    except ValueError:
+        raise InputError("the JSON holds a number with too many digits", source) from None
 
 
 @contextmanager

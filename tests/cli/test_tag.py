@@ -56,7 +56,7 @@ def test_given_places_come_back_one_for_one():
     places = [{"start": 17, "end": 23}, {"start": 4, "end": 10}]
     input = lines({"text": CLINIC, "places": places}, {"text": CLINIC, "places": []})
     some, none = records(tag("-", "--given", "places", input=input))
-    assert [(place["text"], place["country"]) for place in some["places"]][0] == ("Kisumu", "KE")
+    assert (some["places"][0]["text"], some["places"][0]["country"]) == ("Kisumu", "KE")
     assert (len(some["places"]), none["places"]) == (2, [])
 
 

@@ -56,7 +56,7 @@ def parse_xml(data: bytes, source: object = None) -> Element:
 
 def new_root(tag: str, namespace: str, **prefixes: str) -> Element:
     """An element whose namespace is the default one."""
-    return etree.Element(f"{{{namespace}}}{tag}", nsmap={None: namespace, **prefixes})
+    return etree.Element(f"{{{namespace}}}{tag}", nsmap={None: namespace} | prefixes)
 
 
 def add(parent: Element, tag: str, text: object = None, /, **attributes: object) -> Element:
@@ -82,7 +82,7 @@ def append_text(parent: Element, text: str) -> None:
 
 def serialize(root: Element) -> str:
     """A whole XML document."""
-    return _DECLARATION + etree.tostring(root, encoding="unicode") + "\n"
+    return f"{_DECLARATION}{etree.tostring(root, encoding='unicode')}\n"
 
 
 def write_xml(

@@ -4,7 +4,6 @@ import io
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
-from typing import Any
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
@@ -15,7 +14,7 @@ from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, content_key
 from spatialkg.limits import FILE_BYTES
 from spatialkg.tables import match_columns, read_table
-from spatialkg.textfiles import check_decoded, read_lines
+from spatialkg.textfiles import check_decoded, parse_json, read_lines
 
 __all__ = ["read_csv", "read_json", "read_jsonl"]
 
@@ -37,7 +36,7 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | Input
             first = False
             try:
                 check_decoded(line, source.label, number)
-                yield _reading(_load(line.removesuffix(",")), str(number), number, source, options)
+                yield _reading(parse_json(line.removesuffix(",")), str(number), number, source, options)
             except InputError as error:
                 yield InputError(error.cause, source.label, number)
 
@@ -58,7 +57,7 @@ def _read_whole(
         check_decoded(line, source.label, number)
         text.write(line if text.tell() else "\n" * (number - 1) + line)
         FILE_BYTES.check(text.tell())
-    content = _load(text.getvalue()) if text.getvalue().strip() else []
+    content = parse_json(text.getvalue()) if text.getvalue().strip() else []
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
         try:
             yield _reading(record, source.id if record is content else str(number), None, source, options)
@@ -84,18 +83,6 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
                 yield Reading(document, line=row.line)
             except InputError as error:
                 yield row.error(error.cause)
-
-
-def _load(text: str) -> Any:
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        cause = f"malformed JSON: {error.msg.removesuffix(' at')} at column {error.colno}"
-        raise InputError(cause, line=error.lineno) from None
-    except RecursionError:
-        raise InputError("the JSON is nested too deeply") from None
-    except ValueError:
-        raise InputError("the JSON holds a number with too many digits") from None
 
 
 def _date(value: object, options: ReadOptions) -> str | None:
