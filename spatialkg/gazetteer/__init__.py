@@ -1,0 +1,6 @@
+"""Names to entries, with their hierarchy, neighbours and background relations."""
+
+from spatialkg.gazetteer.entry import Entry, Fact, Kind, Match, NameKind, Neighbours
+from spatialkg.gazetteer.lookup import Gazetteer
+
+__all__ = ["Entry", "Fact", "Gazetteer", "Kind", "Match", "NameKind", "Neighbours"]

@@ -1,0 +1,258 @@
+"""What a gazetteer holds: entries, the names that reach them, and facts between them."""
+
+import math
+from dataclasses import dataclass, field
+from enum import IntFlag, StrEnum, auto
+
+from spatialkg.gazetteer.keys import geonameid_of, iri_of
+
+__all__ = [
+    "CONTINENTS",
+    "DIVISIONS",
+    "SETTLEMENTS",
+    "Entry",
+    "Fact",
+    "Fit",
+    "Kind",
+    "Match",
+    "NameKind",
+    "Neighbours",
+    "Setting",
+    "Trait",
+    "town_radius_km",
+]
+
+CONTINENTS = {
+    "AF": 6255146,
+    "AI": 6255147,
+    "EU": 6255148,
+    "NA": 6255149,
+    "SA": 6255150,
+    "AU": 6255151,
+    "AN": 6255152,
+}
+"""SpatialML's continent codes (AI is Asia, AU Oceania), with their GeoNames ids."""
+
+
+class Kind(StrEnum):
+    """What an entry is. Layers store a kind by its position here."""
+
+    CONTINENT = auto()
+    REGION = auto()
+    COUNTRY = auto()
+    FORMER_COUNTRY = auto()
+    STATE = auto()
+    """A first-level division, whatever its country calls it."""
+    COUNTY = auto()
+    """A second-level division."""
+    DISTRICT = auto()
+    """A lower division, or one of unknown level."""
+    CAPITAL = auto()
+    SEAT = auto()
+    """The seat of a first-level division."""
+    TOWN = auto()
+    NEIGHBOURHOOD = auto()
+    ISLAND = auto()
+    SEA = auto()
+    LAKE = auto()
+    RIVER = auto()
+    MOUNTAIN = auto()
+    RANGE = auto()
+    TERRAIN = auto()
+    PARK = auto()
+    FACILITY = auto()
+    ROAD = auto()
+
+    @property
+    def sprawls(self) -> bool:
+        """Whether one of these, said to be "in" a place, need only share a part with it."""
+        return self in _SPRAWLING
+
+
+SETTLEMENTS = frozenset({Kind.CAPITAL, Kind.SEAT, Kind.TOWN, Kind.NEIGHBOURHOOD})
+DIVISIONS = (Kind.COUNTRY, Kind.STATE, Kind.COUNTY)
+"""The levels at which entries are discrete from each other, outermost first."""
+
+_SPRAWLING = frozenset(
+    {Kind.SEA, Kind.LAKE, Kind.RIVER, Kind.MOUNTAIN, Kind.RANGE, Kind.TERRAIN, Kind.PARK, Kind.ROAD}
+)
+_SPATIALML_TYPES = {
+    Kind.CONTINENT: "CONTINENT",
+    Kind.CAPITAL: "PPLC",
+    Kind.SEAT: "PPLA",
+    Kind.MOUNTAIN: "MTN",
+    Kind.RANGE: "MTS",
+    Kind.FACILITY: "FAC",
+    Kind.ROAD: "ROAD",
+    **dict.fromkeys((Kind.COUNTRY, Kind.FORMER_COUNTRY), "COUNTRY"),
+    **dict.fromkeys((Kind.STATE, Kind.COUNTY, Kind.DISTRICT), "CIVIL"),
+    **dict.fromkeys((Kind.TOWN, Kind.NEIGHBOURHOOD), "PPL"),
+    **dict.fromkeys((Kind.SEA, Kind.LAKE, Kind.RIVER), "WATER"),
+    **dict.fromkeys((Kind.REGION, Kind.ISLAND, Kind.TERRAIN, Kind.PARK), "RGN"),
+}
+
+
+class NameKind(StrEnum):
+    """How a name relates to its entry, the closest first. Layers store it by its position here."""
+
+    PRIMARY = auto()
+    DEMONYM = auto()
+    ABBREVIATION = auto()
+    SHORT = auto()
+    """The name without its generic word: "Laurel" for Laurel County."""
+    ALTERNATE = auto()
+    CODE = auto()
+    """A postal, ISO or airport code, which matches only in capitals."""
+
+
+class Trait(IntFlag):
+    """What is known of an entry besides its fields."""
+
+    SHARES_PARENT = auto()
+    """It certainly shares a part with its parent, which may not contain it."""
+    COMPLETE = auto()
+    """Its links name every country (for a state, every state too) that it could touch."""
+    APPROXIMATE = auto()
+    """Its point is only that of a place that holds it, and its radius is that place's."""
+    NOTABLE = auto()
+    """A general dictionary lists it."""
+
+
+class Fit(StrEnum):
+    """How a place lies in its continent."""
+
+    INSIDE = auto()
+    STRADDLES = auto()
+    UNSURE = auto()
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where an entry lies, mostly as inherited from its parent."""
+
+    country: str | None = None
+    state: str | None = None
+    county: str | None = None
+    continent: str | None = None
+    fit: Fit = Fit.UNSURE
+    reach: frozenset[str] = frozenset(CONTINENTS)
+    """Every continent with which it could share a part."""
+    claimants: frozenset[str] = frozenset()
+    """The other countries that could be said to hold it: its sovereign, or rival claimants."""
+    contested: bool = False
+    lineage: tuple[int, ...] = ()
+    """The stored keys of its parent, its parent's parent and so on, in the source's view."""
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A place in the gazetteer. Two entries are equal when their keys are."""
+
+    gazref: str
+    name: str = field(compare=False)
+    kind: Kind = field(compare=False)
+    lat: float | None = field(compare=False)
+    lon: float | None = field(compare=False)
+    population: int = field(compare=False, repr=False)
+    prominence: float = field(compare=False, repr=False)
+    """About log10 of the population of a town that is as well known."""
+    radius_km: float = field(compare=False, repr=False)
+    """Roughly how far the place reaches from its point."""
+    number: int = field(compare=False, repr=False)
+    """The stored form of ``gazref``."""
+    container: int | None = field(compare=False, repr=False)
+    """The stored key of the innermost ancestor that certainly contains it."""
+    traits: Trait = field(compare=False, repr=False)
+    setting: Setting = field(compare=False, repr=False)
+
+    @property
+    def geonameid(self) -> int | None:
+        """Its GeoNames id, if it has one."""
+        return geonameid_of(self.number)
+
+    @property
+    def iri(self) -> str:
+        """Its stable IRI."""
+        return iri_of(self.gazref)
+
+    @property
+    def point(self) -> tuple[float, float] | None:
+        """Its latitude and longitude, if known."""
+        return None if self.lat is None or self.lon is None else (self.lat, self.lon)
+
+    @property
+    def type(self) -> str:
+        """SpatialML's PLACE type."""
+        return _SPATIALML_TYPES[self.kind]
+
+    @property
+    def ctv(self) -> str | None:
+        """SpatialML's CITY, TOWN or VILLAGE, by population."""
+        if self.kind not in SETTLEMENTS or self.kind is Kind.NEIGHBOURHOOD or not self.population:
+            return None
+        return "CITY" if self.population >= 50_000 else "TOWN" if self.population >= 2_500 else "VILLAGE"
+
+    @property
+    def country(self) -> str | None:
+        """The ISO 3166-1 alpha-2 code of its country, in the source's view."""
+        return self.setting.country
+
+    @property
+    def state(self) -> str | None:
+        """Its first-level division: the letters of the ISO 3166-2 code ("TX"), or else the name."""
+        return self.setting.state
+
+    @property
+    def county(self) -> str | None:
+        """The name of its second-level division."""
+        return self.setting.county
+
+    @property
+    def continent(self) -> str | None:
+        """SpatialML's code of its continent."""
+        return self.setting.continent
+
+    @property
+    def contested(self) -> bool:
+        """Whether ``country`` is only the source's view."""
+        return self.setting.contested
+
+
+_NAME_DISCOUNTS = {NameKind.SHORT: 0.5, NameKind.ALTERNATE: 1.0, NameKind.CODE: 1.5}
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """An entry that bears a name."""
+
+    entry: Entry
+    kind: NameKind
+
+    @property
+    def prominence(self) -> float:
+        """How well the entry is known by this name."""
+        return self.entry.prominence - _NAME_DISCOUNTS.get(self.kind, 0.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Neighbours:
+    """The entries of one level that border an entry. If ``complete``, no other does."""
+
+    entries: tuple[Entry, ...]
+    complete: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Fact:
+    """A true relation between two entries: one of the RCC8 base relations in ``relations`` holds."""
+
+    subject: Entry
+    object: Entry
+    relations: frozenset[str]
+    probable: bool = False
+    """Containment is not certain, but roll-ups should count the subject in the object as probable."""
+
+
+def town_radius_km(population: int) -> float:
+    """The reach of a settlement: 2 km for 15,000 people, 25 km for nine million."""
+    return 1 + 0.008 * math.sqrt(population)

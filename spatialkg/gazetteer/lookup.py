@@ -1,0 +1,194 @@
+"""The gazetteer as its users see it: the shipped snapshot, with their own layers on top."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any
+
+from spatialkg.gazetteer.entries import Entries
+from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours
+from spatialkg.gazetteer.keys import gazref_of_iri, number_of
+from spatialkg.gazetteer.layer import Layer
+from spatialkg.gazetteer.names import beheadings, demonym_stems, fold, is_han, respellings
+from spatialkg.gazetteer.topology import Topology
+from spatialkg.geodesy import rough_km
+
+__all__ = ["SNAPSHOT", "Gazetteer"]
+
+SNAPSHOT = tuple(
+    Path(__file__).with_name("snapshot") / f"{name}.gaz" for name in ("world", "towns", "localities")
+)
+"""The shipped layers."""
+
+_HEADED = {
+    NameKind.PRIMARY: NameKind.PRIMARY,
+    NameKind.SHORT: NameKind.PRIMARY,
+    NameKind.ABBREVIATION: NameKind.ABBREVIATION,
+    NameKind.ALTERNATE: NameKind.ALTERNATE,
+}
+"""What each kind of name becomes with a generic word added."""
+_LONGEST_NAME = 200
+_DOMINANT_PROMINENCE = 5.0
+_DOMINANT_LEAD = 1.0
+_SAME_PLACE_KM = 10
+
+
+class Gazetteer:
+    """Places by name and by key, and what is true of them.
+
+    ``layers`` are files made by ``spatialkg gazetteer import``. Opening reads no entries; threads may
+    share a gazetteer, and it pickles as its paths.
+
+    >>> gazetteer = Gazetteer()
+    >>> kisumu = gazetteer.dominant("Kisumu")
+    >>> [entry.name for entry in gazetteer.ancestors(kisumu)][-2:]
+    ['Kenya', 'Africa']
+    >>> sorted(gazetteer.relation(kisumu, gazetteer.dominant("Spain")))
+    ['DC']
+    """
+
+    def __init__(self, layers: Iterable[str | os.PathLike[str]] = ()) -> None:
+        self.layers = tuple(Path(layer).absolute() for layer in layers)
+        self._entries = Entries([Layer(path) for path in (*SNAPSHOT, *self.layers)])
+        self._topology = Topology(self._entries)
+        self._lookup = lru_cache(16_384)(self._find)
+        self._relation = lru_cache(65_536)(self._topology.relation)
+
+    def __reduce__(self) -> tuple[type["Gazetteer"], tuple[object, ...]]:
+        return Gazetteer, (self.layers,)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of every layer's content."""
+        digests = " ".join(layer.about("fingerprint") for layer in self._entries.layers)
+        return sha256(digests.encode()).hexdigest()[:16]
+
+    def sizes(self) -> dict[Path, int]:
+        """The number of entries in each layer, the snapshot's first."""
+        return {layer.path: int(layer.about("entries")) for layer in self._entries.layers}
+
+    def lookup(self, name: str) -> tuple[Match, ...]:
+        """The entries that bear ``name``, the best known first.
+
+        Case, accents, punctuation and a leading "the" are ignored, except that a code such as "IN"
+        matches only in capitals. Demonyms and abbreviations are names.
+        """
+        return self._lookup(name) if len(name) <= _LONGEST_NAME else ()
+
+    def has_name(self, name: str) -> bool:
+        """Whether some entry bears ``name``; cheaper than ``lookup``, and without its respellings."""
+        return bool(self._entries.first("SELECT 1 FROM name WHERE key = ? LIMIT 1", fold(name)))
+
+    def han_names(self) -> Iterator[tuple[str, Kind]]:
+        """Every name in Han characters, with the kind of its best-known bearer."""
+        query = """SELECT key, max(prominence), entry.kind FROM name JOIN entry USING (id)
+            WHERE key >= '\u3400' AND key < '\ua000' GROUP BY key"""
+        rows = sorted(row for layer in self._entries.layers for row in layer.rows(query))
+        kinds = tuple(Kind)
+        return iter({key: kinds[kind] for key, _, kind in rows if is_han(key)}.items())
+
+    def entry(self, gazref: str) -> Entry | None:
+        """The entry with a key such as ``geonames:2988507``."""
+        return self._entries.get(number_of(gazref))
+
+    def entry_of_iri(self, iri: str) -> Entry | None:
+        """The entry whose ``iri`` this is."""
+        gazref = gazref_of_iri(iri)
+        return self.entry(gazref) if gazref else None
+
+    def dominant(self, name: str) -> Entry | None:
+        """The place that ``name`` alone means by far: well known, and ten times more so than a namesake.
+
+        A division that bears the name of a town in it is no rival to that town.
+        """
+        best, *others = self.lookup(name) or (None,)
+        if best is None or best.prominence < _DOMINANT_PROMINENCE:
+            return None
+        close = (match for match in others if match and match.prominence > best.prominence - _DOMINANT_LEAD)
+        return best.entry if all(_coincide(best.entry, match.entry) for match in close) else None
+
+    def is_demonym(self, word: str) -> bool:
+        """Whether ``word`` is chiefly a place's adjective or the name of its people."""
+        matches = self.lookup(word)
+        return bool(matches) and matches[0].kind is NameKind.DEMONYM
+
+    def ancestors(self, entry: Entry) -> tuple[Entry, ...]:
+        """County, state, country and continent, in the source's view. ``relation`` says which are certain."""
+        continent = self._entries.continent(entry.continent)
+        return (*self._entries.lineage(entry), *([continent] if continent and continent != entry else []))
+
+    def neighbours(self, entry: Entry) -> Neighbours:
+        """The countries that border a country, or the first-level divisions that border one."""
+        return self._topology.neighbours(entry)
+
+    def linked(self, entry: Entry) -> tuple[Entry, ...]:
+        """The entries whose relation to this one is stored with it: possible neighbours, a region's
+        members, a river's countries. A link is not always stored at both of its ends."""
+        return tuple(self._entries.linked(entry))
+
+    def shape(self, entry: Entry) -> dict[str, Any] | None:
+        """The entry's GeoJSON geometry. Shipped shapes are generalised: fit for maps, not for topology."""
+        rows = self._entries.first("SELECT geometry FROM shape WHERE id = ?", entry.number)
+        return json.loads(rows[0][0]) if rows else None
+
+    def base_map(self) -> dict[str, Any]:
+        """A coarse GeoJSON FeatureCollection of the countries, with ``name`` and ``gazref``."""
+        features: dict[str, Any] = json.loads(self._entries.layers[0].about("base_map"))
+        return features
+
+    def relation(self, a: Entry, b: Entry) -> frozenset[str]:
+        """The RCC8 base relations of which one holds of ``a`` to ``b``: all eight if nothing is known."""
+        return self._relation(a, b)
+
+    def facts_of(self, entry: Entry) -> list[Fact]:
+        """The facts that lead up from ``entry``, one to each place that holds it."""
+        return self._topology.facts_of(entry)
+
+    def facts(self, entries: Iterable[Entry]) -> list[Fact]:
+        """The sparse facts for a graph of ``entries``: containment up to the continents, and the borders
+        and overlaps among all the places so reached. Discreteness is left to ``relation``."""
+        return self._topology.facts(entries)
+
+    def _find(self, name: str) -> tuple[Match, ...]:
+        matches = self._entries.named(fold(name))
+        if not name.isupper():
+            matches = [match for match in matches if match.kind is not NameKind.CODE]
+        for rest, kinds in beheadings(name):
+            found = {match.entry for match in matches}
+            for match in self._entries.named(fold(rest)):
+                if match.entry.kind in kinds and match.entry not in found and match.kind in _HEADED:
+                    matches.append(Match(match.entry, NameKind.ALTERNATE if found else _HEADED[match.kind]))
+        matches = matches or next(filter(None, map(self._entries.named, respellings(name))), [])
+        matches = matches or self._regular_demonyms(name)
+        if self.layers:
+            matches = [match for match in matches if not _superseded(match.entry, matches)]
+        return tuple(sorted(matches, key=lambda match: (-match.prominence, match.entry.number)))
+
+    def _regular_demonyms(self, word: str) -> list[Match]:
+        stems = (match for key in demonym_stems(word) for match in self._entries.named(key))
+        known = (each.entry for each in stems if each.kind is NameKind.PRIMARY and each.prominence >= 5.5)
+        return [Match(entry, NameKind.DEMONYM) for entry in dict.fromkeys(known)]
+
+
+def _coincide(a: Entry, b: Entry) -> bool:
+    """Whether two namesakes are one place at two scales, like a town and its province."""
+    if a.number in b.setting.lineage or b.number in a.setting.lineage:
+        return True
+    return a.point is not None and b.point is not None and rough_km(a.point, b.point) < 60
+
+
+def _superseded(entry: Entry, matches: list[Match]) -> bool:
+    """Whether an imported GeoNames entry is the same place as this minor one of the snapshot."""
+    if not entry.gazref.startswith(("postal:", "census:", "geoboundaries:")) or entry.point is None:
+        return False
+    return any(
+        other.geonameid
+        and other.point
+        and (other.kind in SETTLEMENTS) == (entry.kind in SETTLEMENTS)
+        and abs(other.point[0] - entry.point[0]) < 0.1
+        and rough_km(other.point, entry.point) < _SAME_PLACE_KM
+        for other in (match.entry for match in matches)
+    )

@@ -1,0 +1,244 @@
+"""Background relations between entries.
+
+Each rule gives a relation that is true, however weak, and the answer is their intersection. Whatever a
+source leaves in doubt (a town's county, a dependency's sovereign, a river's course) stays in the set.
+"""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from spatialkg.gazetteer import rcc8
+from spatialkg.gazetteer.entries import Entries
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Fact, Fit, Kind, Neighbours, Trait
+from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.rcc8 import ANY, Relation
+from spatialkg.geodesy import rough_km
+
+__all__ = ["Topology"]
+
+_BORDERED = (Kind.COUNTRY, Kind.STATE)
+_MARGINS_KM = {Kind.STATE: 2_000, Kind.RIVER: 300, Kind.ROAD: 300, Kind.RANGE: 200, Kind.REGION: 200}
+_UNBOUNDED = (Kind.CONTINENT, Kind.COUNTRY, Kind.FORMER_COUNTRY)
+_CITIES_AS_DIVISIONS = frozenset({"AE", "CN", "JP", "KR", "TW", "VN"})
+"""Countries where a city's name also stands for a wide division with other towns in it."""
+
+
+@dataclass(frozen=True)
+class Topology:
+    """The relations that follow from the hierarchy, links and positions of ``entries``."""
+
+    entries: Entries
+
+    def relation(self, a: Entry, b: Entry) -> Relation:
+        """The RCC8 base relations that may hold of ``a`` to ``b``."""
+        if a == b:
+            return rcc8.EQUAL
+        known = self._one_way(a, b) & rcc8.converse(self._one_way(b, a))
+        if known <= rcc8.SHARING or Kind.CONTINENT in (a.kind, b.kind):
+            return known
+        known &= self._through_divisions(a, b)
+        if known != rcc8.TOUCHING and self._far_apart(a, b):
+            return rcc8.APART
+        return known if a.setting.reach & b.setting.reach else known & rcc8.DISCRETE
+
+    def neighbours(self, entry: Entry) -> Neighbours:
+        """The entries of the same level that certainly border ``entry``."""
+        if entry.kind not in _BORDERED:
+            return Neighbours((), complete=False)
+        peers = [other for other in self.entries.linked(entry) if other.kind is entry.kind]
+        sure = [other for other in peers if self.relation(entry, other) == rcc8.TOUCHING]
+        complete = Trait.COMPLETE in entry.traits and len(sure) == len(peers)
+        if entry.kind is Kind.STATE:
+            # A bordering country that is linked without any of its states has divisions of unknown shape.
+            countries = {other.country for other in self.entries.linked(entry) if other.kind is Kind.COUNTRY}
+            complete &= countries <= {other.country for other in peers}
+        return Neighbours(tuple(sorted(sure, key=lambda other: other.name)), complete)
+
+    def facts_of(self, entry: Entry) -> list[Fact]:
+        """The facts that lead up from ``entry``: to each ancestor, and to what it sprawls across."""
+        setting = entry.setting
+        likely = self.entries.lineage(entry)
+        crossed = []
+        if setting.fit is Fit.STRADDLES:
+            crossed = [each for code in sorted(setting.reach) if (each := self.entries.continent(code))]
+        elif (continent := self.entries.continent(setting.continent)) and continent != entry:
+            likely.append(continent)
+        if entry.kind.sprawls and not setting.lineage:
+            links = self.entries.links(entry.number)
+            countries = (other for other in self.entries.linked(entry) if other.kind is Kind.COUNTRY)
+            crossed += (other for other in countries if links[other.number] <= rcc8.SHARING)
+        related = ((other, self.relation(entry, other)) for other in (*likely, *crossed))
+        return [
+            Fact(entry, other, relation, probable=other in likely and not relation <= rcc8.WITHIN)
+            for other, relation in related
+        ]
+
+    def facts(self, entries: Iterable[Entry]) -> list[Fact]:
+        """The upward facts of ``entries`` and all above them, and the links among all these."""
+        facts: dict[tuple[str, str], Fact] = {}
+        present: dict[int, Entry] = {}
+        pending = list(entries)
+        while pending:
+            entry = pending.pop()
+            if entry.number not in present:
+                present[entry.number] = entry
+                for fact in self.facts_of(entry):
+                    facts[entry.gazref, fact.object.gazref] = fact
+                    pending.append(fact.object)
+        for entry in present.values():
+            for number in self.entries.links(entry.number).keys() & present.keys():
+                for fact in self._link_facts(entry, present[number]):
+                    facts.setdefault((fact.subject.gazref, fact.object.gazref), fact)
+        return [facts[pair] for pair in sorted(facts)]
+
+    def _link_facts(self, entry: Entry, other: Entry) -> Iterator[Fact]:
+        relation = self.relation(entry, other)
+        if relation == rcc8.TOUCHING:
+            yield (
+                Fact(entry, other, relation) if entry.gazref < other.gazref else Fact(other, entry, relation)
+            )
+        elif rcc8.converse(relation) <= rcc8.WITHIN:
+            yield Fact(other, entry, rcc8.converse(relation))
+        elif relation <= rcc8.SHARING:
+            yield Fact(entry, other, relation)
+
+    def _one_way(self, a: Entry, b: Entry) -> Relation:
+        """What the place of ``a`` in the hierarchy says of ``b``."""
+        if b.kind is Kind.CONTINENT:
+            return _to_continent(a, b)
+        chain = [a, *self.entries.containers(a)]
+        if b in chain:
+            return _part(a, b)
+        if Trait.SHARES_PARENT in a.traits and b.number in a.setting.lineage:
+            parent = self.entries.lineage(a)[0]
+            if b == parent or b in self.entries.containers(parent):
+                return rcc8.SHARING
+        if b.kind not in DIVISIONS and a.kind is not Kind.CONTINENT and self.entries.links(b.number):
+            return self._through_links(chain, b)
+        return ANY
+
+    def _through_links(self, chain: list[Entry], area: Entry) -> Relation:
+        """Relate ``chain[0]`` to a region or feature, by the innermost of its containers that is linked."""
+        entry, links = chain[0], self.entries.links(area.number)
+        if entry.number in links:
+            return rcc8.converse(links[entry.number])
+        for container in chain[1:]:
+            if container.number in links:
+                relation = rcc8.converse(links[container.number])
+                if relation <= rcc8.WITHIN:
+                    return _part(entry, area)
+                return rcc8.DISCRETE if relation <= rcc8.DISCRETE else ANY
+        if Trait.COMPLETE not in area.traits or not any(each.kind is Kind.COUNTRY for each in chain):
+            return ANY
+        linked = (other for other in self.entries.linked(area) if other.kind is Kind.COUNTRY)
+        return ANY if any(_may_hold(other, entry) for other in linked) else rcc8.DISCRETE
+
+    def _through_divisions(self, a: Entry, b: Entry) -> Relation:
+        """Places in different divisions of one level are discrete, and apart unless those could border."""
+        for inner, outer, turn in ((a, b, frozenset), (b, a, rcc8.converse)):
+            if outer.kind is Kind.COUNTRY and _may_hold(outer, inner):
+                return turn(rcc8.NOT_AROUND)
+            if inner.contested and outer.country in inner.setting.claimants:
+                return ANY
+            if _enclave(inner, outer):
+                return ANY
+        units_a, units_b = self._divisions(a), self._divisions(b)
+        known = ANY
+        for unit_a in units_a:
+            for unit_b in units_b:
+                if _rivals(unit_a, unit_b, units_a, units_b):
+                    border = self._border(unit_a, unit_b)
+                    exact = (unit_a, unit_b) == (a, b) or border == rcc8.APART
+                    known &= border if exact else rcc8.DISCRETE
+        if known is ANY and not {a.country, *a.setting.claimants} & {b.country, *b.setting.claimants}:
+            held = all(units or each.contested for each, units in ((a, units_a), (b, units_b)))
+            return rcc8.DISCRETE if held else ANY
+        return known or rcc8.DISCRETE
+
+    def _divisions(self, entry: Entry) -> list[Entry]:
+        return [each for each in (entry, *self.entries.containers(entry)) if each.kind in DIVISIONS]
+
+    def _border(self, a: Entry, b: Entry) -> Relation:
+        """The relation of two discrete divisions."""
+        for one, other in ((a, b), (b, a)):
+            if other.number in (links := self.entries.links(one.number)):
+                return links[other.number]
+        return rcc8.APART if Trait.COMPLETE in a.traits & b.traits else rcc8.DISCRETE
+
+    def _far_apart(self, a: Entry, b: Entry) -> bool:
+        if a.point is None or b.point is None or self._may_cover(a, b) or self._may_cover(b, a):
+            return False
+        return rough_km(a.point, b.point) > _greatest_reach_km(a) + _greatest_reach_km(b)
+
+    def _may_cover(self, outer: Entry, inner: Entry) -> bool:
+        """Whether ``outer`` may hold ``inner`` at any distance: as its ancestor, claimant, or the city
+        whose name a whole division bears (Chongqing)."""
+        if outer.number in inner.setting.lineage or _may_hold(outer, inner):
+            return True
+        wide = outer.kind in SETTLEMENTS and outer.country in _CITIES_AS_DIVISIONS
+        return wide and any(
+            each.number in (inner.number, *inner.setting.lineage)
+            and fold(each.name).startswith(fold(outer.name))
+            for each in self.entries.lineage(outer)
+        )
+
+
+def _to_continent(entry: Entry, continent: Entry) -> Relation:
+    setting = entry.setting
+    if entry.kind is Kind.CONTINENT:
+        # France is in Europe and may be said to hold Cayenne, so continents cannot be called discrete.
+        return rcc8.NOT_NESTED
+    if continent.continent not in setting.reach:
+        return rcc8.DISCRETE
+    if setting.fit is Fit.STRADDLES:
+        return rcc8.OVERLAPPING
+    if setting.fit is Fit.INSIDE and setting.continent == continent.continent:
+        return _part(entry, continent)
+    if entry.kind is Kind.COUNTRY and setting.fit is Fit.INSIDE and not setting.claimants:
+        return rcc8.NOT_NESTED
+    return rcc8.NOT_AROUND if entry.country else ANY
+
+
+def _part(inner: Entry, outer: Entry) -> Relation:
+    """Containment, which admits equality (Singapore) unless the sizes rule it out."""
+    if inner.kind in _BORDERED:
+        smaller = inner.radius_km < 0.7 * outer.radius_km or 0 < inner.population < 0.7 * outer.population
+    else:
+        smaller = 3 * inner.radius_km + 30 < outer.radius_km
+    return rcc8.PROPER_PART if smaller and outer.continent != "AN" else rcc8.WITHIN
+
+
+def _may_hold(country: Entry, entry: Entry) -> bool:
+    """Whether ``country`` is the sovereign of ``entry``, or claims it."""
+    return country.kind is Kind.COUNTRY and country.country in entry.setting.claimants
+
+
+def _enclave(inner: Entry, outer: Entry) -> bool:
+    """Whether a town could be said to hold a foreign place, as Rome does the Vatican."""
+    return (
+        inner.country == "VA"
+        and outer.country == "IT"
+        and outer.kind in SETTLEMENTS
+        and inner.point is not None
+        and outer.point is not None
+        and rough_km(inner.point, outer.point) < outer.radius_km
+    )
+
+
+def _rivals(a: Entry, b: Entry, around_a: list[Entry], around_b: list[Entry]) -> bool:
+    """Whether two divisions, each among the containers of a place, are certainly discrete."""
+    if a in around_b or b in around_a or _may_hold(a, b) or _may_hold(b, a):
+        return False
+    return a.kind is b.kind or a.country != b.country
+
+
+def _greatest_reach_km(entry: Entry) -> float:
+    """A bound on how far a place reaches. Sources place and size it only roughly, so the bound is wide."""
+    if entry.kind in SETTLEMENTS:
+        return 2 * entry.radius_km + (5 if entry.geonameid else 15)
+    if entry.kind is Kind.FACILITY:
+        return 2 * entry.radius_km + 5
+    if entry.kind in _UNBOUNDED or entry.kind is Kind.REGION and Trait.COMPLETE in entry.traits:
+        return math.inf
+    return 2 * entry.radius_km + _MARGINS_KM.get(entry.kind, 60)
