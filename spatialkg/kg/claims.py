@@ -2,8 +2,12 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import Anchor, Certainty, Frame, LinkType
+
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Entry
 
 __all__ = [
     "NEAR_TIE",
@@ -40,6 +44,13 @@ class Node:
     lat: float | None = None
     lon: float | None = None
     uncertainty_m: float | None = None
+    document: str | None = None
+    """The id of the document that it belongs to; None for a place that documents share."""
+
+    @classmethod
+    def of(cls, entry: "Entry") -> "Node":
+        """The node of a gazetteer entry."""
+        return cls(entry.iri, entry.name, entry.gazref, entry.lat, entry.lon)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,6 +1,6 @@
 """Structured input: what a table, an RDF file or a set of polygons asserts."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
 __all__ = ["Assertion", "ClaimSet", "Identity", "Referent", "Region"]
@@ -15,6 +15,8 @@ class Region:
     gazref: str | None = None
     wkt: str | None = None
     """Its geometry, longitude first and without a CRS prefix."""
+    lat: float | None = None
+    lon: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,8 @@ class ClaimSet:
     identities: tuple[Identity, ...] = ()
     regions: tuple[Region, ...] = ()
     """Places that no assertion needs to name."""
+    mapped: tuple[Region, ...] = ()
+    """Polygons whose connected pairs are all among the measured assertions: the other pairs are DC."""
 
     def to_json(self) -> dict[str, Any]:
         """The form in which a store keeps it. Each region is written once."""
@@ -85,7 +89,8 @@ class ClaimSet:
             ],
             "identities": [asdict(identity) for identity in self.identities],
             "listed": [number(region) for region in self.regions],
-            "regions": [(region.label, region.iri, region.gazref, region.wkt) for region in numbers],
+            "mapped": [number(region) for region in self.mapped],
+            "regions": [astuple(region) for region in numbers],
         }
 
     @classmethod
@@ -104,4 +109,5 @@ class ClaimSet:
                 for each in record["identities"]
             ),
             tuple(regions[number] for number in record["listed"]),
+            tuple(regions[number] for number in record["mapped"]),
         )

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from spatialkg.extract.annotation import LinkType
 
-__all__ = ["link_relations", "modified_name", "names_a_part"]
+__all__ = ["link_relations", "may_nest", "modified_name", "names_a_part"]
 
 _MEANING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
@@ -35,3 +35,8 @@ def modified_name(name: str, mod: str) -> str:
 def names_a_part(mod: str) -> bool:
     """Whether the region that a ``mod`` picks out lies inside the place."""
     return mod in _MEANING["parts"]
+
+
+def may_nest(first_type: str | None, second_type: str | None) -> bool:
+    """Whether, of two unrelated places of these SpatialML types, one could well hold the other."""
+    return first_type != second_type and not {first_type, second_type}.isdisjoint(_MEANING["areas"]["types"])

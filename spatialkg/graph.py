@@ -1,0 +1,309 @@
+"""The Python interface: a graph of places and whereabouts, on disk or in memory."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Annotation, Document
+from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.naming import checked_base
+from spatialkg.kg.store import Snapshot, StoredDocument, open_store
+from spatialkg.kg.store.folder import Folder, translated
+
+if TYPE_CHECKING:
+    import networkx
+    import rdflib
+
+    from spatialkg.check import Report, Verdict
+    from spatialkg.extract.readers import ReadOptions
+    from spatialkg.extract.tagger import Tagger
+    from spatialkg.gazetteer import Gazetteer
+    from spatialkg.kg.building import BuildReport, Observer
+    from spatialkg.kg.store.revision import Revision
+    from spatialkg.kg.store.writing import MemoryStore
+    from spatialkg.queries.results import Result
+
+__all__ = ["SpatialGraph"]
+
+
+class SpatialGraph:
+    """A closed RDF graph, kept in the folder ``path`` or, without one, in memory.
+
+    Each change closes the graph again, and is committed whole or not at all. On disk, readers in any
+    process keep answering meanwhile, and writers take turns: ``wait`` limits the seconds spent in line.
+    The graph depends only on the documents that it holds, and not on how it came by them.
+
+    IRIs hang under ``base``. A store remembers its base and its user's gazetteers.
+
+    >>> graph = SpatialGraph()
+    >>> _ = graph.add_text("The clinic is in Kisumu.", id="note")
+    >>> bool(graph.query("ASK { ?x rdfs:label 'clinic'; geo:sfWithin/rdfs:label 'Kenya' }"))
+    True
+    """
+
+    def __init__(
+        self,
+        path: str | Path | None = None,
+        *,
+        base: str | None = None,
+        tagger: "Tagger | None" = None,
+        wait: float | None = None,
+    ) -> None:
+        self.path = None if path is None else Path(path).absolute()
+        self._base = None if base is None else checked_base(base)
+        self._tagger, self._wait = tagger, wait
+        self._snapshot: Snapshot | None = None
+        self._version()
+
+    @property
+    def tagger(self) -> "Tagger":
+        """The tagger that was given, or else the default one with the store's gazetteers."""
+        if self._tagger is None:
+            from spatialkg.extract.tagger import Tagger
+
+            self._tagger = Tagger(gazetteer=self.layers)
+        return self._tagger
+
+    @property
+    def layers(self) -> list[str]:
+        """The paths of the user's gazetteers that a store on disk remembers."""
+        return self.snapshot.layers if self._version() else []
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The newest state. Where there is no store yet, it is empty."""
+        version = self._version()
+        if self.path is None or version is None:
+            return self._memory.snapshot
+        if self._snapshot is None or self._snapshot.version != version:
+            self._snapshot = open_store(self.path)
+        return self._snapshot
+
+    def add_text(
+        self, text: str, *, id: str | None = None, date: str | None = None, url: str | None = None
+    ) -> str:
+        """Add a text, or replace the one with this ``id``, which by default is a digest. Returns its IRI."""
+        from spatialkg.extract.readers.dates import parse_date
+        from spatialkg.kg.naming import number
+
+        id = f"text-{number(text):016x}" if id is None else id
+        return self.add(Document(id, text, date=parse_date(date) if date else None, url=url))[0]
+
+    def add(self, *items: Document | Annotation | ClaimSet) -> list[str]:
+        """Add or replace documents in one change, tagging those that are bare. Returns their IRIs."""
+        from spatialkg.extract.readers.parallel import in_order
+
+        tagger = self.tagger if any(isinstance(item, Document) for item in items) else None
+
+        def tagged(item: Document | Annotation | ClaimSet) -> Annotation | ClaimSet:
+            return self.tagger.annotate(item) if isinstance(item, Document) else item
+
+        with self._revising() as revision:
+            return [revision.put(item) for item in in_order(tagged, items, jobs=None if tagger else 1)]
+
+    def build(
+        self,
+        paths: str | Path | Iterable[str | Path],
+        *,
+        options: "ReadOptions | None" = None,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        observer: "Observer | None" = None,
+    ) -> "BuildReport":
+        """Add or replace the documents and structured claims in files and folders, skipping unchanged ones.
+
+        What cannot be read is listed in the report's ``errors``, and the rest is built. On disk, a build
+        that was interrupted resumes. ``scheduler`` is the address of a Dask cluster to tag on.
+        """
+        from spatialkg.extract.readers import ReadOptions, walk
+        from spatialkg.kg.building import Build
+        from spatialkg.kg.store.pending import Pending
+
+        options, tagger = options or ReadOptions(), self.tagger
+        paths = [paths] if isinstance(paths, str | Path) else paths
+        sources = list(walk(paths, options, exclude=[self.path] if self.path else []))
+        with self._revising() as revision, ExitStack() as stack:
+            pending = stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None
+            build = Build(
+                tagger=tagger,
+                options=options,
+                jobs=jobs,
+                scheduler=scheduler,
+                observer=observer,
+                pending=pending,
+            )
+            return build.run(revision, sources)
+
+    def remove(self, *names: str | Path) -> list[StoredDocument]:
+        """Remove documents, each named by its IRI, its id, or the file or folder that it came from.
+
+        Raises ``InputError``, and removes nothing, if a name matches nothing or an id is in several files.
+        """
+        from spatialkg.kg.selection import select
+
+        select(self.documents(), names)  # So that a mistake neither waits for a writer nor creates a store.
+        with self._revising() as revision:
+            documents = select(self.documents(), names)
+            for document in documents:
+                revision.remove(document.iri)
+        return documents
+
+    def correct(self, annotation: Annotation) -> None:
+        """Let a user's annotation of a stored text stand in for the tagger's, for as long as the text is the same.
+
+        The claims that the user added or changed outrank all others, the gazetteer's included.
+        """
+        with self._revising() as revision:
+            revision.correct(annotation)
+
+    def revert(self, document: str) -> None:
+        """Discard the corrections of a text, named as for ``remove``."""
+        iri = self._one(document)
+        with self._revising() as revision:
+            revision.revert(iri)
+
+    def declare_same(self, first: str | Referent, second: str | Referent) -> str:
+        """Declare entities to be one: each an IRI, or a name, which means all entities so labelled.
+
+        The declaration is a document of its own, whose IRI is returned.
+        """
+        one, other = (
+            each
+            if isinstance(each, Referent)
+            else Referent(iri=each)
+            if "://" in each
+            else Referent(name=each)
+            for each in (first, second)
+        )
+        words = [" in ".join(filter(None, (each.iri or each.name, each.document))) for each in (one, other)]
+        statement = " = ".join(sorted(words))
+        return self.add(ClaimSet(statement, "", identities=(Identity(one, other, statement),)))[0]
+
+    def documents(self) -> list[StoredDocument]:
+        """The documents, by source and id."""
+        return self.snapshot.documents()
+
+    def annotation(self, document: str) -> Annotation:
+        """The annotation of a text, named as for ``remove``, with any corrections."""
+        return self.snapshot.annotation(self._one(document))
+
+    def query(
+        self,
+        text: str | None = None,
+        /,
+        *,
+        name: str | None = None,
+        parameters: Mapping[str, Any] | None = None,
+        allow_network: bool = False,
+        entailment: str = "asked",
+    ) -> "Result":
+        """Answer a SPARQL query, or the named query ``name``. ``entailment="none"`` reads only what is stored."""
+        from spatialkg.queries.evaluate import evaluate
+        from spatialkg.queries.library import library
+
+        if name is not None and text is None:
+            text = library()[name].bind(parameters or {})
+        elif text is None or name is not None or parameters:
+            raise InputError("give either the text of a query, or a name with its parameters")
+        return evaluate(self.snapshot, text, allow_network=allow_network, entailment=entailment)
+
+    def verify(self, claim: str) -> "Verdict":
+        """Whether a claim is supported, refuted or unknown, with the evidence."""
+        from spatialkg.check import verify
+
+        snapshot = self.snapshot
+        return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot)
+
+    def conflicts(self, *, possible: bool = False) -> list["Report"]:
+        """The conflicts among the claims, in plain words. ``possible`` adds clashes between namesakes."""
+        from spatialkg.check import check
+
+        return check(self.snapshot, possible=possible)
+
+    def check(self, *items: str | Document | Annotation | ClaimSet, possible: bool = False) -> list["Report"]:
+        """The conflicts that there would be with some texts or documents added. The graph stays as it is."""
+        from spatialkg.check import check
+        from spatialkg.kg.building import trial
+
+        bare = (
+            Document(f"text {n}", item) if isinstance(item, str) else item for n, item in enumerate(items, 1)
+        )
+        tagged = (self.tagger.annotate(item) if isinstance(item, Document) else item for item in bare)
+        return check(trial(tagged, on=self.snapshot), possible=possible)
+
+    def export(self, file: str | Path, format: str | None = None, *, full_closure: bool = False) -> None:
+        """Write the graph to a file, in the format that its extension names."""
+        from spatialkg.kg.export import export
+
+        export(self.snapshot, file, format, full_closure=full_closure)
+
+    def to_rdflib(self, *, named_graphs: bool = False, full_closure: bool = False) -> "rdflib.Graph":
+        """A copy as an ``rdflib.Graph`` or, with ``named_graphs``, an ``rdflib.Dataset``."""
+        from spatialkg.kg.interop import to_rdflib
+
+        return to_rdflib(self.snapshot, named_graphs=named_graphs, full_closure=full_closure)
+
+    def to_networkx(self) -> "networkx.MultiDiGraph[str]":
+        """A copy of the places and entities, with an edge for each relation and location fact."""
+        from spatialkg.kg.interop import to_networkx
+
+        return to_networkx(self.snapshot)
+
+    def to_owlready2(self) -> Any:
+        """A copy as an ``owlready2.Ontology``, vocabulary included. It needs the extra ``owl``."""
+        from spatialkg.kg.interop import to_owlready2
+
+        return to_owlready2(self.snapshot)
+
+    def close(self) -> None:
+        """Let go of the store's files. The graph opens them again if it is used."""
+        if self._snapshot:
+            self._snapshot.close()
+            self._snapshot = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def __repr__(self) -> str:
+        return f"SpatialGraph({str(self.path)!r})" if self.path else "SpatialGraph()"
+
+    def _version(self) -> str | None:
+        with translated(self.path, "read"):
+            return Folder(self.path).current() if self.path else None
+
+    def _one(self, name: str) -> str:
+        from spatialkg.kg.selection import select
+
+        first, *others = select(self.documents(), [name])
+        if others:
+            raise InputError(f"{name!r} names {len(others) + 1} documents: give the id or the IRI of one")
+        return first.iri
+
+    @property
+    def _gazetteer(self) -> "Gazetteer | None":
+        return self._tagger.gazetteer if self._tagger else None
+
+    @cached_property
+    def _memory(self) -> "MemoryStore":
+        from spatialkg.kg.store.writing import MemoryStore
+
+        return MemoryStore(self._gazetteer, self._base)
+
+    @contextmanager
+    def _revising(self) -> Iterator["Revision"]:
+        from spatialkg.kg.store.writing import revising
+
+        if self.path is None:
+            change = self._memory.revising()
+        else:
+            change = revising(self.path, self._gazetteer, self._base, wait=self._wait)
+        with change as revision:
+            yield revision
+            # An open snapshot would keep the superseded generation on disk. Other holders keep it open.
+            self._snapshot = None

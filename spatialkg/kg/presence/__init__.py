@@ -1,0 +1,1 @@
+"""Entities and events: location facts, their clashes, the order of events, and declared identities."""

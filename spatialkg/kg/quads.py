@@ -1,0 +1,92 @@
+"""Quads as lines of N-Quads, which is the form that the store loads fastest."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from datetime import datetime
+from functools import cache
+
+from pyoxigraph import Literal, NamedNode
+
+from spatialkg.ontology.properties import INTERVAL_PROPERTIES, PROPERTIES
+from spatialkg.ontology.terms import GEO, RDF, XSD
+from spatialkg.reason.calculus import ALLEN, RCC8, Calculus
+
+__all__ = [
+    "Property",
+    "describe",
+    "geometry",
+    "holding",
+    "iri",
+    "link",
+    "literal",
+    "point",
+    "relation_literal",
+]
+
+Property = tuple[NamedNode, object]
+"""A predicate, and an object whose ``str`` is its N-Quads form; None stands for no triple."""
+
+# XML cannot hold these, nor UTF-8 a surrogate. A space in their stead keeps a quote's length.
+_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_TABLES: Mapping[Calculus, Mapping[NamedNode, frozenset[str]]] = {
+    RCC8: PROPERTIES,
+    ALLEN: INTERVAL_PROPERTIES,
+}
+
+
+def iri(value: str | None) -> str | None:
+    """The N-Quads form of an IRI that is known to be valid."""
+    return None if value is None else f"<{value}>"
+
+
+def literal(value: str | bool | float | datetime | None, datatype: NamedNode | None = None) -> Literal | None:
+    """A literal. A float is an ``xsd:decimal``, which compares equal to the number that a query spells."""
+    if isinstance(value, str):
+        return Literal(_UNWRITABLE.sub(" ", value), datatype=datatype)
+    if isinstance(value, datetime):
+        return Literal(value.isoformat(), datatype=XSD.dateTime)
+    if isinstance(value, float):
+        return Literal(_decimal(value), datatype=XSD.decimal) if math.isfinite(value) else None
+    return None if value is None else Literal(value)
+
+
+@cache
+def relation_literal(calculus: Calculus, label: int) -> Literal:
+    """The names of a label's base relations, as in "TPP NTPP"."""
+    return Literal(" ".join(calculus.names(label)))
+
+
+def describe(subject: str, graph: NamedNode, properties: Iterable[Property]) -> str:
+    """The lines that give a node its properties."""
+    end = f" {graph} .\n"
+    return "".join([f"<{subject}> {term} {value}{end}" for term, value in properties if value is not None])
+
+
+def link(subject: str, terms: Iterable[NamedNode], object: str, graph: NamedNode) -> str:
+    """The lines that join two nodes by each of ``terms``."""
+    return describe(subject, graph, ((term, f"<{object}>") for term in terms))
+
+
+@cache
+def holding(calculus: Calculus, label: int, beyond: tuple[int, ...] = ()) -> tuple[NamedNode, ...]:
+    """The properties that hold of a pair with this label, other than those that the labels ``beyond`` give."""
+    masks = ((term, calculus.mask(*names)) for term, names in _TABLES[calculus].items())
+    return tuple(term for term, mask in masks if not label & ~mask and all(other & ~mask for other in beyond))
+
+
+def point(lat: float | None, lon: float | None) -> str | None:
+    """The WKT of a position, if it is known."""
+    return None if lat is None or lon is None else f"POINT({_decimal(lon)} {_decimal(lat)})"
+
+
+def geometry(place: str, name: str, wkt: str | None, graph: NamedNode) -> str:
+    """The lines that give a place the geometry ``name``, if it has one."""
+    if wkt is None:
+        return ""
+    properties = (RDF.type, GEO.Geometry), (GEO.asWKT, literal(wkt, GEO.wktLiteral))
+    return link(place, [GEO.hasGeometry], name, graph) + describe(name, graph, properties)
+
+
+def _decimal(value: float) -> str:
+    return f"{value:.6f}".rstrip("0").rstrip(".")

@@ -1,0 +1,104 @@
+"""Changes to the RDF store, gathered so that they can be loaded in bulk."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+
+from pyoxigraph import NamedNode, Quad, RdfFormat, Store
+
+__all__ = ["Edits"]
+
+_BATCH = 40_000_000
+"""Characters of N-Quads, about 150,000 quads, that are loaded in the background as soon as they are gathered."""
+_BULK = 2_000_000
+"""From this many characters on, writing new files is faster than a transaction."""
+
+
+class Edits:
+    """Deletions and insertions. Look-ups see the store as of the last ``flush``, in which deletions go first.
+
+    If ``eager``, insertions may be flushed at any time, which only a private copy of a store can allow.
+    """
+
+    def __init__(self, rdf: Store, *, eager: bool) -> None:
+        self.rdf, self._eager = rdf, eager
+        self._deleted: list[Quad] = []
+        self._dropped: list[NamedNode] = []
+        self._lines: list[str] = []
+        self._size = 0
+        self._loader = ThreadPoolExecutor(1)
+        self._loading: Future[None] | None = None
+        self.batches = 0
+        """How many loads were in bulk."""
+
+    def find(
+        self, subject: str | None, term: NamedNode | None, object: str | None, graph: NamedNode
+    ) -> list[Quad]:
+        """The quads that match a pattern of IRIs."""
+        first, last = (None if each is None else NamedNode(each) for each in (subject, object))
+        return list(self.rdf.quads_for_pattern(first, term, last, graph))
+
+    def objects(self, subject: str, term: NamedNode, graph: NamedNode) -> list[str]:
+        """The IRIs that a property leads to."""
+        return [
+            quad.object.value
+            for quad in self.find(subject, term, None, graph)
+            if isinstance(quad.object, NamedNode)
+        ]
+
+    def subjects(self, term: NamedNode, object: str, graph: NamedNode) -> list[str]:
+        """The IRIs that a property leads from."""
+        found = self.find(None, term, object, graph)
+        return [quad.subject.value for quad in found if isinstance(quad.subject, NamedNode)]
+
+    def delete(
+        self, subject: str | None, term: NamedNode | None, object: str | None, graph: NamedNode
+    ) -> None:
+        """Delete the quads that match a pattern."""
+        self._deleted += self.find(subject, term, object, graph)
+
+    def drop(self, graph: NamedNode) -> None:
+        """Delete a graph."""
+        self._dropped.append(graph)
+
+    def insert(self, lines: str) -> None:
+        """Add N-Quads."""
+        self._lines.append(lines)
+        self._size += len(lines)
+        if self._eager and self._size > _BATCH:
+            self._start()
+
+    def replace(self, quads: list[Quad], lines: str) -> None:
+        """Turn ``quads`` into ``lines``, leaving alone what they have in common."""
+        wanted = set(lines.split("\n")) - {""}
+        present = {f"{quad} .": quad for quad in quads}
+        self._deleted += [quad for line, quad in present.items() if line not in wanted]
+        self.insert("".join(f"{line}\n" for line in wanted - present.keys()))
+
+    def flush(self) -> None:
+        """Apply everything."""
+        self._start()
+        self.wait()
+
+    def wait(self) -> None:
+        """Wait for the load that is under way."""
+        loading, self._loading = self._loading, None
+        if loading:
+            loading.result()
+
+    def close(self) -> None:
+        """Stop loading, and let go of the store, which has no other way to be closed."""
+        self._loader.shutdown()
+        del self.rdf
+
+    def _start(self) -> None:
+        self.wait()
+        self._loading = self._loader.submit(self._apply, self._dropped, self._deleted, "".join(self._lines))
+        self._dropped, self._deleted, self._lines, self._size = [], [], [], 0
+
+    def _apply(self, dropped: list[NamedNode], deleted: list[Quad], lines: str) -> None:
+        for graph in dropped:
+            self.rdf.remove_graph(graph)
+        for quad in deleted:
+            self.rdf.remove(quad)
+        bulk = len(lines) >= _BULK
+        self.batches += bulk
+        (self.rdf.bulk_load if bulk else self.rdf.load)(lines, RdfFormat.N_QUADS, lenient=True)

@@ -1,0 +1,149 @@
+"""A store on disk: immutable generations, and one small file that names the current one.
+
+A writer copies the current generation (by hard links, but for the ledger), changes the copy, and then
+replaces that file. So a reader never sees a half-made change, and no fault can harm what was committed.
+"""
+
+import json
+import logging
+import os
+import re
+import secrets
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from spatialkg.errors import StoreError
+
+__all__ = ["FORMAT", "LEDGER", "RDF", "Folder", "translated"]
+
+_log = logging.getLogger(__name__)
+
+FORMAT = 1
+"""The version of the layout, the ledger's schema and the vocabulary."""
+LEDGER = "ledger.sqlite"
+RDF = "rdf"
+
+_MANIFEST = "store.json"
+_GENERATION = re.compile(r"generation-[0-9a-f]{12}")
+_OURS = re.compile(rf"store\.json.*|writer\.lock|pending\.sqlite.*|{_GENERATION.pattern}|\..*|lost\+found")
+
+
+@contextmanager
+def translated(path: Path | None, doing: str) -> Iterator[None]:
+    """Turn the errors of the file system and the two databases into ``StoreError``."""
+    try:
+        yield
+    except (OSError, sqlite3.DatabaseError) as error:
+        raise StoreError(f"cannot {doing} the store {path or 'in memory'}: {error}") from None
+
+
+class Folder:
+    """The folder of a store."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path).absolute()
+        self.pending = self.path / "pending.sqlite"
+        """Annotations that a build has made but not yet committed."""
+
+    def current(self) -> str | None:
+        """The name of the current generation; None if there is no store yet. Refuses a newer format."""
+        try:
+            manifest = json.loads((self.path / _MANIFEST).read_bytes())
+            if manifest["format"] > FORMAT:
+                raise StoreError(
+                    f"{self.path} is a store of format {manifest['format']}, and this version of spatialkg "
+                    f"reads format {FORMAT}: upgrade spatialkg"
+                )
+            if _GENERATION.fullmatch(manifest["generation"]):
+                return str(manifest["generation"])
+        except FileNotFoundError:
+            return None
+        except (ValueError, LookupError, TypeError):
+            pass
+        raise StoreError(f"{self.path / _MANIFEST} is damaged, or is not the manifest of a store")
+
+    def pin(self, generation: str) -> sqlite3.Connection:
+        """A generation's ledger, read-only. While it is open, no writer deletes the generation."""
+        uri = (self.path / generation / LEDGER).as_uri()
+        db = sqlite3.connect(f"{uri}?mode=ro", uri=True, isolation_level=None, check_same_thread=False)
+        try:
+            db.execute("BEGIN")
+            db.execute("SELECT count(*) FROM settings").fetchone()
+        except sqlite3.DatabaseError:
+            db.close()
+            raise
+        return db
+
+    @contextmanager
+    def locked(self, wait: float | None) -> Iterator[None]:
+        """Be the only writer, after waiting at most ``wait`` seconds for another. Creates the folder."""
+        from filelock import FileLock, Timeout
+
+        if self.current() is None and self.path.is_dir():
+            strangers = sorted(each.name for each in self.path.iterdir() if not _OURS.fullmatch(each.name))
+            if strangers:
+                raise StoreError(f"{self.path} is not a store, and is not empty: it holds {strangers[0]}")
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.path / "writer.lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            _log.warning("waiting for another build of %s to finish", self.path)
+            try:
+                lock.acquire(timeout=-1 if wait is None else wait)
+            except Timeout:
+                raise StoreError(f"another build is writing to {self.path}; try again when it ends") from None
+        try:
+            self._sweep()
+            yield
+        finally:
+            try:
+                self._sweep()
+            finally:
+                lock.release()
+
+    def new_generation(self) -> Path:
+        """An empty folder, which is swept away unless it is published."""
+        path = self.path / f"generation-{secrets.token_hex(6)}"
+        path.mkdir()
+        return path
+
+    def publish(self, generation: Path) -> None:
+        """Make a generation the current one, durably and at once."""
+        draft = self.path / f"{_MANIFEST}.new"
+        draft.write_text(
+            json.dumps({"format": FORMAT, "generation": generation.name}) + "\n", encoding="utf-8"
+        )
+        for path in (generation / LEDGER, generation, draft, self.path):
+            _sync(path)
+        draft.replace(self.path / _MANIFEST)
+        _sync(self.path)
+
+    def _sweep(self) -> None:
+        """Delete the generations that are neither current nor being read."""
+        current = self.current()
+        for path in self.path.iterdir():
+            if _GENERATION.fullmatch(path.name) and path.name != current and not _pinned(path / LEDGER):
+                shutil.rmtree(path, ignore_errors=True)
+
+
+def _pinned(ledger: Path) -> bool:
+    try:
+        with closing(sqlite3.connect(f"{ledger.as_uri()}?mode=rw", uri=True, timeout=0)) as db:
+            db.execute("BEGIN EXCLUSIVE")
+    except sqlite3.DatabaseError as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _sync(path: Path) -> None:
+    if os.name == "nt" and path.is_dir():
+        return  # Windows cannot open a folder.
+    descriptor = os.open(path, os.O_RDONLY if path.is_dir() else os.O_RDWR)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

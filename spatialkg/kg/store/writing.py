@@ -1,0 +1,149 @@
+"""Stores that can be changed: on disk, in memory, and on trial."""
+
+import logging
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import Store
+
+from spatialkg.kg.closure.statements import Background
+from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.kg.store.edits import Edits
+from spatialkg.kg.store.folder import LEDGER, RDF, Folder, translated
+from spatialkg.kg.store.ledger import create_ledger, settings_of
+from spatialkg.kg.store.pending import discard_committed
+from spatialkg.kg.store.records import Records
+from spatialkg.kg.store.revision import Revision
+from spatialkg.kg.store.snapshot import Snapshot, open_store
+
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["MemoryStore", "on_trial", "revising"]
+
+_log = logging.getLogger(__name__)
+
+_COMPACT_AFTER = 3
+"""After this many bulk loads, each of which adds a file that every look-up must try, the dataset is compacted."""
+
+
+@contextmanager
+def revising(
+    path: str | Path,
+    gazetteer: "Gazetteer | None" = None,
+    base: str | None = None,
+    *,
+    wait: float | None = None,
+) -> Iterator[Revision]:
+    """Change the store in a folder, creating it if need be. The change is committed whole, or not at all.
+
+    The store keeps its gazetteer and base unless others are given. ``wait`` limits the seconds spent waiting
+    for another writer.
+    """
+    folder = Folder(path)
+    with translated(Path(path), "write"), folder.locked(wait):
+        if folder.current() is None:
+            with _next_generation(folder, None, gazetteer, base) as revision:
+                revision.changed = True
+        with open_store(path) as previous, _next_generation(folder, previous, gazetteer, base) as revision:
+            yield revision
+        # The change is committed by now, and must not be reported as failed.
+        with suppress(OSError, sqlite3.DatabaseError), open_store(path) as current:
+            discard_committed(folder.pending, current.db)
+
+
+class MemoryStore:
+    """A store that lasts as long as the process. Its snapshots share their data, and so are not immutable."""
+
+    def __init__(self, gazetteer: "Gazetteer | None" = None, base: str | None = None) -> None:
+        self._db, self._rdf = _connect(":memory:"), Store()
+        self._gazetteer, settings = _setting(None, gazetteer, base)
+        create_ledger(self._db, settings)
+        self._versions = count()
+        self.snapshot = self._snapshot()
+
+    @contextmanager
+    def revising(self) -> Iterator[Revision]:
+        """Change the store."""
+        with closing(Edits(self._rdf, eager=False)) as edits, self._db:
+            self._db.execute("BEGIN")
+            revision = Revision(self._db, self._gazetteer, edits)
+            yield revision
+            revision.close()
+            edits.flush()
+        self.snapshot = self._snapshot()
+
+    def _snapshot(self) -> Snapshot:
+        version = f"memory-{id(self):x}-{next(self._versions)}"
+        return Snapshot(self._db, lambda: self._rdf, version, Background(self._db, self._gazetteer))
+
+
+def on_trial(previous: Records | None, gazetteer: "Gazetteer | None") -> Revision:
+    """A revision of a private copy of a ledger, or of an empty one, that makes no triples."""
+    gazetteer, settings = _setting(previous, gazetteer, None)
+    db = _connect(":memory:")
+    if previous and previous.settings == settings:
+        previous.db.backup(db)
+    else:
+        create_ledger(db, settings)
+    db.execute("BEGIN")
+    revision = Revision(db, gazetteer, None)
+    if previous and previous.settings != settings:
+        revision.adopt(previous.db)
+    return revision
+
+
+@contextmanager
+def _next_generation(
+    folder: Folder, previous: Snapshot | None, gazetteer: "Gazetteer | None", base: str | None
+) -> Iterator[Revision]:
+    gazetteer, settings = _setting(previous, gazetteer, base)
+    generation, draft = folder.new_generation(), folder.new_generation() / RDF
+    with ExitStack() as stack:
+        db = stack.enter_context(closing(_connect(generation / LEDGER)))
+        # No journal is needed, since a generation that fails is never published.
+        db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -200000")
+        if previous and previous.settings == settings:
+            previous.db.backup(db)
+            previous.rdf.backup(draft)
+        else:
+            create_ledger(db, settings)
+        edits = stack.enter_context(closing(Edits(Store(draft), eager=True)))
+        db.execute("BEGIN")
+        revision = Revision(db, gazetteer, edits)
+        if previous and previous.settings != settings:
+            _log.info("the base, the gazetteer or spatialkg has changed: deriving the graph again")
+            revision.adopt(previous.db)
+        yield revision
+        if not revision.changed:
+            return
+        revision.close()
+        db.execute("COMMIT")
+        edits.flush()
+        edits.rdf.flush()
+        if edits.batches >= _COMPACT_AFTER:
+            edits.rdf.optimize()
+        # A checkpoint, unlike the database that made it, is never touched again by background work.
+        edits.rdf.backup(generation / RDF)
+    folder.publish(generation)
+
+
+def _setting(
+    previous: Records | None, gazetteer: "Gazetteer | None", base: str | None
+) -> tuple["Gazetteer", dict[str, str]]:
+    from spatialkg.gazetteer import Gazetteer
+
+    if previous and not (gazetteer and gazetteer.layers) and previous.layers:
+        gazetteer = previous.gazetteer
+    gazetteer = gazetteer or Gazetteer()
+    return gazetteer, settings_of(base or (previous.base if previous else DEFAULT_BASE), gazetteer)
+
+
+def _connect(path: str | Path) -> sqlite3.Connection:
+    db = sqlite3.connect(path, isolation_level=None, check_same_thread=False)
+    db.execute("PRAGMA secure_delete = ON")
+    return db
