@@ -1,0 +1,64 @@
+"""``spatialkg serve``"""
+
+from pathlib import Path
+
+import click
+
+from spatialkg.cli.store_options import store_option
+from spatialkg.queries.endpoint.limits import Limits
+
+__all__ = ["command"]
+
+_DEFAULT = Limits()
+_MB = 1_000_000
+
+
+@click.command(
+    "serve", short_help="Serve the graph to SPARQL clients.", context_settings={"show_default": True}
+)
+@store_option
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free port."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=_DEFAULT.seconds,
+    metavar="SECONDS",
+    help="Stop a query after this long.",
+)
+@click.option(
+    "--max-answer",
+    type=click.IntRange(1),
+    default=_DEFAULT.answer_bytes // _MB,
+    metavar="MB",
+    help="Refuse a larger answer.",
+)
+@click.option(
+    "--max-memory",
+    type=click.IntRange(1),
+    default=_DEFAULT.memory_bytes // _MB,
+    metavar="MB",
+    help="Stop a query that needs more memory.",
+)
+@click.option(
+    "--workers",
+    type=click.IntRange(1, 256),
+    default=_DEFAULT.workers,
+    metavar="N",
+    help="Queries run at once.",
+)
+def command(store: Path, port: int, timeout: float, max_answer: int, max_memory: int, workers: int) -> None:
+    """Serve the graph on 127.0.0.1, by the SPARQL 1.1 Protocol at /sparql, until interrupted.
+
+    The server goes on answering while 'build' runs, and then shows the new graph.
+    """
+    from spatialkg.queries.endpoint.server import serve
+
+    limits = Limits(timeout, answer_bytes=max_answer * _MB, memory_bytes=max_memory * _MB, workers=workers)
+    serve(
+        store,
+        port=port,
+        limits=limits,
+        listening=lambda url: click.echo(f"Serving {store} at {url} (SPARQL: {url}/sparql)", err=True),
+    )

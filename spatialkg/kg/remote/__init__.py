@@ -1,0 +1,1 @@
+"""Clients for other triplestores: reading them, and pushing a graph to them."""

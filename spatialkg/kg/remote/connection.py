@@ -1,0 +1,148 @@
+"""HTTP to a triplestore: credentials from the environment, retries, and errors that say what failed."""
+
+import os
+import re
+from collections.abc import Mapping
+from http import HTTPStatus
+from urllib.parse import urlsplit
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
+from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
+
+from spatialkg import __version__
+from spatialkg.errors import InputError, SpatialKGError
+from spatialkg.limits import Limit
+
+__all__ = ["Connection", "RemoteError"]
+
+_RESPONSE = Limit(1_000_000_000, "bytes", "a triplestore's response")
+_TIMEOUTS = (10, 600)
+"""Seconds to connect, and to wait for the next bytes."""
+_RETRY = Retry(
+    total=4,
+    backoff_factor=0.5,
+    status_forcelist=(408, 429, 502, 503, 504),
+    allowed_methods=None,  # Every request of ours can be repeated: the data has no blank nodes.
+    raise_on_status=False,
+)
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_CREDENTIALS = "SPATIALKG_USER and SPATIALKG_PASSWORD, or SPATIALKG_TOKEN"
+
+
+class RemoteError(SpatialKGError):
+    """A triplestore that cannot be reached, refuses a request, or gives an answer that cannot be trusted."""
+
+
+class _Bearer(AuthBase):
+    def __init__(self, token: str) -> None:
+        if not re.fullmatch(r"[!-~]+", token):
+            raise InputError("SPATIALKG_TOKEN holds characters that no bearer token has")
+        self._token = token
+
+    def __call__(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
+
+
+class Connection:
+    """One URL of a triplestore. Credentials go out only when it asks, and redirects are not followed."""
+
+    def __init__(self, url: str) -> None:
+        try:
+            parts = urlsplit(url)
+        except ValueError as error:
+            raise InputError(f"the endpoint is not a URL: {error}") from error
+        if "@" in parts.netloc:
+            raise InputError(f"keep credentials out of the URL: set {_CREDENTIALS}")
+        if parts.scheme not in ("http", "https") or not parts.hostname:
+            raise InputError(f"{url!r} is not an http:// or https:// URL")
+        self.url = url
+        self._name = url.partition("?")[0]  # The parameters may hold a key.
+        self._private = parts.scheme == "https" or parts.hostname in _LOOPBACK
+        self._session = requests.Session()
+        self._session.trust_env = parts.hostname not in _LOOPBACK
+        self._session.headers["User-Agent"] = f"spatialkg/{__version__}"
+        self._session.mount(f"{parts.scheme}://", HTTPAdapter(max_retries=_RETRY))
+
+    def send(
+        self,
+        method: str,
+        body: bytes | None = None,
+        headers: Mapping[str, str] | None = None,
+        parameters: Mapping[str, str] | None = None,
+        *,
+        absent_ok: bool = False,
+        uncut: bool = False,
+    ) -> bytes:
+        """The body of the response to a request. If ``uncut``, one that is marked as capped is an error.
+
+        Raises:
+            RemoteError: There is no complete, successful response after the retries.
+        """
+        try:
+            while True:
+                with self._session.request(
+                    method,
+                    self.url,
+                    params=parameters,
+                    data=body,
+                    headers=headers,
+                    timeout=_TIMEOUTS,
+                    allow_redirects=False,
+                    stream=True,
+                ) as response:
+                    content = bytearray()
+                    for block in response.iter_content(1 << 16):
+                        content += block
+                        _RESPONSE.check(len(content), self._name)
+                if not self._answer_challenge(response):
+                    break
+        except requests.RequestException as error:
+            cause: BaseException = error
+            while deeper := cause.__cause__ or cause.__context__:
+                cause = deeper
+            raise self.error(f"cannot be reached: {cause}") from error
+        if not (absent_ok and response.status_code == HTTPStatus.NOT_FOUND):
+            self._check(response, content)
+        if uncut and (cap := response.headers.get("X-SPARQL-MaxRows")):
+            raise self.error(f"cut the answer at {cap} rows; a SELECT query would be paged")
+        return bytes(content)
+
+    def error(self, cause: str) -> RemoteError:
+        """An error about this URL."""
+        return RemoteError(f"{self._name} {cause}")
+
+    def _answer_challenge(self, response: requests.Response) -> bool:
+        """Take up credentials if the response asks for them and they are yet to be tried."""
+        if response.status_code not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or self._session.auth:
+            return False
+        token, user = os.environ.get("SPATIALKG_TOKEN", "").strip(), os.environ.get("SPATIALKG_USER")
+        password = os.environ.get("SPATIALKG_PASSWORD", "")
+        if user and re.search(r"(?i)\bdigest\s", response.headers.get("WWW-Authenticate", "")):
+            self._session.auth = HTTPDigestAuth(user, password)
+        elif not (token or user):
+            return False
+        elif not (self._private or os.environ.get("SPATIALKG_PLAIN_HTTP") == "1"):
+            raise self.error(
+                "wants credentials, which http:// would send unencrypted: use https://, or, "
+                "on a network that you trust, set SPATIALKG_PLAIN_HTTP=1"
+            )
+        elif user and not token:
+            self._session.auth = HTTPBasicAuth(user.encode(), password.encode())
+        else:
+            self._session.auth = _Bearer(token)
+        return True
+
+    def _check(self, response: requests.Response, content: bytearray) -> None:
+        status = response.status_code
+        if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+            cause = "refuses the credentials in" if self._session.auth else "wants credentials: set"
+            raise self.error(f"{cause} {_CREDENTIALS} (HTTP {status})")
+        if response.is_redirect:
+            raise self.error(f"redirects to {response.headers['Location']!r}: give that URL, if you trust it")
+        if status >= HTTPStatus.MULTIPLE_CHOICES:
+            words = re.sub(r"<[^<>]*>(?=[\s<])|[\x00-\x1f\x7f]", " ", content[:2000].decode(errors="replace"))
+            raise self.error(f"answered HTTP {status}: {' '.join(words.split())[:300]}")
+        if response.headers.get("X-SQL-State") == "S1TAT":  # Virtuoso's "anytime" answers.
+            raise self.error("ran out of time, and gave only part of the answer")

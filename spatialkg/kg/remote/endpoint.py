@@ -1,0 +1,138 @@
+"""A remote SPARQL endpoint, whose answers are read in full whatever its cap on rows."""
+
+import json
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from typing import Any
+from urllib.request import Request
+
+from pyoxigraph import BlankNode, Literal, NamedNode
+from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
+
+from spatialkg.kg.remote.connection import Connection
+from spatialkg.ontology.terms import GEO
+
+__all__ = ["Endpoint", "Solution"]
+
+Term = NamedNode | BlankNode | Literal
+Solution = tuple[Term | None, ...]
+
+_VIRTUOSO_GEOMETRY = "http://www.openlinksw.com/schemas/virtrdf#Geometry"
+_VIRTUOSO_BLANK = "nodeID://"
+
+
+class _Wrapper(SPARQLWrapper):
+    """Makes the protocol's requests, and leaves the sending to ``Connection``.
+
+    SPARQLWrapper's own sending hands credentials on to redirects, and installs Digest ones process-wide.
+    """
+
+    def request(self, text: str, format: str) -> Request:
+        self.setMethod(POST)
+        self.setOnlyConneg(True)
+        self.setReturnFormat(format)
+        self.setQuery(text)
+        return self._createRequest()
+
+
+class Endpoint:
+    """The SPARQL 1.1 Protocol's query and update operations at one URL."""
+
+    def __init__(
+        self, url: str, default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
+    ) -> None:
+        self.connection = Connection(url)
+        self._wrapper = _Wrapper(url)
+        for kind, graphs in ("default", default_graphs), ("named", named_graphs):
+            for graph in graphs:
+                self._wrapper.addParameter(f"{kind}-graph-uri", graph)
+
+    def _send(self, text: str, format: str = JSON) -> bytes:
+        request = self._wrapper.request(text, format)
+        assert isinstance(request.data, bytes)
+        headers = {name: value for name, value in request.header_items() if name.lower() != "user-agent"}
+        return self.connection.send("POST", request.data, headers, uncut=format == TURTLE)
+
+    def update(self, text: str) -> None:
+        """Run an update."""
+        self._send(text)
+
+    def turtle(self, text: str) -> bytes:
+        """The answer to CONSTRUCT or DESCRIBE."""
+        return self._send(text, TURTLE)
+
+    def ask(self, text: str) -> bool:
+        """The answer to ASK."""
+        return bool(self._part(self._send(text), "boolean"))
+
+    def select(self, text: str, variables: Sequence[str]) -> list[Solution]:
+        """The solutions in one response, which the store may have cut short."""
+        return self._solutions(self._bindings(text), variables)
+
+    def select_all(self, text: str, variables: Sequence[str], order: str = "") -> Iterator[Solution]:
+        """Every solution of a SELECT query that has no prologue, LIMIT or OFFSET.
+
+        Few stores say when they cut an answer short, so the rows are counted, and paged if some are
+        missing. ``order`` is the query's ORDER BY clause, which ``text`` leaves out.
+        """
+        first = self._bindings(f"{text} {order}")
+        total = self.count(text)
+        if len(first) == total:
+            yield from self._solutions(first, variables)
+            return
+        # Sorted in a sub-query, since Virtuoso refuses an OFFSET past 10,000 beside an ORDER BY.
+        names = " ".join(f"?{name}" for name in variables)
+        ordered = f"SELECT {names} WHERE {{ {{ {text} {order or 'ORDER BY'} {names} }} }}"
+        read = 0
+        while (
+            first and read < total and (page := self._bindings(f"{ordered} LIMIT {len(first)} OFFSET {read}"))
+        ):
+            blanks = (cell["value"] for row in page for cell in row.values() if cell["type"] == "bnode")
+            if not all(label.startswith(_VIRTUOSO_BLANK) for label in blanks):
+                raise self.connection.error(
+                    "caps its answers, and blank nodes cannot be followed across pages"
+                )
+            read += len(page)
+            yield from self._solutions(page, variables)
+        if read != total:
+            raise self.connection.error(f"counts {total:,} rows, but gave {read:,}; is it being changed?")
+
+    def count(self, text: str) -> int:
+        """How many solutions a SELECT query that has no prologue has."""
+        match self.select(f"SELECT (COUNT(*) AS ?rowsInAll) WHERE {{ {{ {text} }} }}", ["rowsInAll"]):
+            case [(Literal() as number,)] if number.value.isdecimal():
+                return int(number.value)
+        raise self.connection.error("does not answer a query for a count with a number")
+
+    def _bindings(self, text: str) -> list[dict[str, dict[str, str]]]:
+        return list(self._part(self._send(text), "results", "bindings"))
+
+    def _part(self, body: bytes, *keys: str) -> Any:
+        try:
+            part = json.loads(body)
+            for key in keys:
+                part = part[key]
+        except (ValueError, LookupError, TypeError, RecursionError) as error:
+            raise self.connection.error(
+                "does not answer with SPARQL results; is it the query URL?"
+            ) from error
+        return part
+
+    def _solutions(self, rows: list[dict[str, dict[str, str]]], variables: Sequence[str]) -> list[Solution]:
+        try:
+            return [tuple(_term(row[name]) if name in row else None for name in variables) for row in rows]
+        except (ValueError, LookupError, TypeError) as error:
+            raise self.connection.error(f"answers with a term that is not valid RDF: {error}") from error
+
+
+def _term(cell: dict[str, str]) -> Term:
+    value = cell["value"]
+    if cell["type"] == "bnode":
+        return BlankNode("b" + blake2b(value.encode(), digest_size=12).hexdigest())
+    if cell["type"] == "uri":
+        return NamedNode(value)
+    if datatype := cell.get("datatype") if "xml:lang" not in cell else None:
+        return Literal(
+            value, datatype=GEO.wktLiteral if datatype == _VIRTUOSO_GEOMETRY else NamedNode(datatype)
+        )
+    return Literal(value, language=cell.get("xml:lang"))

@@ -1,0 +1,1 @@
+"""SPARQL over a store: evaluation with entailment, the named queries, and the endpoint."""

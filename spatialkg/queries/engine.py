@@ -1,0 +1,89 @@
+"""The one door to pyoxigraph's evaluator, which would otherwise follow SERVICE onto the network."""
+
+import re
+import secrets
+import string
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
+
+from spatialkg.errors import InputError
+from spatialkg.kg.remote.iris import checked_iri
+
+__all__ = ["SERVICE_REFUSED", "Dataset", "Engine", "Function", "Outcome", "graph_names"]
+
+Outcome = QuerySolutions | QueryBoolean | QueryTriples
+Function = Callable[..., Any]
+
+SERVICE_REFUSED = "SERVICE is refused, as it would reach the network; 'query --allow-network' permits it"
+_SERVICE = re.compile("service", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Dataset:
+    """The graphs whose union is a query's default graph, and those that GRAPH can reach."""
+
+    default: tuple[str, ...] = ()
+    named: tuple[str, ...] = ()
+
+
+def graph_names(iris: Iterable[str]) -> list[NamedNode]:
+    """The graphs of these names, each once."""
+    return [checked_iri(iri) for iri in dict.fromkeys(iris)]
+
+
+@dataclass(frozen=True, slots=True)
+class Engine:
+    """Evaluates queries over the stored triples. With no dataset, the default graph is the union of all."""
+
+    store: Store
+    prefixes: Mapping[str, str]
+    dataset: Dataset | None = None
+    base: str | None = None
+    allow_network: bool = False
+    functions: dict[NamedNode, Function] = field(default_factory=dict)
+
+    def run(self, text: str) -> Outcome:
+        """Start a query; its solutions are computed as they are read."""
+        graphs: dict[str, Any] = {"use_default_graph_as_union": True}
+        if self.dataset:
+            graphs = {
+                "default_graph": graph_names(self.dataset.default),
+                "named_graphs": graph_names(self.dataset.named),
+            }
+        if not self.allow_network and _SERVICE.search(text):
+            self.check(text)
+        try:
+            return self.store.query(
+                text,
+                prefixes=dict(self.prefixes),
+                base_iri=self.base,
+                custom_functions=self.functions,
+                **graphs,
+            )
+        except SyntaxError as error:
+            raise _invalid(error) from error
+        except (RuntimeError, ValueError) as error:
+            raise InputError(f"the query cannot be evaluated: {error}") from error
+
+    def check(self, text: str) -> None:
+        """Raise InputError unless the evaluator's own parser reads ``text``, and finds no SERVICE in it.
+
+        That parser needs no space between terminals, so another tokeniser can be led to disagree
+        with it. Respelling the word leaves a name, string, IRI or comment what it was, and turns
+        a keyword into a syntax error. The spelling is random, so no declared prefix can match it.
+        """
+        letters = "".join(secrets.choice(string.ascii_lowercase) for _ in range(16))
+        respelled = _SERVICE.sub(lambda word: word[0][:4] + letters + word[0][4:], text)
+        try:
+            with suppress(RuntimeError):  # An unknown function, met after parsing.
+                Store().query(respelled, prefixes=dict(self.prefixes), base_iri=self.base)
+        except (SyntaxError, ValueError) as error:
+            raise _invalid(error) from error
+
+
+def _invalid(error: Exception) -> InputError:
+    return InputError(f"the query is not valid SPARQL: {' '.join(str(error).split())[:200]}")

@@ -1,0 +1,1 @@
+"""Answers to patterns about triples that are entailed but not stored."""

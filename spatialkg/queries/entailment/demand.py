@@ -1,0 +1,137 @@
+"""Which parts of a query could match an unstored triple. Nothing here reads the store."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from enum import StrEnum, auto
+
+from spatialkg.ontology.terms import SKG
+from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, RELATIONS
+from spatialkg.queries.sparql.parser import RDF_TYPE, steps
+from spatialkg.queries.sparql.tree import (
+    Bind,
+    Clause,
+    Element,
+    Filter,
+    Group,
+    Path,
+    Pattern,
+    Query,
+    Union,
+    Values,
+    Words,
+    is_variable,
+    mentioned,
+    terms,
+    walk,
+)
+
+__all__ = [
+    "Entailment",
+    "could_match",
+    "entailed_terms",
+    "inventories",
+    "needs_fact",
+    "spelled_out",
+    "stored_nodes",
+]
+
+
+class Entailment(StrEnum):
+    """Which patterns see the triples that are entailed but not stored."""
+
+    ASKED = auto()
+    """All but those that only take stock of the store, such as a lone ``?s ?p ?o``."""
+    ALL = auto()
+    NONE = auto()
+
+
+def _operators(path: Path) -> set[str]:
+    return {node.operator for node in walk(path) if isinstance(node, Path)}
+
+
+def could_match(pattern: Pattern) -> bool:
+    """Whether a pattern, taken alone, could match an unstored triple."""
+    predicate = pattern.predicate
+    if isinstance(predicate, Path):
+        return "!" in _operators(predicate) or not terms(predicate).isdisjoint({*RELATIONS, *FACT_PROPERTIES})
+    if not pattern.object.startswith(("?", "<")):
+        return False
+    if predicate in FACT_PROPERTIES:
+        values = FACT_PROPERTIES[predicate]
+        return values is None or is_variable(pattern.object) or pattern.object in values
+    return is_variable(predicate) or predicate in RELATIONS
+
+
+def needs_fact(pattern: Pattern) -> bool:
+    """Whether a pattern can match unstored triples only if its subject is an unstored fact."""
+    if isinstance(pattern.predicate, Path):
+        return _operators(pattern.predicate).isdisjoint("!^") and terms(pattern).isdisjoint(RELATIONS)
+    return pattern.predicate in FACT_PROPERTIES
+
+
+def stored_nodes(elements: Iterable[Element]) -> set[str]:
+    """Terms that cannot be unstored facts, in a solution of these elements."""
+    found = set()
+    for element in elements:
+        match element:
+            case Pattern(subject, str(predicate), value):
+                found.add(value)
+                if predicate in RELATIONS or not could_match(element):
+                    found.add(subject)
+            case Group(inner) | Clause("GRAPH", Group(inner)):
+                found |= stored_nodes(inner)
+            case Union(groups):
+                found |= set.intersection(*(stored_nodes([group]) for group in groups))
+    return found
+
+
+def spelled_out(pattern: Pattern, fresh: Iterator[str]) -> Element:
+    """A path of alternatives or of excluded properties, as a union of plain patterns."""
+    subject, value = pattern.subject, pattern.object
+    match pattern.predicate:
+        case Path("|", parts):
+            return Union(tuple(Group(tuple(steps(subject, part, value, fresh))) for part in parts))
+        case Path("!", parts):
+            forward = [part for part in parts if isinstance(part, str)]
+            backward = [str(part.parts[0]) for part in parts if isinstance(part, Path)]
+            groups = []
+            for start, excluded, end in (subject, forward, value), (value, backward, subject):
+                if excluded:
+                    predicate = next(fresh)
+                    test = Filter(Words(("(", predicate, "NOT", "IN", "(", ",".join(excluded), ")", ")")))
+                    groups.append(Group((Pattern(start, predicate, end), test)))
+            return Union(tuple(groups))
+    return pattern
+
+
+def entailed_terms(query: Query) -> set[str]:
+    """The terms by which a query asks outright for what is not stored."""
+    rows = (row for node in walk(query.body) if isinstance(node, Values) for row in node.rows)
+    return terms(query.body).union(*rows) & {*RELATIONS, str(SKG.certNO), str(SKG.probNO)}
+
+
+def inventories(query: Query) -> set[Pattern]:
+    """The patterns ``?s ?p ?o`` and ``?s a ?class`` that nothing else in the query points anywhere.
+
+    They dump, count or sample the store, and over the quadratic closure would have no usable answer.
+    """
+    nodes = list(walk(query.body))
+    if entailed_terms(query) or str(SKG.LocationFact) in terms(query.body):
+        return set()
+    uses: Counter[str] = Counter()
+    tested: set[str] = set()
+    for node in nodes:
+        if isinstance(node, Pattern | Values):
+            uses.update(mentioned(node))
+        elif isinstance(node, Filter | Bind):
+            tested |= mentioned(node)
+            if any(term.startswith("<") and term.endswith(">") for term in terms(node)):
+                uses.update(mentioned(node))
+    return {
+        node
+        for node in nodes
+        if isinstance(node, Pattern)
+        and is_variable(kind := node.object if node.predicate == RDF_TYPE else node.predicate)
+        and kind not in tested
+        and uses[str(kind)] == uses[node.subject] == uses[node.object] == 1
+    }

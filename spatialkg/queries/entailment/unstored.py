@@ -1,0 +1,143 @@
+"""The triples that a store entails but does not hold: disjointness, and "not there" facts.
+
+Terms are written as in N-Triples. ``None`` in place of a set of terms stands for any term.
+"""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache, cached_property
+
+from pyoxigraph import NamedNode
+
+from spatialkg.errors import LimitError
+from spatialkg.kg.absences import Absence, absence_of, absences
+from spatialkg.kg.store import Snapshot
+from spatialkg.ontology.properties import PROPERTIES
+from spatialkg.ontology.terms import PROV, RDF, SKG
+
+__all__ = ["FACT_PROPERTIES", "MAX_ENTAILED", "RELATIONS", "Terms", "Triple", "Unstored"]
+
+MAX_ENTAILED = 500_000
+"""The most unstored triples and facts that one query may need."""
+
+Terms = set[str] | None
+Triple = tuple[str, str, str]
+
+RELATIONS = {str(name): relations for name, relations in PROPERTIES.items() if "DC" in relations}
+"""The properties that can hold of places that are apart, which is when they are not stored."""
+
+FACT_PROPERTIES: dict[str, Terms] = {
+    str(name): None if values is None else set(map(str, values))
+    for name, values in {
+        RDF.type: [SKG.LocationFact],
+        SKG.origin: [SKG.inferred],
+        SKG.certainty: [SKG.certNO, SKG.probNO],
+        SKG.anchor: [SKG.before, SKG.during, SKG.after],
+        SKG.entity: None,
+        SKG.place: None,
+        SKG.event: None,
+        PROV.wasDerivedFrom: None,
+    }.items()
+}
+"""The properties of an unstored fact, with their values where those are few. No triple points at one."""
+
+_ENTITY, _PLACE = str(SKG.entity), str(SKG.place)
+
+
+def _iris(terms: Iterable[str]) -> list[str]:
+    return sorted(term[1:-1] for term in terms if term.startswith("<"))
+
+
+class Unstored:
+    """Derives triples for one query, and stops it at ``MAX_ENTAILED``."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._snapshot = snapshot
+        self._left = MAX_ENTAILED
+        self._absence = cache(lambda iri: absence_of(snapshot, iri))
+
+    def spend(self, count: int = 1) -> None:
+        """Count derived answers against the limit."""
+        self._left -= count
+        if self._left < 0:
+            raise LimitError(
+                f"the answer needs more than {MAX_ENTAILED:,} entailed triples about disjoint places or "
+                "'not there' facts. Name a place or an entity, or keep skg:certainty to skg:certYES and "
+                "skg:probYES; entailment 'none' reads only what is stored"
+            )
+
+    @cached_property
+    def _places(self) -> frozenset[str]:
+        return frozenset(self._snapshot.places())
+
+    def places(self) -> list[str]:
+        """All the places of the store."""
+        return [f"<{iri}>" for iri in self._places]
+
+    def values(self, name: str) -> Collection[str]:
+        """All that a property of an unstored fact could point at."""
+        if name == _PLACE:
+            return self.places()
+        stored = self._snapshot.rdf.quads_for_pattern(None, NamedNode(name[1:-1]), None)
+        return FACT_PROPERTIES[name] or {str(quad.object) for quad in stored}
+
+    def is_fact(self, term: str) -> bool:
+        """Whether a term names an unstored fact."""
+        return any(map(self._absence, _iris([term])))
+
+    def relations(self, names: Collection[str], subjects: Terms, objects: Terms) -> Iterator[Triple]:
+        """The triples with one of the ``RELATIONS`` in ``names``, from ``subjects`` to ``objects``."""
+        first, second = (
+            self._places if terms is None else self._places.intersection(_iris(terms))
+            for terms in (subjects, objects)
+        )
+        turned = len(second) < len(first)  # The relations are symmetric, so start from the fewer.
+        if turned:
+            first, second = second, first
+        for start in sorted(first):
+            if len(second) * 20 < len(self._places):
+                row = [(end, self._snapshot.separation(start, end)) for end in sorted(second)]
+            else:
+                row = [(end, label) for end, label in self._snapshot.separated(start) if end in second]
+            for name in names:
+                node = NamedNode(name[1:-1])
+                pattern = (None, node, NamedNode(start)) if turned else (NamedNode(start), node, None)
+                quads = self._snapshot.rdf.quads_for_pattern(*pattern)
+                stored = {str(quad.subject if turned else quad.object) for quad in quads}
+                for end, label in row:
+                    if label and label <= RELATIONS[name] and f"<{end}>" not in stored:
+                        self.spend()
+                        yield (f"<{end}>", name, f"<{start}>") if turned else (f"<{start}>", name, f"<{end}>")
+
+    def facts(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterator[list[Triple]]:
+        """The triples of each fact among ``subjects`` that has a wanted value for every property given."""
+        for absence in self._absences(subjects, wanted):
+            subject = f"<{absence.iri}>"
+            triples = [(subject, str(name), str(value)) for name, value in absence.properties()]
+            if all(any(p == name and o in values for _, p, o in triples) for name, values in wanted.items()):
+                self.spend()
+                yield triples
+
+    def _absences(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterable[Absence]:
+        if subjects is not None:
+            return filter(None, map(self._absence, _iris(subjects)))
+        entities, places = wanted.get(_ENTITY), wanted.get(_PLACE)
+        for name, values in wanted.items():
+            if (possible := FACT_PROPERTIES[name]) and possible.isdisjoint(values):
+                return ()
+            if entities is None and not possible and name != _PLACE:
+                entities = self._entities_with(name, values)
+        return absences(
+            self._snapshot,
+            None if entities is None else _iris(entities),
+            None if places is None else sorted(self._places.intersection(_iris(places))),
+        )
+
+    def _entities_with(self, name: str, values: set[str]) -> set[str]:
+        """An unstored fact has the event and the premises of a stored one about the same entity."""
+        match = self._snapshot.rdf.quads_for_pattern
+        return {
+            str(about.object)
+            for value in _iris(values)
+            for quad in match(None, NamedNode(name[1:-1]), NamedNode(value))
+            for about in match(quad.subject, SKG.entity, None)
+        }

@@ -1,0 +1,152 @@
+"""Evaluates a query over a store, with the triples that it entails but does not hold."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pyoxigraph import Literal, NamedNode, Store
+
+from spatialkg.errors import InputError, SpatialKGError
+from spatialkg.kg.store import Snapshot
+from spatialkg.ontology.terms import GEOF, SKG
+from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
+from spatialkg.queries.entailment.demand import Entailment, inventories
+from spatialkg.queries.entailment.rewriting import rewrite
+from spatialkg.queries.entailment.unstored import Unstored
+from spatialkg.queries.results import Result, collect
+from spatialkg.queries.sparql.parser import parse_query
+from spatialkg.queries.sparql.tree import Query, calls_service, terms
+from spatialkg.reason.calculus import RCC8
+
+__all__ = ["Dataset", "Entailment", "Execution", "evaluate", "execute"]
+
+_STORED_ONLY = (
+    "a pattern that nothing narrows, such as ?s ?p ?o, lists what is stored; "
+    "entailment 'all' adds entailed disjointness and 'not there' facts"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Execution:
+    """A running query: its outcome can be read once, on the thread that started it."""
+
+    outcome: Outcome
+    notices: tuple[str, ...] = ()
+
+
+def evaluate(
+    snapshot: Snapshot,
+    text: str,
+    *,
+    dataset: Dataset | None = None,
+    allow_network: bool = False,
+    entailment: str = Entailment.ASKED,
+) -> Result:
+    """Answer a SPARQL query.
+
+    Args:
+        dataset: Takes the place of the query's FROM clauses.
+        allow_network: Follow SERVICE, and fetch what FROM names if the store has no such graph.
+        entailment: "asked", "all" or "none": see ``Entailment``.
+
+    Raises:
+        InputError: The query is not valid, is an update, or would reach the network.
+        LimitError: The query or its answer is past a limit.
+    """
+    with execute(snapshot, text, dataset=dataset, allow_network=allow_network, entailment=entailment) as run:
+        return collect(run.outcome, run.notices)
+
+
+@contextmanager
+def execute(
+    snapshot: Snapshot,
+    text: str,
+    *,
+    dataset: Dataset | None = None,
+    allow_network: bool = False,
+    entailment: str = Entailment.ASKED,
+) -> Iterator[Execution]:
+    """Like ``evaluate``, for a caller that streams the outcome. Leaving the block can still raise."""
+    if entailment not in list(Entailment):
+        raise InputError(f"entailment must be one of {', '.join(Entailment)}, not {entailment!r}")
+    query = parse_query(text, snapshot.prefixes)
+    if calls_service(query.body) and not allow_network:
+        raise InputError(SERVICE_REFUSED)
+    if dataset is None and (query.default_graphs or query.named_graphs):
+        dataset = Dataset(query.default_graphs, query.named_graphs)
+    failures: list[SpatialKGError] = []
+    engine = Engine(
+        _with_graphs(snapshot, dataset, allow_network) if dataset else snapshot.rdf,
+        snapshot.prefixes,
+        dataset,
+        query.base,
+        allow_network,
+        _functions(snapshot, query, failures),
+    )
+    exempt = inventories(query) if entailment == Entailment.ASKED else set()
+    try:
+        if entailment == Entailment.NONE:
+            complete = None
+        else:
+            complete = rewrite(query, engine, Unstored(snapshot), snapshot.graphs.inferred.value, exempt)
+        outcome = engine.run(complete or text)
+    except InputError:
+        if not calls_service(query.body):
+            engine.check(text)  # A syntax error should point at the author's lines, not the rewritten ones.
+        raise
+    try:
+        yield Execution(outcome, (_STORED_ONLY,) if exempt else ())
+    except RuntimeError as error:
+        raise InputError(f"the query cannot be evaluated: {error}") from error
+    if failures:
+        raise failures[0]
+
+
+def _functions(snapshot: Snapshot, query: Query, failures: list[SpatialKGError]) -> dict[NamedNode, Function]:
+    """The query's extension functions. The engine turns their errors into unbound values, so keep them."""
+
+    @lru_cache(maxsize=1 << 16)
+    def relation(*places: object) -> Literal | None:
+        iris = [place.value for place in places if isinstance(place, NamedNode)]
+        if len(places) != 2:
+            failures[:] = [InputError("skg:relation takes two places")]
+        if failures or len(iris) != 2 or not all(map(snapshot.place, iris)):
+            return None
+        try:
+            return Literal(" ".join(RCC8.names(RCC8.mask(*snapshot.relation(*iris)))))
+        except SpatialKGError as error:
+            failures.append(error)
+            return None
+
+    functions: dict[NamedNode, Function] = {SKG.relation: relation}
+    if any(term.startswith(f"<{GEOF.iri}") for term in terms(query.body)):
+        from spatialkg.queries.geometry import FUNCTIONS
+
+        functions |= FUNCTIONS
+    return functions
+
+
+def _with_graphs(snapshot: Snapshot, dataset: Dataset, allow_network: bool) -> Store:
+    """A store that has the graphs of a dataset."""
+    names = graph_names((*dataset.default, *dataset.named))
+    graphs = snapshot.graphs
+    own = {graphs.gazetteer, graphs.accepted, graphs.inferred, graphs.disputes}  # Even while they are empty.
+    remote = [name for name in names if name not in own and not snapshot.rdf.contains_named_graph(name)]
+    if not remote:
+        return snapshot.rdf
+    if not allow_network:
+        raise InputError(
+            f"the store has no graph {remote[0]}, and a remote FROM is refused; "
+            "'query --allow-network' fetches it"
+        )
+    store = Store()
+    for name in names:
+        if name in remote:
+            try:
+                store.update(f"LOAD {name} INTO GRAPH {name}")
+            except (OSError, RuntimeError, SyntaxError) as error:
+                raise InputError(f"cannot be fetched: {error}", name.value) from error
+        else:
+            store.bulk_extend(snapshot.rdf.quads_for_pattern(None, None, None, name))
+    return store

@@ -1,0 +1,142 @@
+"""The named queries: the ``.rq`` files of ``named/``.
+
+A file's first comment line says what it answers, and a line ``# $name (kind): help`` declares a
+parameter; ``(kind, optional)`` and ``(kind = default)`` let it be left out. A line of the query that
+mentions a parameter without a value is dropped.
+"""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import date, timedelta
+from enum import StrEnum, auto
+from functools import cache
+from importlib.resources import files
+
+from pyoxigraph import Literal
+
+from spatialkg.errors import InputError
+from spatialkg.kg.remote.iris import checked_iri
+
+__all__ = ["Kind", "NamedQuery", "Parameter", "library", "named_query"]
+
+_DECLARATION = re.compile(r"^# \$(\w+) \((\w+)(?:(, optional)| = ([^)]+))?\): (.*)$", re.MULTILINE)
+_USE = re.compile(r"(?:(\?\w+) rdfs:label )?\$([a-z]+)(?:_(start|end))?(?(1) \.)")
+_IRI = re.compile(r"<(.+)>|((?:https?://|urn:)\S+)")
+_DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
+
+
+class Kind(StrEnum):
+    """What a parameter's value is, and how a query uses it."""
+
+    NAME = auto()
+    """A label or an IRI, used as ``?thing rdfs:label $parameter .``"""
+    TEXT = auto()
+    DATE = auto()
+    """A year, month or day, used as ``$parameter_start`` and the exclusive ``$parameter_end``."""
+
+
+@dataclass(frozen=True, slots=True)
+class Parameter:
+    """A value that a named query takes."""
+
+    name: str
+    kind: Kind
+    help: str
+    required: bool
+    default: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class NamedQuery:
+    """A query of the library."""
+
+    name: str
+    summary: str
+    parameters: tuple[Parameter, ...]
+    text: str
+
+    @property
+    def usage(self) -> str:
+        """Its name and parameters, with those that may be left out in brackets."""
+        return " ".join([self.name, *(p.name if p.required else f"[{p.name}]" for p in self.parameters)])
+
+    def bind(self, values: Mapping[str, object] | None = None) -> str:
+        """The query's text with values for its parameters. A value can never be read as SPARQL.
+
+        Raises:
+            InputError: A parameter is unknown, missing or malformed.
+        """
+        given = {name: str(value).strip() for name, value in (values or {}).items() if value is not None}
+        if unknown := given.keys() - {parameter.name for parameter in self.parameters}:
+            raise InputError(f"the query '{self.name}' has no parameter {min(unknown)!r}; use: {self.usage}")
+        chosen = {p.name: given.get(p.name) or p.default for p in self.parameters}
+        for parameter in self.parameters:
+            if parameter.required and not chosen[parameter.name]:
+                raise InputError(
+                    f"the query '{self.name}' needs the parameter '{parameter.name}': {parameter.help}"
+                )
+
+        def value(use: re.Match[str]) -> str:
+            variable, name, edge = use.groups()
+            text = chosen[name] or ""
+            if variable:
+                return _called(variable, text)
+            return f'"{_period(text)[edge == "end"]}T00:00:00"^^xsd:dateTime' if edge else str(Literal(text))
+
+        lines = (line for line in self.text.splitlines() if not _DECLARATION.match(line))
+        kept = (line for line in lines if all(chosen[use[2]] for use in _USE.finditer(line)))
+        try:
+            return _USE.sub(value, "\n".join(kept))
+        except UnicodeError as error:
+            raise InputError("a parameter is not valid Unicode") from error
+
+
+def _called(variable: str, name: str) -> str:
+    """The pattern that binds a variable to what has this IRI or label."""
+    if iri := _IRI.fullmatch(name):
+        return f"VALUES {variable} {{ {checked_iri(iri[1] or iri[2])} }}"
+    spellings = " ".join(
+        str(Literal(s)) for s in dict.fromkeys((name, name.title(), name.lower(), name.upper()))
+    )
+    label = f"{variable}Label"
+    return f"VALUES {label} {{ {spellings} }} {variable} rdfs:label|skos:altLabel {label} ."
+
+
+def _period(text: str) -> tuple[date, date]:
+    try:
+        if not (match := _DATE.fullmatch(text)):
+            raise ValueError("write it as 2021, 2021-05 or 2021-05-03")
+        year, month, day = match.groups()
+        start = date(int(year), int(month or 1), int(day or 1))
+        end = start + timedelta(1 if day else 31 if month else 366)
+        return start, end if day else end.replace(day=1)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{text!r} is not a date: {error}") from error
+
+
+def _read() -> Iterator[NamedQuery]:
+    for file in sorted((files(__package__) / "named").iterdir(), key=lambda file: file.name):
+        text = file.read_text("utf-8")
+        parameters = tuple(
+            Parameter(name, Kind(kind), help, not (optional or default), default or None)
+            for name, kind, optional, default, help in _DECLARATION.findall(text)
+        )
+        yield NamedQuery(file.name.removesuffix(".rq"), text.partition("\n")[0][2:], parameters, text)
+
+
+@cache
+def library() -> Mapping[str, NamedQuery]:
+    """The named queries, by name."""
+    return {query.name: query for query in _read()}
+
+
+def named_query(name: str) -> NamedQuery:
+    """The query of this name.
+
+    Raises:
+        InputError: There is none.
+    """
+    if name not in library():
+        raise InputError(f"there is no named query {name!r}; there are: {', '.join(library())}")
+    return library()[name]
