@@ -1,9 +1,10 @@
 """A parsed sentence: words in a Universal Dependencies tree, with PropBank roles."""
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-__all__ = ["Argument", "Predicate", "Sentence", "Word"]
+__all__ = ["Argument", "Predicate", "Sentence", "Word", "word_at"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,4 +103,13 @@ class Sentence:
     def head_of(self, first: int, end: int) -> Word:
         """The highest of the words from ``first`` up to ``end``, which is exclusive."""
         tops = [word for word in self.words[first:end] if not first <= word.head < end]
-        return min(tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index))
+        return min(
+            tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index)
+        )
+
+
+def word_at(sentences: Sequence[Sentence], offset: int) -> tuple[int, Word] | None:
+    """The word that holds the character at ``offset``, after the number of its sentence."""
+    number = bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1
+    words = sentences[number].covering(offset, offset + 1) if number >= 0 else []
+    return (number, words[0]) if words else None

@@ -1,0 +1,128 @@
+"""One pass of the language model over a document: its sentences, place mentions and locations."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from spatialkg.extract.annotation import Certainty, Document, Location, Place, Span
+from spatialkg.extract.coordinates import find_coordinates
+from spatialkg.extract.locations.candidates import place_words
+from spatialkg.extract.locations.labelling import HeadLabeller
+from spatialkg.extract.model.network import Analysis, LanguageModel
+from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
+from spatialkg.extract.places.attributes import describe
+from spatialkg.extract.places.mentions import find_mentions
+from spatialkg.extract.syntax import Sentence
+
+__all__ = ["EnglishReader", "Findings"]
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    """What the sentences of a document hold, before anything is linked or grounded."""
+
+    sentences: tuple[Sentence, ...]
+    places: tuple[Place, ...]
+    locations: tuple[Location, ...]
+
+
+@cache
+def _load() -> LanguageModel:
+    return LanguageModel()
+
+
+class EnglishReader:
+    """Reads with the shipped language model."""
+
+    def parse(self, text: str) -> list[Sentence]:
+        """The sentences of ``text``, with their trees and the roles of every predicate."""
+        model = _load()
+        analyses = map(model.analyse, split_sentences(text))
+        return [Sentence(analysis.words, model.roles(analysis, analysis.predicates)) for analysis in analyses]
+
+    def read(
+        self,
+        document: Document,
+        places: Sequence[Place] = (),
+        locations: Sequence[Location] = (),
+        parsed: Sequence[Sentence] | None = None,
+    ) -> Findings:
+        """Find the places and locations of ``document``, or complete those that are given."""
+        model, text = _load(), document.text
+        labeller = HeadLabeller(model)
+        coordinates = () if places else find_coordinates(text)
+        known = list(places or coordinates)
+        found_places: list[Place] = []
+        labelled = [
+            replace(one, before=Certainty.UNK, during=Certainty.UNK, after=Certainty.UNK) for one in locations
+        ]
+        unbroken = [(place.span.start, place.span.end) for place in known] + [
+            _extent(one) for one in locations
+        ]
+        if parsed is None:
+            breaks = [edge for zone in document.zones for edge in (zone.start, zone.end)]
+            segments = list(split_sentences(text, breaks, unbroken))
+        else:
+            segments = [[Span(word.start, word.end, word.text) for word in one.words] for one in parsed]
+        starts = [words[0].start for words in segments]
+        known_in = _by_sentence(starts, [place.span.start for place in known])
+        asked_in = _by_sentence(starts, [one.event.start for one in locations])
+        sentences = []
+        for number, words in enumerate(segments):
+            analysis = model.analyse(words) if parsed is None else _analyse_parsed(model, parsed[number])
+            sentence = Sentence(analysis.words)
+            for index in known_in[number]:
+                known[index] = describe(known[index], sentence) if places else known[index]
+            mentions = [known[index] for index in known_in[number]]
+            if not places:
+                mentions = find_mentions(text, sentence, analysis, mentions)
+                found_places += mentions
+            if locations:
+                asked = [index for index in asked_in[number] if _within(sentence, locations[index])]
+                answers = labeller.label(sentence, analysis, [locations[index] for index in asked])
+                for index, answer in zip(asked, answers, strict=True):
+                    labelled[index] = answer
+            elif heads := place_words(sentence, mentions):
+                sentence = Sentence(analysis.words, model.roles(analysis, analysis.predicates))
+                labelled += labeller.find(text, sentence, analysis, heads)
+            sentences.append(sentence)
+        return Findings(tuple(sentences), tuple(known if places else found_places), tuple(labelled))
+
+
+def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
+    """The model's reading of another parser's words, under that parser's tree."""
+    words = [Span(word.start, word.end, word.text) for word in sentence.words]
+    parts = [model.analyse(words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
+    own = [word for part in parts for word in part.words]
+    return Analysis(
+        tuple(
+            replace(word, kind=word.kind or ours.kind) for word, ours in zip(sentence.words, own, strict=True)
+        ),
+        tuple(number * MAX_WORDS + word for number, part in enumerate(parts) for word in part.predicates),
+        np.concatenate([part.names for part in parts]),
+        np.concatenate([part.sites for part in parts]),
+        np.concatenate([part.vectors for part in parts], axis=1),
+    )
+
+
+def _extent(location: Location) -> tuple[int, int]:
+    spans = (location.entity, location.place, location.event)
+    return min(span.start for span in spans), max(span.end for span in spans)
+
+
+def _within(sentence: Sentence, location: Location) -> bool:
+    return all(
+        sentence.covering(span.start, span.end) for span in (location.entity, location.place, location.event)
+    )
+
+
+def _by_sentence(starts: Sequence[int], offsets: Sequence[int]) -> dict[int, list[int]]:
+    """The indexes of the ``offsets`` that fall in each sentence."""
+    members = defaultdict(list)
+    for index, offset in enumerate(offsets):
+        members[max(bisect_right(starts, offset) - 1, 0)].append(index)
+    return members

@@ -1,0 +1,1 @@
+"""Temporally anchored locations: who or what was where, before, during and after an event."""

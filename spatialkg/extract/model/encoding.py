@@ -1,0 +1,81 @@
+"""The network's inputs, computed here for training and inference alike."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from tokenizers import Tokenizer
+
+__all__ = ["REACH", "Case", "Pieces", "relative_positions"]
+
+REACH = 24
+"""Words farther than this from a focus all look equally far."""
+
+_MAX_PIECES = 4  # With MAX_WORDS words, a sentence then fits the encoder's 512 positions.
+_PLAIN_MARKS = str.maketrans({"‘": "'", "’": "'", "“": '"', "”": '"', "…": "...", "\u00ad": ""})
+
+
+class Case(IntEnum):
+    """A word's letter case, which an uncased encoder would not see."""
+
+    NONE = 0
+    LOWER = 1
+    TITLE = 2
+    UPPER = 3
+
+    @classmethod
+    def of(cls, word: str) -> "Case":
+        """The case of ``word``; a single capital counts as title case."""
+        if word.islower():
+            return cls.LOWER
+        if word.isupper() and len(word) > 1:
+            return cls.UPPER
+        return cls.TITLE if word.lower() != word else cls.NONE
+
+
+class Pieces:
+    """Turns words into the encoder's word pieces."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self._tokenizer = tokenizer
+        self._open, self._close = tokenizer.encode("").ids
+        self._word = lru_cache(maxsize=100_000)(self._encode_word)
+
+    def _encode_word(self, word: str) -> tuple[list[int], list[int]]:
+        plain = " " + word[:64].translate(_PLAIN_MARKS)
+        ids = self._tokenizer.encode(plain, add_special_tokens=False).ids or [self._close]
+        del ids[_MAX_PIECES - 1 : -1]
+        return ids, [Case.of(word).value] * len(ids)
+
+    def encode(self, words: Sequence[str]) -> dict[str, NDArray[np.int64]]:
+        """``pieces`` and their ``cases``, and for each word its ``first`` and ``last`` piece."""
+        pieces, cases, edges = [self._open], [0], [1]
+        for word in words:
+            ids, case = self._word(word)
+            pieces += ids
+            cases += case
+            edges.append(len(pieces))
+        bounds = np.array(edges, dtype=np.int64)
+        return {
+            "pieces": np.array([*pieces, self._close], dtype=np.int64),
+            "cases": np.array([*cases, 0], dtype=np.int64),
+            "first": bounds[:-1],
+            "last": bounds[1:] - 1,
+        }
+
+
+def relative_positions(spans: ArrayLike, length: int) -> NDArray[np.int64]:
+    """For each (start, end) pair of word indexes, every word's distance from it, plus ``REACH``.
+
+    >>> (relative_positions([(1, 3)], 5) - REACH).tolist()
+    [[-1, 0, 0, 1, 2]]
+    """
+    bounds = np.asarray(spans, dtype=np.int64)
+    words = np.arange(length, dtype=np.int64)
+    distance = np.minimum(words - bounds[..., :1], 0) + np.maximum(words + 1 - bounds[..., 1:], 0)
+    positions: NDArray[np.int64] = distance.clip(-REACH, REACH) + REACH
+    return positions

@@ -1,0 +1,1 @@
+"""Place mentions: names, nominals, their SpatialML attributes, and which of them are one place."""

@@ -1,0 +1,17 @@
+"""Word lists, kept as TOML beside the code that applies them."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+
+__all__ = ["word_lists"]
+
+
+@cache
+def word_lists(package: str, name: str) -> dict[str, frozenset[str]]:
+    """The lists of ``package``'s file ``name``, in which each value is words separated by white space.
+
+    An underscore stands for a space inside an item.
+    """
+    lists = tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
+    return {key: frozenset(word.replace("_", " ") for word in words.split()) for key, words in lists.items()}

@@ -1,0 +1,1 @@
+"""Training of the language model: prepare, train a teacher, distil a student, export."""

@@ -1,0 +1,51 @@
+"""Location questions for text that has none, proposed with the shipped model's own parse."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from spatialkg.extract.annotation import Span
+from spatialkg.extract.locations.candidates import place_words, propose, role_pairs
+from spatialkg.extract.locations.labelling import ranges_of
+from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.places.mentions import find_mentions
+from spatialkg.extract.syntax import Sentence
+from training.model.examples import Range
+
+Triple = tuple[Range, Range, Range]
+_LOCATIVES = re.compile("in|at|on|to|from|into|onto|inside|out|off|through|across|here|there|home|back")
+
+
+def _motion_pairs(sentence: Sentence, verbs: set[tuple[str, str]]) -> Iterator[Triple]:
+    for predicate in sentence.predicates:
+        lemma = sentence.words[predicate.word].lemma
+        for y in predicate.arguments:
+            leading = sentence.words[y.start]
+            locative = _LOCATIVES.fullmatch(leading.lemma) or (y.role == "ARG1" and lemma != "be")
+            if (lemma, y.role) in verbs and locative:
+                for x in predicate.arguments:
+                    if x is not y and x.role in ("ARG0", "ARG1"):
+                        yield (x.start, x.end), (y.start, y.end), (predicate.word, predicate.word + 1)
+
+
+def questions(
+    model: LanguageModel, words: Sequence[str], verbs: set[tuple[str, str]]
+) -> dict[str, list[Triple]]:
+    """The triples that the product would ask about, and those that whole roles give.
+
+    ``verbs`` holds each (lemma, role) whose argument is a goal, a source or a position.
+    """
+    text, spans, start = " ".join(words), [], 0
+    for word in words:
+        spans.append(Span(start, start + len(word), word))
+        start += len(word) + 1
+    analysis = model.analyse(spans)
+    sentence = Sentence(analysis.words, model.roles(analysis, analysis.predicates))
+    places = place_words(sentence, find_mentions(text, sentence, analysis))
+    located = (
+        ((x.start, x.end), (y.start, y.end), (event.word, event.word + 1))
+        for _, x, event, y in role_pairs(sentence)
+    )
+    return {
+        "product": [ranges_of(sentence, candidate) for candidate in propose(sentence, places)],
+        "roles": list(dict.fromkeys([*located, *_motion_pairs(sentence, verbs)])),
+    }
