@@ -13,7 +13,7 @@ from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.explanation import minimal_conflict
 from spatialkg.reason.network import Network
 from spatialkg.reason.settling import Settling
-from spatialkg.reason.solvers import odd_constraints, settle, solver_for
+from spatialkg.reason.solvers import odd_constraints, solver_for
 from spatialkg.reason.sparse import SparseNetwork
 
 __all__ = ["MARGIN", "Admission", "Rank", "Waiver", "admit"]
@@ -145,9 +145,9 @@ class _Round:
         odd = [index for index in odd_constraints(self.table) if self._on[index]]
         settling = Settling(self._sparse, odd) if self._sparse else None
         while True:
-            if self._sparse and settling:
+            if settling:
                 settling.odd = [index for index in settling.odd if self._on[index]]
-                core = settle(self._sparse, settling, self._deadline)
+                core = settling.conflict(self._deadline)
             else:
                 off = np.flatnonzero(~self._on).tolist()
                 core = solver_for(self.table.without(off), self._deadline).core

@@ -29,7 +29,6 @@ class Algebra:
     converses: tuple[int, ...]
     composition: tuple[tuple[int, ...], ...]
     identity: int
-    silent: int
     atoms: Mapping[str, int]
     premises: tuple[int, ...]
     phrases: Mapping[int, str]
@@ -133,7 +132,6 @@ def _load(file: str) -> Iterator[Calculus]:
         converses=tuple(map(mask, spec["converses"].split())),
         composition=tuple(tuple(mask(spec["composition"][a][b]) for b in bases) for a in bases),
         identity=mask(spec["identity"]),
-        silent=mask(spec["silent"]),
         atoms={name: mask(names) for name, names in spec["atoms"].items()},
         premises=tuple(map(mask, spec.get("premises", spec["atoms"].values()))),
         phrases={mask(names): phrase for names, phrase in spec["phrases"].items()},

@@ -17,7 +17,7 @@ from spatialkg.reason.tables import Array, Tables, tables
 __all__ = ["LISTED_PAIRS", "MATRIX_REGIONS", "REGIONS", "Constraint", "ConstraintTable", "Pairs", "Separation"]
 
 REGIONS = Limit(10_000_000, "regions", "a network")
-MATRIX_REGIONS = Limit(20_000, "regions", "a network that is needed as a full matrix")
+MATRIX_REGIONS = Limit(10_000, "regions", "a network that is needed as a full matrix")
 LISTED_PAIRS = Limit(100_000_000, "connected pairs", "a closure or scenario")
 
 
@@ -176,6 +176,12 @@ class ConstraintTable:
         labels, loops = self.labels.copy(), self.sources == self.targets
         labels[loops] = np.where(labels[loops] & self.calculus.identity, self.calculus.universal, 0)
         return labels
+
+    def unfolded(self) -> "ConstraintTable":
+        """The table with each separation written out pair by pair. Indexes are not kept."""
+        if not self.separations:
+            return self
+        return self.of(self.size, (edge for _, edge in self.edges()), self.calculus)
 
     def plus(self, constraint: Constraint) -> "ConstraintTable":
         """The table with one more row."""

@@ -3,68 +3,72 @@
 import numpy as np
 
 from spatialkg.limits import Limit
+from spatialkg.reason import propagation
 from spatialkg.reason.constraints import MATRIX_REGIONS, ConstraintTable
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.kernels import expect
-from spatialkg.reason.propagation import (
-    DEPTH,
-    PAUSED,
-    SOLVED,
-    Agenda,
-    Backtracking,
-    Matrix,
-    backtrack,
-    propagate,
-)
+from spatialkg.reason.propagation import PAUSED, SOLVED, STATE_CELLS, URGENCIES, Agenda, Backtracking, Matrix
 from spatialkg.reason.tables import Array
 
 __all__ = ["SEARCH_REGIONS", "DenseNetwork"]
 
-SEARCH_REGIONS = Limit(2_000, "regions", "a network that is searched as a full matrix")
+SEARCH_REGIONS = Limit(5_000, "regions", "the part of a network that takes a search")
 
-_ROWS_PER_CALL = 64
-_STEPS_PER_CALL = 100
-_FIRST_RUN = 2
+# The work between looks at the clock.
+_ROWS_PER_CALL = 1024
+_PAIRS_PER_CALL = 2048
+_STEPS_PER_CALL = 25
+
+_FIRST_RUN = 6
 _RUN_GROWTH = 1.5
-_RING = 1 << 12
+_STEPS_PER_WORD = 8
 
 
 class DenseNetwork:
-    """The matrix of a table, which its methods narrow in place."""
+    """The matrix of a table, which ``close``, ``solve`` and ``instantiate`` narrow in turn."""
 
     def __init__(self, table: ConstraintTable) -> None:
         MATRIX_REGIONS.check(table.size)
-        size, tables, algebra = table.size, table.tables, table.calculus.algebra
-        expect(2 * size**3)
+        self._table = table.unfolded()
+        size, tables = table.size, table.tables
+        # Long rows are padded to whole vectors.
         unit = 8 if size <= 32 else 64
-        stride, width = -(-size // unit) * unit, 8 * tables.dtype.itemsize
-        cells = np.zeros((size, stride), dtype=tables.dtype)
+        stride = -(-size // unit) * unit
+        cells = np.full((size, stride), tables.universal, dtype=tables.dtype)
+        cells[:, size:] = 0
         self.labels = cells[:, :size]
-        _fill(self.labels, table)
-        self._table = table
+        np.fill_diagonal(self.labels, table.calculus.identity)
         lost = np.zeros(stride, dtype=tables.dtype)
         self._matrix = Matrix(
-            size=size,
             stride=stride,
             cells=cells.reshape(-1),
+            words=cells.reshape(-1).view(np.uint64),
+            width=8 * cells.itemsize,
+            ones=np.ones(8, dtype=tables.dtype).view(np.uint64)[0],
             converse=tables.converse,
             images=tables.images.reshape(-1),
-            bits=1 << np.arange(width, dtype=tables.dtype),
-            silent=algebra.silent,
             lost=lost,
-            lost_words=lost.view(np.int64),
-            partly_lost=np.zeros_like(lost),
+            lost_words=lost.view(np.uint64),
+            partly_lost=lost.copy().view(np.uint64),
+            columns=np.empty(stride + 1, dtype=np.int64),
         )
-        none = np.empty(0, dtype=np.int64)
-        state = np.zeros(DEPTH + 1, dtype=np.int64)
-        state[3] = size
-        self._agenda = Agenda(state, none, np.arange(size), np.ones(size, dtype=bool), none)
 
     def close(self, deadline: Deadline) -> bool:
         """Enforce path consistency; False if a label becomes empty."""
-        if not self.labels.all():
+        table, tables = self._table, self._table.tables
+        labels = table.binary_labels
+        hulls = tables.hull[labels]
+        odd = hulls != labels
+        expect(_STEPS_PER_WORD * len(self._matrix.lost_words) * (8 * len(table) + 10 * int(odd.sum())))
+        if not self._close_distributive(hulls, deadline):
             return False
-        while (outcome := propagate(self._matrix, self._agenda, _ROWS_PER_CALL)) == PAUSED:
+        if not odd.any():
+            return True
+        agenda = self._agenda(trail=0)
+        rows = np.column_stack([table.sources[odd], table.targets[odd], labels[odd].astype(np.int64)])
+        if not propagation.impose(self._matrix, agenda, rows):
+            return False
+        while (outcome := propagation.propagate(self._matrix, agenda, _PAIRS_PER_CALL)) == PAUSED:
             deadline.check()
         return outcome == SOLVED
 
@@ -75,46 +79,67 @@ class DenseNetwork:
         """
         table = self._table
         cells = table.sources.astype(np.int64) * self._matrix.stride + table.targets
-        cells = cells[~table.tables.horn[self._matrix.cells[cells]]]
-        return not len(cells) or self._search(cells, table.tables.horn_part, deadline)
+        cells = cells[~table.tables.horn[table.binary_labels]]
+        return table.tables.horn[self._matrix.cells[cells]].all() or self._search(cells, table.tables.horn_part, deadline)
 
     def instantiate(self, deadline: Deadline) -> None:
         """Narrow a solved matrix to base relations. It stays Horn, so no row is ever taken back."""
-        size, stride = self._matrix.size, self._matrix.stride
+        size, stride = self._table.size, self._matrix.stride
         for row in range(size):
             self._search(row * stride + np.arange(row + 1, size), self._table.tables.base_part, deadline)
 
+    def _close_distributive(self, labels: Array, deadline: Deadline) -> bool:
+        table, size = self._table, self._table.size
+        said = labels != table.tables.universal
+        sources, targets, labels = table.sources[said], table.targets[said], labels[said]
+        rows, neighbours = np.concatenate([sources, targets]), np.concatenate([targets, sources])
+        cells = rows.astype(np.int64) * self._matrix.stride + neighbours
+        np.bitwise_and.at(self._matrix.cells, cells, np.concatenate([labels, table.tables.converse[labels]]))
+        start = np.bincount(rows + 1, minlength=size + 1).cumsum()
+        neighbours = neighbours[np.argsort(rows.astype(np.uint16), kind="stable")].astype(np.int64)
+        changed, seen = np.zeros((2, size + 1), dtype=np.int64)
+        order, progress = np.arange(size), True
+        while progress and self._matrix.cells[cells].all():
+            progress = False
+            for first in range(0, size, _ROWS_PER_CALL):
+                deadline.check()
+                batch = order[first : first + _ROWS_PER_CALL]
+                progress |= propagation.sweep(self._matrix, batch, start, neighbours, changed, seen)
+            order = order[::-1].copy()
+        return bool(self.labels.min(initial=1))
+
+    def _agenda(self, trail: int) -> Agenda:
+        # Most of these arrays' pages are never touched, and so take no memory.
+        pairs, breadth = self._table.size**2 // 2, self._table.tables.breadth
+        heads, tails = np.zeros((2, URGENCIES), dtype=np.int64)
+        return Agenda(
+            state=np.zeros(STATE_CELLS, dtype=np.int64),
+            urgency=np.minimum(URGENCIES * (1 - breadth / breadth[-1]), URGENCIES - 1).astype(np.uint8),
+            rings=np.empty((URGENCIES, 1 << pairs.bit_length()), dtype=np.int32),
+            heads=heads,
+            tails=tails,
+            waiting=np.zeros(len(self._matrix.cells), dtype=np.uint8),
+            trail=np.empty(trail, dtype=np.int64),
+        )
+
     def _search(self, cells: Array, part: Array, deadline: Deadline) -> bool:
         """Backtrack in runs of growing length, so that what failed in one is decided first in the next."""
-        matrix, tables = self._matrix, self._table.tables
-        SEARCH_REGIONS.check(matrix.size)
-        expect(len(cells) * matrix.size**2)
+        matrix, size, tables = self._matrix, self._table.size, self._table.tables
+        SEARCH_REGIONS.check(size)
+        expect(_STEPS_PER_WORD * len(matrix.words) * len(cells))
         bases = len(tables.algebra.bases)
-        trail = np.empty(matrix.size**2 * bases // 2, dtype=np.int64)
-        agenda = self._agenda._replace(
-            state=np.zeros_like(self._agenda.state), pairs=np.empty(_RING, np.int64), trail=trail
-        )
-        failures = np.ones(len(matrix.cells), dtype=np.float32)
-        decisions = np.empty((len(cells) * bases, 3), dtype=np.int64)
-        search = Backtracking(cells, part, tables.breadth, failures, decisions)
+        agenda, failures = self._agenda(trail=size**2 * bases // 2), np.zeros(len(matrix.cells))
+        failures[0] = 1
+        search = Backtracking(cells, part, tables.breadth, failures, np.empty((len(cells) * bases, 3), np.int64))
         calls: float = _FIRST_RUN
+        failed = 1.0
         while True:
             for call in range(int(calls)):
                 deadline.check()
-                if (outcome := backtrack(matrix, agenda, search, _STEPS_PER_CALL, call == 0)) != PAUSED:
+                # A run that met no failure has learnt nothing to start again with.
+                restart = call == 0 and failures.item(0) != failed
+                failed = failures.item(0) if call == 0 else failed
+                outcome = propagation.backtrack(matrix, agenda, search, _STEPS_PER_CALL, restart)
+                if outcome != PAUSED:
                     return outcome == SOLVED
             calls *= _RUN_GROWTH
-
-
-def _fill(matrix: Array, table: ConstraintTable) -> None:
-    matrix[:] = table.calculus.universal
-    for separation in table.separations.values():
-        ends = separation.exempt_pairs.T
-        exempt = matrix[ends[0], ends[1]]
-        matrix[np.ix_(separation.regions, separation.regions)] &= separation.label
-        matrix[ends[0], ends[1]] = matrix[ends[1], ends[0]] = exempt
-    np.fill_diagonal(matrix, table.calculus.identity)
-    said = table.labels != table.calculus.universal
-    sources, targets, labels = table.sources[said], table.targets[said], table.labels[said]
-    np.bitwise_and.at(matrix, (sources, targets), labels)
-    np.bitwise_and.at(matrix, (targets, sources), table.tables.converse[labels])

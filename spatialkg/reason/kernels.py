@@ -58,6 +58,8 @@ def _viewed(value: Any) -> Any:
     """Arrays as memoryviews, whose items are Python's own integers: quicker, and free of overflow."""
     if isinstance(value, np.ndarray):
         return value.data
+    if isinstance(value, np.generic):
+        return value.item()
     if isinstance(value, tuple):
         return type(value)(*map(_viewed, value))
     return value

@@ -1,218 +1,258 @@
-"""Path consistency and backtracking on a dense matrix of labels, for any algebra of up to 16 base relations.
+"""Path consistency and backtracking on a full matrix of labels, for algebras of up to 16 base relations.
 
-The rule is M[i, k] &= M[i, j] ∘ M[j, k] (Mackworth 1977), applied to a whole row i at once in code
-without branches, which compiles to vector instructions. Two silent labels compose to the universal one,
-so every triangle that can narrow anything has a side that is not silent, and only those need be pivots.
+The rule is M[i, k] &= M[i, j] ∘ M[j, k] (Mackworth 1977). It is applied to all of row i at once, a
+64-bit word of labels at a time and without branches, which compiles to vector instructions.
 """
 
 from typing import NamedTuple
+
+import numpy as np
 
 from spatialkg.reason.kernels import Kernel, subroutine
 from spatialkg.reason.tables import Array
 
 __all__ = [
-    "DEPTH",
-    "FAILED",
     "PAUSED",
     "SOLVED",
+    "STATE_CELLS",
+    "URGENCIES",
     "Agenda",
     "Backtracking",
     "Matrix",
     "backtrack",
+    "impose",
     "propagate",
+    "sweep",
 ]
 
 SOLVED, FAILED, PAUSED = range(3)
+URGENCIES = 8
 
-# Cells of ``Agenda.state``.
-_PAIRS_HEAD, _PAIRS_TAIL, _ROWS_HEAD, _ROWS_TAIL, _TRAILED, _SIDE, _MIDDLE, _END, DEPTH = range(9)
+_TRAILED, _DEPTH, _SIDE, _MIDDLE, _END, STATE_CELLS = range(6)
+
+# Each failure counts for a little more than the one before, so that old ones fade.
+_INFLATION = 1.002
+_RESCALE_AT = 1e100
 
 
 class Matrix(NamedTuple):
-    """A square matrix whose rows are padded to a multiple of eight bytes, and its algebra."""
+    """A square matrix whose rows are padded with zeros to whole words, and its algebra."""
 
-    size: int
     stride: int
     cells: Array
+    words: Array
+    """The same memory as ``cells``."""
+    width: int
+    """The bits of a cell."""
+    ones: np.uint64
+    """A word with 1 in each cell."""
     converse: Array
     images: Array
-    """``images[label, base]``, padded to a multiple of eight bases."""
-    bits: Array
-    silent: int
+    """``images[label * width + base]`` is their composition."""
     lost: Array
-    """Room for what a row is about to lose, and two more views of it."""
+    """Room for what a row is about to lose, by cell and by word; for half of that work; and for columns."""
     lost_words: Array
     partly_lost: Array
+    columns: Array
 
 
 class Agenda(NamedTuple):
-    """What has changed and is still to be propagated, and how to undo it."""
+    """The pairs whose change is still to be propagated, tight labels first, and how to undo changes."""
 
     state: Array
-    pairs: Array
-    """A ring of cells, of a power of two in length."""
-    rows: Array
-    """A ring of rows, each of which stands for all its cells."""
-    row_waits: Array
+    urgency: Array
+    """By label: its ring. The highest goes first, and a pair is at most once in each."""
+    rings: Array
+    heads: Array
+    tails: Array
+    waiting: Array
+    """By cell above the diagonal: 1 + its highest ring, or 0."""
     trail: Array
-    """``cell << 16 | label`` before each change; empty if nothing is to be undone."""
+    """``i << 32 | j << 16 | label`` before each change; empty if nothing is to be undone."""
 
 
 class Backtracking(NamedTuple):
-    """A search that narrows some cells until each is its own ``part``."""
+    """A search that narrows some cells until each label is its own ``part``."""
 
     cells: Array
     part: Array
     breadth: Array
-    """By label: how loose it is."""
     failures: Array
-    """By cell: how often it was in a triangle that failed."""
+    """By cell: how often it was in a triangle that failed. The first holds the weight of the next."""
     decisions: Array
     """A row per level: the cell, the label still to try there, and the length of the trail before."""
 
 
 @subroutine
-def _strike(out: Array, labels: Array, through: Array, images: Array, bits: Array) -> None:
-    """out = labels without the images of eight base relations of ``through``."""
-    b0, b1, b2, b3, b4, b5, b6, b7 = bits[0], bits[1], bits[2], bits[3], bits[4], bits[5], bits[6], bits[7]
+def _strike(out: Array, labels: Array, through: Array, images: Array, shift: int, ones: np.uint64) -> None:
+    """out = labels without the images of the eight base relations of ``through`` from ``shift`` on."""
     i0, i1, i2, i3 = images[0], images[1], images[2], images[3]
     i4, i5, i6, i7 = images[4], images[5], images[6], images[7]
-    for k in range(len(out)):
-        label = through[k]
-        out[k] = labels[k] & ~(
-            i0 * (label & b0 != 0)
-            | i1 * (label & b1 != 0)
-            | i2 * (label & b2 != 0)
-            | i3 * (label & b3 != 0)
-            | i4 * (label & b4 != 0)
-            | i5 * (label & b5 != 0)
-            | i6 * (label & b6 != 0)
-            | i7 * (label & b7 != 0)
-        )
+    for word in range(len(out)):
+        bits = through[word] >> shift
+        low = (bits & ones) * i0 | (bits >> 1 & ones) * i1 | (bits >> 2 & ones) * i2 | (bits >> 3 & ones) * i3
+        high = (bits >> 4 & ones) * i4 | (bits >> 5 & ones) * i5 | (bits >> 6 & ones) * i6
+        out[word] = labels[word] & ~(low | high | (bits >> 7 & ones) * i7)
 
 
 @subroutine
-def _assign(matrix: Matrix, agenda: Agenda, i: int, k: int, label: int) -> None:
-    state, cell = agenda.state, i * matrix.stride + k
+def _find_lost(matrix: Matrix, i: int, j: int) -> None:
+    count, first = len(matrix.lost_words), matrix.cells[i * matrix.stride + j] * matrix.width
+    row, through = matrix.words[i * count : i * count + count], matrix.words[j * count : j * count + count]
+    if matrix.width > 8:
+        _strike(matrix.partly_lost, row, through, matrix.images[first + 8 :], 8, matrix.ones)
+        row = matrix.partly_lost
+    _strike(matrix.lost_words, row, through, matrix.images[first:], 0, matrix.ones)
+
+
+@Kernel
+def sweep(matrix: Matrix, order: Array, start: Array, neighbours: Array, changed: Array, seen: Array) -> bool:
+    """Narrow each row in ``order`` through its neighbours' rows, without mirroring; True if any changed.
+
+    With distributive labels the closure is the intersection over all paths of constraints, which is
+    where repeated sweeps end. ``changed`` and ``seen`` stamp each row's last change and last visit.
+    """
+    count, lost, progress = len(matrix.lost_words), matrix.lost_words, False
+    clock = seen[-1]
+    for i in order:
+        clock += 1
+        row = matrix.words[i * count : i * count + count]
+        for j in neighbours[start[i] : start[i + 1]]:
+            if changed[j] >= seen[i]:
+                _find_lost(matrix, i, j)
+                anything = lost[0]
+                for word in range(count):
+                    anything |= lost[word]
+                if anything:
+                    for word in range(count):
+                        row[word] ^= lost[word]
+                    changed[i], progress = clock, True
+        seen[i] = clock
+    seen[-1] = clock
+    return progress
+
+
+@subroutine
+def _assign(matrix: Matrix, agenda: Agenda, i: int, j: int, label: int) -> None:
+    cell, mirror = i * matrix.stride + j, j * matrix.stride + i
     if len(agenda.trail):
-        agenda.trail[state[_TRAILED]] = cell << 16 | matrix.cells[cell]
-        state[_TRAILED] += 1
-    matrix.cells[cell] = label
-    matrix.cells[k * matrix.stride + i] = matrix.converse[label]
-    if state[_PAIRS_TAIL] - state[_PAIRS_HEAD] < len(agenda.pairs):
-        agenda.pairs[state[_PAIRS_TAIL] & len(agenda.pairs) - 1] = i << 16 | k
-        state[_PAIRS_TAIL] += 1
-        return
-    for row in (i, k):
-        if not agenda.row_waits[row]:
-            agenda.row_waits[row] = True
-            agenda.rows[state[_ROWS_TAIL] % matrix.size] = row
-            state[_ROWS_TAIL] += 1
+        agenda.trail[agenda.state[_TRAILED]] = i << 32 | j << 16 | matrix.cells[cell]
+        agenda.state[_TRAILED] += 1
+    matrix.cells[cell], matrix.cells[mirror] = label, matrix.converse[label]
+    ring, upper = agenda.urgency[label], cell if i < j else mirror
+    if agenda.waiting[upper] <= ring:
+        agenda.waiting[upper] = ring + 1
+        agenda.rings[ring, agenda.tails[ring] & agenda.rings.shape[1] - 1] = i << 16 | j if i < j else j << 16 | i
+        agenda.tails[ring] += 1
 
 
-@subroutine
-def _revise(matrix: Matrix, agenda: Agenda, i: int, j: int) -> bool:
-    """Narrow row ``i`` through ``j``; False if a label becomes empty."""
-    stride, lost, width = matrix.stride, matrix.lost, len(matrix.bits)
-    row, through = (
-        matrix.cells[i * stride : i * stride + stride],
-        matrix.cells[j * stride : j * stride + stride],
-    )
-    images = matrix.images[row[j] * width : row[j] * width + width]
-    if width > 8:
-        _strike(matrix.partly_lost, row, through, images[8:], matrix.bits[8:])
-    _strike(lost, matrix.partly_lost if width > 8 else row, through, images, matrix.bits)
-    per_word = 64 // width
-    for word in range(len(matrix.lost_words)):
-        if matrix.lost_words[word]:
-            for k in range(word * per_word, word * per_word + per_word):
-                if lost[k]:
-                    if lost[k] == row[k]:
-                        agenda.state[_SIDE], agenda.state[_MIDDLE], agenda.state[_END] = i, j, k
-                        return False
-                    _assign(matrix, agenda, i, k, row[k] ^ lost[k])
+@Kernel
+def impose(matrix: Matrix, agenda: Agenda, rows: Array) -> bool:
+    """Intersect cells with rows of source, target and label; False if one becomes empty."""
+    for row in range(len(rows)):
+        i, j = rows[row, 0], rows[row, 1]
+        label = rows[row, 2] & matrix.cells[i * matrix.stride + j]
+        if not label:
+            return False
+        if label != matrix.cells[i * matrix.stride + j]:
+            _assign(matrix, agenda, i, j, label)
     return True
 
 
 @subroutine
-def _propagate(matrix: Matrix, agenda: Agenda, rows: int) -> int:
-    state = agenda.state
-    while True:
-        while state[_PAIRS_HEAD] < state[_PAIRS_TAIL]:
-            pair = agenda.pairs[state[_PAIRS_HEAD] & len(agenda.pairs) - 1]
-            state[_PAIRS_HEAD] += 1
-            i, j = pair >> 16, pair & 0xFFFF
-            if not (_revise(matrix, agenda, i, j) and _revise(matrix, agenda, j, i)):
-                return FAILED
-        if state[_ROWS_HEAD] == state[_ROWS_TAIL]:
-            return SOLVED
-        if not rows:
-            return PAUSED
-        rows -= 1
-        j = agenda.rows[state[_ROWS_HEAD] % matrix.size]
-        state[_ROWS_HEAD] += 1
-        agenda.row_waits[j] = False
-        for i in range(matrix.size):
-            pivot = i != j and matrix.cells[j * matrix.stride + i] & matrix.silent != matrix.silent
-            if pivot and not _revise(matrix, agenda, i, j):
-                return FAILED
+def _propagate(matrix: Matrix, agenda: Agenda, pairs: int) -> int:
+    heads, tails, lost, columns = agenda.heads, agenda.tails, matrix.lost, matrix.columns
+    per_word = 8 if matrix.width == 8 else 4
+    while pairs:
+        pairs -= 1
+        ring = URGENCIES - 1
+        while heads[ring] == tails[ring]:
+            heads[ring] = tails[ring] = 0
+            if not ring:
+                return SOLVED
+            ring -= 1
+        pair = agenda.rings[ring, heads[ring] & agenda.rings.shape[1] - 1]
+        heads[ring] += 1
+        i, j = pair >> 16, pair & 0xFFFF
+        turns = 2 if agenda.waiting[i * matrix.stride + j] else 0
+        agenda.waiting[i * matrix.stride + j] = 0
+        for _ in range(turns):
+            _find_lost(matrix, i, j)
+            count = 0
+            for word in range(len(matrix.lost_words)):
+                if matrix.lost_words[word]:
+                    for k in range(word * per_word, word * per_word + per_word):
+                        columns[count] = k
+                        count += lost[k] != 0
+            for k in columns[:count]:
+                label = matrix.cells[i * matrix.stride + k] - lost[k]
+                if not label:
+                    agenda.state[_SIDE], agenda.state[_MIDDLE], agenda.state[_END] = i, j, k
+                    return FAILED
+                _assign(matrix, agenda, i, k, label)
+            i, j = j, i
+    return PAUSED
 
 
 @Kernel
-def propagate(matrix: Matrix, agenda: Agenda, rows: int) -> int:
-    """Work off the agenda, pausing after so many of its rows."""
-    return _propagate(matrix, agenda, rows)
+def propagate(matrix: Matrix, agenda: Agenda, pairs: int) -> int:
+    """Work off the agenda, pausing after so many pairs."""
+    return _propagate(matrix, agenda, pairs)
 
 
 @subroutine
 def _undo(matrix: Matrix, agenda: Agenda, length: int) -> None:
-    state = agenda.state
-    state[_PAIRS_HEAD] = state[_PAIRS_TAIL] = 0
-    while state[_ROWS_HEAD] < state[_ROWS_TAIL]:
-        agenda.row_waits[agenda.rows[state[_ROWS_HEAD] % matrix.size]] = False
-        state[_ROWS_HEAD] += 1
-    while state[_TRAILED] > length:
-        state[_TRAILED] -= 1
-        cell, label = agenda.trail[state[_TRAILED]] >> 16, agenda.trail[state[_TRAILED]] & 0xFFFF
-        matrix.cells[cell] = label
-        matrix.cells[cell % matrix.stride * matrix.stride + cell // matrix.stride] = matrix.converse[label]
+    """Restore the labels as they were at a length of the trail. All that waits was changed since."""
+    for position in range(agenda.state[_TRAILED] - 1, length - 1, -1):
+        entry = agenda.trail[position]
+        i, j, label = entry >> 32, entry >> 16 & 0xFFFF, entry & 0xFFFF
+        cell, mirror = i * matrix.stride + j, j * matrix.stride + i
+        matrix.cells[cell], matrix.cells[mirror] = label, matrix.converse[label]
+        agenda.waiting[cell] = agenda.waiting[mirror] = 0
+    agenda.state[_TRAILED] = length
+    for ring in range(URGENCIES):
+        agenda.heads[ring] = agenda.tails[ring] = 0
 
 
 @Kernel
 def backtrack(matrix: Matrix, agenda: Agenda, search: Backtracking, steps: int, restart: bool) -> int:
     """Go on with a search for so many steps, from its first decision if it is to ``restart``.
 
-    It takes the cell with the least breadth per failure (Boussemart et al. 2004), tries the label's
-    part, and then the rest.
+    It takes the cell with the least breadth per failure (Boussemart et al. 2004), and tries the label's
+    part and then the rest.
     """
-    state, decisions, stride = agenda.state, search.decisions, matrix.stride
-    if restart and state[DEPTH]:
+    state, decisions, failures, stride = agenda.state, search.decisions, search.failures, matrix.stride
+    if restart and state[_DEPTH]:
         _undo(matrix, agenda, decisions[0, 2])
-        state[DEPTH] = 0
+        state[_DEPTH] = 0
     for _ in range(steps):
         cell, best = -1, 0.0
         for candidate in search.cells:
             label = matrix.cells[candidate]
-            if search.part[label] != label and search.failures[candidate] > best * search.breadth[label]:
-                cell, best = candidate, search.failures[candidate] / search.breadth[label]
+            if search.part[label] != label and 1 + failures[candidate] > best * search.breadth[label]:
+                cell, best = candidate, (1 + failures[candidate]) / search.breadth[label]
         if cell < 0:
             return SOLVED
-        choice = search.part[matrix.cells[cell]]
-        depth = state[DEPTH]
+        choice, depth = search.part[matrix.cells[cell]], state[_DEPTH]
         decisions[depth, 0], decisions[depth, 1] = cell, matrix.cells[cell] ^ choice
         decisions[depth, 2] = state[_TRAILED]
-        state[DEPTH] += 1
+        state[_DEPTH] += 1
         while True:
             _assign(matrix, agenda, cell // stride, cell % stride, choice)
             if _propagate(matrix, agenda, -1) == SOLVED:
                 break
             i, j, k = state[_SIDE], state[_MIDDLE], state[_END]
             for a, b in ((i, j), (j, k), (i, k)):
-                search.failures[a * stride + b] += 1
-                search.failures[b * stride + a] += 1
-            if not state[DEPTH]:
+                if a != b:
+                    failures[a * stride + b] += failures[0]
+                    failures[b * stride + a] += failures[0]
+            failures[0] *= _INFLATION
+            if failures[0] > _RESCALE_AT:
+                for position in range(len(failures) - 1, -1, -1):
+                    failures[position] /= _RESCALE_AT**0.5
+            if not state[_DEPTH]:
                 return FAILED
-            state[DEPTH] -= 1
-            cell, choice = decisions[state[DEPTH], 0], decisions[state[DEPTH], 1]
-            _undo(matrix, agenda, decisions[state[DEPTH], 2])
+            state[_DEPTH] -= 1
+            cell, choice = decisions[state[_DEPTH], 0], decisions[state[_DEPTH], 1]
+            _undo(matrix, agenda, decisions[state[_DEPTH], 2])
     return PAUSED

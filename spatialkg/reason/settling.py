@@ -2,11 +2,10 @@
 
 The atoms that follow from the core give every pair a least base relation. Only an odd label that lacks
 its pair's least relation needs a decision, and then only among the nearest relations above it. A Horn
-label has at most one, so H8 takes no search. Otherwise a dead end jumps back to the latest decision
-that it rests on (Prosser 1993).
+label has at most one, so H8 takes no search. Where choices lead to a dead end, the constraints involved
+join a knot, which is solved on a matrix of its own before the next attempt.
 """
 
-from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
@@ -15,13 +14,116 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, bits
 from spatialkg.reason.constraints import Constraint
 from spatialkg.reason.deadline import Deadline
-from spatialkg.reason.sparse import SparseNetwork, laws
+from spatialkg.reason.dense import SEARCH_REGIONS, DenseNetwork
+from spatialkg.reason.sparse import SparseNetwork, laws, least
 
-__all__ = ["Settling", "TooManyDeadEndsError"]
+__all__ = ["Settling"]
+
+# After so many attempts, or with so many odd labels to a region, the whole network is one knot.
+_ATTEMPTS = 8
+_ODD_PER_REGION = 1.0
 
 
-class TooManyDeadEndsError(Exception):
-    """The labels interact so much that the dense search will do better."""
+class Settling:
+    """A search over some odd constraints of a sparse network whose current labels are consistent."""
+
+    def __init__(self, network: SparseNetwork, odd: list[int]) -> None:
+        self._network = network
+        self.odd = odd
+        self.bases: dict[int, int] = {}
+        """After a success: a base relation for each odd constraint, which together fit the core."""
+        self._position = 0
+
+    def conflict(self, deadline: Deadline) -> set[int] | None:
+        """Some constraints that are inconsistent, if any are. The network is left as it was."""
+        network, table = self._network, self._network.table
+        fits_a_matrix = table.size <= SEARCH_REGIONS.maximum and not table.separations
+        attempts = _ATTEMPTS if len(self.odd) <= _ODD_PER_REGION * table.size else 0
+        knot: set[int] = set()
+        while self.odd:
+            whole = fits_a_matrix and not attempts
+            if whole:
+                knot = {*np.flatnonzero(network.labels[:, 0] != rcc.ANY).tolist(), *self.odd}
+            if knot and not self._untie(sorted(knot), deadline):
+                return knot
+            if whole:
+                break
+            with network.relabelled({index: network.label(index) for index in self.odd}):
+                blocked, forced = self._attempt(knot, deadline)
+            if forced:
+                return blocked
+            if not blocked:
+                break
+            knot |= blocked
+            attempts -= 1
+        return None
+
+    def _untie(self, knot: list[int], deadline: Deadline) -> bool:
+        """Solve some constraints by themselves, and note the least scenario of the result."""
+        table, _ = self._network.table.excerpt(knot)
+        SEARCH_REGIONS.check(table.size)
+        dense = DenseNetwork(table)
+        if not (dense.close(deadline) and dense.solve(deadline)):
+            return False
+        bases = dict(zip(knot, least()[dense.labels[table.sources, table.targets]].tolist(), strict=True))
+        self.bases |= {index: bases[index] for index in self.odd if index in bases}
+        return True
+
+    def _attempt(self, knot: set[int], deadline: Deadline) -> tuple[set[int], bool]:
+        """Keep to the knot's solution, and satisfy the other labels without ever going back.
+
+        Returns the constraints behind the dead ends, and whether those came about without any choice.
+        """
+        network, blocked = self._network, set()
+        chosen = knot.intersection(self.odd)
+        for index in sorted(chosen):
+            core = network.obstacle(network.table.edge(index)._replace(label=self.bases[index]))
+            if core is None:
+                network.relabel(index, self.bases[index])
+            blocked |= core or set()
+        if blocked:
+            return blocked, False
+        reasons: dict[int, set[int]] = {}
+        satisfied = 0
+        while satisfied < len(self.odd):
+            deadline.check()
+            self._position %= len(self.odd)
+            index = self.odd[self._position]
+            source, target, label = network.table.edge(index)
+            base = self.bases[index] = network.least(source, target)
+            if base & label or index in blocked:
+                self._position += 1
+                satisfied += 1
+                continue
+            reason = reasons.setdefault(index, set())
+            for atom in RCC8.algebra.atoms.values():
+                if atom & base:
+                    reason |= network.obstacle(Constraint(source, target, rcc.ANY ^ atom)) or set()
+            options = []
+            for option in _nearest_above(base, label):
+                core = network.obstacle(Constraint(source, target, option))
+                reason |= core or set()
+                options += [option] if core is None else []
+            if options:
+                network.relabel(index, network.label(index) & options[0])
+                chosen |= {index} if options[1:] else set()
+                satisfied = 0
+                continue
+            core = _grounds(index, reasons)
+            if chosen.isdisjoint(core):
+                return core, True
+            blocked |= core
+        return blocked, False
+
+
+def _grounds(index: int, reasons: dict[int, set[int]]) -> set[int]:
+    """A constraint with its reasons, and theirs."""
+    found, unopened = {index}, [index]
+    while unopened:
+        fresh = reasons.get(unopened.pop(), set()) - found
+        found |= fresh
+        unopened += fresh
+    return found
 
 
 def _at_least(label: int) -> int:
@@ -33,80 +135,3 @@ def _nearest_above(base: int, label: int) -> tuple[int, ...]:
     """The lowest base relations of ``label`` above ``base``, each as the label of its atoms."""
     above = [_at_least(1 << bit) for bit in bits(label & _at_least(base))]
     return tuple(a for a in above if not any(a != b and a | b == b for b in above))
-
-
-@dataclass
-class _Decision:
-    index: int
-    before: int
-    base: int
-    options: list[int]
-    core: set[int]
-
-
-class Settling:
-    """A search over the odd constraints that are switched on in a consistent sparse network."""
-
-    def __init__(self, network: SparseNetwork, odd: list[int]) -> None:
-        self._network = network
-        self.odd = odd
-        self.bases: dict[int, int] = {}
-        """After a success: a base relation for each odd constraint, which together fit the core."""
-        self._position = 0
-
-    def conflict(self, deadline: Deadline, dead_ends: float = np.inf) -> set[int] | None:
-        """Some constraints that are inconsistent, if any are. The network is left as it was."""
-        network = self._network
-        decisions: list[_Decision] = []
-        try:
-            while (index := self._unsatisfied(deadline)) is not None:
-                options = _nearest_above(self.bases[index], network.table.edge(index).label)
-                decisions.append(
-                    _Decision(index, network.label(index), self.bases[index], [*options], {index})
-                )
-                while (core := self._advance(decisions[-1])) is not None:
-                    decisions.pop()
-                    while decisions and decisions[-1].index not in core:
-                        self._undo(decisions.pop())
-                    if not decisions:
-                        return core
-                    decisions[-1].core |= core
-                    self._undo(decisions[-1])
-                    if (dead_ends := dead_ends - 1) < 0:
-                        raise TooManyDeadEndsError
-            return None
-        finally:
-            while decisions:
-                self._undo(decisions.pop())
-
-    def _unsatisfied(self, deadline: Deadline) -> int | None:
-        """An odd constraint that lacks its pair's least relation, looking on from the last one found."""
-        for _ in self.odd:
-            deadline.check()
-            self._position %= len(self.odd)
-            index = self.odd[self._position]
-            source, target, label = self._network.table.edge(index)
-            self.bases[index] = self._network.least(source, target)
-            if not self.bases[index] & label:
-                return index
-            self._position += 1
-        return None
-
-    def _advance(self, decision: _Decision) -> set[int] | None:
-        """Take the next option that fits. If none is left, return the constraints that they all failed on."""
-        network = self._network
-        source, target, _ = network.table.edge(decision.index)
-        while decision.options:
-            option = decision.options.pop(0)
-            core = network.obstacle(Constraint(source, target, option))
-            if core is None:
-                network.relabel(decision.index, decision.before & option)
-                return None
-            decision.core |= core
-        for atom in RCC8.algebra.atoms.values():
-            if atom & decision.base:
-                decision.core |= network.obstacle(Constraint(source, target, rcc.ANY ^ atom)) or set()
-        return decision.core
-
-    def _undo(self, decision: _Decision) -> None:
-        self._network.relabel(decision.index, decision.before)

@@ -1,23 +1,20 @@
 """Complete reasoning over one table of constraints, by the method that its calculus and labels call for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 
 import numpy as np
 
-from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.constraints import Constraint, ConstraintTable, Pairs
 from spatialkg.reason.deadline import Deadline
-from spatialkg.reason.dense import SEARCH_REGIONS, DenseNetwork
-from spatialkg.reason.settling import Settling, TooManyDeadEndsError
+from spatialkg.reason.dense import DenseNetwork
+from spatialkg.reason.settling import Settling
 from spatialkg.reason.sparse import SparseNetwork, least
 from spatialkg.reason.tables import Array
 
-__all__ = ["MatrixSolver", "RegionSolver", "Solver", "odd_constraints", "settle", "solver_for"]
+__all__ = ["MatrixSolver", "RegionSolver", "Solver", "odd_constraints", "solver_for"]
 
-_DEAD_ENDS = 30
 
 
 class Solver(ABC):
@@ -119,11 +116,11 @@ class RegionSolver(Solver):
         self._network = SparseNetwork(table)
         self._settling = Settling(self._network, odd_constraints(table))
         self._tight: dict[int, int] | None = None
-        self.core = self._network.conflict(deadline) or settle(self._network, self._settling, deadline)
+        self.core = self._network.conflict(deadline) or self._settling.conflict(deadline)
 
     def informative(self, deadline: Deadline) -> Pairs:
         """The pairs that cannot be disconnected."""
-        with self._relabelled(self._tightened(deadline)):
+        with self._network.relabelled(self._tightened(deadline)):
             pairs = self._network.connected(deadline)
         if self._settling.odd:
             keys = pairs.sources * self.table.size + pairs.targets
@@ -134,7 +131,7 @@ class RegionSolver(Solver):
         return pairs
 
     def scenario(self, deadline: Deadline) -> Pairs:
-        with self._relabelled(self._settling.bases):
+        with self._network.relabelled(self._settling.bases):
             pairs = self._network.connected(deadline)
         return Pairs(pairs.sources, pairs.targets, least()[pairs.labels])
 
@@ -159,7 +156,7 @@ class RegionSolver(Solver):
         return self._relations_under(self._settling.bases, source, target)
 
     def _relations_under(self, labels: Mapping[int, int], source: int, target: int | None) -> Array:
-        with self._relabelled(labels):
+        with self._network.relabelled(labels):
             if target is None:
                 return self._network.row(source)
             return np.array([self._network.relation(source, target)], dtype=np.uint8)
@@ -172,7 +169,7 @@ class RegionSolver(Solver):
 
     def _tighten(self, deadline: Deadline) -> dict[int, int]:
         network, changed = self._network, True
-        with self._relabelled({index: network.label(index) for index in self._settling.odd}):
+        with self._network.relabelled({index: network.label(index) for index in self._settling.odd}):
             while changed:
                 changed = False
                 for index in self._settling.odd:
@@ -183,31 +180,3 @@ class RegionSolver(Solver):
                         network.relabel(index, tight)
                         changed = True
             return {index: network.label(index) for index in self._settling.odd}
-
-    @contextmanager
-    def _relabelled(self, labels: Mapping[int, int]) -> Iterator[None]:
-        rows, values = list(labels), list(labels.values())
-        before = self._network.labels[rows]
-        self._network.labels[rows, 0] = values
-        self._network.labels[rows, 1] = self.table.tables.converse[values]
-        try:
-            yield
-        finally:
-            self._network.labels[rows] = before
-
-
-def settle(network: SparseNetwork, settling: Settling, deadline: Deadline) -> set[int] | None:
-    """Settle odd constraints against the core, or on a full matrix if it is they that make the network."""
-    table, odd = network.table, settling.odd
-    if table.size > SEARCH_REGIONS.maximum:
-        return settling.conflict(deadline)
-    try:
-        return settling.conflict(deadline, _DEAD_ENDS if len(odd) < max(table.size, _DEAD_ENDS) else 0)
-    except TooManyDeadEndsError:
-        off = set(np.flatnonzero(network.labels[:, 0] == rcc.ANY).tolist()) - set(odd)
-    dense = DenseNetwork(table.without(off))
-    if not (dense.close(deadline) and dense.solve(deadline)):
-        return set(range(len(table))) - off
-    bases = least()[dense.labels[table.sources[odd], table.targets[odd]]]
-    settling.bases = dict(zip(odd, bases.tolist(), strict=True))
-    return None

@@ -1,6 +1,7 @@
 """The part of an RCC8 network that lies in D41, which is reasoned with along paths and needs no matrix."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 
 import numpy as np
@@ -79,6 +80,17 @@ class SparseNetwork:
     def relabel(self, index: int, label: int) -> None:
         """Change a label: of a constraint in D41, to its own or the universal one; of another, to any."""
         self.labels[index] = label, RCC8.converse(label)
+
+    @contextmanager
+    def relabelled(self, labels: Mapping[int, int]) -> Iterator[None]:
+        """Give some constraints other labels for a while, and then their earlier ones again."""
+        rows, values = list(labels), list(labels.values())
+        before = self.labels[rows]
+        self.labels[rows, 0], self.labels[rows, 1] = values, laws().converse[values]
+        try:
+            yield
+        finally:
+            self.labels[rows] = before
 
     def exempt(self, index: int, pair: tuple[int, int]) -> None:
         """Let a separation say nothing of a pair."""

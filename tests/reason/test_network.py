@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spatialkg.errors import LimitError
-from spatialkg.reason import ALLEN, RCC8, Constraint, InconsistentError, Network, Separation, rcc, solvers
+from spatialkg.reason import ALLEN, RCC8, Constraint, InconsistentError, Network, Separation, rcc, settling
 from tests.reason.oracles import (
     SIZES,
     constraint_lists,
@@ -125,9 +125,9 @@ def test_sparse_and_dense_search_agree_with_brute_force(masks):
         Constraint(*pair, m & ~rcc.PO) for pair, m in zip(combinations(range(5), 2), masks, strict=True)
     ]
     found = solutions(constraints)
-    for dead_ends in (0, 10**9):
+    for odd_per_region in (0, 100):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(solvers, "_DEAD_ENDS", dead_ends)
+            patch.setattr(settling, "_ODD_PER_REGION", odd_per_region)
             network = Network(5, constraints)
             assert network.is_consistent() == bool(found)
             assert not found or network.row(0).tolist() == [relation(found, 0, b) for b in range(5)]
@@ -185,8 +185,8 @@ def test_a_question_about_no_region_is_refused():
 
 
 def test_a_matrix_past_the_limit_is_refused():
-    with pytest.raises(LimitError, match="20,000 regions"):
-        Network(20_001).closure()
+    with pytest.raises(LimitError, match="10,000 regions"):
+        Network(10_001).closure()
 
 
 def test_threads_may_share_a_network():
