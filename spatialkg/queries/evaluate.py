@@ -13,7 +13,6 @@ from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
 from spatialkg.queries.entailment.demand import Entailment, inventories
 from spatialkg.queries.entailment.rewriting import rewrite
-from spatialkg.queries.entailment.unstored import Unstored
 from spatialkg.queries.results import Result, collect
 from spatialkg.queries.sparql.parser import parse_query
 from spatialkg.queries.sparql.tree import Query, calls_service, terms
@@ -89,7 +88,7 @@ def execute(
         if entailment == Entailment.NONE:
             complete = None
         else:
-            complete = rewrite(query, engine, Unstored(snapshot), snapshot.graphs.inferred.value, exempt)
+            complete = rewrite(query, engine, snapshot, exempt)
         outcome = engine.run(complete or text)
     except InputError:
         if not calls_service(query.body):

@@ -45,6 +45,7 @@ GRAPH_FORMATS = {
 # What a spreadsheet would run. A signed number is harmless.
 _FORMULA = re.compile(r"[=@\t\r]|[+-](?![0-9.eE+-]*$)")
 _QUOTED_FORMULA = re.compile(rb'(?<![^\t\n])"([=@]|[+-](?![0-9.eE+-]*"))')
+_WIDEST = 200  # Columns are padded to no more than this.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
 
 
@@ -138,10 +139,10 @@ def _table(solutions: QuerySolutions) -> Iterator[str]:
         TABLE_ROWS.check(len(rows))
         rows.append([_cell(term) for term in solution])
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
-    rows.insert(1, ["-" * min(width, 80) for width in widths])
+    rows.insert(1, ["-" * min(width, _WIDEST) for width in widths])
     for row in rows:
         cells = (
-            cell + " " * (min(width, 200) - _width(cell)) for cell, width in zip(row, widths, strict=True)
+            cell + " " * (min(width, _WIDEST) - _width(cell)) for cell, width in zip(row, widths, strict=True)
         )
         yield "  ".join(cells).rstrip() + "\n"
 

@@ -21,7 +21,7 @@ __all__ = ["Context", "conditions", "rows"]
 
 
 def rows(engine: Engine, select: Select) -> list[tuple[str, ...]]:
-    """The solutions of a query that binds all its variables, as terms."""
+    """The solutions of a query, as terms."""
     solutions = engine.run(str(select))
     assert isinstance(solutions, QuerySolutions)
     return [tuple(map(str, solution)) for solution in solutions]

@@ -16,6 +16,7 @@ from spatialkg.queries.sparql.tree import (
     Path,
     Pattern,
     Query,
+    Select,
     Union,
     Values,
     Words,
@@ -26,14 +27,18 @@ from spatialkg.queries.sparql.tree import (
 )
 
 __all__ = [
+    "AGGREGATES",
     "Entailment",
     "could_match",
     "entailed_terms",
     "inventories",
     "needs_fact",
+    "rows_that_suffice",
     "spelled_out",
     "stored_nodes",
 ]
+
+AGGREGATES = frozenset({"GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT"})
 
 
 class Entailment(StrEnum):
@@ -108,6 +113,22 @@ def entailed_terms(query: Query) -> set[str]:
     """The terms by which a query asks outright for what is not stored."""
     rows = (row for node in walk(query.body) if isinstance(node, Values) for row in node.rows)
     return terms(query.body).union(*rows) & {*RELATIONS, str(SKG.certNO), str(SKG.probNO)}
+
+
+def rows_that_suffice(query: Query) -> int | None:
+    """How many solutions answer a query, if any that many will do, and more triples can only add to them."""
+    body = query.body
+    nodes = list(walk(body.where))
+    if not terms(body).isdisjoint({"EXISTS", "RAND", *AGGREGATES}) or any(
+        isinstance(node, Select) or (isinstance(node, Clause) and node.keyword != "GRAPH") for node in nodes
+    ):
+        return None
+    match body.modifiers.parts:
+        case () if query.form == "ASK":
+            return 1
+        case ("LIMIT", str(count)) if count.isdecimal() and len(count) < 10:
+            return int(count)
+    return None
 
 
 def inventories(query: Query) -> set[Pattern]:

@@ -50,7 +50,7 @@ def match_fact(patterns: Sequence[Pattern], context: Context, unstored: Unstored
         if not possible:
             known[pattern.object] = values
     subjects = known[patterns[0].subject] = context.candidates(patterns[0].subject)
-    return Matches(_solutions(patterns, unstored.facts(subjects, wanted)), narrowest(known))
+    return Matches(_solutions(patterns, unstored.counted(unstored.facts(subjects, wanted))), narrowest(known))
 
 
 def match_triple(pattern: Pattern, context: Context, unstored: Unstored) -> Matches:
@@ -73,7 +73,7 @@ def match_triple(pattern: Pattern, context: Context, unstored: Unstored) -> Matc
             for fact in unstored.facts(subjects, {} if objects is None else {search[0]: objects}):
                 yield from (triple for triple in fact if triple[1] in search)
 
-    solutions = _solutions([pattern], ([triple] for triple in triples()))
+    solutions = _solutions([pattern], ([triple] for triple in unstored.counted(triples())))
     return Matches(solutions, narrowest({pattern.subject: subjects, pattern.object: objects}))
 
 

@@ -41,16 +41,17 @@ def match_repetition(
         seen |= frontier
 
     variables = tuple(sorted(mentioned(pattern)))
-    found = []
-    for start in sorted(set(successors).union(*successors.values()) if starts is None else starts):
-        reached = set(successors[start]) if operator == "?" else _reachable(start, successors)
-        if operator != "+" and unstored.is_fact(start):
-            reached.add(start)  # The engine finds the empty path from every stored node.
-        for end in sorted(reached if ends is None else reached & ends):
-            if first != last or start == end:
-                unstored.spend()
-                found.append(tuple(start if variable == first else end for variable in variables))
-    return Matches(Values(variables, found), narrowest({first: starts}) if operator == "+" else ())
+
+    def joined() -> Iterator[tuple[str, ...]]:
+        for start in sorted(set(successors).union(*successors.values()) if starts is None else starts):
+            reached = set(successors[start]) if operator == "?" else _reachable(start, successors)
+            if operator != "+" and unstored.is_fact(start):
+                reached.add(start)  # The engine finds the empty path from every stored node.
+            for end in sorted(reached if ends is None else reached & ends):
+                if first != last or start == end:
+                    yield tuple(start if variable == first else end for variable in variables)
+
+    return Matches(Values(variables, list(unstored.counted(joined()))), narrowest({first: starts}))
 
 
 def _reachable(start: str, successors: Mapping[str, set[str]]) -> set[str]:

@@ -11,9 +11,18 @@ from dataclasses import dataclass, replace
 
 from pyoxigraph import Literal, NamedNode
 
+from spatialkg.errors import InputError
+from spatialkg.kg.store import Snapshot
 from spatialkg.queries.engine import Engine
 from spatialkg.queries.entailment.context import Context, conditions, rows
-from spatialkg.queries.entailment.demand import could_match, needs_fact, spelled_out, stored_nodes
+from spatialkg.queries.entailment.demand import (
+    AGGREGATES,
+    could_match,
+    needs_fact,
+    rows_that_suffice,
+    spelled_out,
+    stored_nodes,
+)
 from spatialkg.queries.entailment.matching import Matches, match_fact, match_triple
 from spatialkg.queries.entailment.repetition import match_repetition
 from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, Unstored
@@ -41,18 +50,30 @@ from spatialkg.queries.sparql.tree import (
 __all__ = ["rewrite"]
 
 _UNREPEATABLE = frozenset({"RAND", "NOW", "UUID", "STRUUID", "BNODE", "SAMPLE"})
-_AGGREGATES = frozenset({"GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT"})
 
 
-def rewrite(query: Query, engine: Engine, unstored: Unstored, graph: str, exempt: set[Pattern]) -> str | None:
+def rewrite(query: Query, engine: Engine, snapshot: Snapshot, exempt: set[Pattern]) -> str | None:
     """The rewritten query, or None if the stored triples answer it in full.
 
-    Unstored triples count as part of the named ``graph``. Patterns in ``exempt`` do not see them.
+    Unstored triples count as part of the graph of inferences. Patterns in ``exempt`` do not see them.
     """
-    rewriter = _Rewriter(query.hidden, engine, unstored, graph, exempt)
+    graph = snapshot.graphs.inferred.value
     scope = _Scope(Context(engine), entailed=engine.dataset is None or graph in engine.dataset.default)
-    body = rewriter.select(query.body, scope)
-    return str(body) if rewriter.changed else None
+
+    def attempt(unstored: Unstored) -> Select | None:
+        rewriter = _Rewriter(query.hidden, engine, unstored, graph, exempt)
+        body = rewriter.select(query.body, scope)
+        return body if rewriter.changed else None
+
+    enough = rows_that_suffice(query)
+    unstored = Unstored(snapshot, sample=enough is not None)
+    body = attempt(unstored)
+    if unstored.cut_short and enough is not None:
+        head = (body or query.body).head if query.form == "SELECT" else Words(("SELECT", "*"))
+        trial = replace(body or query.body, head=head, modifiers=Words(("LIMIT", str(enough))))
+        if len(rows(engine, trial)) < enough:
+            body = attempt(Unstored(snapshot))
+    return str(body) if body else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +141,7 @@ class _Rewriter:
 
     def select(self, select: Select, scope: _Scope) -> Select:
         scope = replace(scope.inner(), context=Context(self._engine))
-        if select.values and _AGGREGATES.isdisjoint(terms(select.head) | terms(select.modifiers)):
+        if select.values and AGGREGATES.isdisjoint(terms(select.head) | terms(select.modifiers)):
             scope = scope.including(select.values)
         where = self._group(select.where, scope)
         head, modifiers = (self._words(words, scope, set()) for words in (select.head, select.modifiers))
@@ -197,7 +218,10 @@ class _Rewriter:
             case Clause("MINUS", group):
                 return replace(element, group=self._group(group, scope.beside(group, left).inner()))
             case Clause("LATERAL", group):
-                return replace(element, group=self._group(group, replace(scope.inner(), correlated=True)))
+                before = self.changed
+                self._group(group, replace(scope.inner(), correlated=True))
+                if self.changed > before:  # The engine allows no inline data for outer variables there.
+                    raise InputError("entailed triples cannot be matched inside LATERAL; use a plain join")
         return element
 
     def _words(self, words: Words, scope: _Scope, bound: set[str]) -> Words:

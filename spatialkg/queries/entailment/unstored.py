@@ -5,6 +5,7 @@ Terms are written as in N-Triples. ``None`` in place of a set of terms stands fo
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property
+from typing import TypeVar
 
 from pyoxigraph import NamedNode
 
@@ -19,6 +20,7 @@ __all__ = ["FACT_PROPERTIES", "MAX_ENTAILED", "RELATIONS", "Terms", "Triple", "U
 MAX_ENTAILED = 500_000
 """The most unstored triples and facts that one query may need."""
 
+T = TypeVar("T")
 Terms = set[str] | None
 Triple = tuple[str, str, str]
 
@@ -48,17 +50,27 @@ def _iris(terms: Iterable[str]) -> list[str]:
 
 
 class Unstored:
-    """Derives triples for one query, and stops it at ``MAX_ENTAILED``."""
+    """Derives triples for one query, and stops it at ``MAX_ENTAILED``. A ``sample`` derives only a few."""
 
-    def __init__(self, snapshot: Snapshot) -> None:
+    def __init__(self, snapshot: Snapshot, *, sample: bool = False) -> None:
         self._snapshot = snapshot
+        self._most = max(1, MAX_ENTAILED // 100) if sample else None
+        self.cut_short = False
         self._left = MAX_ENTAILED
         self._absence = cache(lambda iri: absence_of(snapshot, iri))
 
-    def spend(self, count: int = 1) -> None:
-        """Count derived answers against the limit."""
-        self._left -= count
-        if self._left < 0:
+    def counted(self, answers: Iterable[T]) -> Iterator[T]:
+        """The answers to one pattern, each counted against the limit."""
+        for number, answer in enumerate(answers):
+            if number == self._most:
+                self.cut_short = True
+                return
+            self._spend()
+            yield answer
+
+    def _spend(self) -> None:
+        self._left -= 1
+        if self._left < 0 and self._most is None:
             raise LimitError(
                 f"the answer needs more than {MAX_ENTAILED:,} entailed triples about disjoint places or "
                 "'not there' facts. Name a place or an entity, or keep skg:certainty to skg:certYES and "
@@ -105,7 +117,6 @@ class Unstored:
                 stored = {str(quad.subject if turned else quad.object) for quad in quads}
                 for end, label in row:
                     if label and label <= RELATIONS[name] and f"<{end}>" not in stored:
-                        self.spend()
                         yield (f"<{end}>", name, f"<{start}>") if turned else (f"<{start}>", name, f"<{end}>")
 
     def facts(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterator[list[Triple]]:
@@ -114,7 +125,6 @@ class Unstored:
             subject = f"<{absence.iri}>"
             triples = [(subject, str(name), str(value)) for name, value in absence.properties()]
             if all(any(p == name and o in values for _, p, o in triples) for name, values in wanted.items()):
-                self.spend()
                 yield triples
 
     def _absences(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterable[Absence]:

@@ -179,9 +179,9 @@ class Select:
 
     def hiding(self, hidden: str) -> "Select":
         """The same, with any ``*`` spelled out as the variables that do not begin with ``hidden``."""
-        if not self.selects_all:
-            return self
         written = [name for name in self.columns if not name.startswith(hidden)]
+        if not self.selects_all or written == self.columns:
+            return self
         return replace(self, head=Words((*self.head.parts[:-1], *(written or [f"{hidden}0"]))))
 
     def __str__(self) -> str:
