@@ -1,0 +1,82 @@
+"""The log-linear model: a weight for each feature in each round, saved as JSON."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from spatialkg.errors import InputError
+from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
+from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, Field, softmax
+
+__all__ = ["ROUNDS", "SHIPPED", "Model"]
+
+SHIPPED = Path(__file__).with_name("weights.json")
+ROUNDS = 3
+"""The first round sees each name alone; each later one also sees the others, as the last round read them."""
+
+_FORMAT = "spatialkg disambiguator 1"
+_TEMPERATURE = 1.5
+"""Flattens the first round, so that a cluster of obscure namesakes can find each other."""
+
+
+@dataclass(frozen=True)
+class Model:
+    """The weights of each round, in the order of ``OWN_FEATURES`` for the first and ``FEATURES`` after."""
+
+    weights: tuple[Floats, ...]
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str] = SHIPPED) -> "Model":
+        """Read a saved model. Raises ``InputError`` for any other file."""
+        try:
+            saved = json.loads(Path(path).read_bytes())
+            weights = tuple(
+                np.array([named[name] for name in _names(at)], np.float32)
+                for at, named in enumerate(saved["rounds"])
+            )
+            valid = saved["format"] == _FORMAT and len(weights) == ROUNDS
+        except (ValueError, LookupError, TypeError, RecursionError):
+            valid = False
+        if not valid or not all(each.ndim == 1 and np.isfinite(each).all() for each in weights):
+            raise InputError("not a disambiguator saved by this version of 'spatialkg train'", path)
+        return cls(weights)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the weights by feature name."""
+        rounds = [
+            {name: round(float(weight), 4) for name, weight in zip(_names(at), weights, strict=True)}
+            for at, weights in enumerate(self.weights)
+        ]
+        Path(path).write_text(
+            json.dumps({"format": _FORMAT, "rounds": rounds}, indent=1) + "\n", encoding="utf-8"
+        )
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the weights."""
+        return sha256(np.concatenate(self.weights).tobytes()).hexdigest()[:16]
+
+    def infer(self, field: Field, bonus: Floats | None = None) -> tuple[Field, Floats]:
+        """Run the rounds, adding ``bonus`` to the rows' scores. Gives the rows kept and their probabilities."""
+        bias = np.zeros(len(field.owners), np.float32) if bonus is None else bonus.copy()
+        given = np.array([sense.given is not None for sense in field.senses])
+        bias[given[field.owners] & (field.keys[:, Column.KIND] == NOTHING)] = -np.inf
+        probabilities = softmax(
+            (field.own @ self.weights[0] + bias) / _TEMPERATURE, field.starts, field.owners
+        )
+        for weights in self.weights[1:]:
+            probabilities = softmax(
+                field.features(probabilities) @ weights + bias, field.starts, field.owners
+            )
+            kept = field.likeliest(probabilities)
+            field, bias, probabilities = field.only(kept), bias[kept], probabilities[kept]
+        return field, probabilities
+
+
+def _names(round_index: int) -> tuple[str, ...]:
+    return FEATURES if round_index else OWN_FEATURES

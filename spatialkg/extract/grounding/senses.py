@@ -1,0 +1,244 @@
+"""Grouping a document's names into senses, each of which gets one grounding, and reading their cues."""
+
+import re
+import tomllib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+
+from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
+from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
+from spatialkg.gazetteer.names import HEADS, fold
+
+__all__ = ["Mention", "Sense", "find_senses", "is_local_name"]
+
+_CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+_PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
+    frozenset(_CUES[key]) for key in ("prepositions", "openers", "parts", "local")
+)
+_NOUNS = HEADS | {noun: frozenset(map(Kind, kinds)) for noun, kinds in _CUES["nouns"].items()}
+_ANY_NOUN = "|".join(sorted(map(re.escape, _NOUNS), key=len, reverse=True))
+
+_CAPITALISED = r"(?:(?:[A-Z]\.){2,}|(?:St|Mt|Ft)\. ?[A-Z]\w+|[A-ZÀ-ÞĀ-Ž]\w*(?:-\w+){0,4})"
+_RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|de|del|da|do|la|upon) )?{_CAPITALISED}){{0,5}}")
+_WORD = re.compile(r"[\w.'’]+")
+_WORD_BEFORE = re.compile(r"(\w+) (?:the )?$")
+_NOUN_AFTER = re.compile(rf" ({_ANY_NOUN})\b", re.IGNORECASE)
+_NOUN_BEFORE = re.compile(rf"\b({_ANY_NOUN}) of $", re.IGNORECASE)
+_DEFINITION = re.compile(
+    rf"(?: ?\([^\n]{{0,150}}?\))?(?:,| is| was) (?:an?|the) (?:[\w-]+ ){{0,3}}?({_ANY_NOUN})\b"
+)
+_JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)")
+_DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
+_WELL_KNOWN = 6.2
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A name in the text. ``index`` is its place's, or None for a name that is read only as context."""
+
+    span: Span
+    index: int | None = None
+
+
+@dataclass(slots=True, eq=False)
+class Sense:
+    """The mentions of one name that mean one place, with what the text says about it."""
+
+    name: str
+    matches: tuple[Match, ...]
+    mentions: list[Mention] = field(default_factory=list)
+    given: Entry | None = None
+    """Its entry, if the input has grounded it."""
+    nouns: frozenset[Kind] = frozenset()
+    """The kinds that fit a noun next to it: "Kano state", "the town of Kota"."""
+    definition: frozenset[Kind] = frozenset()
+    """The kinds that fit what it is said to be: "Kota is a town"."""
+    dateline: bool = False
+    followers: list["Sense"] = field(default_factory=list)
+    """The names joined on after it, which often contain it: "Bangor, Maine"."""
+    containers: list["Sense"] = field(default_factory=list)
+    """The places that the text asserts it to be in."""
+    embedded: "Sense | None" = None
+    """A known name within this unknown one: "Leeds" in "Leeds General Infirmary"."""
+
+    @property
+    def marked(self) -> bool:
+        """Whether it has a mention that is one of the places to ground."""
+        return any(mention.index is not None for mention in self.mentions)
+
+
+def is_local_name(name: str) -> bool:
+    """Whether a name has a word such as "Street", "Hospital" or "Creek"."""
+    return any(word.lower().rstrip(".") in _LOCAL for word in name.split())
+
+
+def find_senses(
+    gazetteer: Gazetteer, document: Document, places: Sequence[Place], containers: Iterable[tuple[int, int]]
+) -> list[Sense]:
+    """The senses of the named ``places``, and of other names in the text, in order of first mention."""
+    text = document.text
+    marked = [Mention(place.span, index) for index, place in enumerate(places) if _is_name(place)]
+    marked.sort(key=lambda mention: mention.span)
+    if not marked:
+        return []
+    inner = {mention: span for mention in marked if (span := _unlisted_part(gazetteer, mention.span))}
+    outer = sorted([*marked, *_unmarked(gazetteer, text, marked)], key=lambda mention: mention.span)
+    by_index = {mention.index: mention for mention in marked}
+    asserted = [(by_index[a], by_index[b]) for a, b in containers if a in by_index and b in by_index]
+    joined = [(a, b) for a, b in pairwise(outer) if _joined(text, a.span, b.span)]
+    qualifiers = {a: fold(b.span.text) for a, b in joined if _could_hold(gazetteer, b.span.text, a.span.text)}
+    qualifiers |= {a: fold(b.span.text) for a, b in asserted}
+    holders = {b for a, b in joined + asserted if fold(a.span.text) == fold(b.span.text)}
+
+    mentions = sorted([*outer, *map(Mention, inner.values())], key=lambda mention: mention.span)
+    sense_of = _group(gazetteer, text, mentions, places, qualifiers, holders)
+    for a, b in joined + asserted:
+        _append(sense_of[a].followers, sense_of[b], unless=sense_of[a])
+    for a, b in asserted:
+        _append(sense_of[a].containers, sense_of[b], unless=sense_of[a])
+    for mention, span in inner.items():
+        sense_of[mention].embedded = sense_of[Mention(span)]
+    for mention, sense in sense_of.items():
+        _read_cues(sense, document, mention.span)
+    return list(dict.fromkeys(sense_of.values()))
+
+
+def _is_name(place: Place) -> bool:
+    """Coordinates, and places that come with a position but no entry, need no grounding."""
+    return place.form is Form.NAM and (place.gazref is not None or place.lat is None)
+
+
+def _append(senses: list[Sense], sense: Sense, unless: Sense) -> None:
+    if sense is not unless and sense not in senses:
+        senses.append(sense)
+
+
+def _joined(text: str, a: Span, b: Span) -> bool:
+    return 0 <= b.start - a.end < 30 and _JOINT.fullmatch(text, a.end, b.start) is not None
+
+
+def _could_hold(gazetteer: Gazetteer, outer: str, inner: str) -> bool:
+    holders = {match.entry.number for match in gazetteer.lookup(outer)[:5]}
+    return any(not holders.isdisjoint(match.entry.setting.lineage) for match in gazetteer.lookup(inner))
+
+
+def _group(
+    gazetteer: Gazetteer,
+    text: str,
+    mentions: list[Mention],
+    places: Sequence[Place],
+    qualifiers: dict[Mention, str],
+    holders: set[Mention],
+) -> dict[Mention, Sense]:
+    """One sense for a name, unless the text tells two apart: by qualifier, by "state" or by given entry.
+
+    A bare mention goes with the last qualified one, or else with the first to come.
+    """
+    keys = {mention: fold(mention.span.text) for mention in mentions}
+    latest = {keys[mention]: qualifiers[mention] for mention in reversed(mentions) if mention in qualifiers}
+    senses: dict[tuple[object, ...], Sense] = {}
+    sense_of = {}
+    for mention in mentions:
+        key, name = keys[mention], " ".join(mention.span.text.split())
+        gazref = None if mention.index is None else places[mention.index].gazref
+        noun = _noun_beside(text, mention.span)
+        division = mention in holders or Kind.STATE in noun
+        if mention in qualifiers and not division:
+            latest[key] = qualifiers[mention]
+        signature = key, gazref, division, None if division else latest.get(key)
+        if signature not in senses:
+            given = gazetteer.entry(gazref) if gazref else None
+            matches = (Match(given, NameKind.PRIMARY),) if given else () if gazref else gazetteer.lookup(name)
+            senses[signature] = Sense(name, matches, given=given)
+        sense = sense_of[mention] = senses[signature]
+        sense.mentions.append(mention)
+        sense.nouns |= noun
+    return sense_of
+
+
+def _noun_beside(text: str, span: Span) -> frozenset[Kind]:
+    noun = _NOUN_AFTER.match(text, span.end) or _NOUN_BEFORE.search(text, max(0, span.start - 20), span.start)
+    return _NOUNS.get(noun[1].lower(), frozenset()) if noun else frozenset()
+
+
+def _read_cues(sense: Sense, document: Document, span: Span) -> None:
+    text = document.text
+    if not sense.definition and (definition := _DEFINITION.match(text, span.end)):
+        sense.definition = _NOUNS[definition[1]]
+    if span.start < 1000:
+        zones = (zone for zone in document.zones if zone.kind is ZoneKind.DATELINE)
+        shouted = span.text.isupper() and len(span.text) > 3 and _DASH_AFTER.match(text, span.end)
+        sense.dateline |= bool(shouted) or any(zone.start <= span.start < zone.end for zone in zones)
+
+
+def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Mention]) -> Iterator[Mention]:
+    """Capitalised names outside the marked spans that are probably places, or name things after places."""
+    ends = [0]
+    for mention in marked:
+        ends.append(max(ends[-1], mention.span.end))
+    starts = [mention.span.start for mention in marked]
+    last_end = -9
+    for run in _RUN.finditer(text):
+        start, end = run.span()
+        first, _, rest = run[0].partition(" ")
+        if first.lower() in _OPENERS:
+            start += len(first) + 1
+        if end - start < 2 or ends[bisect_right(starts, end - 1)] > start:
+            last_end = end if end - start > 1 else last_end
+            continue
+        span: Span | None = Span.of(text, start, end)
+        before = _WORD_BEFORE.search(text, max(0, start - 20), start)
+        cued = (before and before[1].lower() in _PREPOSITIONS) or (
+            start - last_end == 2 and text[last_end] == ","
+        )
+        if span and not (gazetteer.has_name(span.text) and _is_place(gazetteer, text, span, bool(cued))):
+            span = _unlisted_part(gazetteer, span) if rest and _has_generic_word(span.text) else None
+        if span:
+            last_end = end
+            yield Mention(span)
+
+
+def _is_place(gazetteer: Gazetteer, text: str, span: Span, cued: bool) -> bool:
+    matches = gazetteer.lookup(span.text)
+    if (
+        not matches
+        or span.text.lower() in _LOCAL
+        or span.text.lower() in _PARTS
+        or span.text.lower() in _NOUNS
+    ):
+        return False
+    best = matches[0]
+    famous = best.prominence >= _WELL_KNOWN and best.kind in (NameKind.PRIMARY, NameKind.DEMONYM)
+    return cued or famous or _has_generic_word(span.text) or bool(_noun_beside(text, span))
+
+
+def _has_generic_word(name: str) -> bool:
+    words = name.lower().split()
+    return len(words) > 1 and any(word in _LOCAL or word in HEADS or word in _PARTS for word in words)
+
+
+def _unlisted_part(gazetteer: Gazetteer, span: Span) -> Span | None:
+    """The longest known name in a name of several words: at its start, or after "of" or a word of place."""
+    words = list(_WORD.finditer(span.text))
+    if not 1 < len(words) < 10 or (gazetteer.has_name(span.text) and gazetteer.lookup(span.text)[:1] != ()):
+        return None
+    plain = [word[0].lower() for word in words]
+    starts = [
+        0,
+        *(at + 1 for at, word in enumerate(plain[:-1]) if word in _PARTS or word in ("of", "the", "at")),
+    ]
+    for size in range(len(words) - 1, 0, -1):
+        for first in (at for at in starts if at + size <= len(words)):
+            if all(
+                word in _LOCAL or word in _PARTS or word in _NOUNS or word in _OPENERS
+                for word in plain[first : first + size]
+            ):
+                continue
+            start, end = words[first].start(), words[first + size - 1].end()
+            name = span.text[start:end]
+            if gazetteer.has_name(name) and (matches := gazetteer.lookup(name)) and matches[0].prominence > 3:
+                return Span(span.start + start, span.start + end, name)
+    return None

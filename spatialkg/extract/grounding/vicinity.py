@@ -1,0 +1,98 @@
+"""Where a place that the gazetteer lacks probably is: by a name within its name, or by its neighbours."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from spatialkg.extract.grounding.identity import Reading
+from spatialkg.extract.grounding.senses import Sense, is_local_name
+from spatialkg.gazetteer import Entry, NameKind
+from spatialkg.geodesy import Point, rough_km
+
+__all__ = ["Estimate", "estimates"]
+
+_WIDEST_KM = 150
+"""A place that reaches farther than this from its point says too little about what lies in or near it."""
+_VICINITY_KM = 100
+_WINDOW = 15
+_FADE_CHARACTERS = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """A circle in which a place probably lies."""
+
+    point: Point
+    radius_km: float
+
+
+@dataclass(frozen=True, slots=True)
+class _Landmark:
+    start: int
+    sense: Sense
+    entry: Entry
+    point: Point
+    weight: float
+
+
+def estimates(senses: Sequence[Sense], readings: Mapping[Sense, Reading]) -> Iterator[tuple[Sense, Estimate]]:
+    """An estimate for each marked sense that is not grounded, if the text gives grounds for one."""
+    grounded = {
+        sense: match.entry
+        for sense in senses
+        if (match := readings[sense].match) and match.entry.point and match.kind is not NameKind.DEMONYM
+    }
+    landmarks = [
+        _Landmark(mention.span.start, sense, entry, entry.point, _weight(sense, readings[sense], entry))
+        for sense, entry in grounded.items()
+        if entry.point and entry.radius_km < _WIDEST_KM
+        for mention in sense.mentions
+    ]
+    landmarks.sort(key=lambda landmark: landmark.start)
+    for sense in senses:
+        if not readings[sense].match and sense.marked and (estimate := _estimate(sense, grounded, landmarks)):
+            yield sense, estimate
+
+
+def _weight(sense: Sense, reading: Reading, entry: Entry) -> float:
+    return (
+        reading.probability
+        * (1 if sense.marked else 0.5)
+        * (3 if sense.dateline else 1)
+        / (1 + entry.radius_km / 100)
+    )
+
+
+def _estimate(sense: Sense, grounded: Mapping[Sense, Entry], landmarks: list[_Landmark]) -> Estimate | None:
+    holders = [grounded[each] for each in sense.containers if each in grounded]
+    if holders and (holder := min(holders, key=lambda entry: entry.radius_km)).radius_km < _WIDEST_KM:
+        return _around(holder, 0)
+    local = is_local_name(sense.name)
+    embedded = grounded.get(sense.embedded) if sense.embedded else None
+    if embedded and not local and not holders:
+        return _around(embedded, 25)
+    start = sense.mentions[0].span.start
+    at = bisect_left(landmarks, start, key=lambda landmark: landmark.start)
+    nearby = [
+        each
+        for each in landmarks[max(0, at - _WINDOW) : at + _WINDOW]
+        if all(holder.point and rough_km(holder.point, each.point) < holder.radius_km for holder in holders)
+    ]
+    votes: dict[Entry, float] = {}
+    for each in nearby:
+        joined = 3 if each.sense in sense.followers else 1.5 if each.sense is sense.embedded else 0
+        votes[each.entry] = votes.get(each.entry, 0) + each.weight * (
+            0.3 + joined + math.exp(-abs(each.start - start) / _FADE_CHARACTERS)
+        )
+    points = {each.entry: each.point for each in nearby}
+    clusters = {a: [b for b in votes if rough_km(points[a], points[b]) < _VICINITY_KM] for a in votes}
+    if not votes:
+        return _around(embedded, 25) if embedded else None
+    best = max(votes, key=lambda entry: sum(votes[each] for each in clusters[entry]) + votes[entry] / 10)
+    joined_on = any(grounded.get(each) in clusters[best] for each in sense.followers)
+    return _around(best, _VICINITY_KM) if local or joined_on or len(clusters[best]) > 1 else None
+
+
+def _around(entry: Entry, margin_km: float) -> Estimate | None:
+    return Estimate(entry.point, entry.radius_km + margin_km) if entry.point else None

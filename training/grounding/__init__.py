@@ -1,0 +1,1 @@
+"""Trains the shipped disambiguator: ``python -m training.grounding DATA``."""
