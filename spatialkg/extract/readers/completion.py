@@ -16,20 +16,20 @@ _SAME_POINT_M = 50_000
 
 def complete_markup(tagger: "Tagger", given: Annotation) -> Annotation:
     """``given``, with sentences, locations, and groundings that agree with its countries and coordinates."""
-    places = tuple(
-        replace(place, gazref=None, attributes=(*place.attributes, ("gazref", place.gazref)))
-        if place.gazref and not tagger.gazetteer.entry(place.gazref)
-        else place
+    # The tagger leaves alone a place that has coordinates, and knows no other gazetteer's keys.
+    asked = tuple(
+        place if place.gazref and tagger.gazetteer.entry(place.gazref) else Place(place.span, place.form)
         for place in given.places
     )
-    found = tagger.annotate(given.document, given=Annotation(given.document, places=places))
-    places = tuple(map(_filled, places, found.places))
+    found = tagger.annotate(given.document, given=Annotation(given.document, places=asked))
+    places = tuple(map(_filled, given.places, found.places))
     return replace(found, places=places, signals=given.signals, links=given.links, rlinks=given.rlinks)
 
 
 def _filled(stated: Place, found: Place) -> Place:
     if not _agree(stated, found):
         return stated
+    stated = replace(stated, gazref=found.gazref or stated.gazref)
     values = {field.name: getattr(stated, field.name) for field in fields(Place)}
     return replace(
         found, **{name: value for name, value in values.items() if value is not None and value != ()}
