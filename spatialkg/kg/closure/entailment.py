@@ -89,7 +89,7 @@ class Entailment:
 
     def _accepted(self, a: int, b: int) -> Iterator[Statement]:
         at = self._statements.at
-        for statement in (self._statements.given(a, b), *(at(a).get(b) or at(b).get(a) or ())):
+        for statement in (self._statements.given(a, b), *at(a).get(b, ()), *at(b).get(a, ())):
             if statement and statement not in self._disputed:
                 yield statement
 

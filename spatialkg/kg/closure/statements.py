@@ -217,10 +217,10 @@ class Statements:
             found.setdefault(b if a == place else a, []).append(Statement(a, b, label, Basis.CLAIMS))
         return found
 
-    def _containers(self, place: int) -> dict[int, list[Statement]]:
-        """The places that are said outright to hold one, with the statements about each such pair."""
+    def _containers(self, place: int) -> list[int]:
+        """The places that are said outright to hold one."""
         others = [*self.background.upward(place), *self.ties(place)] if self.background.entry(place) else []
-        found = {}
+        found = []
         for other in dict.fromkeys([*others, *self.at(place)]):
             given = self.background.statement(*sorted((place, other)))
             known = given.seen_from(place) if given else rcc.ANY
@@ -230,7 +230,7 @@ class Statements:
                 *(each.seen_from(place) & bound for each in claimed for bound in (known, rcc.ANY)),
             ]
             if other != place and any(map(is_part, labels)):
-                found[other] = [given, *claimed] if given else claimed
+                found.append(other)
         return found
 
     def _ties(self, place: int) -> dict[int, None]:

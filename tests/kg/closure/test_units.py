@@ -1,0 +1,127 @@
+"""The closure in units agrees with the closure of the whole network, and does not depend on history."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from spatialkg import SpatialGraph
+from spatialkg.kg.claims import RelationClaim
+from spatialkg.kg.closure import units
+from spatialkg.ontology.properties import PROPERTIES
+from spatialkg.reason import RCC8, Constraint, Network, rcc
+from tests.kg.notation import GAZETTEER, Note, add, iri, minute, quads, region, table
+
+GROUNDED = ["Kisumu", "Nairobi", "Kenya", "Uganda", "Kampala", "East Africa", "Lake Victoria", "Texas", "Houston"]
+OWN = ["clinic", "farm", "river", "zone", "N:Kenya"]
+NAMES = ["TPP,NTPP"] * 4 + ["NTPP", "TPP,NTPP,EQ", "EC", "PO", "DC", "DC,EC", "EQ", "DC,EC,PO,TPPI,NTPPI"]
+
+
+def random_note(rng, id):
+    note, places = Note(id), rng.sample(GROUNDED, 3) + rng.sample(OWN, 2)
+    for _ in range(rng.randint(0, 3)):
+        first, second = rng.sample(places, 2)
+        note.link(first, rng.choice(["IN"] * 5 + ["EC", "PO", "DC", "EQ"]), second, rng.choice([0.5, 0.88, 0.9]))
+    for _ in range(rng.randint(0, 2)):
+        period = rng.choice([None, minute("2021-05-03T12:00"), minute("2021-05-04T12:00")])
+        note.at("Amina", "be", rng.choice(places), "".join(rng.choices("YYyN?", k=3)), period)
+    if rng.random() < 0.3:
+        note.rlink(*rng.sample(places, 2), near=True)
+    return note
+
+
+def random_table(rng, id, places, size, names=NAMES, **more):
+    pairs = (rng.sample(places, 2) for _ in range(size))
+    return table(id, *(f"{first} {rng.choice(names)} {second}" for first, second in pairs), **more)
+
+
+def random_item(rng, id):
+    if id.startswith("note"):
+        return random_note(rng, id)
+    mapped = tuple(map(region, rng.sample("abcd", 2))) if rng.random() < 0.2 else ()
+    return random_table(rng, id, [*"abcd", "Kenya", "Kisumu", "Uganda"], rng.randint(1, 3), mapped=mapped)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_history_gives_the_graph_of_a_build_from_nothing(seed, monkeypatch):
+    rng = random.Random(seed)
+    monkeypatch.setattr(units, "MOST_REACHED", 1 if seed % 2 else units.MOST_REACHED)
+    graph, held = SpatialGraph(), {}
+    for _ in range(14):
+        id = f"{rng.choice(['note', 'note', 'table'])}{rng.randrange(3)}"
+        if id in held and rng.random() < 0.5:
+            graph.remove(id)
+            del held[id]
+        elif id in held and id.startswith("note") and rng.random() < 0.4:
+            graph.declare_same("Amina", "Amina")
+            held["Amina = Amina"] = None
+        else:
+            held[id] = random_item(rng, id)
+            add(graph, held[id])
+        items = list(filter(None, held.values()))
+        fresh = add(SpatialGraph(), *rng.sample(items, len(items)))
+        if "Amina = Amina" in held:
+            fresh.declare_same("Amina", "Amina")
+        assert quads(graph) == quads(fresh)
+    assert graph.snapshot.conflicts() == fresh.snapshot.conflicts()
+    triples = [quad.triple for quad in graph.snapshot.rdf]
+    assert len(triples) == len(set(triples))
+
+
+def whole_network(snapshot):
+    """One network of every accepted claim and every gazetteer relation, which is the oracle."""
+    places = {place: index for index, place in enumerate(snapshot.places())}
+    disputed = {claim for conflict in snapshot.conflicts() for claim in conflict.disputed}
+    stated = [
+        (claim.subject.iri, claim.object.iri, claim.relations)
+        for claim in snapshot.claims(kind=RelationClaim)
+        if claim.iri not in disputed
+    ]
+    entries = filter(None, map(GAZETTEER.entry_of_iri, places))
+    stated += [(a.iri, b.iri, GAZETTEER.relation(a, b)) for a, b in combinations(entries, 2)]
+    return places, Network(len(places), [Constraint(places[a], places[b], RCC8.mask(*names)) for a, b, names in stated])
+
+
+def stored_properties(snapshot):
+    found = {}
+    for quad in snapshot.rdf:
+        if quad.predicate in PROPERTIES:
+            found.setdefault((quad.subject.value, quad.object.value), set()).add(quad.predicate)
+    return found
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_structured_claims_get_exactly_the_full_closure(seed):
+    rng = random.Random(seed)
+    names = [*NAMES, "DC,EQ", "DC,PO,TPP", "TPP,TPPI"] if seed % 3 == 0 else NAMES
+    tables = (random_table(rng, f"table{index}", "abcdefg", 4, names) for index in range(3))
+    snapshot = add(SpatialGraph(), *tables).snapshot
+    places, network = whole_network(snapshot)
+    assert network.is_consistent()
+    stored = stored_properties(snapshot)
+    for a in places:
+        for b in places.keys() - {a}:
+            exact = frozenset(RCC8.names(network.relation(places[a], places[b])))
+            entailed = {term for term, allowed in PROPERTIES.items() if exact <= allowed}
+            assert snapshot.relation(a, b) == exact
+            assert snapshot.separation(a, b) == (exact if exact <= {"DC", "EC"} else None)
+            assert stored.get((a, b), set()) <= entailed
+            assert "DC" in exact or stored.get((a, b), set()) == entailed
+
+
+@pytest.mark.parametrize("seed", [0, 1, 2, 14])
+def test_texts_get_all_containment_and_disjointness_and_nothing_false(seed):
+    rng = random.Random(seed)
+    snapshot = add(SpatialGraph(), *(random_note(rng, f"note{index}") for index in range(8))).snapshot
+    places, network = whole_network(snapshot)
+    assert network.is_consistent()
+    stored = stored_properties(snapshot)
+    within = next(term for term, allowed in PROPERTIES.items() if RCC8.mask(*allowed) == rcc.PART)
+    for a in [*(each for each in places if "#" in each), *(iri(name) for name in GROUNDED if iri(name) in places)]:
+        row, apart = network.row(places[a]), dict(snapshot.separated(a))
+        for b in places.keys() - {a}:
+            exact = frozenset(RCC8.names(row[places[b]]))
+            assert all(exact <= PROPERTIES[term] for term in stored.get((a, b), ()))
+            assert (within in stored.get((a, b), ())) == (exact <= PROPERTIES[within])
+            assert (b in apart) == (exact <= {"DC", "EC"})
+            assert (apart.get(b) == {"DC"}) == (exact == {"DC"})
