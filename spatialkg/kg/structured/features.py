@@ -1,0 +1,101 @@
+"""The claims of a file that names its places: a table, or GeoJSON."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import LinkType
+from spatialkg.extract.readers.sources import Source
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.rcc8 import WITHIN, Relation, converse
+from spatialkg.kg.claimset import Assertion, ClaimSet, Region
+from spatialkg.kg.meaning import link_relations
+from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
+
+if TYPE_CHECKING:
+    from spatialkg.kg.structured.shapes import Shape
+
+__all__ = ["Feature", "Said", "claims_of"]
+
+
+@dataclass(frozen=True, slots=True)
+class Feature:
+    """A place that a file draws. Each of its ``names`` refers to it, unless another feature has it too."""
+
+    names: tuple[str, ...]
+    shape: "Shape | None"
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """An assertion about two names. The subject may be the number of a feature instead."""
+
+    subject: str | int
+    relations: Relation
+    object: str
+    quote: str
+    line: int | None = None
+    confidence: float = 1.0
+
+
+def claims_of(
+    source: Source, said: Sequence[Said], features: Sequence[Feature], gazetteer: Gazetteer
+) -> ClaimSet:
+    """Turn names into regions, and measure the features."""
+    bearers = Counter(key for feature in features for key in set(map(name_key, feature.names)))
+    drawn = [
+        _drawn(feature, number, bearers, source, gazetteer) for number, feature in enumerate(features, 1)
+    ]
+    known = {name_key(name): region for f, region in zip(features, drawn, strict=True) for name in f.names}
+    containers = defaultdict(list)
+    for each in said:
+        if isinstance(each.subject, str) and each.relations <= WITHIN:
+            containers[name_key(each.subject)].append(each.object)
+        elif isinstance(each.subject, str) and converse(each.relations) <= WITHIN:
+            containers[name_key(each.object)].append(each.subject)
+
+    def region_of(name: str | int, line: int | None) -> Region:
+        if isinstance(name, int):
+            return drawn[name]
+        if bearers[key := name_key(name)] > 1:
+            raise InputError(
+                f"{bearers[key]} features are called {name!r}: give each an id", source.label, line
+            )
+        if key not in known:
+            known[key] = named_region(name, containers[key], gazetteer)
+        return known[key]
+
+    assertions = []
+    for each in said:
+        subject, target = region_of(each.subject, each.line), region_of(each.object, each.line)
+        relations = each.relations
+        if subject.gazref and relations == link_relations(LinkType.IN):
+            entry = gazetteer.entry(subject.gazref)
+            relations = link_relations(LinkType.IN, entry.type if entry else None)
+        assertions.append(Assertion(subject, target, relations, each.quote, each.line, each.confidence))
+    claims = ClaimSet(source.id, source.key, tuple(assertions), regions=tuple(drawn))
+    shapes = {
+        region: f.shape for f, region in zip(features, drawn, strict=True) if f.shape and not region.gazref
+    }
+    if not shapes:
+        return claims
+    from spatialkg.kg.structured.mapping import with_measurements
+
+    return with_measurements(claims, shapes)
+
+
+def _drawn(
+    feature: Feature, number: int, bearers: Counter[str], source: Source, gazetteer: Gazetteer
+) -> Region:
+    """A drawn place is the user's own whatever it is called: their Kenya need not be the gazetteer's."""
+    label = feature.names[0] if feature.names else f"feature {number}"
+    if not feature.names or bearers[name_key(label)] > 1:
+        region = Region(label, f"{file_iri(source.key)}#feature-{number}")
+    elif iri := next((name for name in feature.names[1:] if "://" in name), None):
+        region = own_region(iri, gazetteer)
+        region = region if region.gazref else replace(region, label=label)
+    else:
+        region = own_region(label, gazetteer)
+    return feature.shape.drawn_on(region) if feature.shape else region

@@ -1,0 +1,81 @@
+"""GeoJSON features, with any relations that their properties assert."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from spatialkg.errors import InputError
+from spatialkg.extract.readers.sources import Source
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.kg.claimset import ClaimSet
+from spatialkg.kg.structured.features import Feature, Said, claims_of
+from spatialkg.kg.structured.naming import name_key
+from spatialkg.kg.structured.relations import parse_relation
+from spatialkg.kg.structured.shapes import shape_of_geojson
+from spatialkg.tables import match_columns
+from spatialkg.textfiles import parse_json, read_text
+
+__all__ = ["read"]
+
+_NAME_PROPERTIES = {
+    "name": ("label", "rdfs:label", "title", "name en", "shape name", "namelsad"),
+    "id": ("iri", "uri"),
+}
+
+
+def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
+    """The claims of a FeatureCollection, a Feature or a bare geometry."""
+    with source.open() as stream:
+        text = read_text(stream, source.label, encoding)
+    document = parse_json(text, source.label) if text.strip() else {"features": []}
+    if not isinstance(document, dict) or not isinstance(document.get("features", []), list):
+        raise InputError("not GeoJSON: expected a FeatureCollection", source.label)
+    lone = document if document.get("type") == "Feature" else {"geometry": document}
+    members = document.get("features", [lone])
+    crs = _member(_member(document, "crs"), "properties").get("name")
+    features = []
+    for number, member in enumerate(members, 1):
+        try:
+            if not isinstance(member, dict) or "geometry" not in member:
+                raise InputError('it has no "geometry"')
+            features.append(Feature(_names(member), shape_of_geojson(member["geometry"], crs and str(crs))))
+        except InputError as error:
+            raise InputError(f"feature {number}: {error.cause}", source.label) from None
+    named = {name_key(name) for feature in features for name in feature.names}
+    said = [
+        each
+        for number, (member, feature) in enumerate(zip(members, features, strict=True))
+        for each in _said(number, feature, _member(member, "properties"), named)
+    ]
+    return claims_of(source, said, features, gazetteer)
+
+
+def _member(value: dict[str, Any], key: str) -> dict[str, Any]:
+    member = value.get(key)
+    return member if isinstance(member, dict) else {}
+
+
+def _texts(values: list[Any]) -> list[str]:
+    texts = (str(value).strip() for value in values if type(value) in (str, int))
+    return [text.encode(errors="replace").decode() for text in texts if text]  # JSON admits lone surrogates.
+
+
+def _names(member: dict[str, Any]) -> tuple[str, ...]:
+    properties = _member(member, "properties")
+    values = list(properties.values())
+    found = [values[position] for position in match_columns(properties, _NAME_PROPERTIES).values()]
+    return tuple(_texts([*found, member.get("id")]))
+
+
+def _said(number: int, feature: Feature, properties: dict[str, Any], named: set[str]) -> Iterator[Said]:
+    """A property such as ``"within": "Zone A"``. One with a short name may be an ordinary attribute."""
+    for key, value in properties.items():
+        spelled_out = key.rpartition(":")[2].startswith(("sf", "eh", "rcc8"))
+        names = _texts(value if isinstance(value, list) else [value])
+        targets = [name for name in names if spelled_out or (name_key(name) in named and not name.isdigit())]
+        try:
+            relations = parse_relation(key) if targets else frozenset()
+        except InputError:
+            continue
+        for target in targets:
+            subject = feature.names[0] if feature.names else f"feature {number + 1}"
+            yield Said(number, relations, target, f"{subject} {key} {target}")

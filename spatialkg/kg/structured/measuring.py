@@ -1,0 +1,174 @@
+"""The true RCC8 relations between polygons, with a tolerance for slivers.
+
+Boundaries that were drawn or rounded apart leave thin gaps and overlaps. One that is narrower than the
+pair's tolerance is taken to be no gap or overlap: 0.2% of the narrower polygon's width (twice its area
+over its perimeter), and at most 0.001 degrees, or about 100 m.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from spatialkg.gazetteer.rcc8 import WITHIN, Relation, converse
+from spatialkg.kg.structured.relations import CONNECTED
+from spatialkg.kg.structured.shapes import Shape
+from spatialkg.limits import Limit
+from spatialkg.reason.calculus import RCC8
+
+__all__ = ["Measurement", "connected_pairs", "measure", "measure_thin"]
+
+_SHARE_OF_WIDTH = 0.002
+_WIDEST_DEGREES, _WIDEST_METRES = 0.001, 100.0
+_PAIRS = Limit(2_000_000, "pairs of polygons that touch or overlap", "a file")
+_BATCH = 256
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """The base relation of two polygons as drawn, and with slivers ignored."""
+
+    exact: str
+    tolerant: str
+
+    @property
+    def relations(self) -> Relation:
+        """What can be said of the two without contradicting them."""
+        return frozenset({self.exact, self.tolerant})
+
+
+def measure(a: Shape, b: Shape) -> Measurement:
+    """The relation of one polygon to another."""
+    return _measure(a.geometry, b.geometry, min(_tolerance(a), _tolerance(b)))
+
+
+def connected_pairs(
+    shapes: Sequence[Shape], asserted: Mapping[tuple[int, int], Relation]
+) -> dict[tuple[int, int], str]:
+    """The base relation of each pair ``i < j`` of polygons that is not DC. Together they are consistent.
+
+    A sliver counts after all where ``asserted`` says that it does, or where a third polygon shows it.
+    """
+    geometries = np.array([shape.geometry for shape in shapes], dtype=object)
+    tolerances = np.array([_tolerance(shape) for shape in shapes])
+    relations: dict[tuple[int, int], str] = {}
+    as_drawn: dict[tuple[int, int], str] = {}
+    for i, j in _candidates(geometries, tolerances):
+        found = _measure(geometries[i], geometries[j], min(tolerances[i], tolerances[j]))
+        said = asserted.get((i, j), found.relations)
+        relations[i, j] = (
+            found.exact if found.exact in said and found.tolerant not in said else found.tolerant
+        )
+        if relations[i, j] != found.exact:
+            as_drawn[i, j] = found.exact
+    _restore_real_slivers(relations, as_drawn)
+    return {pair: name for pair, name in relations.items() if name != "DC"}
+
+
+def measure_thin(thin: Shape, polygon: Shape) -> Relation | None:
+    """What is certain of a point or a line and a polygon; None if it is too near the boundary to tell.
+
+    A point may only mark a place that has an extent, so it tells no more than that the place shares a part
+    with the polygon, or is not within it.
+    """
+    line, area, margin = thin.geometry, polygon.geometry, _tolerance(polygon)
+    inside = shapely.intersects(line, shapely.buffer(area, -margin))
+    outside = not shapely.covers(shapely.buffer(area, margin), line)
+    if thin.dimension == 0:
+        shared = CONNECTED - {"EC"}
+        return (
+            (shared - WITHIN if outside else shared)
+            if inside
+            else (CONNECTED | {"DC"}) - WITHIN
+            if outside
+            else None
+        )
+    if not shapely.dwithin(line, area, margin):
+        return frozenset({"DC"})
+    if inside:
+        return (
+            frozenset({"PO"}) if outside else WITHIN | ({"PO"} if not shapely.covers(area, line) else set())
+        )
+    return None
+
+
+def _tolerance(shape: Shape) -> float:
+    width = 2 * shape.geometry.area / shape.geometry.length
+    in_degrees = max(map(abs, shape.geometry.bounds)) <= 360
+    return float(min(_SHARE_OF_WIDTH * width, _WIDEST_DEGREES if in_degrees else _WIDEST_METRES))
+
+
+def _candidates(geometries: np.ndarray, tolerances: np.ndarray) -> Iterator[tuple[int, int]]:
+    """The pairs that are no farther apart than their tolerance."""
+    tree = shapely.STRtree(geometries)
+    found, count = [], 0
+    for start in range(0, len(geometries), _BATCH):
+        batch = slice(start, start + _BATCH)
+        first, second = tree.query(geometries[batch], "dwithin", distance=tolerances[batch])
+        later = first + start < second
+        found.append(np.column_stack([first[later] + start, second[later]]))
+        count += len(found[-1])
+        _PAIRS.check(count)
+    return iter(sorted((i, j) for pairs in found for i, j in pairs.tolist()))
+
+
+def _measure(a: shapely.Geometry, b: shapely.Geometry, tolerance: float) -> Measurement:
+    exact = _base_relation(shapely.relate(a, b))
+    if exact in ("EC", "EQ"):
+        return Measurement(exact, exact)
+    if exact == "DC":
+        return Measurement(exact, "EC" if shapely.dwithin(a, b, tolerance) else exact)
+
+    def sliver(part: shapely.Geometry) -> bool:
+        return bool(part.area <= part.length * tolerance and shapely.buffer(part, -tolerance / 2).is_empty)
+
+    def within(inner: shapely.Geometry, outer: shapely.Geometry) -> bool:
+        return inner.area <= outer.area * 1.01 and sliver(shapely.difference(inner, outer))
+
+    if exact == "PO" and sliver(shapely.intersection(a, b)):
+        return Measurement(exact, "EC")
+    a_in_b, b_in_a = exact in WITHIN or within(a, b), exact in converse(WITHIN) or within(b, a)
+    if a_in_b == b_in_a:
+        return Measurement(exact, "EQ" if a_in_b else "PO")
+    if exact.startswith("N") and not shapely.dwithin(a.boundary, b.boundary, tolerance):
+        return Measurement(exact, exact)
+    return Measurement(exact, "TPP" if a_in_b else "TPPI")
+
+
+def _base_relation(matrix: str) -> str:
+    """From the DE-9IM matrix of two polygons, whose rows and columns are interior, boundary, exterior."""
+    interiors, a_outside_b, boundaries, b_outside_a = (matrix[cell] != "F" for cell in (0, 2, 4, 6))
+    if not interiors:
+        return "EC" if boundaries else "DC"
+    if a_outside_b == b_outside_a:
+        return "PO" if a_outside_b else "EQ"
+    return ("TPP" if boundaries else "NTPP") + ("I" if a_outside_b else "")
+
+
+def _restore_real_slivers(
+    relations: dict[tuple[int, int], str], as_drawn: dict[tuple[int, int], str]
+) -> None:
+    """Go back to the drawn relation of pairs until no triangle is impossible.
+
+    Closed triangles make a network of base relations consistent (Renz and Nebel 1999), and the drawn
+    relations are consistent, so this ends.
+    """
+    masks: defaultdict[int, dict[int, int]] = defaultdict(dict)
+    apart = RCC8.mask("DC")
+
+    def record(i: int, j: int) -> None:
+        masks[i][j] = RCC8.mask(relations[i, j])
+        masks[j][i] = RCC8.converse(masks[i][j])
+
+    def possible(i: int, j: int) -> bool:
+        thirds = (masks[i].keys() | masks[j].keys()) - {i, j}
+        return all(masks[i][j] & RCC8.compose(masks[i].get(k, apart), masks[k].get(j, apart)) for k in thirds)
+
+    for pair in relations if as_drawn else ():
+        record(*pair)
+    while real := [pair for pair in as_drawn if not possible(*pair)]:
+        for pair in real:
+            relations[pair] = as_drawn.pop(pair)
+            record(*pair)

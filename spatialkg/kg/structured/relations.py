@@ -1,0 +1,68 @@
+"""The names that users give to topological relations."""
+
+import re
+import tomllib
+from difflib import get_close_matches
+from importlib.resources import files
+
+from pyoxigraph import NamedNode
+
+from spatialkg.errors import InputError
+from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
+from spatialkg.ontology.properties import PROPERTIES
+from spatialkg.ontology.terms import GEO
+
+__all__ = ["CONNECTED", "TOPOLOGICAL", "is_identity", "parse_relation"]
+
+CONNECTED = PROPERTIES[GEO.sfIntersects]
+
+_NAMES = tomllib.loads(files(__package__).joinpath("relations.toml").read_text(encoding="utf-8"))
+
+TOPOLOGICAL = PROPERTIES | {
+    NamedNode(namespace + name): frozenset(relations.split())
+    for namespace, properties in _NAMES["properties"].items()
+    for name, relations in properties.items()
+}
+"""What each RDF property says of two regions."""
+
+
+def _key(name: str) -> str:
+    local = re.sub(r"^.*[#:]", "", name.strip().strip("<>"))
+    return re.sub(r"^is[\s_]|[\s_-]", "", local.casefold())
+
+
+_SPELLINGS = {term.value.rpartition("#")[2]: relations for term, relations in TOPOLOGICAL.items()} | {
+    word: frozenset(relations.split()) for relations, words in _NAMES["words"].items() for word in words
+}
+_BY_KEY = {_key(spelling): relations for spelling, relations in _SPELLINGS.items()}
+
+
+def parse_relation(text: str) -> Relation:
+    """The meaning of a relation's name, of several that are alternatives, or of "not" before either.
+
+    >>> sorted(parse_relation("geo:sfTouches | DC"))
+    ['DC', 'EC']
+    """
+    if negated := re.fullmatch(r"(?:is |does )?not[ _](.+)", text, re.IGNORECASE):
+        # "Not in" denies the plain sense of the word, which admits equality.
+        return ANY - (WITHIN if _key(negated[1]) == "in" else parse_relation(negated[1]))
+    allowed: set[str] = set()
+    for part in re.split(r"[|,;]| or ", text.strip("(){}[] ")):
+        for name in [part] if _key(part) in _BY_KEY else part.split() or [part]:
+            if _key(name) not in _BY_KEY:
+                raise InputError(f"{text[:60]!r} is not a relation: {_advice(part)}")
+            allowed |= _BY_KEY[_key(name)]
+    return frozenset(allowed)
+
+
+def is_identity(text: str) -> bool:
+    """Whether a relation's name is a spelling of owl:sameAs."""
+    return _key(text) in ("same", "sameas", "thesameas")
+
+
+def _advice(name: str) -> str:
+    spellings = {_key(spelling): spelling for spelling in _SPELLINGS}
+    close = get_close_matches(_key(name[:60]), spellings, n=1, cutoff=0.75)
+    if close:
+        return f"did you mean {spellings[close[0]]}?"
+    return "use a name from RCC8 (TPP), RCC5 (PP), SpatialML (IN) or GeoSPARQL (sfWithin)"

@@ -1,0 +1,110 @@
+"""Tables of subject, relation and object, and tables of names with WKT geometries."""
+
+from dataclasses import replace
+
+from spatialkg.errors import InputError
+from spatialkg.extract.readers.sources import Source
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.structured.features import Feature, Said, claims_of
+from spatialkg.kg.structured.naming import name_key
+from spatialkg.kg.structured.relations import is_identity, parse_relation
+from spatialkg.tables import Row, fields_of, read_table
+
+__all__ = ["read"]
+
+_TRIPLE = ("subject", "relation", "object")
+_CLAIM_COLUMNS = {
+    "subject": (
+        "source",
+        "from",
+        "place",
+        "region",
+        "first",
+        "place 1",
+        "region 1",
+        "place a",
+        "region a",
+        "subj",
+    ),
+    "relation": ("predicate", "link type", "rcc8", "rcc5", "relationship", "property", "link", "rel", "type"),
+    "object": ("target", "to", "destination", "second", "place 2", "region 2", "place b", "region b", "obj"),
+    "confidence": ("probability",),
+    "subject_document": (),
+    "object_document": (),
+}
+_SHAPE_COLUMNS = {
+    "name": ("label", "place", "region", "id"),
+    "id": (),
+    "wkt": ("geometry", "geom", "the geom", "polygon"),
+}
+
+
+def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
+    """The claims of a table. One without a header has the columns subject, relation and object."""
+    with source.open() as stream:
+        drawn = "wkt" in fields_of(stream, _SHAPE_COLUMNS, source=source.label, encoding=encoding)
+    with source.open() as stream:
+        columns, required = (_SHAPE_COLUMNS, ("name", "wkt")) if drawn else (_CLAIM_COLUMNS, _TRIPLE)
+        rows = list(
+            read_table(
+                stream,
+                columns,
+                required=required,
+                source=source.label,
+                encoding=encoding,
+                headerless=() if drawn else _TRIPLE,
+            )
+        )
+    if drawn:
+        return claims_of(source, (), [_feature(row) for row in rows], gazetteer)
+    said = [_said(row) for row in rows if not is_identity(row["relation"])]
+    places = {name_key(str(name)) for each in said for name in (each.subject, each.object)}
+    identities = []
+    for row in rows:
+        if is_identity(row["relation"]):
+            first, second = _names(row)
+            identities.append(
+                Identity(_referent(row, "subject"), _referent(row, "object"), _quote(row), row.line)
+            )
+            if any(name_key(name) in places or "://" in name for name in (first, second)):
+                said.append(Said(first, frozenset({"EQ"}), second, _quote(row), row.line))
+    return replace(claims_of(source, said, (), gazetteer), identities=tuple(identities))
+
+
+def _feature(row: Row) -> Feature:
+    from spatialkg.kg.structured.shapes import shape_of_wkt
+
+    wkt = row["wkt"]
+    try:
+        return Feature(tuple(name for name in (row["name"], row["id"]) if name), shape_of_wkt(wkt))
+    except InputError as error:
+        raise row.error(error.cause) from None
+
+
+def _names(row: Row) -> tuple[str, str]:
+    if missing := [field for field in _TRIPLE if not row[field]]:
+        raise row.error(f"the {missing[0]} is empty: a table of claims has subject, relation and object")
+    return row["subject"], row["object"]
+
+
+def _quote(row: Row) -> str:
+    return " ".join(row[field] for field in _TRIPLE)
+
+
+def _said(row: Row) -> Said:
+    subject, target = _names(row)
+    confidence = row.number("confidence")
+    if confidence is not None and not 0 <= confidence <= 1:
+        raise row.error(f"confidence must be between 0 and 1, not {row['confidence']}")
+    try:
+        relations = parse_relation(row["relation"])
+    except InputError as error:
+        raise row.error(error.cause) from None
+    return Said(subject, relations, target, _quote(row), row.line, 1.0 if confidence is None else confidence)
+
+
+def _referent(row: Row, field: str) -> Referent:
+    if "://" in row[field]:
+        return Referent(iri=row[field].strip("<>"))
+    return Referent(name=row[field], document=row[f"{field}_document"] or None)
