@@ -1,0 +1,118 @@
+"""Directions and distances between places, by their positions and by what documents say."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import product
+
+from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.offsets import Offset, Separation, agreement, offset_of
+from spatialkg.check.statement import Relation
+from spatialkg.check.verdict import Evidence, Outcome
+from spatialkg.gazetteer import rcc8
+from spatialkg.kg.claims import Claim, RelativeClaim
+
+__all__ = ["Bearing", "Compass", "by_position", "judge_bearing"]
+
+
+@dataclass(frozen=True, slots=True)
+class Bearing:
+    """The outcome of a test, the claims on which it rests, and what was measured."""
+
+    outcome: Outcome
+    grounds: tuple[Claim, ...] = ()
+    measurement: Evidence | None = None
+
+
+def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge) -> Bearing:
+    """Whether ``a`` lies at ``offset`` from ``b``, or further that way, or near it."""
+    found = [*by_position(relation, offset, a, b, knowledge), *_by_claims(relation, offset, a, b, knowledge)]
+    decided = [bearing for bearing in found if bearing.outcome is not Outcome.UNKNOWN]
+    if decided and not decided[0].grounds:  # Coordinates outrank what a text says.
+        return decided[0]
+    if Outcome.consensus(bearing.outcome for bearing in decided) is not Outcome.UNKNOWN:
+        return min(decided, key=lambda bearing: len(bearing.grounds))
+    if decided:
+        return Bearing(
+            Outcome.UNKNOWN, tuple(dict.fromkeys(c for bearing in decided for c in bearing.grounds))
+        )
+    return found[0] if found else Bearing(Outcome.UNKNOWN)
+
+
+def by_position(
+    relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
+) -> Iterator[Bearing]:
+    """A test for each way in which the two places are positioned."""
+    if a == b or knowledge.background(a, b) <= rcc8.SHARING - rcc8.OVERLAPPING:
+        return  # "North of Kenya" is often said for its north.
+    for here, there in product(knowledge.positions(a), knowledge.positions(b)):
+        separation = Separation(here.footprint, there.footprint)
+        if relation is Relation.NEAR:
+            outcome = separation.near()
+        elif relation is Relation.FURTHER and offset.point:
+            outcome = separation.further(offset.point)
+        else:
+            outcome = separation.judge(offset)
+        grounds = here.grounds + there.grounds
+        measured = f"{a.label} is {'roughly ' * bool(grounds)}{separation} of {b.label}"
+        centres = " (centre to centre)" if here.footprint.region or there.footprint.region else ""
+        yield Bearing(outcome, grounds, Evidence(measured + centres, "measurement"))
+
+
+def _by_claims(
+    relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
+) -> Iterator[Bearing]:
+    if a.entry and b.entry:
+        return
+    own = a if a.entry is None else b
+    about = knowledge.claims_about(own)
+    for claim in about:
+        if isinstance(claim, RelativeClaim) and {claim.subject.iri, claim.object.iri} == {a.iri, b.iri}:
+            if relation is Relation.NEAR:
+                yield Bearing(Outcome.of(supported=claim.near, refuted=False), (claim,))
+            else:
+                yield Bearing(agreement(offset_of(claim, b.iri), offset), (claim,))
+    if offset.point and len(offset.point) == 1 and knowledge.records:
+        documents = sorted({claim.document_iri for claim in about if isinstance(claim, RelativeClaim)})
+        compass = Compass(claim for iri in documents for claim in knowledge.records.claims(iri))
+        if chain := compass.chain(b.iri, offset.point, a.iri):
+            yield Bearing(Outcome.REFUTED, chain)
+        if not offset.distance and (chain := compass.chain(a.iri, offset.point, b.iri)):
+            squarely = all(len(claim.direction or "") == 1 for claim in chain)
+            yield Bearing(
+                Outcome.of(supported=squarely or relation is Relation.FURTHER, refuted=False), chain
+            )
+
+
+class Compass:
+    """The order of places from south to north and from west to east, as claims give it."""
+
+    _LONGEST_CHAIN = 8  # Far enough east is west again.
+
+    def __init__(self, claims: Iterable[Claim]) -> None:
+        self._behind: defaultdict[tuple[str, str], list[tuple[str, RelativeClaim]]] = defaultdict(list)
+        for claim in claims:
+            if isinstance(claim, RelativeClaim):
+                for ahead, behind in (
+                    (claim.subject.iri, claim.object.iri),
+                    (claim.object.iri, claim.subject.iri),
+                ):
+                    for letter in self.letters(offset_of(claim, behind).point):
+                        self._behind[ahead, letter].append((behind, claim))
+
+    @staticmethod
+    def letters(point: str | None) -> str:
+        """The cardinal points toward which a point clearly leads: "NNE" is too little east to count."""
+        return point[:1] if point and len(point) == 3 else point or ""
+
+    def chain(self, ahead: str, letter: str, behind: str) -> tuple[RelativeClaim, ...]:
+        """The fewest claims that put one place further toward a cardinal point than another; or none."""
+        reached: dict[str, tuple[RelativeClaim, ...]] = {ahead: ()}
+        pending = deque([ahead])
+        while pending and behind not in reached:
+            place = pending.popleft()
+            for other, claim in self._behind.get((place, letter), ()):
+                if other not in reached and len(reached[place]) < self._LONGEST_CHAIN:
+                    reached[other] = (*reached[place], claim)
+                    pending.append(other)
+        return reached.get(behind, ())

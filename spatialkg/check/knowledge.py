@@ -1,0 +1,215 @@
+"""What is known of places: the gazetteer, and the claims of a store if there is one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from spatialkg.check.offsets import Footprint, displaced, offset_of
+from spatialkg.check.verdict import NameReading
+from spatialkg.gazetteer import Entry, Gazetteer, Kind, rcc8
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait
+from spatialkg.geodesy import distance_m
+from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
+
+if TYPE_CHECKING:
+    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.structured.shapes import Shape
+
+__all__ = ["Bearer", "Knowledge", "Position"]
+
+_OWN_PROMINENCE = 6.5  # Those who ask a store mean its places, unless the name is that of a large city.
+_POINT_LIKE = SETTLEMENTS | {Kind.FACILITY, Kind.MOUNTAIN}
+_NOUNS = {
+    Kind.SEAT: "town",
+    Kind.CAPITAL: "capital",
+    Kind.STATE: "first-level division",
+    Kind.RANGE: "mountain range",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Bearer:
+    """A place that bears a name: the gazetteer's ``entry``, or else a store's own ``node``."""
+
+    iri: str
+    label: str = field(compare=False)
+    prominence: float = field(compare=False)
+    entry: Entry | None = field(default=None, compare=False)
+    node: Node | None = field(default=None, compare=False)
+    primary: bool = field(default=True, compare=False)
+    """Whether the name is its main one."""
+
+    @classmethod
+    def of(cls, entry: Entry) -> "Bearer":
+        """A place of the gazetteer, under its own name."""
+        return cls(entry.iri, entry.name, entry.prominence, entry)
+
+    @property
+    def sprawls(self) -> bool:
+        """Whether it is a river, a range or the like, which is "in" whatever it shares a part with."""
+        return self.entry is not None and self.entry.kind.sprawls
+
+    @property
+    def point(self) -> tuple[float, float] | None:
+        """Its latitude and longitude, if known."""
+        place = self.entry or self.node
+        return None if place is None or place.lat is None or place.lon is None else (place.lat, place.lon)
+
+    @property
+    def is_division(self) -> bool:
+        """Whether it is a country, a state or a county."""
+        return self.is_a(*DIVISIONS)
+
+    def is_a(self, *kinds: Kind) -> bool:
+        """Whether the gazetteer has it as one of ``kinds``."""
+        return self.entry is not None and self.entry.kind in kinds
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a place is, and the claims on which that rests."""
+
+    footprint: Footprint
+    grounds: tuple[Claim, ...] = ()
+
+
+class Knowledge:
+    """Answers questions about places from a gazetteer and, optionally, a store's records."""
+
+    def __init__(self, gazetteer: Gazetteer, records: "Records | None" = None) -> None:
+        self.gazetteer = gazetteer
+        self.records = records
+
+    def own_places(self, label: str) -> list[Bearer]:
+        """The store's places of this name that are not the gazetteer's."""
+        nodes = self.records.places_named(label) if self.records else []
+        return [bearer for bearer in map(self.bearer, nodes) if bearer.entry is None]
+
+    def bearer(self, node: Node) -> Bearer:
+        """A place of the store."""
+        entry = self.gazetteer.entry(node.gazref) if node.gazref else None
+        return Bearer.of(entry) if entry else Bearer(node.iri, node.label, _OWN_PROMINENCE, node=node)
+
+    def describe(self, place: Bearer) -> str:
+        """Enough to tell a place from its namesakes: "Paris, a town in Texas, United States"."""
+        if place.entry is None:
+            document = place.node and place.node.document
+            return (
+                f"{place.label}, in the document {document}" if document else f"{place.label}, <{place.iri}>"
+            )
+        noun = _NOUNS.get(place.entry.kind, place.entry.kind.value.replace("_", " "))
+        above = self.gazetteer.ancestors(place.entry)
+        around = [entry.name for entry in above if entry.kind in (Kind.STATE, Kind.COUNTRY)]
+        where = f" in {', '.join(around)}" if around else ""
+        view = " (in the source's view)" if place.entry.contested else ""
+        return f"{place.label}, {'an' if noun[0] in 'aeiou' else 'a'} {noun}{where}{view}"
+
+    def reading(self, name: str, place: Bearer) -> NameReading:
+        """The record that ``name`` was taken to mean ``place``."""
+        return NameReading(name, self.describe(place), place.iri, *place.point or (None, None))
+
+    def background(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+        """The relation of two places by the gazetteer alone."""
+        return self.gazetteer.relation(a.entry, b.entry) if a.entry and b.entry else rcc8.ANY
+
+    def relation(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+        """The RCC8 base relations that ``a`` can have to ``b``."""
+        if self.records and (self.records.place(a.iri) or self.records.place(b.iri)):
+            stored = self.records.relation(a.iri, b.iri)
+            return (self.measured(a, b) if len(stored) > 1 else stored) & stored or stored
+        return self.background(a, b)
+
+    def measured(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+        """The relation of two places by the polygons that users gave for them, in any files."""
+        first, second = self._polygon(a), self._polygon(b)
+        if first is None or second is None:
+            return rcc8.ANY
+        from spatialkg.kg.structured.measuring import measure
+
+        return measure(first, second).relations
+
+    def lies_in(self, a: Bearer, b: Bearer, *, partly: bool = False) -> bool:
+        """Whether ``a`` is in ``b`` as people use the word; with ``partly``, whether some of it is."""
+        relation = self.relation(a, b)
+        if relation <= rcc8.WITHIN:
+            return True
+        if not relation <= rcc8.SHARING or relation <= rcc8.converse(rcc8.PROPER_PART):
+            return False
+        if partly or a.entry is None:
+            return partly
+        # A river shares a part with a country that it is "in", and so does a town with its county.
+        listed = relation != rcc8.OVERLAPPING and b.entry in self.gazetteer.ancestors(a.entry)
+        return listed or a.sprawls
+
+    def positions(self, place: Bearer) -> Iterator[Position]:
+        """Where a place is: by its coordinates, and for a store's own also by each claim that locates it."""
+        if place.entry and place.point:
+            yield Position(_footprint(place.entry, place.point))
+        if place.node is None:
+            return
+        if place.point and place.node.uncertainty_m is None:  # The extractor's estimates cite no claim.
+            yield Position(self._outline(place, place.point))
+        for claim in self.claims_about(place):
+            if isinstance(claim, RelativeClaim):
+                other = self.bearer(claim.object if claim.subject.iri == place.iri else claim.subject)
+                reference = other.entry and other.point and _footprint(other.entry, other.point)
+                if reference and (found := displaced(reference, offset_of(claim, other.iri))):
+                    yield Position(found, (claim,))
+        for holder, grounds in self._holders(place):
+            if holder.entry and holder.point and not holder.sprawls:
+                # Suburbs that go by a town's name lie well beyond the radius that its population suggests.
+                reach = holder.entry.radius_km * 1500 + 2000
+                yield Position(Footprint(holder.point, uncertainty_m=reach), grounds)
+
+    def claims_about(self, place: Bearer) -> list[Claim]:
+        """The store's undisputed claims that name a place."""
+        claims = self.records.claims(about=place.iri) if self.records else ()
+        return [claim for claim in claims if claim.iri not in self.disputed]
+
+    @cached_property
+    def disputed(self) -> frozenset[str]:
+        """The IRIs of the claims that the store has set aside."""
+        if self.records is None:
+            return frozenset()
+        return frozenset(
+            iri for statement in self.records.disputed for iri in self.records.claim_iris(statement)
+        )
+
+    def _polygon(self, place: Bearer) -> "Shape | None":
+        wkt = self.records.geometry(place.iri) if self.records and place.entry is None else None
+        if wkt is None or "POLYGON" not in wkt:
+            return None
+        from spatialkg.kg.structured.shapes import shape_of_wkt
+
+        return shape_of_wkt(wkt)
+
+    def _outline(self, place: Bearer, point: tuple[float, float]) -> Footprint:
+        polygon = self._polygon(place)
+        if polygon is None:
+            return Footprint(point)
+        west, south, east, north = polygon.geometry.bounds
+        reach = max(distance_m(point, corner) for corner in ((south, west), (north, east)))
+        return Footprint(point, reach, region=True)
+
+    def _holders(self, place: Bearer) -> Iterator[tuple[Bearer, tuple[Claim, ...]]]:
+        """The first places of the gazetteer that claims lead up to from ``place``."""
+        reached: dict[Bearer, tuple[Claim, ...]] = {place: ()}
+        pending = [place]
+        for inner in pending:
+            for claim in self.claims_about(inner):
+                if isinstance(claim, RelationClaim):
+                    forward = claim.subject.iri == inner.iri
+                    relation = claim.relations if forward else rcc8.converse(claim.relations)
+                    outer = self.bearer(claim.object if forward else claim.subject)
+                    if relation <= rcc8.WITHIN and outer not in reached:
+                        reached[outer] = (*reached[inner], claim)
+                        pending += [] if outer.entry else [outer]
+        return ((holder, grounds) for holder, grounds in reached.items() if holder.entry)
+
+
+def _footprint(entry: Entry, point: tuple[float, float]) -> Footprint:
+    reach = entry.radius_km * 1000
+    if Trait.APPROXIMATE in entry.traits:
+        return Footprint(point, uncertainty_m=reach)
+    return Footprint(point, reach, region=entry.kind not in _POINT_LIKE)

@@ -1,0 +1,211 @@
+"""Reads a claim by the grammar in ``claims.grammar``. A claim that is not wholly understood is not read."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+
+from spatialkg.check.grammar import Edge, Grammar, Node, Terminal, tokenize
+from spatialkg.check.names import KINDS, Name, Names
+from spatialkg.check.offsets import Offset
+from spatialkg.check.statement import AllOf, AnyOf, Atom, Not, Relation, Statement, Unchecked
+from spatialkg.extract.annotation import Span
+from spatialkg.extract.measures import Distance, Heading, find_distances, find_headings
+
+__all__ = ["MOST_TOKENS", "read_claim"]
+
+MOST_TOKENS = 100
+"""A longer claim is not read."""
+
+_LONGEST_NAME = 14
+_RELATIONS = {
+    Relation.IN: ("In", "Of", "Belongs", "Contains", "Holds", "Has", "Demonym", "Somewhere"),
+    Relation.WHOLLY_IN: ("Wholly", "Whole"),
+    Relation.PARTLY_IN: ("Partly", "Overlaps", "Split"),
+    Relation.AT_LEAST_PARTLY_IN: ("Portion", "Mostly"),
+    Relation.ON: ("On",),
+    Relation.CAPITAL_OF: ("Capital",),
+    Relation.IN_PART_OF: ("Region",),
+    Relation.CROSSES: ("Crosses", "Crossed"),
+    Relation.OUTSIDE: ("Outside",),
+    Relation.BORDERS: (
+        "Borders",
+        "Border",
+        "Bordered",
+        "Touches",
+        "Adjacent",
+        "Meet",
+        "Frontier",
+        "Surrounds",
+        "Surrounded",
+    ),
+    Relation.NEIGHBOURS: ("Neighbours", "Adjoins", "Neighbouring"),
+    Relation.DISCONNECTED: ("Apart",),
+    Relation.SAME: ("Same", "Identical"),
+    Relation.FURTHER: ("Further",),
+    Relation.NEAR: ("Near", "Far"),
+}
+_RELATION_OF = {tag: relation for relation, tags in _RELATIONS.items() for tag in tags}
+_CONVERSE = {"Contains", "Holds", "Has", "Crossed"}
+_UNCHECKED = {
+    "what kind of place {} is": ("Unchecked", "Superlative"),
+    "in which part {} lies": ("Somewhere",),
+    "how much of {} lies there": ("Mostly",),
+    "whether one place surrounds another": ("Surrounds", "Surrounded"),
+}
+_NEGATIONS = ("Not", "No", "Nor", "Cannot", "Far")
+
+
+class _AmbiguousError(Exception):
+    """The words can be grouped in more than one way, as in "not in Spain and Italy"."""
+
+
+def read_claim(claim: str, names: Names) -> Statement | None:
+    """What ``claim`` says, or None if any of it is not understood."""
+    tokens = tokenize(claim)
+    if len(tokens) > MOST_TOKENS:
+        return None
+    tree = _grammar().parse("Claim", tokens, _Terminals(claim, tokens, names).by_name())
+    if tree is None:
+        return None
+    try:
+        said = AllOf(tuple(_clause(clause) for clause in tree.find("Clause")))
+    except _AmbiguousError:
+        return None
+    return Not(said) if tree.child("Denial") else said
+
+
+@cache
+def _grammar() -> Grammar:
+    return Grammar(files(__package__).joinpath("claims.grammar").read_text(encoding="utf-8"))
+
+
+class _Terminals:
+    """The names, nouns, distances and compass points that start at each token of a claim."""
+
+    def __init__(self, claim: str, tokens: list[Span], names: Names) -> None:
+        self._claim, self._tokens, self._names = claim, tokens, names
+
+    def by_name(self) -> dict[str, Terminal]:
+        headings = find_headings(self._claim)
+        return {
+            "Name": self._name,
+            "Demonym": self._demonym,
+            "Kind": self._kind,
+            "Distance": self._among(find_distances(self._claim)),
+            "Heading": self._among(heading for heading in headings if not heading.adjectival),
+            "Side": self._among(heading for heading in headings if heading.adjectival),
+        }
+
+    def _phrases(self, start: int, longest: int) -> Iterator[tuple[int, Span]]:
+        for end, last in enumerate(self._tokens[start : start + longest], start + 1):
+            yield end, Span.of(self._claim, self._tokens[start].start, last.end)
+
+    def _name(self, start: int) -> Iterator[Edge]:
+        cased = not self._claim[1:].islower() or self._claim[0].isupper()
+        for end, phrase in self._phrases(start, _LONGEST_NAME):
+            if name := self._names.read(phrase, cased=cased):
+                # One name beats two ("Trinidad and Tobago"), and a list beats a far-fetched "town, state".
+                yield Edge(end, name, 10 if not name.candidates else 3 if name.far_fetched else 1)
+
+    def _demonym(self, start: int) -> Iterator[Edge]:
+        for end, phrase in self._phrases(start, 3):
+            if name := self._names.demonym(phrase):
+                yield Edge(end, name, 1)
+
+    def _kind(self, start: int) -> Iterator[Edge]:
+        for end, phrase in self._phrases(start, 3):
+            if phrase.text.lower() in KINDS:
+                yield Edge(end, phrase.text.lower())
+
+    def _among(self, found: Iterable[Distance | Heading]) -> Terminal:
+        ends = {token.end: end for end, token in enumerate(self._tokens, 1)}
+        edges = {m.span.start: [Edge(ends[m.span.end], m)] for m in found if m.span.end in ends}
+        return lambda start: edges.get(self._tokens[start].start, [])
+
+
+def _clause(clause: Node) -> Statement:
+    subject = next(clause.find("Subject", "Pair", "Journey"))
+    names: list[Name] = [node.value for node in subject.find("Name")]
+    if subject.tag != "Subject":
+        return _predicate(names[0], clause.children[0], [names[1]])
+    if inverted := clause.child("Inverted"):
+        predicates = [inverted]
+    else:
+        predicates = list((clause.child("Question") or clause).children)
+    negated = subject.child("Nor")
+    if negated and any(next(node.find(*_NEGATIONS), None) for node in predicates if node is not subject):
+        raise _AmbiguousError
+    each = tuple(_predicates(name, predicates) for name in names)
+    return Not(AnyOf(each)) if negated else AnyOf(each) if subject.child("Or") else AllOf(each)
+
+
+def _predicates(subject: Name, nodes: list[Node]) -> Statement:
+    """All that a clause says of one subject."""
+    said: list[Statement] = []
+    previous = Node("")
+    for node in nodes:
+        if node.tag in ("Subject", "But"):
+            continue
+        if node.tag in ("Ellipsis", "Contrast") and not node.child(*_RELATION_OF, "Heading", "Distance"):
+            # "in Austria, not Germany" repeats the relation.
+            kept = (child for child in previous.children if child.tag not in ("Object", "Or", *_NEGATIONS))
+            node = replace(node, children=(*kept, *node.children))
+        statement = _predicate(subject, node)
+        after_negation = node.tag == "Ellipsis" and previous.child("Not", "Nor", "Cannot")
+        if after_negation and node.child("Or"):
+            statement = Not(statement)
+            node = replace(node, children=(Node("Nor"), *node.children))
+        elif after_negation and not node.child("But", "Nor", "Not"):
+            raise _AmbiguousError
+        elif node.child("Or"):
+            if len(said) > 1 and not previous.child("Or"):
+                raise _AmbiguousError
+            statement = AnyOf((said.pop(), statement))
+        said.append(statement)
+        previous = node
+    return AllOf(tuple(said))
+
+
+def _predicate(subject: Name, node: Node, objects: list[Name] | None = None) -> Statement:
+    """One predicate, with its negation and its list of objects."""
+    listing = node.child("Object", "Owner") or Node("", (node.child("Demonym") or Node(""),))
+    objects = objects or [name.value for name in listing.find("Name", "Demonym")]
+    negations = [child for child in node.children if child.tag in _NEGATIONS]
+    negations += [*listing.find("Nor"), *(no for part in node.find("Portion") for no in part.find("No"))]
+    alternatives = listing.child("Or", "Nor")
+    if len(negations) > 1 or (negations and len(objects) > 1 and not alternatives):
+        raise _AmbiguousError
+    marker = node.child(*_RELATION_OF)
+    relation = _RELATION_OF[marker.tag] if marker else Relation.OFFSET
+    converse = marker is not None and marker.tag in _CONVERSE
+    if relation is Relation.IN and len(objects) > 1 and not (alternatives or converse):
+        relation = Relation.AT_LEAST_PARTLY_IN  # "in both Europe and Asia"
+    if kind := node.child("Kind"):
+        subject = subject.of_kind(KINDS[kind.value])
+    elif marker and marker.tag == "Crosses" and subject.features:
+        subject = replace(subject, candidates=subject.features)
+    offset = _offset(marker if marker and marker.tag == "Region" else node)
+    atoms = tuple(
+        Atom(other, relation, subject, offset) if converse else Atom(subject, relation, other, offset)
+        for other in objects
+    )
+    said = AllOf((AnyOf(atoms) if alternatives else AllOf(atoms), *_additions(subject, node, objects)))
+    return Not(said) if negations else said
+
+
+def _offset(node: Node) -> Offset:
+    heading, distance = node.child("Heading", "Side"), node.child("Distance")
+    point, due = (heading.value.point, heading.value.due) if heading else (None, False)
+    return Offset(point, distance.value if distance else None, due)
+
+
+def _additions(subject: Name, node: Node, objects: list[Name]) -> Iterator[Statement]:
+    """What a predicate says besides its main relation."""
+    for question, tags in _UNCHECKED.items():
+        if node.child(*tags):
+            yield Unchecked(f"{question.format(subject.span.text)} cannot be checked")
+    if toward := node.child("Toward"):
+        # Writers differ on which of the two is then to the west, so the other sense is left open.
+        sides = AllOf(tuple(Atom(other, Relation.OFFSET, subject, _offset(toward)) for other in objects))
+        yield AnyOf((sides, Unchecked("the side of a border can be meant in two ways")))

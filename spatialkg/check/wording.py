@@ -1,0 +1,104 @@
+"""Claims, and the steps of reasoning between them, in plain words."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from spatialkg.check.offsets import kilometres
+from spatialkg.check.verdict import Evidence
+from spatialkg.extract.annotation import Certainty
+from spatialkg.extract.measures import POINTS, point_name
+from spatialkg.gazetteer.rcc8 import Relation
+from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
+from spatialkg.reason.calculus import ALLEN, RCC8
+
+__all__ = ["evidence_of", "relation_in_words", "sentence_of", "steps_of"]
+
+_CERTAINTIES = {
+    Certainty.CERT_YES: "is",
+    Certainty.PROB_YES: "is probably",
+    Certainty.PROB_NO: "is probably not",
+    Certainty.CERT_NO: "is not",
+}
+_SIDES = {"ABOVE": "above", "BELOW": "below", "FRONT": "in front of", "BEHIND": "behind"}
+
+
+def relation_in_words(subject: str, relation: Relation, target: str) -> str:
+    """A set of RCC8 base relations as a sentence.
+
+    >>> relation_in_words("Kenya", frozenset({"EC"}), "Uganda")
+    'Kenya borders Uganda'
+    """
+    return f"{subject} {RCC8.describe(RCC8.mask(*relation))} {target}"
+
+
+def sentence_of(claim: Claim) -> str:
+    """What a claim was understood to say."""
+    subject, target = claim.subject.label, claim.object.label
+    if isinstance(claim, RelationClaim):
+        return relation_in_words(subject, claim.relations, target)
+    if isinstance(claim, OrderClaim):
+        return f'"{subject}" {ALLEN.describe(ALLEN.mask(*claim.relations))} "{target}"'
+    if isinstance(claim, LocationClaim):
+        times = (f"{_CERTAINTIES[label]} at {target} {anchor}" for anchor, label in claim.labels.items())
+        return f'{subject} {" and ".join(times)} "{claim.event.label}"'
+    assert isinstance(claim, RelativeClaim)
+    distance = "" if claim.distance_m is None else f"{kilometres(claim.distance_m)} "
+    if claim.direction in POINTS:
+        return f"{subject} is {distance}{point_name(claim.direction)} of {target}"
+    return (
+        f"{subject} is {distance}{_SIDES.get(claim.direction or '', 'from' if distance else 'near')} {target}"
+    )
+
+
+def evidence_of(claim: Claim, *, disputed: bool = False) -> Evidence:
+    """A claim in words, with its document and quote."""
+    source = (
+        "measurement" if isinstance(claim, RelationClaim) and claim.measured else claim.origin.name.lower()
+    )
+    return Evidence(
+        sentence_of(claim),
+        source,
+        claim.document,
+        claim.quote,
+        claim.start,
+        claim.end,
+        claim.line,
+        claim.confidence,
+        disputed,
+    )
+
+
+def steps_of(premises: Sequence[RelationClaim], a: str, b: str, relation: Relation) -> list[str]:
+    """The compositions by which ``premises`` show that the places ``a`` and ``b``, IRIs, have ``relation``.
+
+    Each step reads: "clinic is inside Kisumu, and Kisumu is in Kenya, so clinic is inside Kenya".
+    """
+    nodes: dict[str, Node] = {node.iri: node for claim in premises for node in (claim.subject, claim.object)}
+    if len(premises) < 2 or a not in nodes or b not in nodes:
+        return []
+    from spatialkg.reason import Constraint, Network
+
+    number = {iri: index for index, iri in enumerate(nodes)}
+    labels = [node.label for node in nodes.values()]
+    constraints = [
+        Constraint(number[c.subject.iri], number[c.object.iri], RCC8.mask(*c.relations)) for c in premises
+    ]
+    network = Network(len(nodes), constraints)
+    derivation = network.is_consistent() and network.explain(number[a], number[b], RCC8.mask(*relation))
+    if not derivation:
+        return []
+
+    def said(source: int, label: int, target: int) -> str:
+        return f"{labels[source]} {RCC8.describe(label)} {labels[target]}"
+
+    start = number[a]
+    steps = [
+        f"{said(start, before.entailed, before.target)}, and {said(step.source, step.label, step.target)}, "
+        f"so {said(start, step.entailed, step.target)}"
+        for chain in derivation.chains
+        for before, step in pairwise(chain)
+    ]
+    if derivation.by_cases or len(derivation.chains) > 1:
+        how = "in every case that these leave open" if derivation.by_cases else "taken together"
+        steps.append(f"{how}, {said(start, network.relation(start, number[b]), number[b])}")
+    return steps

@@ -1,0 +1,83 @@
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from spatialkg.cli import group
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "checking"
+HEADER = "subject,relation,object\n"
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    shutil.copytree(EXAMPLES, tmp_path, dirs_exist_ok=True)
+    monkeypatch.chdir(tmp_path)
+
+
+def run(*arguments):
+    return CliRunner().invoke(group, arguments, catch_exceptions=False)
+
+
+def conflicts(*arguments):
+    result = run("check", *arguments, "--format", "json")
+    found = [json.loads(line) for line in result.stdout.splitlines()]
+    assert result.exit_code == (1 if found else 0), result.stderr
+    return [{(claim["document"], claim["quote"]) for claim in conflict["claims"]} for conflict in found]
+
+
+def test_a_table_is_compared_with_polygons():
+    assert conflicts("zones.csv") == conflicts("zones.geojson") == []
+    (conflict,) = conflicts("zones.csv", "zones.geojson")
+    assert ("zones.csv", "Old Quarry borders Wetland") in conflict
+
+
+def test_polygons_in_separate_files_are_compared_with_a_table():
+    for number, feature in enumerate(json.loads(Path("zones.geojson").read_text())["features"]):
+        Path(f"{number}.geojson").write_text(json.dumps(feature))
+    (conflict,) = conflicts("zones.csv", *map(str, Path().glob("?.geojson")))
+    assert ("zones.csv", "Old Quarry borders Wetland") in conflict
+
+
+def test_rdf_that_contradicts_itself_is_found_out():
+    (conflict,) = conflicts("campus.ttl")
+    assert {quote for _, quote in conflict} == {
+        ":lab geo:sfWithin :library",
+        ":library geo:rcc8ntpp :campus",
+        ":lab geo:sfTouches :campus",
+    }
+
+
+def test_files_are_checked_against_a_store_that_stays_as_it_was():
+    Path("a.csv").write_text(HEADER + "Plot 7,IN,Kenya\n")
+    Path("b.csv").write_text(HEADER + "Plot 7,IN,Peru\n")
+    assert run("build", "a.csv", "--store", "kg").exit_code == 0
+    (conflict,) = conflicts("b.csv", "--store", "kg")
+    assert {("a.csv", "Plot 7 IN Kenya"), ("b.csv", "Plot 7 IN Peru")} <= conflict
+    assert conflicts("--store", "kg") == []
+
+
+@pytest.mark.parametrize("extension", ["ttl", "nq", "jsonld", "rdf"])
+def test_our_own_export_passes_although_the_store_has_conflicts(extension):
+    assert run("build", ".", "--store", "kg").exit_code == 0
+    assert len(conflicts("--store", "kg")) >= 3
+    assert run("export", "--store", "kg", f"out.{extension}").exit_code == 0
+    assert conflicts(f"out.{extension}") == []
+
+
+def test_text_is_checked_with_its_sentences():
+    found = conflicts("report.txt")
+    quotes = {quote for conflict in found for document, quote in conflict if document == "report.txt"}
+    assert quotes == {"Mombasa is in Uganda.", "Nakuru lies 140 km southeast of Nairobi."}
+
+
+def test_an_unreadable_file_is_named_and_the_rest_are_still_checked():
+    Path("bad.csv").write_text(HEADER + "A,NTP,B\n")
+    result = run("check", "bad.csv", "campus.ttl")
+    assert (result.exit_code, "bad.csv:2" in result.stderr, "Conflict" in result.stdout) == (2, True, True)
+
+
+def test_there_must_be_something_to_check():
+    assert run("check").exit_code == run("check", "--store", "none").exit_code == 2

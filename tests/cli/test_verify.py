@@ -1,0 +1,50 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from spatialkg.cli import group
+
+TRUE, FALSE, OPEN = "Lyon is in France.", "Lyon is in Germany.", "Zorbleton is in France."
+
+
+def verify(*arguments, **options):
+    return CliRunner().invoke(group, ["verify", *arguments], **options)
+
+
+@pytest.mark.parametrize(
+    ("claims", "status"), [([TRUE], 0), ([TRUE, OPEN], 3), ([OPEN, FALSE, TRUE], 1), ([], 2), ([" "], 2)]
+)
+def test_the_status_is_that_of_the_worst_verdict(claims, status):
+    assert verify(*claims).exit_code == status
+
+
+def test_a_file_gives_a_line_of_json_for_each_claim(tmp_path):
+    (tmp_path / "claims.txt").write_bytes(f"\ufeff{TRUE}\r\n\r\n{FALSE}\r\n".encode())
+    lines = [
+        json.loads(line)
+        for line in verify("--file", str(tmp_path / "claims.txt"), "--format", "json").stdout.splitlines()
+    ]
+    assert [(line["claim"], line["verdict"]) for line in lines] == [(TRUE, "supported"), (FALSE, "refuted")]
+    assert all(line["evidence"] for line in lines)
+
+
+def test_claims_may_come_from_standard_input():
+    assert verify("--file", "-", input=FALSE).stdout.startswith(f"refuted: {FALSE}\n  Lyon is inside France")
+
+
+def test_an_undecodable_line_and_a_missing_store_are_bad_input(tmp_path):
+    undecodable = verify("--file", "-", input=b"Lyon is in France\nG\xe4vle is in Sweden\n")
+    assert (undecodable.exit_code, ":2: byte 0xE4" in undecodable.stderr) == (2, True)
+    assert verify(TRUE, "--store", str(tmp_path / "none")).exit_code == 2
+
+
+def test_the_gazetteer_alone_needs_no_heavy_library():
+    claim = "Lyon is 9 km north of Nice and in Spain"
+    script = f"import sys; from spatialkg.check import verify; verify({claim!r}); print(*sys.modules)"
+    loaded = subprocess.run(
+        [sys.executable, "-c", script], capture_output=True, text=True, check=True
+    ).stdout.split()
+    assert not {"numpy", "numba", "shapely", "rdflib", "onnxruntime"} & set(loaded)
