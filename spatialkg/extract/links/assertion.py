@@ -2,17 +2,22 @@
 
 from collections.abc import Container
 
-from spatialkg.extract.links.phrases import WORDS
+from spatialkg.extract.links.lexicon import WORDS, is_listed
 from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["exists", "is_asserted", "is_past", "is_unreal"]
 
+_PATTERN_WORDS = WORDS["alias"] | {"not"}
 _DEFINITE = ("the", "this", "that", "these", "those")
 _INHERITING = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
 
 
 def is_asserted(sentence: Sentence, predicate: Word, matched: Container[int] = ()) -> bool:
-    """Whether the clause of ``predicate`` is put forward as true. The ``matched`` words deny nothing."""
+    """Whether the clause of ``predicate`` is put forward as true. A pattern's own ``matched`` words, as in
+    "not far from" and "formerly called", deny nothing.
+    """
+    if _is_supposed(sentence, predicate):
+        return False
     word = predicate
     while not _is_withdrawn(sentence, word, matched):
         parent = sentence.parent(word)
@@ -22,7 +27,7 @@ def is_asserted(sentence: Sentence, predicate: Word, matched: Container[int] = (
             return not _has(sentence, parent, "conditions", "mark") and "?" not in sentence.words[-1].text
         if word.relation in ("ccomp", "xcomp", "csubj", "acl") and word.deprel != "acl:relcl":
             complement = word.relation != "acl" or sentence.children(word, "mark")
-            if complement and parent.lemma in WORDS["nonfactive"] and not _is_opinion(sentence, parent):
+            if complement and is_listed(parent, "nonfactive") and not _is_opinion(sentence, parent):
                 return False
         if word.relation == "advcl" and any(mark.lemma == "to" for mark in sentence.children(word, "mark")):
             return False
@@ -36,11 +41,15 @@ def exists(sentence: Sentence, noun: Word) -> bool:
     """Whether a noun refers to something: "the clinic" does even under a negation, "a clinic" does not."""
     if is_unreal(sentence, noun):
         return False
+    if sentence.words[0].text == "Were" and _is_supposed(sentence, noun):
+        return False
     determiners = sentence.children(noun, "det", "nmod:poss")
     if noun.upos == "PROPN" or any(one.lemma in _DEFINITE or one.relation == "nmod" for one in determiners):
         return not sentence.children(noun, "cop") or is_asserted(sentence, noun)
     parent = sentence.parent(noun)
-    wanted = parent is not None and noun.relation in ("obj", "obl", "nmod") and parent.lemma in WORDS["nonfactive"]
+    wanted = (
+        parent is not None and noun.relation in ("obj", "obl", "nmod") and is_listed(parent, "nonfactive")
+    )
     return not wanted and is_asserted(sentence, noun)
 
 
@@ -57,6 +66,12 @@ def is_past(sentence: Sentence, predicate: Word) -> bool:
     return any(verb.xpos == "VBD" for verb in (predicate, *sentence.children(predicate, "cop", "aux")))
 
 
+def _is_supposed(sentence: Sentence, word: Word) -> bool:
+    """Whether ``word`` is in an opening such as "Were Lyon in Spain, ..."."""
+    opening = sentence.words[: word.index]
+    return sentence.words[0].text in ("Were", "Had", "Should") and all(one.text != "," for one in opening)
+
+
 def _has(sentence: Sentence, word: Word, name: str, *relations: str) -> bool:
     return any(child.text.lower() in WORDS[name] for child in sentence.children(word, *relations))
 
@@ -65,7 +80,9 @@ def _is_withdrawn(sentence: Sentence, word: Word, matched: Container[int]) -> bo
     for child in sentence.children(word, "advmod", "det", "cc", "aux", "mark", "advcl", "nsubj"):
         text = child.text.lower().replace("’", "'")
         following = sentence.words[min(child.index + 1, len(sentence.words) - 1)].lemma
-        if child.index in matched or (text == "not" and following in ("only", "just", "far")):
+        if (child.index in matched and text in _PATTERN_WORDS) or (
+            text == "not" and following in ("only", "just", "far")
+        ):
             continue
         if child.relation == "advcl":
             withdrawn = _has(sentence, child, "conditions", "mark")
@@ -76,7 +93,7 @@ def _is_withdrawn(sentence: Sentence, word: Word, matched: Container[int]) -> bo
         elif child.relation == "mark":
             withdrawn = text in WORDS["conditions"]
         else:
-            withdrawn = text in WORDS["negators"] or text in WORDS["unreal"] or text == "longer"
+            withdrawn = text in WORDS["negators"] or text in WORDS["unreal"] or text in ("longer", "anymore")
         if withdrawn:
             return True
     return _has_ended(sentence, word)
@@ -84,7 +101,9 @@ def _is_withdrawn(sentence: Sentence, word: Word, matched: Container[int]) -> bo
 
 def _has_ended(sentence: Sentence, word: Word) -> bool:
     """Whether a state in the past is tied to a time: "was in Germany until 1918", "in 1900"."""
-    if not is_past(sentence, word) or not (sentence.children(word, "cop") or word.lemma in ("be", "lie", "locate")):
+    if not is_past(sentence, word) or not (
+        sentence.children(word, "cop") or word.lemma in ("be", "lie", "locate")
+    ):
         return False
     return any(
         _has(sentence, child, "ending", "case", "mark") or (child.text.isdigit() and len(child.text) == 4)
@@ -102,4 +121,8 @@ def _stands_alone(sentence: Sentence, conjunct: Word) -> bool:
 def _is_opinion(sentence: Sentence, verb: Word) -> bool:
     """Whether it is the writer's own "I think"."""
     subjects = sentence.children(verb, "nsubj")
-    return verb.xpos == "VBP" and verb.lemma in ("think", "believe") and any(one.lemma == "i" for one in subjects)
+    return (
+        verb.xpos == "VBP"
+        and verb.lemma in ("think", "believe")
+        and any(one.lemma == "i" for one in subjects)
+    )

@@ -2,11 +2,11 @@
 
 from enum import IntEnum
 
-from spatialkg.extract.links.phrases import Phrase, Sort
+from spatialkg.extract.links.phrases import TERRITORIAL, Phrase, Sort
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.geodesy import rough_km
 
-__all__ = ["Atlas", "Fit"]
+__all__ = ["COUNTY", "TOWN", "Atlas", "Fit"]
 
 # A place of one level does not hold another of that level. Kinds that vary too much in size have none.
 _LEVELS = {
@@ -18,7 +18,8 @@ _LEVELS = {
     **dict.fromkeys((Kind.COUNTRY, Kind.FORMER_COUNTRY), 5),
     Kind.CONTINENT: 6,
 }
-_NOUN_LEVELS = {Sort.FACILITY: 0, Sort.ROAD: 0, Sort.SETTLEMENT: 2}
+TOWN, COUNTY = _LEVELS[Kind.TOWN], _LEVELS[Kind.COUNTY]
+_NOUN_LEVELS = {Sort.FACILITY: 0, Sort.ROAD: 0, Sort.SETTLEMENT: TOWN}
 _WELL_KNOWN = 5.0
 _RIVAL = 1.0
 _CONTAINERS = 8
@@ -80,18 +81,27 @@ class Atlas:
     def is_territory(self, phrase: Phrase) -> bool:
         """Whether the name is best known for a state or something larger."""
         best = self.best(phrase.name)
-        return best is not None and (best.kind is Kind.REGION or _LEVELS.get(best.kind, 0) >= _LEVELS[Kind.STATE])
+        return best is not None and (
+            best.kind is Kind.REGION or _LEVELS.get(best.kind, 0) >= _LEVELS[Kind.STATE]
+        )
 
-    def fit(self, inner: Phrase, outer: Phrase) -> Fit:
-        """How well "``inner`` is in ``outer``" is borne out."""
+    def fit(self, inner: Phrase, outer: Phrase, any_bearer: bool = False) -> Fit:
+        """How well "``inner`` is in ``outer``" is borne out.
+
+        There is a Mexico in the US, but unless ``any_bearer`` will do, so obscure a one confirms nothing.
+        """
         containers = [match.entry for match in self._matches(outer)[:_CONTAINERS]]
         rivals = self._rivals(outer)
         for match in self._matches(inner):
             if any(_holds(container, match.entry, container in rivals) for container in containers):
-                return Fit.CONFIRMED
+                if any_bearer or not self.is_well_known(inner) or match.entry in self._rivals(inner):
+                    return Fit.CONFIRMED
+                return Fit.ELSEWHERE if self.is_territory(inner) else Fit.UNKNOWN
         if not self.is_well_known(inner):
-            too_big = inner.sort in (Sort.SETTLEMENT, Sort.DIVISION, Sort.COUNTRY, Sort.CONTINENT)
+            too_big = inner.sort in TERRITORIAL
             return Fit.TOO_BIG if too_big and outer.sort in (Sort.FACILITY, Sort.ROAD) else Fit.UNKNOWN
+        if (best := self.best(inner)) and best.kind.sprawls:
+            return Fit.UNKNOWN
         level, outer_level = self.level(inner), self.level(outer)
         if level is not None and outer_level is not None and level >= outer_level:
             return Fit.TOO_BIG
@@ -120,6 +130,6 @@ def _holds(outer: Entry, inner: Entry, by_reach: bool) -> bool:
         return True
     if outer.kind is Kind.CONTINENT:
         return inner != outer and inner.continent == outer.continent
-    if not by_reach or _LEVELS.get(outer.kind, 0) > _LEVELS[Kind.TOWN] or not outer.point or not inner.point:
+    if not by_reach or _LEVELS.get(outer.kind, 0) > TOWN or not outer.point or not inner.point:
         return False
     return inner.radius_km < outer.radius_km * 0.7 and rough_km(inner.point, outer.point) < outer.radius_km

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from spatialkg.extract.annotation import LinkType
-from spatialkg.extract.links.atlas import Atlas, Fit
+from spatialkg.extract.links.atlas import COUNTY, Atlas, Fit
 from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
 from spatialkg.extract.links.relation import Relation
 
@@ -13,8 +13,6 @@ __all__ = ["find_chains"]
 _CONFIDENCE = {Fit.CONFIRMED: 0.98, Fit.UNKNOWN: 0.88, Fit.ELSEWHERE: 0.8}
 _COORDINATES = 0.95
 _CONJUNCTIONS = ("and", "or", "&", "nor")
-_LONGEST_BRACKET = 12
-_COUNTY = 3
 
 
 def find_chains(phrases: Phrases, atlas: Atlas) -> Iterator[Relation]:
@@ -22,7 +20,7 @@ def find_chains(phrases: Phrases, atlas: Atlas) -> Iterator[Relation]:
     for run in _runs(phrases):
         listed = _is_list(phrases, atlas, run)
         for inner, outer in pairwise(run):
-            fit = atlas.fit(inner.name, outer.name)
+            fit = atlas.fit(inner.name, outer.name, any_bearer=True)
             if _qualifies(phrases, atlas, inner, outer, fit, listed):
                 outer.qualifies = outer.name.qualifies = inner.name
                 yield Relation(inner.name, outer, LinkType.IN, _CONFIDENCE[fit])
@@ -33,20 +31,14 @@ def find_chains(phrases: Phrases, atlas: Atlas) -> Iterator[Relation]:
             yield from _without_comma(phrases, atlas, phrase)
 
 
-def _is_name(phrase: Phrase | None) -> bool:
-    return bool(phrase and phrase.name.named and not phrase.adjectival and phrase.sort is not Sort.COORDINATES)
-
-
-def _after_bracket(phrases: Phrases, index: int) -> int:
-    if phrases.text(index) == "(" and ")" in (inside := phrases.texts[index : index + _LONGEST_BRACKET]):
-        return index + inside.index(")") + 1
-    return index
+def _is_name(phrase: Phrase) -> bool:
+    return phrase.name.proper and not phrase.adjectival and phrase.sort is not Sort.COORDINATES
 
 
 def _name_at(phrases: Phrases, index: int) -> Phrase | None:
     """The name that starts at a word, with its noun if it has one ("Kisumu county"), but no other."""
     for phrase in phrases:
-        if index in (phrase.first, phrase.start) and _is_name(phrase):
+        if index in (phrase.first, phrase.start) and _is_name(phrase) and phrase.name.named:
             noun = phrases.at(phrase.end)
             return noun if noun and noun.name is phrase else phrase
     return None
@@ -57,7 +49,7 @@ def _runs(phrases: Phrases) -> Iterator[list[Phrase]]:
     seen: set[Phrase] = set()
     for phrase in filter(_is_name, phrases):
         run = [phrase]
-        while phrase not in seen and phrases.text(comma := _after_bracket(phrases, run[-1].end)) == ",":
+        while phrase not in seen and phrases.text(comma := phrases.after_bracket(run[-1].end)) == ",":
             following = _name_at(phrases, comma + 1)
             if following is None or following.name is run[-1].name:
                 break
@@ -69,14 +61,16 @@ def _runs(phrases: Phrases) -> Iterator[list[Phrase]]:
 
 def _is_list(phrases: Phrases, atlas: Atlas, run: list[Phrase]) -> bool:
     """Whether the row is, or runs into, a list of places side by side."""
-    end = _after_bracket(phrases, run[-1].end)
+    end = phrases.after_bracket(run[-1].end)
     end += phrases.text(end) == ","
     if phrases.text(end) in _CONJUNCTIONS:
         last = _name_at(phrases, end + 1)
         if last is None:
             return phrases.text(end + 1) in ("elsewhere", "other", "others", "beyond") or len(run) > 4
         # In "Smithville, Ohio, and Bangor, Maine" the items of the list are chains.
-        chained = phrases.text(last.end) == "," and atlas.is_territory(_name_at(phrases, last.end + 1) or last)
+        chained = phrases.text(last.end) == "," and atlas.is_territory(
+            _name_at(phrases, last.end + 1) or last
+        )
         return not chained or atlas.is_territory(last)
     levels = [atlas.level(phrase.name) for phrase in run if atlas.is_well_known(phrase.name)]
     return len(run) > 2 and len(levels) > 2 and len(set(levels)) == 1
@@ -85,32 +79,36 @@ def _is_list(phrases: Phrases, atlas: Atlas, run: list[Phrase]) -> bool:
 def _qualifies(phrases: Phrases, atlas: Atlas, inner: Phrase, outer: Phrase, fit: Fit, listed: bool) -> bool:
     name, level = outer.name, atlas.level(outer.name) or 0
     closed = outer.end == len(phrases.texts) or phrases.sentence.words[outer.end].upos == "PUNCT"
-    if fit is Fit.TOO_BIG and not (atlas.is_abbreviation(name) and not listed):
+    if fit is Fit.TOO_BIG or (fit is Fit.ELSEWHERE and atlas.is_territory(inner)):
         return False
     if atlas.is_abbreviation(name) and not atlas.is_territory(inner):
-        return fit is not Fit.TOO_BIG
-    if fit is Fit.TOO_BIG or (not closed and _opens_clause(phrases, inner, outer)):
+        return True
+    if not closed and _opens_clause(phrases, inner, outer):
+        return False
+    if fit is Fit.UNKNOWN and atlas.is_territory(inner):
         return False
     if fit is Fit.CONFIRMED:
         peers = atlas.is_well_known(inner.name) and (atlas.level(inner.name) or 0) >= level
-        return not (listed and (peers or level < _COUNTY)) and not (peers and inner.qualifies)
+        return not (listed and (peers or level < COUNTY)) and not (peers and inner.qualifies)
     if listed or (outer.modifies and not inner.modifies):
         return False
-    if level >= _COUNTY or atlas.is_territory(outer) or outer.sort is Sort.DIVISION:
-        return not (inner.sort is outer.sort is Sort.DIVISION and level <= _COUNTY) and not (
+    if level >= COUNTY or atlas.is_territory(outer) or outer.sort is Sort.DIVISION:
+        return not (inner.sort is outer.sort is Sort.DIVISION and level <= COUNTY) and not (
             fit is Fit.ELSEWHERE and inner.qualifies
         )
-    small = inner.sort in (Sort.FACILITY, Sort.ROAD) or atlas.best(inner.name) is None
+    small = inner.sort in (Sort.FACILITY, Sort.ROAD) or not atlas.is_well_known(inner.name)
     coordinated = outer.head.relation == "conj" or outer.sort in (Sort.FACILITY, Sort.ROAD, Sort.WATER)
     return small and not coordinated and not inner.qualifies
 
 
 def _opens_clause(phrases: Phrases, inner: Phrase, outer: Phrase) -> bool:
-    """Whether the comma ends an opening phrase: "In Paris, Texas officials met...", "After Yei, Kenya won"."""
+    """Whether the comma ends an opening phrase: "After the talks in Yei, Kenya withdrew"."""
     top = outer.modifies or outer.head
     above = phrases.sentence.ancestors(inner.head)
-    return top.relation == "nsubj" and top.index not in (word.index for word in above) and (
-        inner.head.relation != "nsubj"
+    return (
+        top.relation == "nsubj"
+        and top.index not in (word.index for word in above)
+        and (inner.head.relation != "nsubj")
     )
 
 
@@ -120,15 +118,18 @@ def _without_comma(phrases: Phrases, atlas: Atlas, phrase: Phrase) -> Iterator[R
     other = _name_at(phrases, phrase.end + bracket)
     if other is None or other.name is phrase.name:
         return
-    fit = atlas.fit(phrase.name, other.name)
+    fit = atlas.fit(phrase.name, other.name, any_bearer=True)
     if bracket and phrases.text(other.end) not in (")", ","):
         return
     if bracket and atlas.sameness(phrase.name, other.name) is Fit.CONFIRMED:
         yield Relation(phrase.name, other, LinkType.EQ, _CONFIDENCE[Fit.CONFIRMED])
-    elif atlas.is_territory(other) and (fit is Fit.CONFIRMED or (bracket and fit is Fit.UNKNOWN)):
-        if bracket or not atlas.is_territory(phrase):
-            other.qualifies = phrase.name
-            yield Relation(phrase.name, other, LinkType.IN, _CONFIDENCE[fit])
+    elif bracket and fit is not Fit.CONFIRMED and atlas.fit(other.name, phrase.name) is Fit.CONFIRMED:
+        yield Relation(other.name, phrase, LinkType.IN, _CONFIDENCE[Fit.UNKNOWN])
+    elif (bracket and fit is Fit.CONFIRMED) or (
+        atlas.is_territory(other) and not atlas.is_territory(phrase) and fit >= Fit.CONFIRMED - bracket
+    ):
+        other.qualifies = phrase.name
+        yield Relation(phrase.name, other, LinkType.IN, _CONFIDENCE[fit])
 
 
 def _coordinates(phrases: Phrases, coordinates: Phrase) -> Iterator[Relation]:

@@ -10,7 +10,8 @@ from typing import Any
 
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.links.atlas import Fit
-from spatialkg.extract.links.phrases import WORDS, Phrase, Phrases, Sort
+from spatialkg.extract.links.lexicon import WORDS, forms
+from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
 from spatialkg.extract.measures import Distance, Heading, find_distances, find_headings
 
 __all__ = ["Lattice", "Match", "Rule"]
@@ -40,6 +41,7 @@ class Match:
     rule: Rule
     first: int
     end: int
+    ground: Phrase
     figure: Phrase | None
     distance: Distance | None
     heading: Heading | None
@@ -74,12 +76,17 @@ class Lattice:
     def __init__(self, text: str, phrases: Phrases) -> None:
         self._forward: dict[int, list[_Edge]] = defaultdict(list)
         self._backward: dict[int, list[_Edge]] = defaultdict(list)
-        sentence, present = phrases.sentence, set()
-        for word, lower in zip(sentence.words, phrases.texts, strict=True):
-            phrase, lemma = phrases.at(word.index), word.lemma
-            tags = (word.upos, word.xpos, f"{lemma}/{word.upos}", f"{lemma}/{word.xpos}")
-            labels = frozenset(tags[:1] if phrase and phrase.named else (lower, lemma, *tags))
-            present |= self._add(word.index, word.index + 1, labels)
+        sentence = phrases.sentence
+        present: set[str] = set()
+        for word in sentence.words:
+            phrase = phrases.at(word.index)
+            spellings = set() if phrase and phrase.named else forms(word)
+            tagged = [
+                f"{form}/{tag}" for form in spellings for tag in (word.upos, word.xpos) if word.upos == "VERB"
+            ]
+            present |= self._add(
+                word.index, word.index + 1, frozenset((*spellings, *tagged, word.upos, word.xpos))
+            )
         for phrase in phrases:
             for first in {phrase.first, phrase.start}:
                 self._add(first, phrase.end, frozenset(["X"]), phrase)
@@ -87,7 +94,9 @@ class Lattice:
             present |= self._add(*phrases.words_in(distance.span), frozenset(["DISTANCE"]), distance)
         for heading in find_headings(text, sentence.start, sentence.end):
             first, end = phrases.words_in(heading.span)
-            if not ((phrase := phrases.at(end - 1)) and phrase.named and phrase.end - phrase.start > end - first):
+            if not (
+                (phrase := phrases.at(end - 1)) and phrase.named and phrase.end - phrase.start > end - first
+            ):
                 present |= self._add(first, end, frozenset(["HEADING"]), heading)
         index = _patterns()
         candidates = {pattern for label in present & index.keys() for pattern in index[label]}
@@ -98,7 +107,9 @@ class Lattice:
         best: Match | None = None
         for pattern in self._candidates:
             # In "in Kenya's interest" nothing is in Kenya.
-            if sort not in pattern.rule.ground or (not pattern.after and (ground.modifies or ground.adjectival)):
+            if sort not in pattern.rule.ground or (
+                not pattern.after and (ground.modifies or ground.adjectival)
+            ):
                 continue
             for start in {ground.first, ground.start}:
                 for first, left in _walk(self._backward, pattern.before, start):
@@ -106,7 +117,7 @@ class Lattice:
                         if best is None or end - first > best.end - best.first:
                             values: dict[type, Any] = {type(value): value for value in (*left, *right)}
                             slots = values.get(Phrase), values.get(Distance), values.get(Heading)
-                            best = Match(pattern.rule, first, end, *slots)
+                            best = Match(pattern.rule, first, end, ground, *slots)
         return best
 
     def _add(self, first: int, end: int, labels: frozenset[str], value: _Value = None) -> frozenset[str]:
@@ -152,7 +163,9 @@ def _patterns() -> dict[str, list[_Pattern]]:
 
 
 def _read() -> Iterator[tuple[Rule, str]]:
-    for fields in tomllib.loads(files(__package__).joinpath("patterns.toml").read_text(encoding="utf-8"))["rule"]:
+    for fields in tomllib.loads(files(__package__).joinpath("patterns.toml").read_text(encoding="utf-8"))[
+        "rule"
+    ]:
         patterns = fields.pop("patterns")
         fields["link"] = LinkType(fields["link"]) if "link" in fields else None
         fields["needs"] = Fit[fields.get("needs", Fit.TOO_BIG.name)]

@@ -7,15 +7,15 @@ from enum import Enum, auto
 
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.coordinates import COORDINATE_TYPES
+from spatialkg.extract.links.lexicon import WORDS
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
 
-__all__ = ["WORDS", "Phrase", "Phrases", "Sort"]
+__all__ = ["TERRITORIAL", "Phrase", "Phrases", "Sort"]
 
-WORDS = word_lists(__package__, "words.toml")
-
-_PREMODIFIERS = ("det", "amod", "compound", "nummod", "nmod:poss", "flat", "nmod:desc")
+_PREMODIFIERS = ("det", "amod", "compound", "nummod", "nmod:poss", "flat", "nmod:desc", "cc:preconj")
+_JOINTS = (",", "and", "or", "-", "–")
+_LONGEST_BRACKET = 12
 _POSSESSIVES = ("'s", "’s")
 
 
@@ -39,6 +39,8 @@ class Sort(Enum):
         """The sort of a SpatialML PLACE type."""
         return _SORTS.get(spatialml_type, cls.UNKNOWN)
 
+
+TERRITORIAL = (Sort.SETTLEMENT, Sort.DIVISION, Sort.COUNTRY, Sort.CONTINENT)
 
 _SORTS: dict[str | None, Sort] = {
     "FAC": Sort.FACILITY,
@@ -89,6 +91,11 @@ class Phrase:
     def plural(self) -> bool:
         """Whether it is a noun for several places."""
         return not self.named and self.head.xpos in ("NNS", "NNPS") and self.head.lemma != "headquarters"
+
+    @property
+    def proper(self) -> bool:
+        """Whether it is a name, or the noun that ends one: "Southwold School"."""
+        return self.named or (self.head.upos == "PROPN" and self.first < self.start and not self.plural)
 
     @property
     def name(self) -> "Phrase":
@@ -156,10 +163,24 @@ class Phrases:
             *(one for one in others if not one.qualifies and not self.sentence.children(one.head, *own)),
         ]
 
+    def determiners(self, phrase: Phrase) -> set[str]:
+        """Its articles and the like."""
+        return {word.lemma for word in self.sentence.children(phrase.head, "det")}
+
     def preposition(self, word: Word) -> str | None:
         """The preposition that introduces ``word``."""
         cases = self.sentence.children(word, "case")
         return next((case.lemma for case in cases if case.index < word.index), None)
+
+    def after_bracket(self, index: int) -> int:
+        """The word after the short bracket that opens at ``index``; if none does, ``index``."""
+        inside = self.texts[index : index + _LONGEST_BRACKET]
+        return index + inside.index(")") + 1 if self.text(index) == "(" and ")" in inside else index
+
+    def before_bracket(self, index: int) -> int:
+        """The word before the short bracket that closes at ``index``; if none does, ``index``."""
+        inside = self.texts[max(index - _LONGEST_BRACKET, 0) : index][::-1]
+        return index - inside.index("(") - 2 if self.text(index) == ")" and "(" in inside else index
 
     def words_in(self, span: Span) -> tuple[int, int]:
         """The index of the first word that ``span`` touches, and of the word after the last."""
@@ -193,20 +214,20 @@ class Phrases:
         ]
         leftmost = min((self.sentence.subtree(child)[0].index for child in modifiers), default=first)
         while first > leftmost and (words[first - 1].upos != "ADP" or self.text(first - 2) == "-"):
-            if phrase.named and self.text(first - 1) == "," and self.at(first - 2):
+            if phrase.named and self.text(first - 1) in _JOINTS and self.at(first - 2):
                 break
             first -= 1
         return first - 1 if self.text(first - 1) == "the" else first
 
     def _modified(self, phrase: Phrase) -> Word | None:
         word = phrase.head
-        while word.relation == "conj" and word.head < word.index and self.text(phrase.end) not in _POSSESSIVES:
+        while word.relation == "conj" and self.text(phrase.end) not in _POSSESSIVES:
             word = self.sentence.words[word.head]
         parent = self.sentence.parent(word)
         if parent is None or parent.index < phrase.end:
             return None
         other = self.at(parent.index)
-        if other and other.named and self.text(phrase.end) == ",":
+        if other and other.named and self.text(phrase.end) in (",", "and", "or"):
             return None
         return parent if word.deprel in ("compound", "amod", "nmod:poss") else None
 

@@ -41,7 +41,7 @@ def estimate_positions(annotation: Annotation) -> Annotation:
                 best.update((roots[one], known) for known in _known(places[other]))
     offsets = defaultdict(list)
     for rlink in annotation.rlinks:
-        if places[rlink.target].lat is None and not places[rlink.target].mod:
+        if _is_unlocated(places[rlink.target]) and not places[rlink.target].mod:
             offsets[rlink.source].append(rlink)
     mentions = defaultdict(list)
     for index, root in enumerate(roots):
@@ -50,7 +50,8 @@ def estimate_positions(annotation: Annotation) -> Annotation:
         index for index, place in enumerate(places) if place.lat is not None or roots[index] in best
     ]
     for reference in references:  # It grows, as each located place can locate others.
-        origin = next(_known(places[reference]), best.get(roots[reference]))
+        estimated = best.get(roots[reference]) if _is_unlocated(places[reference]) else None
+        origin = min(filter(None, (estimated, *_known(places[reference]))), default=None)
         for rlink in offsets.pop(reference, ()):
             root = roots[rlink.target]
             if origin and (estimate := _offset(origin, rlink, annotation)):
@@ -61,7 +62,8 @@ def estimate_positions(annotation: Annotation) -> Annotation:
 
 def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Estimate]) -> Iterator[Place]:
     for place, root in zip(places, roots, strict=True):
-        if place.lat is None and not place.gazref and (at := best.get(root)):
+        at = best.get(root)
+        if at and _is_unlocated(place) and at.uncertainty_m < (place.uncertainty_m or math.inf):
             place = replace(
                 place,
                 lat=round(at.lat, 5),
@@ -69,6 +71,11 @@ def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Est
                 uncertainty_m=float(round(at.uncertainty_m)),
             )
         yield place
+
+
+def _is_unlocated(place: Place) -> bool:
+    """Whether it has no position but, perhaps, a guess."""
+    return not place.gazref and (place.lat is None or place.uncertainty_m is not None)
 
 
 def _read_coordinates(place: Place) -> Place:

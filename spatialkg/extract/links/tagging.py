@@ -8,7 +8,9 @@ from dataclasses import replace
 from spatialkg.extract.annotation import Annotation, Form, Frame, Link, LinkType, Place, RLink, Signal
 from spatialkg.extract.links.atlas import Atlas, Fit
 from spatialkg.extract.links.chains import find_chains
-from spatialkg.extract.links.naming import describe_names, find_owners, name_nouns
+from spatialkg.extract.links.description import find_descriptions
+from spatialkg.extract.links.naming import find_names
+from spatialkg.extract.links.ownership import find_owners
 from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
 from spatialkg.extract.links.predication import Predications
 from spatialkg.extract.links.relation import Offset, Relation
@@ -19,6 +21,8 @@ __all__ = ["containers", "find_links"]
 
 _INTRINSIC = ("FRONT", "BEHIND")
 _TOPIC_SENTENCES = 3
+_CONFIRMED = 0.97
+_UNLISTED_NOUN = 0.8
 
 
 def find_links(annotation: Annotation, sentences: Sequence[Sentence], gazetteer: Gazetteer) -> Annotation:
@@ -81,16 +85,24 @@ def _relations(annotation: Annotation, sentences: Sequence[Sentence], atlas: Atl
     topic, named_in = None, 0
     for number, sentence in enumerate(sentences):
         subject = next((word for word in sentence.words if word.relation == "nsubj"), None)
-        continued = subject is not None and subject.lemma == "it" and number - named_in <= _TOPIC_SENTENCES
+        pronoun = sentence.words[0].text == "Its" or (subject is not None and subject.lemma == "it")
+        continued = pronoun and number - named_in <= _TOPIC_SENTENCES
         topic = topic if continued else None
         if number not in mentions:
             continue
         phrases = Phrases(sentence, mentions[number])
-        found = [*name_nouns(phrases, atlas), *find_chains(phrases, atlas), *describe_names(phrases, atlas)]
-        if subject and not continued:
+        found = [
+            *find_names(phrases, atlas),
+            *find_chains(phrases, atlas),
+            *find_descriptions(phrases, atlas),
+        ]
+        if subject and not pronoun:
             topic, named_in = phrases.at(subject.index), number
         if topic or len(mentions[number]) > 1:
-            found += [*find_owners(phrases, atlas), *Predications(annotation.document.text, phrases, atlas, topic)]
+            found += [
+                *find_owners(phrases, atlas, topic),
+                *Predications(annotation.document.text, phrases, atlas, topic),
+            ]
             yield from _between_mentions(found, atlas)
 
 
@@ -105,7 +117,7 @@ def _between_mentions(relations: Sequence[Relation], atlas: Atlas) -> Iterator[R
             readings = [relation]
         else:
             readings = [each for one in _grounds(relation, inside) for each in _figures(one)]
-        yield from (one for one in readings if _holds(one, atlas))
+        yield from (_weighed(one, atlas) for one in readings if _holds(one, atlas))
 
 
 def _grounds(relation: Relation, inside: dict[Phrase, list[Relation]]) -> Iterator[Relation]:
@@ -135,6 +147,15 @@ def _figures(relation: Relation) -> Iterator[Relation]:
         yield replace(relation, figure=name, confidence=relation.confidence * 0.9, needs=Fit.UNKNOWN)
 
 
+def _weighed(relation: Relation, atlas: Atlas) -> Relation:
+    """A reading that the gazetteer bears out is likelier, and one of a noun that no list holds is less so."""
+    ends = relation.figure, relation.ground
+    if relation.kind is LinkType.IN and atlas.fit(*ends) is Fit.CONFIRMED:
+        return replace(relation, confidence=max(relation.confidence, _CONFIRMED))
+    odd = any(not end.named and end.sort is Sort.UNKNOWN for end in ends)
+    return replace(relation, confidence=relation.confidence * _UNLISTED_NOUN) if odd else relation
+
+
 def _holds(relation: Relation, atlas: Atlas) -> bool:
     figure, ground = relation.figure, relation.ground
     if figure.mention is None or ground.mention is None or figure.span.overlaps(ground.span):
@@ -144,7 +165,9 @@ def _holds(relation: Relation, atlas: Atlas) -> bool:
     if relation.kind is LinkType.IN and relation.needs:
         needs = Fit.UNKNOWN if figure.head.kind == "organization" else Fit.TOO_BIG
         return atlas.fit(figure.name, ground) >= max(needs, relation.needs) or (
-            figure.name.head.relation == "nsubj" and figure.name is not figure and relation.needs is Fit.ELSEWHERE
+            figure.name.head.relation == "nsubj"
+            and figure.name is not figure
+            and relation.needs is Fit.ELSEWHERE
         )
     if relation.kind is LinkType.EQ and relation.needs and ground.sort is not Sort.COORDINATES:
         return atlas.sameness(figure, ground) >= relation.needs
