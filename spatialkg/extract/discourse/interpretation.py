@@ -1,33 +1,202 @@
-"""Ties each location to an entity, a place mention and an event."""
+"""Ties each location to an entity, a place mention and an event, and keeps what the text asserts."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-from spatialkg.extract.annotation import Annotation, Entity, EntityKind, Event, Span
-from spatialkg.extract.syntax import Sentence, word_at
+from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Event, Location, Span
+from spatialkg.extract.discourse.clauses import WORDS, clause_of, dependents
+from spatialkg.extract.discourse.entities import Cast, Referent
+from spatialkg.extract.discourse.ordering import Happening, order_events
+from spatialkg.extract.discourse.sites import Sites, head_at
+from spatialkg.extract.discourse.stance import Force, Stance, Voices
+from spatialkg.extract.discourse.timing import Timing
+from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["interpret"]
 
+_YES = (Certainty.CERT_YES, Certainty.PROB_YES)
+_PROBABLE = {Certainty.CERT_YES: Certainty.PROB_YES, Certainty.CERT_NO: Certainty.PROB_NO}
+_ALLOWED = {
+    Force.CERTAIN: {},
+    Force.PROBABLE: _PROBABLE,
+    Force.ABSENCE: _PROBABLE | dict.fromkeys(_YES, Certainty.UNK),
+    Force.NOTHING: dict.fromkeys(Certainty, Certainty.UNK),
+}
+
 
 def interpret(annotation: Annotation, sentences: Sequence[Sentence], *, as_given: bool = False) -> Annotation:
-    """``annotation`` with its entities and events."""
-    entities: dict[str, tuple[int, Entity]] = {}
-    events: dict[Span, tuple[int, Event]] = {}
-    locations = []
-    for one in annotation.locations:
-        places = [index for index, place in enumerate(annotation.places) if place.span.overlaps(one.place)]
-        verb, noun = word_at(sentences, one.event.start), word_at(sentences, one.entity.end - 1)
-        if not (places and verb and noun):
-            locations += [one] if as_given else []
-            continue
-        kind = EntityKind.PERSON if noun[1].kind == "person" else EntityKind.OTHER
-        entity = Entity(one.entity.text, kind, (one.entity,), noun[1].upos == "PROPN")
-        who = entities.setdefault(entity.name, (len(entities), entity))[0]
-        when = events.setdefault(one.event, (len(events), Event(one.event, verb[1].lemma)))[0]
-        locations.append(replace(one, entity_index=who, place_index=places[-1], event_index=when))
-    return replace(
-        annotation,
-        entities=tuple(entity for _, entity in entities.values()),
-        events=tuple(event for _, event in events.values()),
-        locations=tuple(locations),
-    )
+    """``annotation`` with its entities, events and their order, and with its locations tied to them.
+
+    Locations that the text does not assert, that repeat another, or whose place is no mention are dropped,
+    and hearsay and plans become at most probable. With ``as_given`` all stay, with their labels.
+    """
+    if not annotation.locations:
+        return annotation
+    reader = _Reader(annotation, sentences)
+    if as_given:
+        return reader.finish([reader.tie(location) for location in annotation.locations])
+    return reader.finish(list(reader.asserted(annotation.locations)))
+
+
+@dataclass(frozen=True, slots=True)
+class _Parsed:
+    """A location in its sentence."""
+
+    number: int
+    sentence: Sentence
+    entity: Word
+    place: Word
+    event: Word
+    stance: Stance
+
+
+@dataclass(frozen=True, slots=True)
+class _Tied:
+    location: Location
+    parsed: _Parsed | None = None
+    referent: Referent | None = None
+    place: int | None = None
+
+
+class _Reader:
+    def __init__(self, annotation: Annotation, sentences: Sequence[Sentence]) -> None:
+        self._annotation, self._sentences = annotation, sentences
+        self._sites = Sites(annotation, sentences)
+        self._voices = Voices(annotation.document.text, sentences)
+        self._cast = Cast(annotation.document.text, sentences, self._sites.named(), self._voices)
+        self._latest: dict[Referent, int] = {}
+        """Where each referent was last said to have ended up."""
+        self._visitors: dict[int, set[Referent]] = {}
+
+    def tie(self, location: Location) -> _Tied:
+        if not (parsed := self._parse(location)):
+            return _Tied(location)
+        referent = next(iter(self._referents(parsed)), None)
+        return _Tied(location, parsed, referent, self._place(location, parsed, referent))
+
+    def asserted(self, locations: Sequence[Location]) -> Iterator[_Tied]:
+        best: dict[tuple[Referent, int, Span], _Tied] = {}
+        for location in locations:
+            if not (parsed := self._parse(location)):
+                continue
+            allowed = _ALLOWED[_force(parsed)]
+            before, during, after = (allowed.get(label, label) for label in map(location.label, Anchor))
+            if {before, during, after} == {Certainty.UNK}:
+                continue
+            location = replace(location, before=before, during=during, after=after)
+            for referent in self._referents(parsed):
+                if (place := self._place(location, parsed, referent)) is None:
+                    continue
+                key = referent, self._sites.first(place), location.event
+                if key not in best or location.confidence > best[key].location.confidence:
+                    best[key] = _Tied(location, parsed, referent, place)
+                if after in _YES:
+                    self._latest[referent] = place
+                self._visitors.setdefault(place, set()).add(referent)
+        yield from best.values()
+
+    def finish(self, tied: Sequence[_Tied]) -> Annotation:
+        timing = Timing(self._annotation.document, self._sentences)
+        entities: dict[Referent, int] = {}
+        for each in tied:
+            if each.referent:
+                entities.setdefault(each.referent, len(entities))
+        events: list[Event] = []
+        happenings: dict[Span, Happening] = {}
+        parses = {each.location.event: each.parsed for each in tied if each.parsed}
+        for span in sorted(parses):
+            parsed = parses[span]
+            clause = clause_of(parsed.sentence, parsed.event)
+            time = timing.of(parsed.sentence, clause)
+            speaker = self._speaker(parsed.stance.speaker)
+            happenings[span] = Happening(
+                len(events), parsed.number, parsed.sentence, clause, parsed.event.lemma, time
+            )
+            period = time.period if time and time.basis is None else None
+            said_by = entities.setdefault(speaker, len(entities)) if speaker else None
+            events.append(Event(span, parsed.event.lemma, period, said_by))
+        locations = []
+        for each in tied:
+            happening = happenings.get(each.location.event)
+            entity = entities[each.referent] if each.referent else None
+            if happening and entity is not None:
+                happening.entities[entity] = None
+            event = happening.index if happening else None
+            locations.append(
+                replace(each.location, entity_index=entity, place_index=each.place, event_index=event)
+            )
+        return replace(
+            self._annotation,
+            entities=tuple(referent.entity() for referent in entities),
+            events=tuple(events),
+            order=order_events(list(happenings.values()), timing),
+            locations=tuple(locations),
+        )
+
+    def _parse(self, location: Location) -> _Parsed | None:
+        entity, place, event = (
+            head_at(self._sentences, span) for span in (location.entity, location.place, location.event)
+        )
+        if not (entity and place and event and entity[0] == place[0] == event[0]):
+            return None
+        sentence = self._sentences[event[0]]
+        stance = self._voices.stance(sentence, event[1])
+        return _Parsed(event[0], sentence, entity[1], place[1], event[1], stance)
+
+    def _speaker(self, word: Word | None) -> Referent | None:
+        found = word_at(self._sentences, word.start) if word else None
+        speakers = self._cast.of(self._sentences[found[0]], found[1]) if found else ()
+        return speakers[0] if len(speakers) == 1 else None
+
+    def _referents(self, parsed: _Parsed) -> tuple[Referent, ...]:
+        if parsed.entity.text.lower() in ("i", "me", "my") and (
+            quotation := self._voices.quotation(parsed.entity)
+        ):
+            speaker = self._speaker(self._voices.speaker(quotation))
+            if speaker:
+                speaker.mentions.append(Span(parsed.entity.start, parsed.entity.end, parsed.entity.text))
+                return (speaker,)
+        return self._cast.of(parsed.sentence, parsed.entity)
+
+    def _place(self, location: Location, parsed: _Parsed, referent: Referent | None) -> int | None:
+        place = self._sites.mention(location.place, parsed.place)
+        if place is not None or parsed.place.lemma not in ("there", "here"):
+            return place
+        place = self._sites.pointed_to(parsed.number, parsed.place, quoted=bool(parsed.stance.quotation))
+        return None if place is None or self._is_ambiguous(parsed, place) else place
+
+    def _is_ambiguous(self, parsed: _Parsed, place: int) -> bool:
+        """Whether "there" could be where its subject was: "Al is in Rome. Bo is in Oslo. Al eats there"."""
+        words = parsed.sentence.children(clause_of(parsed.sentence, parsed.event), "nsubj", "obj", "obl")
+        involved = [each for word in words for each in self._cast.known(word)]
+        if not self._visitors.get(place) or not self._visitors[place].isdisjoint(involved):
+            return False
+        return any(
+            each in self._latest and not self._sites.same(self._latest[each], place) for each in involved
+        )
+
+
+def _force(parsed: _Parsed) -> Force:
+    """The stance toward the event, unless the words around the entity or the place say otherwise."""
+    sentence, entity, place = parsed.sentence, parsed.entity, parsed.place
+    nobody = entity.lemma in WORDS["nobody"] or dependents(sentence, entity, "det") & {"no", "any"}
+    if nobody or any(_is_alternative(sentence, word) for word in (entity, place)):
+        return Force.NOTHING
+    if (
+        place.head == entity.index
+        and place.relation == "nmod"
+        and not dependents(sentence, entity, "det") & {"a", "an"}
+    ):
+        return max(
+            parsed.stance.force, Force.PROBABLE
+        )  # "The residents of Leeds may vote" takes them for granted.
+    return parsed.stance.force
+
+
+def _is_alternative(sentence: Sentence, word: Word) -> bool:
+    """Whether it is one side of an "or" that is not under a negation."""
+    first = sentence.words[word.head] if word.relation == "conj" else word
+    others = [each for each in sentence.children(first, "conj") if each.upos != "VERB"]
+    clauses = (first, *sentence.ancestors(first))
+    negated = any(dependents(sentence, each, "advmod") & WORDS["negators"] for each in clauses)
+    return not negated and any("or" in dependents(sentence, each, "cc") for each in others)

@@ -1,0 +1,148 @@
+"""The order of events that a text gives by its words and its sequence. Dates order events by themselves."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby, pairwise
+
+from spatialkg.extract.annotation import EventOrder
+from spatialkg.extract.discourse.clauses import WORDS, dependents, is_pluperfect, tense_of
+from spatialkg.extract.discourse.periods import TODAY, Tense, Time
+from spatialkg.extract.discourse.timing import Timing
+from spatialkg.extract.syntax import Sentence, Word
+
+__all__ = ["Happening", "order_events"]
+
+_BEFORE, _AFTER, _EQUAL = ("<", "m"), (">", "mi"), ("=",)
+_OVERLAPPING = ("=", "d", "di", "s", "si", "f", "fi", "o", "oi")
+_CONNECTIVES = {
+    "after": _BEFORE,
+    "following": _BEFORE,
+    "having": _BEFORE,
+    "before": _AFTER,
+    "prior": _AFTER,
+    "until": _AFTER,
+    "while": _OVERLAPPING,
+    "during": _OVERLAPPING,
+}
+"""How the event that a word introduces lies to the event above it."""
+
+
+@dataclass(slots=True)
+class Happening:
+    """An event, by its index, and what bears on its place in the order."""
+
+    index: int
+    number: int
+    """That of its sentence."""
+    sentence: Sentence
+    clause: Word
+    lemma: str
+    time: Time | None
+    entities: dict[int, None] = field(default_factory=dict)
+
+
+def order_events(happenings: Sequence[Happening], timing: Timing) -> tuple[EventOrder, ...]:
+    """The order among ``happenings``, which are in text order. Each pair gets at most one claim."""
+    found: dict[frozenset[int], EventOrder] = {}
+    for claims in (_connected(happenings), _by_undated_times(happenings), _narrated(happenings, timing)):
+        for one, other, relations in claims:
+            found.setdefault(
+                frozenset((one.index, other.index)), EventOrder(one.index, other.index, relations)
+            )
+    return tuple(found.values())
+
+
+_Claims = Iterator[tuple[Happening, Happening, tuple[str, ...]]]
+
+
+def _connected(happenings: Sequence[Happening]) -> _Claims:
+    """ "Before", "after" and "while"."""
+    by_clause = {each.clause: each for each in happenings}
+    for each in happenings:
+        main = by_clause.get(each.sentence.parent(each.clause) or each.clause, each)
+        if main is not each and each.clause.relation in ("advcl", "obl"):
+            for word in sorted(dependents(each.sentence, each.clause, "mark", "case", "aux")):
+                # "While" also contrasts two different subjects' doings.
+                contrast = word == "while" and not each.entities.keys() & main.entities.keys()
+                if word in _CONNECTIVES and not contrast:
+                    yield each, main, _CONNECTIVES[word]
+
+
+def _by_undated_times(happenings: Sequence[Happening]) -> _Claims:
+    """Yesterday is before this morning, and "at noon on Monday" is one instant, whatever the date."""
+    instants: dict[Hashable, Happening] = {}
+    days: defaultdict[int, list[tuple[datetime, datetime, Happening]]] = defaultdict(list)
+    for each in happenings:
+        if each.time is None or each.time.basis is None:
+            continue
+        for entity in each.entities:
+            if each.time.is_instant:
+                first = instants.setdefault((entity, each.time.basis, each.time.period.start), each)
+                yield from [(first, each, _EQUAL)] if first is not each else ()
+            if each.time.basis == TODAY:
+                days[entity].append((each.time.period.start, each.time.period.end, each))
+    for timed in days.values():
+        groups = [list(group) for _, group in groupby(sorted(timed, key=_bounds), key=_bounds)]
+        for earlier, later in pairwise(groups):
+            if earlier[0][1] <= later[0][0]:
+                yield from ((each[2], later[0][2], _BEFORE) for each in earlier)
+                yield from ((earlier[-1][2], each[2], _BEFORE) for each in later)
+
+
+def _bounds(timed: tuple[datetime, datetime, Happening]) -> tuple[datetime, datetime]:
+    return timed[:2]
+
+
+def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
+    """Main clauses follow each other, until a time or a word such as "earlier" says that they go back."""
+    previous: Happening | None = None
+    reached: dict[Hashable, datetime] = {}
+    for each in filter(_is_main, happenings):
+        adverbs = dependents(each.sentence, each.clause, "advmod")
+        times = timing.of_sentence[each.number] if not previous or previous.number != each.number else []
+        times = [*times, *([each.time] if each.time else [])]
+        linked = False
+        if previous and each.number - previous.number <= 1:
+            if _is_simultaneous(each):
+                yield previous, each, _EQUAL
+            elif is_pluperfect(each.sentence, each.clause):
+                if not (times or reached or is_pluperfect(previous.sentence, previous.clause)):
+                    yield each, previous, _BEFORE
+            elif not (adverbs & WORDS["flashbacks"] or any(_goes_back(time, reached) for time in times)):
+                linked = bool(adverbs & WORDS["sequels"]) or (_advances(previous) and _advances(each))
+                yield from [(previous, each, _BEFORE)] if linked else ()
+        reached = reached if linked or _is_simultaneous(each) else {}
+        for time in times:
+            reached[time.basis] = max(time.period.start, reached.get(time.basis, datetime.min))
+        previous = each
+
+
+def _is_main(happening: Happening) -> bool:
+    above = (happening.clause, *happening.sentence.ancestors(happening.clause))
+    return all(word.relation in ("root", "conj") for word in above)
+
+
+def _is_simultaneous(happening: Happening) -> bool:
+    """Only of a state: before an action, "at the same time" mostly means "besides"."""
+    phrases = happening.sentence.children(happening.clause, "obl", "advmod", "nmod")
+    words = (
+        " ".join(word.text.lower() for word in happening.sentence.subtree(head) if word.upos != "PUNCT")
+        for head in phrases
+    )
+    return happening.lemma == "be" and not WORDS["simultaneous"].isdisjoint(words)
+
+
+def _goes_back(time: Time, reached: dict[Hashable, datetime]) -> bool:
+    if time.basis not in reached:
+        return False
+    return (time.period.start if time.is_instant else time.period.end) <= reached[time.basis]
+
+
+def _advances(happening: Happening) -> bool:
+    sentence, clause = happening.sentence, happening.clause
+    if happening.lemma in WORDS["states"] or dependents(sentence, clause, "advmod") & WORDS["negators"]:
+        return False
+    simple = clause.xpos != "VBG" and not dependents(sentence, clause, "aux") & {"has", "have", "had"}
+    return simple and tense_of(sentence, clause) is Tense.PAST
