@@ -14,7 +14,15 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, Calculus
 from spatialkg.reason.tables import Array, Tables, tables
 
-__all__ = ["LISTED_PAIRS", "MATRIX_REGIONS", "REGIONS", "Constraint", "ConstraintTable", "Pairs", "Separation"]
+__all__ = [
+    "LISTED_PAIRS",
+    "MATRIX_REGIONS",
+    "REGIONS",
+    "Constraint",
+    "ConstraintTable",
+    "Pairs",
+    "Separation",
+]
 
 REGIONS = Limit(10_000_000, "regions", "a network")
 MATRIX_REGIONS = Limit(10_000, "regions", "a network that is needed as a full matrix")

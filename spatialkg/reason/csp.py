@@ -112,7 +112,9 @@ def parse_csp(
     gqr = _GQR_SPELLINGS.get(calculus.name, {})
     written = {} if any(names.used[spellings.index(name)] for name in gqr) else gqr
     problems = []
-    for (name, size, first), last in zip(headers, [*(header[2] for header in headers[1:]), count], strict=True):
+    for (name, size, first), last in zip(
+        headers, [*(header[2] for header in headers[1:]), count], strict=True
+    ):
         sources, targets, labels, lines = rows[first:last].T
         network = Network.from_arrays(size, sources, targets, labels, calculus, time_limit=time_limit)
         problems.append(Problem(name, network, lines.copy(), written))

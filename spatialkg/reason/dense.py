@@ -19,8 +19,6 @@ _ROWS_PER_CALL = 1024
 _PAIRS_PER_CALL = 2048
 _STEPS_PER_CALL = 25
 
-_FIRST_RUN = 6
-_RUN_GROWTH = 1.5
 _STEPS_PER_WORD = 8
 
 
@@ -77,16 +75,17 @@ class DenseNetwork:
 
         Only the constraints' own cells need deciding, as compositions of Horn labels are Horn.
         """
-        table = self._table
-        cells = table.sources.astype(np.int64) * self._matrix.stride + table.targets
-        cells = cells[~table.tables.horn[table.binary_labels]]
-        return table.tables.horn[self._matrix.cells[cells]].all() or self._search(cells, table.tables.horn_part, deadline)
+        table, horn = self._table, self._table.tables.horn
+        pairs = np.column_stack([table.sources, table.targets]).astype(np.int64)[~horn[table.binary_labels]]
+        settled = horn[self.labels[pairs[:, 0], pairs[:, 1]]].all()
+        return bool(settled) or self._search(pairs, table.tables.horn_part, deadline)
 
     def instantiate(self, deadline: Deadline) -> None:
         """Narrow a solved matrix to base relations. It stays Horn, so no row is ever taken back."""
-        size, stride = self._table.size, self._matrix.stride
+        size = self._table.size
         for row in range(size):
-            self._search(row * stride + np.arange(row + 1, size), self._table.tables.base_part, deadline)
+            pairs = np.column_stack([np.full(size - row - 1, row), np.arange(row + 1, size)])
+            self._search(pairs, self._table.tables.base_part, deadline)
 
     def _close_distributive(self, labels: Array, deadline: Deadline) -> bool:
         table, size = self._table, self._table.size
@@ -122,24 +121,14 @@ class DenseNetwork:
             trail=np.empty(trail, dtype=np.int64),
         )
 
-    def _search(self, cells: Array, part: Array, deadline: Deadline) -> bool:
-        """Backtrack in runs of growing length, so that what failed in one is decided first in the next."""
+    def _search(self, pairs: Array, part: Array, deadline: Deadline) -> bool:
         matrix, size, tables = self._matrix, self._table.size, self._table.tables
         SEARCH_REGIONS.check(size)
-        expect(_STEPS_PER_WORD * len(matrix.words) * len(cells))
+        expect(_STEPS_PER_WORD * len(matrix.words) * len(pairs))
         bases = len(tables.algebra.bases)
-        agenda, failures = self._agenda(trail=size**2 * bases // 2), np.zeros(len(matrix.cells))
-        failures[0] = 1
-        search = Backtracking(cells, part, tables.breadth, failures, np.empty((len(cells) * bases, 3), np.int64))
-        calls: float = _FIRST_RUN
-        failed = 1.0
-        while True:
-            for call in range(int(calls)):
-                deadline.check()
-                # A run that met no failure has learnt nothing to start again with.
-                restart = call == 0 and failures.item(0) != failed
-                failed = failures.item(0) if call == 0 else failed
-                outcome = propagation.backtrack(matrix, agenda, search, _STEPS_PER_CALL, restart)
-                if outcome != PAUSED:
-                    return outcome == SOLVED
-            calls *= _RUN_GROWTH
+        agenda = self._agenda(trail=size**2 * bases // 2)
+        decisions = np.empty((len(pairs) * bases, 3), dtype=np.int64)
+        search = Backtracking(pairs, part, tables.breadth, np.ones(size + 1), decisions)
+        while (outcome := propagation.backtrack(matrix, agenda, search, _STEPS_PER_CALL)) == PAUSED:
+            deadline.check()
+        return outcome == SOLVED

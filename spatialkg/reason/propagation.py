@@ -28,11 +28,12 @@ __all__ = [
 SOLVED, FAILED, PAUSED = range(3)
 URGENCIES = 8
 
-_TRAILED, _DEPTH, _SIDE, _MIDDLE, _END, STATE_CELLS = range(6)
+_TRAILED, _DEPTH, _SIDE, _MIDDLE, _END, _FAILURES, _RESTARTED_AT, _LAST_FAILED, STATE_CELLS = range(9)
 
 # Each failure counts for a little more than the one before, so that old ones fade.
-_INFLATION = 1.002
+_INFLATION = 1.02
 _RESCALE_AT = 1e100
+_FIRST_RUN = 100
 
 
 class Matrix(NamedTuple):
@@ -72,15 +73,15 @@ class Agenda(NamedTuple):
 
 
 class Backtracking(NamedTuple):
-    """A search that narrows some cells until each label is its own ``part``."""
+    """A search that narrows some pairs until each label is its own ``part``."""
 
-    cells: Array
+    pairs: Array
     part: Array
     breadth: Array
-    failures: Array
-    """By cell: how often it was in a triangle that failed. The first holds the weight of the next."""
+    weights: Array
+    """By region: how much it took part in failures. One more holds the weight of the next failure."""
     decisions: Array
-    """A row per level: the cell, the label still to try there, and the length of the trail before."""
+    """A row per level: the pair's row in ``pairs``, the label still to try there, and the length of the trail before."""
 
 
 @subroutine
@@ -142,7 +143,9 @@ def _assign(matrix: Matrix, agenda: Agenda, i: int, j: int, label: int) -> None:
     ring, upper = agenda.urgency[label], cell if i < j else mirror
     if agenda.waiting[upper] <= ring:
         agenda.waiting[upper] = ring + 1
-        agenda.rings[ring, agenda.tails[ring] & agenda.rings.shape[1] - 1] = i << 16 | j if i < j else j << 16 | i
+        agenda.rings[ring, agenda.tails[ring] & agenda.rings.shape[1] - 1] = (
+            i << 16 | j if i < j else j << 16 | i
+        )
         agenda.tails[ring] += 1
 
 
@@ -214,45 +217,58 @@ def _undo(matrix: Matrix, agenda: Agenda, length: int) -> None:
         agenda.heads[ring] = agenda.tails[ring] = 0
 
 
-@Kernel
-def backtrack(matrix: Matrix, agenda: Agenda, search: Backtracking, steps: int, restart: bool) -> int:
-    """Go on with a search for so many steps, from its first decision if it is to ``restart``.
+@subroutine
+def _choose(matrix: Matrix, search: Backtracking, last_failed: int) -> int:
+    """The undecided pair that failed last (Lecoutre et al. 2009), or else has most weight for its breadth."""
+    chosen, best = -1, -1.0
+    for pair in range(len(search.pairs)):
+        i, j = search.pairs[pair, 0], search.pairs[pair, 1]
+        label = matrix.cells[i * matrix.stride + j]
+        if search.part[label] != label:
+            if pair == last_failed:
+                return pair
+            weight = search.weights[i] * search.weights[j]
+            if weight > best * search.breadth[label]:
+                chosen, best = pair, weight / search.breadth[label]
+    return chosen
 
-    It takes the cell with the least breadth per failure (Boussemart et al. 2004), and tries the label's
-    part and then the rest.
+
+@Kernel
+def backtrack(matrix: Matrix, agenda: Agenda, search: Backtracking, steps: int) -> int:
+    """Go on with a search for so many steps. Each tries a label's part and, if that fails, the rest.
+
+    It starts afresh whenever the failures have grown by half, with the weights that they left.
     """
-    state, decisions, failures, stride = agenda.state, search.decisions, search.failures, matrix.stride
-    if restart and state[_DEPTH]:
-        _undo(matrix, agenda, decisions[0, 2])
-        state[_DEPTH] = 0
+    state, decisions, weights = agenda.state, search.decisions, search.weights
     for _ in range(steps):
-        cell, best = -1, 0.0
-        for candidate in search.cells:
-            label = matrix.cells[candidate]
-            if search.part[label] != label and 1 + failures[candidate] > best * search.breadth[label]:
-                cell, best = candidate, (1 + failures[candidate]) / search.breadth[label]
-        if cell < 0:
+        if state[_DEPTH] and state[_FAILURES] > 1.5 * state[_RESTARTED_AT] + _FIRST_RUN:
+            _undo(matrix, agenda, decisions[0, 2])
+            state[_DEPTH], state[_RESTARTED_AT] = 0, state[_FAILURES]
+        pair = _choose(matrix, search, state[_LAST_FAILED] - 1)
+        if pair < 0:
             return SOLVED
-        choice, depth = search.part[matrix.cells[cell]], state[_DEPTH]
-        decisions[depth, 0], decisions[depth, 1] = cell, matrix.cells[cell] ^ choice
-        decisions[depth, 2] = state[_TRAILED]
+        label = matrix.cells[search.pairs[pair, 0] * matrix.stride + search.pairs[pair, 1]]
+        choice, depth = search.part[label], state[_DEPTH]
+        decisions[depth, 0], decisions[depth, 1], decisions[depth, 2] = pair, label ^ choice, state[_TRAILED]
         state[_DEPTH] += 1
         while True:
-            _assign(matrix, agenda, cell // stride, cell % stride, choice)
+            i, j = search.pairs[pair, 0], search.pairs[pair, 1]
+            _assign(matrix, agenda, i, j, choice)
             if _propagate(matrix, agenda, -1) == SOLVED:
                 break
-            i, j, k = state[_SIDE], state[_MIDDLE], state[_END]
-            for a, b in ((i, j), (j, k), (i, k)):
-                if a != b:
-                    failures[a * stride + b] += failures[0]
-                    failures[b * stride + a] += failures[0]
-            failures[0] *= _INFLATION
-            if failures[0] > _RESCALE_AT:
-                for position in range(len(failures) - 1, -1, -1):
-                    failures[position] /= _RESCALE_AT**0.5
             if not state[_DEPTH]:
                 return FAILED
+            state[_FAILURES] += 1
+            state[_LAST_FAILED] = state[_LAST_FAILED] or pair + 1
+            for region in (i, j, state[_SIDE], state[_MIDDLE], state[_END]):
+                weights[region] += weights[-1]
+            weights[-1] *= _INFLATION
+            if weights[-1] > _RESCALE_AT:
+                for region in range(len(weights)):
+                    weights[region] = 1 + weights[region] / _RESCALE_AT**0.5
             state[_DEPTH] -= 1
-            cell, choice = decisions[state[_DEPTH], 0], decisions[state[_DEPTH], 1]
+            pair, choice = decisions[state[_DEPTH], 0], decisions[state[_DEPTH], 1]
             _undo(matrix, agenda, decisions[state[_DEPTH], 2])
+        if state[_LAST_FAILED] == pair + 1 or not state[_DEPTH]:
+            state[_LAST_FAILED] = 0
     return PAUSED

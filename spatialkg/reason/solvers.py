@@ -16,7 +16,6 @@ from spatialkg.reason.tables import Array
 __all__ = ["MatrixSolver", "RegionSolver", "Solver", "odd_constraints", "solver_for"]
 
 
-
 class Solver(ABC):
     """A table that has been decided. Its methods take it to be consistent."""
 

@@ -1,0 +1,111 @@
+"""The reasoner on a large map: python -m benchmarks.reasoner_scale [REGIONS]
+
+Each task runs in a process of its own, with compiled code already cached. Its CPU time includes start-up
+and loading the network; its memory is that process's peak.
+"""
+
+import argparse
+import subprocess
+import sys
+import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+
+from spatialkg.reason import Network, Rank, admit
+
+CLAIMS = 100
+
+
+def decide(network: Network) -> str:
+    return "consistent" if network.is_consistent() else f"a conflict of {len(network.conflict())}"
+
+
+def close(network: Network) -> str:
+    return f"{len(network.informative()):,} pairs"
+
+
+def rank(network: Network) -> str:
+    ranks = [Rank((1,))] * (len(network) - 1) + [Rank((0,))]
+    return f"{len(admit(network, ranks).disputes)} disputed"
+
+
+def ask(network: Network) -> str:
+    pairs = np.random.default_rng(0).integers(network.size, size=(1000, 2)).tolist()
+    assert network.is_consistent()
+    start = time.process_time()
+    for pair in pairs:
+        network.relation(*pair)
+    middle = time.process_time()
+    for source, _ in pairs[:10]:
+        network.row(source)
+    return f"{1000 * (middle - start):.0f} µs a pair, {100 * (time.process_time() - middle):.0f} ms a row"
+
+
+def solve(path: Path) -> str:
+    from spatialkg.cli import group
+
+    group(["solve", str(path)], standalone_mode=False)
+    return ""
+
+
+TASKS = {
+    "Decide": (decide, "map.npz"),
+    "Decide, and explain a planted conflict": (decide, "conflict.npz"),
+    f"Decide with {CLAIMS} claims from outside D41": (decide, "odd.npz"),
+    "`solve` on its .csp file": (solve, "map.csp"),
+    "List the connected pairs": (close, "map.npz"),
+    "Admit by rank, with the planted conflict": (rank, "conflict.npz"),
+    "Decide, then exact relations": (ask, "map.npz"),
+}
+
+
+def prepare(regions: int, folder: Path) -> None:
+    from benchmarks.reasoner_networks import map_like, with_conflict, with_odd_claims, write
+
+    network = map_like(regions)
+    write(network, folder / "map.csp")
+    variants = {"map": network, "conflict": with_conflict(network), "odd": with_odd_claims(network, CLAIMS)}
+    for name, variant in variants.items():
+        table = variant.table
+        np.savez(
+            folder / name, size=table.size, sources=table.sources, targets=table.targets, labels=table.labels
+        )
+    print(f"{network.size:,} regions, {len(network):,} constraints\n")
+
+
+def perform(task: str, folder: Path) -> None:
+    function, file = TASKS[task]
+    if file.endswith(".npz"):
+        arrays = dict(np.load(folder / file))
+        print(function(Network.from_arrays(int(arrays.pop("size")), **arrays)))
+    else:
+        print(function(folder / file))
+    # The peak of this program alone: getrusage would count its parent's too.
+    (peak,) = (
+        line.split()[1] for line in Path("/proc/self/status").read_text().splitlines() if "VmHWM" in line
+    )
+    print(f"| {time.process_time():.1f} | {int(peak) / 1e6:.2f}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("regions", type=int, nargs="?", default=1_000_000)
+    parser.add_argument("--perform", nargs=2, help=argparse.SUPPRESS)
+    arguments = parser.parse_args()
+    if arguments.perform:
+        perform(arguments.perform[0], Path(arguments.perform[1]))
+        return
+    with TemporaryDirectory() as scratch:
+        prepare(arguments.regions, Path(scratch))
+        print("| Task | Result | s | GB |\n|---|---|---|---|")
+        for task in TASKS:
+            command = [sys.executable, "-m", "benchmarks.reasoner_scale", "--perform", task, scratch]
+            for _ in range(2):
+                output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+            print(f"| {task} | {' '.join(output.split())} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
