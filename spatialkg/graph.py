@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from spatialkg.kg.store.revision import Revision
     from spatialkg.kg.store.writing import MemoryStore
     from spatialkg.queries.results import Result
+    from spatialkg.whereabouts import Timeline
 
 __all__ = ["SpatialGraph"]
 
@@ -152,7 +153,7 @@ class SpatialGraph:
         return documents
 
     def correct(self, annotation: Annotation) -> None:
-        """Let a user's annotation of a stored text stand in for the tagger's, for as long as the text is the same.
+        """Let a user's annotation of a stored text stand in for the tagger's, until the text changes.
 
         The claims that the user added or changed outrank all others, the gazetteer's included.
         """
@@ -200,7 +201,7 @@ class SpatialGraph:
         allow_network: bool = False,
         entailment: str = "asked",
     ) -> "Result":
-        """Answer a SPARQL query, or the named query ``name``. ``entailment="none"`` reads only what is stored."""
+        """Answer a SPARQL query, or the named query ``name``. ``entailment`` is as for ``evaluate``."""
         from spatialkg.queries.evaluate import evaluate
         from spatialkg.queries.library import library
 
@@ -216,6 +217,12 @@ class SpatialGraph:
 
         snapshot = self.snapshot
         return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot)
+
+    def where(self, name: str, *, at: str | None = None, merge: bool = False) -> "Timeline":
+        """Where the bearers of a name were, with quotes. ``at`` is a date, and ``merge`` joins namesakes."""
+        from spatialkg.whereabouts import where
+
+        return where(self.snapshot, name, at=at, merge=merge)
 
     def conflicts(self, *, possible: bool = False) -> list["Report"]:
         """The conflicts among the claims, in plain words. ``possible`` adds clashes between namesakes."""

@@ -138,8 +138,8 @@ class _Finder:
         """The places of the same document that are neither known nor likely to overlap this one."""
         rows = self._snapshot.db.execute(
             """SELECT iri, mine.type, theirs.type FROM mentions mine
-               JOIN mentions theirs ON theirs.document = mine.document AND theirs.own AND theirs.place != mine.place
-               JOIN places ON id = theirs.place WHERE mine.place = ? AND mine.own""",
+               JOIN mentions theirs ON theirs.document = mine.document AND theirs.place != mine.place
+               JOIN places ON id = theirs.place WHERE mine.place = ? AND mine.own AND theirs.own""",
             (number(place),),
         )
         return [

@@ -1,4 +1,4 @@
-"""From files to a store: read, skip what is unchanged, tag the rest on every core or on a cluster, and close."""
+"""From files to a store: read, skip what is unchanged, tag the rest here or on a cluster, and close."""
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Mapping

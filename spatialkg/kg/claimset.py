@@ -8,7 +8,7 @@ __all__ = ["Assertion", "ClaimSet", "Identity", "Referent", "Region"]
 
 @dataclass(frozen=True, slots=True)
 class Region:
-    """A place: the gazetteer's if it has a ``gazref``, else every file's with this ``iri``, else this file's."""
+    """A place: the gazetteer's by ``gazref``, else every file's by ``iri``, else this file's own."""
 
     label: str
     iri: str | None = None

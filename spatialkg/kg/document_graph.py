@@ -41,7 +41,7 @@ def _document(contents: Contents) -> Iterator[Property]:
     yield RDF.type, SKG.Document
     yield DCTERMS.identifier, literal(contents.id)
     yield SKG.sourceFile, literal(contents.source or None)
-    yield SKG.url, literal(contents.url, XSD.anyURI)
+    yield SKG.url, literal(contents.url)
     yield from ((SKG.mentions, iri(place)) for place in contents.sites)
     if contents.date:
         if datatype := _DATE_TYPES.get(len(contents.date)):

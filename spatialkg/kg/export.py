@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 
@@ -49,6 +49,17 @@ _EXTENSIONS = {
 }
 
 
+class _KeepingReturns:
+    """Escapes carriage returns, which an XML parser would otherwise read as line feeds."""
+
+    def __init__(self, out: BinaryIO) -> None:
+        self._out, self.flush = out, out.flush
+
+    def write(self, data: bytes) -> int:
+        self._out.write(data.replace(b"\r", b"&#13;"))
+        return len(data)
+
+
 def format_of(file: str | Path) -> str:
     """The format that a file's extension names."""
     try:
@@ -90,8 +101,8 @@ def write(
             raise InputError("only annotations can be limited to the corrected ones, and RDF cannot")
         quads = all_quads(snapshot, full_closure)
         statements = quads if format in _WITH_GRAPHS else (quad.triple for quad in quads)
-        # With a context, JSON-LD readers would have to expand terms that the writer never shortens.
-        serialize(statements, out, RDF_FORMATS[format], prefixes=None if format == "jsonld" else PREFIXES)
+        out = cast(BinaryIO, _KeepingReturns(out)) if format == "rdfxml" else out
+        serialize(statements, out, RDF_FORMATS[format], prefixes=PREFIXES)
         return
     from spatialkg.extract import formats
 
@@ -112,7 +123,7 @@ def write(
 
 
 def all_quads(snapshot: Snapshot, full_closure: bool = False) -> Iterator[Quad]:
-    """The stored quads and, if asked, entailed disjointness and "not there" facts, in the graph of inferences.
+    """The stored quads and, if asked, entailed disjointness and "not there" facts, as inferences.
 
     Raises ``LimitError`` if the full closure is past ``CLOSURE_PLACES`` or ``CLOSURE_QUADS``.
     """

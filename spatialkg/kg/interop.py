@@ -46,7 +46,7 @@ def to_rdflib(
 
 
 def to_networkx(snapshot: Snapshot) -> "networkx.MultiDiGraph[str]":
-    """Places and entities as nodes, named by IRI, with ``kind``, ``label`` and, where known, ``lat`` and ``lon``.
+    """Places and entities as nodes, by IRI, with ``kind``, ``label`` and, if known, ``lat`` and ``lon``.
 
     An edge has a ``relation``, such as "sfWithin", and an ``origin``. A location fact is an edge from its
     entity to its place, with the relation "at" and an ``event``, ``anchor`` and ``certainty``.
@@ -76,7 +76,7 @@ def to_networkx(snapshot: Snapshot) -> "networkx.MultiDiGraph[str]":
 
 
 def to_owlready2(snapshot: Snapshot) -> Any:
-    """An ``owlready2.Ontology``, in a world of its own, that holds the vocabulary and the store's individuals."""
+    """An ``owlready2.Ontology``, in a world of its own, with the vocabulary and the individuals."""
     try:
         import owlready2
     except ImportError:

@@ -38,7 +38,7 @@ def interpret(
 ) -> Contents:
     """What a document states.
 
-    If ``item`` is a user's correction of the annotation ``basis``, the claims that ``basis`` lacks are the user's.
+    If ``item`` is a user's correction of the annotation ``basis``, the claims that it adds are the user's.
     """
     if isinstance(item, ClaimSet):
         return _structured(item, iri, base, gazetteer)
@@ -95,7 +95,7 @@ class _Text:
             self.contents.mentions.append(Mention(iri, whole.node.iri, place.span, place.confidence, name))
             if not new_region or not meant.mod:
                 continue
-            # That "northern Kenya" lies in Kenya is true by definition, however unsure the reading of "Kenya".
+            # That "northern Kenya" lies in Kenya is true by definition, whichever Kenya is meant.
             ends = {"subject": meant.node, "object": whole.node}
             claim: dict[str, Any] = self._claim(f"mod-{index}", meant.mod, place.span) | ends
             if names_a_part(meant.mod):

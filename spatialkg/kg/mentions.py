@@ -76,7 +76,7 @@ class Referents:
         return self._own.setdefault(self._name_key(index, site), site) if place.form is Form.NAM else site
 
     def _name_key(self, index: int, site: Site) -> Hashable:
-        """A repeated name is one place, unless its qualifiers differ: "Smithville, Ohio", "Smithville, Iowa"."""
+        """A repeated name is one place, unless its qualifiers differ: "Avon, Ohio" and "Avon, Iowa"."""
         name = folded(site.node.label)
         latest = self._latest_qualifier.get(name)
         qualifier = self._latest_qualifier[name] = self._qualifiers.get(index, latest)

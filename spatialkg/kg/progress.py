@@ -75,4 +75,5 @@ def summary(records: Records) -> str:
     ).fetchone()
     conflicts = len(findings(records.db))
     advice = " (see 'spatialkg check --store')" if conflicts else ""
-    return f"{counted(documents, 'document')}, {counted(places, 'place')} and {counted(conflicts, 'conflict')}{advice}"
+    size = f"{counted(documents, 'document')}, {counted(places, 'place')}"
+    return f"{size} and {counted(conflicts, 'conflict')}{advice}"

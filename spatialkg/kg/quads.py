@@ -70,7 +70,7 @@ def link(subject: str, terms: Iterable[NamedNode], object: str, graph: NamedNode
 
 @cache
 def holding(calculus: Calculus, label: int, beyond: tuple[int, ...] = ()) -> tuple[NamedNode, ...]:
-    """The properties that hold of a pair with this label, other than those that the labels ``beyond`` give."""
+    """The properties that hold of a pair with this label, less those that the labels ``beyond`` give."""
     masks = ((term, calculus.mask(*names)) for term, names in _TABLES[calculus].items())
     return tuple(term for term, mask in masks if not label & ~mask and all(other & ~mask for other in beyond))
 

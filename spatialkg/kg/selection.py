@@ -39,7 +39,7 @@ def _named(documents: Sequence[StoredDocument], name: str) -> list[StoredDocumen
 
 
 def _under(documents: Sequence[StoredDocument], folder: Path) -> list[StoredDocument]:
-    """The key of a file outside the working directory has a digest for its folder, so subfolders are tried too."""
+    """Outside the working directory a key has a digest for its folder, so each subfolder is tried."""
     folders = [folder, *(each for each in folder.rglob("*") if each.is_dir())]
     prefixes = tuple({source_key(each / "_").removesuffix("_") for each in folders})
     return [

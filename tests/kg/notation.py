@@ -14,6 +14,7 @@ from spatialkg.extract.annotation import (
     Event,
     EventOrder,
     Form,
+    Frame,
     Granularity,
     Link,
     LinkType,
@@ -161,3 +162,31 @@ def values(graph, query):
 
 def quads(graph):
     return set(map(str, graph.snapshot.rdf))
+
+
+def rich_graph(graph):
+    """Fill a graph with every kind of node."""
+    note = (
+        Note("note", source="news/notes.jsonl", date="2021-05-04", url="https://example.org/?a=1&b=<2>")
+        .link("clinic", "IN", "Reykjavík")
+        .link("Reykjavík", "IN", "Malta")
+        .link("camp\r\n\x0c", "IN", "N:Iceland")
+        .rlink("farm", "Reykjavík", direction="E", distance_m=8046.72, near=True, frame=Frame.EXTRINSIC)
+        .at("Amina", "arrive", "clinic", "NnY", day("2021-05-03"), speaker="police")
+        .at("Amina", "be", "Iceland", "?Y?", minute("2021-05-05T12:00"))
+        .at("troops", "be", "Malta", "?Y?", kind=EntityKind.GROUP)
+        .at("van", "be", "Malta", "?Y?", kind=EntityKind.OBJECT)
+        .order(1, "<", 2)
+    )
+    square = Region("c", "https://example.org/c", wkt="POLYGON((0 0, 1 0, 1 1, 0 0))", lat=0.2, lon=0.7)
+    claims = table("claims.csv", "a TPP b", "b EC d", "a DC e", regions=(square,))
+    add(graph, note, Note("other", date="2021").at("Amina", "be", "Malta", "?Y?"), claims)
+    graph.declare_same("Amina", "Amina")
+    places = (
+        *note.annotation.places[:-1],
+        replace(note.annotation.places[-1], gazref=None, lat=1.0, lon=2.0, uncertainty_m=50.0),
+    )
+    graph.correct(
+        replace(note.annotation, places=places, links=(*note.annotation.links, Link(0, 6, LinkType.EC)))
+    )
+    return graph

@@ -140,7 +140,7 @@ class Entailment:
 
     @cached_property
     def _disjunctive(self) -> frozenset[int]:
-        """The ends of the claims whose labels are no conjunction of the algebra's atoms and their negations."""
+        """The ends of claims whose labels are no conjunction of the algebra's atoms or their negations."""
         atoms = [*RCC8.algebra.atoms.values()]
         literals = [*atoms, *map(RCC8.complement, atoms)]
         odd = []

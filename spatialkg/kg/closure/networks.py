@@ -31,7 +31,7 @@ class Conclusion(NamedTuple):
 
 def network(places: dict[int, int], statements: Sequence[Statement]) -> "Network":
     """The network whose regions are the positions of ``places``, and whose constraints are the statements."""
-    return _network(len(places), _shape(places, statements))
+    return _network.__wrapped__(len(places), _shape(places, statements))
 
 
 def is_consistent(places: dict[int, int], statements: Sequence[Statement]) -> bool:
@@ -71,7 +71,9 @@ def _shape(places: dict[int, int], statements: Sequence[Statement]) -> _Shape:
     return tuple(shape)
 
 
+@lru_cache(1)
 def _network(size: int, shape: _Shape) -> "Network":
+    """The last one is kept, since a network that has been decided is closed next."""
     return reason.Network(size, map(reason.Constraint._make, shape))
 
 

@@ -96,7 +96,7 @@ class PairGraph:
         return describe(node, graph, [*properties, *((PROV.wasDerivedFrom, iri(each)) for each in premises)])
 
     def unstored(self, node: str, statement: Statement, graph: NamedNode) -> str:
-        """The lines of a fact that the graph holds only where it is cited, such as that two towns are apart."""
+        """The lines of a fact that is stored only where it is cited, such as that two towns are apart."""
         if statement.basis == Basis.GAZETTEER:
             return self.fact(node, statement, "gazetteer", graph)
         claims = self._records.claims_of(statement)
@@ -108,7 +108,8 @@ class PairGraph:
         disputed = self._records.disputed
         claimed = [each for each in self._statements.claimed(a, b) if each not in disputed]
         derivations = self._db.execute(
-            "SELECT DISTINCT label, premises FROM derivations WHERE a = ? AND b = ? ORDER BY length(premises), 2, 1",
+            """SELECT DISTINCT label, premises FROM derivations WHERE a = ? AND b = ?
+               ORDER BY length(premises), premises, label""",
             (a, b),
         ).fetchall()
         layers: list[tuple[str, int, list[str]]] = []

@@ -140,7 +140,7 @@ class Background:
 
 
 class Statements:
-    """The statements of a ledger, disputed ones included. It caches, so the ledger's claims must not change."""
+    """The statements of a ledger, disputed ones included. It caches, so the claims must not change."""
 
     def __init__(self, db: sqlite3.Connection, background: Background) -> None:
         self._db, self.background = db, background
@@ -196,7 +196,7 @@ class Statements:
         return [*filter(None, given), *(self._parted(claimed) if self._has_maps else ()), *claimed]
 
     def cluster(self, place: int) -> tuple[list[int], list[int]]:
-        """The ungrounded places that claims join to an ungrounded one, and the grounded places that they reach."""
+        """An ungrounded place with those that claims join it to, and the grounded places that they reach."""
         own, seen = [place], {place}
         reached: list[int] = []
         for member in own:
@@ -246,7 +246,7 @@ class Statements:
                 yield from at[other]
 
     def _parted(self, claimed: Iterable[Statement]) -> Iterable[Statement]:
-        """Of the quadratically many pairs of polygons that do not meet, those that a claim could contradict."""
+        """Of the many pairs of polygons that do not meet, those that a claim could contradict."""
         pairs = dict.fromkeys(
             (a, b)
             for statement in claimed

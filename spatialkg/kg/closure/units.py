@@ -177,7 +177,7 @@ class Units:
 
     def _holding(self, a: int, b: int) -> list[_Unit]:
         return self._stored(
-            """WHERE id IN (SELECT first.unit FROM members first JOIN members second ON second.unit = first.unit
+            """WHERE id IN (SELECT unit FROM members first JOIN members second USING (unit)
                WHERE first.place = ? AND second.place = ?)""",
             a,
             b,

@@ -103,7 +103,7 @@ def possible_clashes(records: "Records") -> Iterator[Finding]:
 
 
 def _moments(contents: "Contents") -> dict[str, str]:
-    """A key for each event's instant, which is shared by those at one time of day or said to be simultaneous."""
+    """A key for each event's instant, shared by those at one time of day or said to be simultaneous."""
     groups = [[iri] for iri in contents.events]
     for iri, occurrence in contents.events.items():
         if (period := occurrence.event.period) and period.granularity in _CLOCK:

@@ -55,7 +55,7 @@ class _Candidate(NamedTuple):
     """The relation facts that carry it from the claim's place; none if it is stated."""
 
     def strength(self) -> tuple[bool, bool, bool, float]:
-        """Of two equally certain facts, YES wins: leaving "Nairobi, Kenya" for Kisumu is not leaving Kenya."""
+        """At equal certainty YES wins: leaving "Nairobi, Kenya" for Kisumu is not leaving Kenya."""
         return is_certain(self.label), is_yes(self.label), not self.premises, self.claim.confidence
 
 

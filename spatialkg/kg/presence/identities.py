@@ -22,7 +22,7 @@ _PAIRWISE = 50
 
 
 def record_identities(db: sqlite3.Connection, document: int, identities: Iterable[Identity]) -> None:
-    """Keep a document's declarations. They are resolved anew at each change, as their entities may come later."""
+    """Keep a document's declarations. Each change resolves them anew, as entities may come later."""
     rows = (
         (document, json.dumps(astuple(each.first)), json.dumps(astuple(each.second))) for each in identities
     )

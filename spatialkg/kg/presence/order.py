@@ -18,7 +18,7 @@ from spatialkg.reason.calculus import ALLEN
 __all__ = ["WINDOW", "EventOrdering"]
 
 WINDOW = 24
-"""Events are closed in runs of this many, in the order of the text: the closure of a narrative is quadratic."""
+"""Events are closed in runs of this many, in text order: the closure of a narrative is quadratic."""
 
 _DATED = Origin.GAZETTEER
 """Dates outrank the order that a text suggests, but not a user's correction."""
@@ -36,7 +36,7 @@ class _Premise(NamedTuple):
 
 
 class EventOrdering:
-    """The accepted and inferred order of a document's events, and the ``conflicts`` among its order claims."""
+    """The accepted and inferred order of a document's events, and the ``conflicts`` among its claims."""
 
     def __init__(self, contents: Contents) -> None:
         claims = [claim for claim in contents.claims if isinstance(claim, OrderClaim)]

@@ -6,8 +6,8 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
 __all__ = ["Edits"]
 
-_BATCH = 40_000_000
-"""Characters of N-Quads, about 150,000 quads, that are loaded in the background as soon as they are gathered."""
+_FIRST_BATCH, _LARGEST_BATCH = 20_000_000, 120_000_000
+"""Characters of N-Quads that are loaded in the background. Batches grow, as each adds files to merge."""
 _BULK = 2_000_000
 """From this many characters on, writing new files is faster than a transaction."""
 
@@ -23,7 +23,7 @@ class Edits:
         self._deleted: list[Quad] = []
         self._dropped: list[NamedNode] = []
         self._lines: list[str] = []
-        self._size = 0
+        self._size = self._loaded = 0
         self._loader = ThreadPoolExecutor(1)
         self._loading: Future[None] | None = None
         self.batches = 0
@@ -63,7 +63,7 @@ class Edits:
         """Add N-Quads."""
         self._lines.append(lines)
         self._size += len(lines)
-        if self._eager and self._size > _BATCH:
+        if self._eager and self._size > min(_LARGEST_BATCH, max(_FIRST_BATCH, self._loaded // 4)):
             self._start()
 
     def replace(self, quads: list[Quad], lines: str) -> None:
@@ -91,6 +91,7 @@ class Edits:
 
     def _start(self) -> None:
         self.wait()
+        self._loaded += self._size
         self._loading = self._loader.submit(self._apply, self._dropped, self._deleted, "".join(self._lines))
         self._dropped, self._deleted, self._lines, self._size = [], [], [], 0
 

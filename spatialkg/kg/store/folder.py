@@ -28,7 +28,7 @@ RDF = "rdf"
 
 _MANIFEST = "store.json"
 _GENERATION = re.compile(r"generation-[0-9a-f]{12}")
-_OURS = re.compile(rf"store\.json.*|writer\.lock|pending\.sqlite.*|{_GENERATION.pattern}|\..*|lost\+found")
+_BEFORE_MANIFEST = re.compile(r"store\.json\.new|writer\.lock|\..*|lost\+found")
 
 
 @contextmanager
@@ -57,8 +57,9 @@ class Folder:
                     f"{self.path} is a store of format {manifest['format']}, and this version of spatialkg "
                     f"reads format {FORMAT}: upgrade spatialkg"
                 )
-            if _GENERATION.fullmatch(manifest["generation"]):
-                return str(manifest["generation"])
+            generation: str | None = manifest["generation"]
+            if generation is None or _GENERATION.fullmatch(generation):
+                return generation
         except FileNotFoundError:
             return None
         except (ValueError, LookupError, TypeError):
@@ -82,10 +83,11 @@ class Folder:
         """Be the only writer, after waiting at most ``wait`` seconds for another. Creates the folder."""
         from filelock import FileLock, Timeout
 
-        if self.current() is None and self.path.is_dir():
-            strangers = sorted(each.name for each in self.path.iterdir() if not _OURS.fullmatch(each.name))
-            if strangers:
-                raise StoreError(f"{self.path} is not a store, and is not empty: it holds {strangers[0]}")
+        # Listed first: another writer makes the manifest before any generation.
+        names = sorted(each.name for each in self.path.iterdir()) if self.path.is_dir() else []
+        strangers = [name for name in names if not _BEFORE_MANIFEST.fullmatch(name)]
+        if self.current() is None and strangers and not (self.path / _MANIFEST).exists():
+            raise StoreError(f"{self.path} is not a store, and is not empty: it holds {strangers[0]}")
         self.path.mkdir(parents=True, exist_ok=True)
         lock = FileLock(self.path / "writer.lock")
         try:
@@ -97,6 +99,8 @@ class Folder:
             except Timeout:
                 raise StoreError(f"another build is writing to {self.path}; try again when it ends") from None
         try:
+            if self.current() is None:
+                self._write_manifest(None)
             self._sweep()
             yield
         finally:
@@ -113,12 +117,15 @@ class Folder:
 
     def publish(self, generation: Path) -> None:
         """Make a generation the current one, durably and at once."""
+        _sync(generation / LEDGER)
+        _sync(generation)
+        self._write_manifest(generation.name)
+
+    def _write_manifest(self, generation: str | None) -> None:
         draft = self.path / f"{_MANIFEST}.new"
-        draft.write_text(
-            json.dumps({"format": FORMAT, "generation": generation.name}) + "\n", encoding="utf-8"
-        )
-        for path in (generation / LEDGER, generation, draft, self.path):
-            _sync(path)
+        draft.write_text(json.dumps({"format": FORMAT, "generation": generation}) + "\n", encoding="utf-8")
+        _sync(draft)
+        _sync(self.path)
         draft.replace(self.path / _MANIFEST)
         _sync(self.path)
 

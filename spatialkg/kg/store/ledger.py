@@ -198,7 +198,7 @@ class Ledger:
             self._depart(place)
 
     def _surround(self, root: int) -> None:
-        """Keep a mentioned place's surroundings in the graph, and let go of those of one no longer mentioned."""
+        """Keep a place's surroundings in the graph for as long as it is mentioned."""
         mentioned = self._db.execute("SELECT 1 FROM mentions WHERE place = ? LIMIT 1", (root,)).fetchone()
         held = self._db.execute(
             "SELECT 1 FROM surroundings WHERE place = ?1 AND root = ?1", (root,)

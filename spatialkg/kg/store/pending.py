@@ -1,4 +1,4 @@
-"""Annotations that a build has made but not yet committed, so that a second attempt need not make them again."""
+"""Annotations that a build has made but not yet committed, from which a second attempt resumes."""
 
 import sqlite3
 from contextlib import closing

@@ -27,7 +27,7 @@ __all__ = ["Records", "StoredDocument"]
 C = TypeVar("C", bound=Claim)
 
 _CACHED_DOCUMENTS = 32
-_REPEATS = 3
+_REPEATS = 10
 """How many of the claims that make one accepted statement are listed in a conflict."""
 
 
@@ -153,11 +153,11 @@ class Records:
         )
 
     def relation(self, a: str, b: str) -> frozenset[str]:
-        """The base relations that ``a`` can have to ``b``. Either may be a gazetteer place outside the store."""
+        """The base relations that ``a`` can have to ``b``. Either may be any gazetteer place."""
         return frozenset(RCC8.names(self.entailment.relation(self._number(a), self._number(b))))
 
     def premises(self, a: str, b: str, relations: frozenset[str]) -> tuple[Claim, ...] | None:
-        """A minimal set of claims and facts from which ``a`` has one of ``relations`` to ``b``, if any does."""
+        """A minimal set of claims and facts from which ``a`` has one of ``relations`` to ``b``, if any."""
         found = self.entailment.premises(self._number(a), self._number(b), RCC8.mask(*relations))
         return None if found is None else tuple(self.claims_of(statement, 1)[0] for statement in found)
 
@@ -184,7 +184,7 @@ class Records:
         return [iri for (iri,) in rows]
 
     def cited_iris(self, statement: Statement, finding: Finding) -> list[str]:
-        """The claims that stand for a statement in a conflict: all if it is set aside, else the strongest few."""
+        """The claims that stand for a statement in a conflict: all if it is set aside, else a few."""
         return self.claim_iris(statement, -1 if statement in finding.lost else _REPEATS)
 
     def claims_of(self, statement: Statement, limit: int = -1) -> list[Claim]:
@@ -268,7 +268,8 @@ class Records:
         """The places of which anything at all is stated."""
         return self.db.execute(
             """SELECT id, iri FROM places WHERE entry IS NOT NULL
-               OR id IN (SELECT a FROM links UNION SELECT b FROM links UNION SELECT place FROM mentions WHERE mapped)"""
+               OR id IN (SELECT a FROM links UNION SELECT b FROM links)
+               OR id IN (SELECT place FROM mentions WHERE mapped)"""
         ).fetchall()
 
 

@@ -37,7 +37,7 @@ _log = logging.getLogger(__name__)
 
 
 class Revision:
-    """Changes a ledger and, through ``edits``, its triples. Without ``edits`` it finds conflicts but infers nothing."""
+    """Changes a ledger and its triples. Without ``edits`` it finds conflicts, but infers nothing."""
 
     def __init__(self, db: sqlite3.Connection, gazetteer: "Gazetteer", edits: Edits | None) -> None:
         self._db, self._gazetteer, self._edits = db, gazetteer, edits

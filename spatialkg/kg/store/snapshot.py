@@ -43,7 +43,7 @@ class Snapshot(Records):
 
     @property
     def prefixes(self) -> dict[str, str]:
-        """The prefixes that queries have declared; ``graph:inferred`` and its like are the store's own graphs."""
+        """The prefixes that queries have declared, with ``graph:`` for the store's own graphs."""
         return {**PREFIXES, "graph": f"{self.base}graph/"}
 
     def close(self) -> None:

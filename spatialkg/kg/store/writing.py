@@ -28,7 +28,7 @@ __all__ = ["MemoryStore", "on_trial", "revising"]
 _log = logging.getLogger(__name__)
 
 _COMPACT_AFTER = 3
-"""After this many bulk loads, each of which adds a file that every look-up must try, the dataset is compacted."""
+"""After this many bulk loads, each adding a file that look-ups must try, the dataset is compacted."""
 
 
 @contextmanager
@@ -116,7 +116,7 @@ def _next_generation(
         db.execute("BEGIN")
         revision = Revision(db, gazetteer, edits)
         if previous and previous.settings != settings:
-            _log.info("the base, the gazetteer or spatialkg has changed: deriving the graph again")
+            _log.warning("the base, the gazetteer or spatialkg has changed: deriving the graph again")
             revision.adopt(previous.db)
         yield revision
         if not revision.changed:

@@ -12,7 +12,17 @@ from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.reason import RCC8, Constraint, Network, rcc
 from tests.kg.notation import GAZETTEER, Note, add, iri, minute, quads, region, table
 
-GROUNDED = ["Kisumu", "Nairobi", "Kenya", "Uganda", "Kampala", "East Africa", "Lake Victoria", "Texas", "Houston"]
+GROUNDED = [
+    "Kisumu",
+    "Nairobi",
+    "Kenya",
+    "Uganda",
+    "Kampala",
+    "East Africa",
+    "Lake Victoria",
+    "Texas",
+    "Houston",
+]
 OWN = ["clinic", "farm", "river", "zone", "N:Kenya"]
 NAMES = ["TPP,NTPP"] * 4 + ["NTPP", "TPP,NTPP,EQ", "EC", "PO", "DC", "DC,EC", "EQ", "DC,EC,PO,TPPI,NTPPI"]
 
@@ -21,7 +31,9 @@ def random_note(rng, id):
     note, places = Note(id), rng.sample(GROUNDED, 3) + rng.sample(OWN, 2)
     for _ in range(rng.randint(0, 3)):
         first, second = rng.sample(places, 2)
-        note.link(first, rng.choice(["IN"] * 5 + ["EC", "PO", "DC", "EQ"]), second, rng.choice([0.5, 0.88, 0.9]))
+        note.link(
+            first, rng.choice(["IN"] * 5 + ["EC", "PO", "DC", "EQ"]), second, rng.choice([0.5, 0.88, 0.9])
+        )
     for _ in range(rng.randint(0, 2)):
         period = rng.choice([None, minute("2021-05-03T12:00"), minute("2021-05-04T12:00")])
         note.at("Amina", "be", rng.choice(places), "".join(rng.choices("YYyN?", k=3)), period)
@@ -79,7 +91,9 @@ def whole_network(snapshot):
     ]
     entries = filter(None, map(GAZETTEER.entry_of_iri, places))
     stated += [(a.iri, b.iri, GAZETTEER.relation(a, b)) for a, b in combinations(entries, 2)]
-    return places, Network(len(places), [Constraint(places[a], places[b], RCC8.mask(*names)) for a, b, names in stated])
+    return places, Network(
+        len(places), [Constraint(places[a], places[b], RCC8.mask(*names)) for a, b, names in stated]
+    )
 
 
 def stored_properties(snapshot):
@@ -117,7 +131,10 @@ def test_texts_get_all_containment_and_disjointness_and_nothing_false(seed):
     assert network.is_consistent()
     stored = stored_properties(snapshot)
     within = next(term for term, allowed in PROPERTIES.items() if RCC8.mask(*allowed) == rcc.PART)
-    for a in [*(each for each in places if "#" in each), *(iri(name) for name in GROUNDED if iri(name) in places)]:
+    for a in [
+        *(each for each in places if "#" in each),
+        *(iri(name) for name in GROUNDED if iri(name) in places),
+    ]:
         row, apart = network.row(places[a]), dict(snapshot.separated(a))
         for b in places.keys() - {a}:
             exact = frozenset(RCC8.names(row[places[b]]))

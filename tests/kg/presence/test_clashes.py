@@ -1,0 +1,96 @@
+import pytest
+
+from spatialkg import SpatialGraph
+from spatialkg.extract.annotation import EntityKind
+from spatialkg.kg.claims import LocationClaim
+from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from tests.kg.notation import Note, add, day, minute, values
+
+NOON, MONDAY = minute("2021-05-03T12:00"), day("2021-05-03")
+
+
+def conflicts(*items, possible=False):
+    return add(SpatialGraph(), *items).snapshot.conflicts(possible)
+
+
+def test_an_individual_is_not_in_two_discrete_places_at_one_instant():
+    note = (
+        Note()
+        .at("Amina", "be", "Kisumu", "?Y?", NOON)
+        .at("Amina", "speak", "Paris", "?Y?", NOON, confidence=0.6)
+    )
+    graph = add(SpatialGraph(), note)
+    (conflict,) = graph.snapshot.conflicts()
+    assert [claim.document for claim in conflict.claims] == ["note", "note", "gazetteer"]
+    assert conflict.disputed == {conflict.claims[1].iri}
+    places = values(graph, "SELECT ?l { ?f skg:place/rdfs:label ?l }")
+    assert "Kenya" in places
+    assert "Paris" not in places
+
+
+def test_events_said_to_be_simultaneous_are_one_instant():
+    (conflict,) = conflicts(
+        Note().at("Amina", "be", "Kenya", "?Y?").at("Amina", "be", "Peru", "?Y?").order(0, "=", 1)
+    )
+    assert len(conflict.disputed) == 2
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        Note().at("Amina", "be", "Kisumu", "?Y?", MONDAY).at("Amina", "be", "Nairobi", "?Y?", MONDAY),
+        Note().at("Amina", "be", "Kisumu", "?Y?", NOON).at("Amina", "be", "Kenya", "?Y?", NOON),
+        Note().at("Amina", "be", "Kisumu", "?Y?", NOON).at("Amina", "be", "Paris", "?y?", NOON),
+        Note().at("Amina", "be", "Kisumu", "?Y?", NOON).at("Omar", "be", "Paris", "?Y?", NOON),
+        Note().at("Amina", "go", "Kenya", "NNY", MONDAY).at("Amina", "eat", "Kisumu", "?Y?", MONDAY),
+        Note().at("Amina", "be", "Kisumu", "?N?", MONDAY).at("Amina", "be", "Kenya", "?Y?", MONDAY),
+        Note()
+        .at("troops", "be", "Kenya", "?Y?", NOON, EntityKind.GROUP)
+        .at("troops", "be", "Peru", "?Y?", NOON),
+    ],
+    ids=["one day", "nested", "probable", "two people", "a journey", "elsewhere in it", "a group"],
+)
+def test_compatible_whereabouts_do_not_clash(note):
+    assert conflicts(note) == []
+
+
+def test_being_somewhere_clashes_with_not_being_in_its_container_all_that_day():
+    (conflict,) = conflicts(
+        Note().at("Amina", "be", "Kenya", "?N?", MONDAY).at("Amina", "eat", "Kisumu", "?Y?", NOON)
+    )
+    assert sum(isinstance(claim, LocationClaim) for claim in conflict.claims) == 2
+
+
+@pytest.fixture
+def namesakes():
+    return Note("a").at("Amina", "be", "Kenya", "?Y?", NOON), Note("b").at("Amina", "be", "Peru", "?Y?", NOON)
+
+
+def test_namesakes_clash_only_possibly(namesakes):
+    assert conflicts(*namesakes) == []
+    (conflict,) = conflicts(*namesakes, possible=True)
+    assert (conflict.possible, conflict.disputed) == (True, frozenset())
+
+
+def test_a_declared_identity_makes_the_clash_certain_until_it_is_removed(namesakes):
+    graph = add(SpatialGraph(), *namesakes)
+    declaration = graph.declare_same(
+        Referent(name="amina", document="a"), Referent(name="Amina", document="b")
+    )
+    (conflict,) = graph.snapshot.conflicts(possible=True)
+    assert not conflict.possible
+    assert values(graph, "SELECT ?f { ?f a skg:LocationFact }") == []
+    assert len(values(graph, "SELECT ?a { ?a owl:sameAs ?b }")) == 2
+    graph.remove(declaration)
+    assert values(graph, "SELECT ?a { ?a owl:sameAs ?b }") == []
+    assert len(values(graph, "SELECT ?f { ?f a skg:LocationFact }")) == 4
+
+
+def test_entities_are_one_through_an_outside_iri_whichever_comes_first(namesakes):
+    iris = values(
+        add(SpatialGraph(), *namesakes), "SELECT (REPLACE(STR(?e), '#', '%') AS ?i) { ?e a skg:Entity }"
+    )
+    outside = Referent(iri="http://www.wikidata.org/entity/Q1")
+    identities = tuple(Identity(Referent(iri=each.replace("%", "#")), outside) for each in iris)
+    graph = add(SpatialGraph(), ClaimSet("same.ttl", "same.ttl", identities=identities))
+    assert len(add(graph, *namesakes).snapshot.conflicts()) == 1
