@@ -10,7 +10,7 @@ from spatialkg.check.bearings import Compass, by_position
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.offsets import Offset, agreement, offset_of
 from spatialkg.check.statement import Relation
-from spatialkg.check.verdict import Evidence, Outcome
+from spatialkg.check.verdict import Evidence, Outcome, indented
 from spatialkg.check.wording import evidence_of, relation_in_words, steps_of
 from spatialkg.extract.measures import point_name
 from spatialkg.gazetteer import NameKind, rcc8
@@ -47,7 +47,7 @@ class Report:
     def __str__(self) -> str:
         heading = "Possible conflict, if the namesakes are one" if self.possible else "Conflict"
         lines = [*(f"- {claim}" for claim in self.claims), *self.explanation]
-        return "\n  ".join([f"{heading} ({self.kind}):", *lines])
+        return indented(f"{heading} ({self.kind}):", lines)
 
     def to_json(self) -> dict[str, Any]:
         """What ``check --format json`` prints."""

@@ -98,6 +98,8 @@ class _Trial:
         self.evidence += map(evidence_of, bearing.grounds)
         if bearing.measurement:
             self.evidence.append(bearing.measurement)
+            if bearing.outcome is Outcome.UNKNOWN:
+                self._unknown("that is too far from the claim to support it, and too near to refute it")
         elif not bearing.grounds:
             self._unknown(f"no direction or distance from {pair[1].label} to {pair[0].label} is known")
 

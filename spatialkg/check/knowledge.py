@@ -122,7 +122,8 @@ class Knowledge:
 
     def measured(self, a: Bearer, b: Bearer) -> rcc8.Relation:
         """The relation of two places by the polygons that users gave for them, in any files."""
-        first, second = self._polygon(a), self._polygon(b)
+        first = self._polygon(a)
+        second = first and self._polygon(b)
         if first is None or second is None:
             return rcc8.ANY
         from spatialkg.kg.structured.measuring import measure

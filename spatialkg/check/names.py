@@ -18,6 +18,7 @@ _WORDS = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encod
 _GRAMMATICAL, _PRONOUNS, _PARTICLES = (
     set(_WORDS[key].split()) for key in ("grammatical", "pronouns", "particles")
 )
+_WIDER = _WORDS["wider"]
 
 KINDS = {
     noun.replace("_", " "): frozenset(Kind[kind.upper()] for kind in kinds.split())
@@ -59,12 +60,13 @@ class Name:
 
     @property
     def likely(self) -> tuple[Bearer, ...]:
-        """The bearers that are about as prominent as the first, and any famous country or state."""
+        """The bearers about as prominent as the first, and famous wide ones: Georgia the state, all Korea."""
         return tuple(
             each
             for each in self.candidates
             if each.prominence >= self.candidates[0].prominence - _COMPARABLE
-            or (each.primary and each.prominence >= _FAMOUS and each.is_a(*_LISTED))
+            or (each.prominence >= _FAMOUS and each.is_a(Kind.REGION, Kind.ISLAND))
+            or (each.prominence >= _FAMOUS and each.is_a(*_LISTED) and each.primary)
         )
 
     @property
@@ -147,6 +149,9 @@ class Names:
 
     def _entries(self, text: str) -> list[Bearer]:
         matches = [m for m in self._knowledge.gazetteer.lookup(text) if m.kind is not NameKind.DEMONYM]
+        matches += (
+            self._knowledge.gazetteer.lookup(_WIDER[text.lower()])[:1] if text.lower() in _WIDER else ()
+        )
         main = max((m.prominence for m in matches if m.kind is NameKind.PRIMARY), default=0)
         # An alias yields to a famous main name (Gold Coast was Ghana), or to one in full ("Nevada County").
         full = main > 0 and _WITH_NOUN[1].fullmatch(text)
@@ -157,6 +162,8 @@ class Names:
             called = entry.prominence >= _FAMOUS or fold(text) in fold(entry.name)
             prominence = min(match.prominence, ceiling) if alias else match.prominence
             primary = match.kind is NameKind.PRIMARY and called
+            if match.kind in (NameKind.CODE, NameKind.ABBREVIATION) and entry.kind in _LISTED:
+                prominence, primary = entry.prominence, True  # "WA" means two states equally well.
             bearers.append(Bearer(entry.iri, entry.name, prominence, entry, primary=primary))
         return list(_ranked(bearers))
 
@@ -187,10 +194,10 @@ def _ranked(bearers: Iterable[Bearer]) -> tuple[Bearer, ...]:
 def _stands_out(ranked: tuple[Bearer, ...]) -> bool:
     """Lists of countries and states are complete, and the towns that the gazetteer lacks are tiny."""
     first, *others = ranked
-    if first.entry and others and others[0].entry and first.entry.number in others[0].entry.setting.lineage:
-        first = others.pop(0)  # The town for which the municipality is named.
     if first.entry is None or first.is_a(*_LISTED) or first.sprawls:
         return True
+    if others and others[0].entry and first.entry.number in others[0].entry.setting.lineage:
+        first = others.pop(0)  # The town for which the municipality is named.
     rivals = (each for each in others if each.prominence >= first.prominence - _COMPARABLE)
     return first.prominence >= _WELL_KNOWN and all(each.is_division or not each.primary for each in rivals)
 

@@ -6,7 +6,7 @@ from typing import Any
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
-from spatialkg.check.wording import evidence_of, relation_in_words, steps_of
+from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
 from spatialkg.gazetteer import Entry, Kind, rcc8
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.geodesy import rough_km
@@ -76,7 +76,7 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
         if premises is None:
             yield Evidence(f"by their polygons, {relation_in_words(a.label, known, b.label)}", "measurement")
         else:
-            yield from map(evidence_of, premises)
+            yield from map(evidence_of, outward(premises, a.iri))
             claims = [claim for claim in premises if isinstance(claim, RelationClaim)]
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:

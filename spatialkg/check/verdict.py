@@ -1,11 +1,12 @@
 """The answer to a claim, with its evidence and the reading of each name."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any
 
-__all__ = ["Evidence", "NameReading", "Outcome", "Verdict"]
+__all__ = ["Evidence", "NameReading", "Outcome", "Verdict", "indented"]
 
 
 class Outcome(StrEnum):
@@ -60,7 +61,7 @@ class Evidence:
         if self.document is None or self.quote is None or self.source == "gazetteer":
             return f"{text} [gazetteer]" if self.source == "gazetteer" else text
         where = self.document if self.line is None else f"{self.document}:{self.line}"
-        return f'{text} [{where}: "{" ".join(self.quote.split())}"]'
+        return f'{text} [{where}: "{self.quote}"]'
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,8 +91,13 @@ class Verdict:
     def __str__(self) -> str:
         lines = [str(evidence) for evidence in self.evidence]
         lines += [f'"{reading.name}" is read as {reading.place}' for reading in self.readings]
-        return "\n  ".join([f"{self.verdict}: {self.claim}", *lines])
+        return indented(f"{self.verdict}: {self.claim}", lines)
 
     def to_json(self) -> dict[str, Any]:
         """What ``verify --format json`` prints."""
         return asdict(self)
+
+
+def indented(heading: str, lines: Iterable[str]) -> str:
+    """A heading over its lines. Line breaks and terminal codes in users' text become spaces."""
+    return "\n  ".join(re.sub(r"[\s\x00-\x1f\x7f-\x9f]+", " ", line) for line in (heading, *lines))

@@ -1,6 +1,5 @@
 """The verdict on a claim in words."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,12 +11,8 @@ from spatialkg.gazetteer import Gazetteer
 if TYPE_CHECKING:
     from spatialkg.kg.store.records import Records
 
-__all__ = ["Judge", "verify"]
+__all__ = ["verify"]
 
-Judge = Callable[[str, Knowledge], Verdict | None]
-"""Gives its verdict on a claim, or None if the claim is not of its kind."""
-
-_JUDGES: tuple[Judge, ...] = (judge_spatial_claim,)
 _LONGEST_CLAIM = 1000
 _NOT_UNDERSTOOD = Evidence("the claim is not in a form that is understood", "reading")
 
@@ -30,14 +25,16 @@ def verify(claim: str, *, gazetteer: Gazetteer | None = None, records: "Records 
     >>> verify("Lyon is in Germany.").verdict.value
     'refuted'
     """
-    undecided = []
+    from spatialkg.whereabouts.judging import judge_whereabouts  # It builds on this package.
+
+    answer = Verdict(claim, Outcome.UNKNOWN, (_NOT_UNDERSTOOD,))
     if len(claim) <= _LONGEST_CLAIM:
         knowledge = Knowledge(gazetteer or (records.gazetteer if records else Gazetteer()), records)
         words = " ".join(claim.split()).strip("\"'“”‘’ ")
-        for judge in _JUDGES:
+        # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
+        for judge in (judge_whereabouts, judge_spatial_claim):
             if (verdict := judge(words, knowledge)) is not None:
-                if verdict.verdict is not Outcome.UNKNOWN:
-                    return replace(verdict, claim=claim)
-                undecided.append(replace(verdict, claim=claim))
-    fallback = Verdict(claim, Outcome.UNKNOWN, (_NOT_UNDERSTOOD,))
-    return max(undecided, key=lambda verdict: len(verdict.readings), default=fallback)
+                answer = replace(verdict, claim=claim)
+                if verdict.readings:
+                    break
+    return answer

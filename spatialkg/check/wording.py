@@ -11,7 +11,7 @@ from spatialkg.gazetteer.rcc8 import Relation
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
 from spatialkg.reason.calculus import ALLEN, RCC8
 
-__all__ = ["evidence_of", "relation_in_words", "sentence_of", "steps_of"]
+__all__ = ["evidence_of", "outward", "relation_in_words", "sentence_of", "steps_of"]
 
 _CERTAINTIES = {
     Certainty.CERT_YES: "is",
@@ -66,6 +66,16 @@ def evidence_of(claim: Claim, *, disputed: bool = False) -> Evidence:
         claim.confidence,
         disputed,
     )
+
+
+def outward(claims: Sequence[Claim], start: str) -> list[Claim]:
+    """``claims`` in the order in which they lead away from the place ``start``."""
+    reached, rest, ordered = {start}, list(claims), []
+    while linked := [claim for claim in rest if {claim.subject.iri, claim.object.iri} & reached]:
+        ordered += linked
+        rest = [claim for claim in rest if claim not in linked]
+        reached.update(node.iri for claim in linked for node in (claim.subject, claim.object))
+    return ordered + rest
 
 
 def steps_of(premises: Sequence[RelationClaim], a: str, b: str, relation: Relation) -> list[str]:

@@ -77,6 +77,14 @@ def test_a_county_of_the_same_name_does_not_stand_in_for_a_state():
 
 
 @pytest.mark.parametrize(
+    "claim",
+    ["Seattle is in WA", "Toronto is in CA", "Pyongyang is in Korea", "Brazil is in America"],
+)
+def test_a_claim_that_is_true_of_another_common_sense_of_its_container_is_not_refuted(claim):
+    assert verdict(claim).verdict is not Outcome.REFUTED
+
+
+@pytest.mark.parametrize(
     ("claim", "outcome"),
     [
         ("Lyon is in Germany and Zorbleton is in France", "refuted"),

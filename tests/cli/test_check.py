@@ -81,3 +81,17 @@ def test_an_unreadable_file_is_named_and_the_rest_are_still_checked():
 
 def test_there_must_be_something_to_check():
     assert run("check").exit_code == run("check", "--store", "none").exit_code == 2
+
+
+def test_someone_elses_store_is_checked_through_its_endpoint(triplestore):
+    drawn = """@prefix : <http://example.org/map#> . @prefix geo: <http://www.opengis.net/ont/geosparql#> .
+        :a geo:sfTouches :b ; geo:hasGeometry :shapeA . :b geo:hasGeometry :shapeB .
+        :shapeA geo:asWKT "POLYGON((0 0, 1 0, 1 1, 0 0))"^^geo:wktLiteral .
+        :shapeB geo:asWKT "POLYGON((5 0, 6 0, 6 1, 5 0))"^^geo:wktLiteral ."""
+    triplestore.load(Path("campus.ttl").read_text(), "urn:check:campus")
+    triplestore.load(drawn, "urn:check:map")
+    address = ("--endpoint", triplestore.query_url)
+    (stated,) = conflicts(*address, "--graph", "urn:check:campus")
+    (measured,) = conflicts(*address, "--graph", "urn:check:map")
+    assert (len(stated), {document for document, _ in stated}) == (3, {triplestore.query_url})
+    assert any("is apart from" in quote for _, quote in measured)

@@ -9,7 +9,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.rcc8 import WITHIN, Relation, converse
+from spatialkg.gazetteer.rcc8 import Relation, converse
 from spatialkg.kg.claimset import Assertion, ClaimSet, Region
 from spatialkg.kg.meaning import link_relations
 from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
@@ -49,12 +49,11 @@ def claims_of(
         _drawn(feature, number, bearers, source, gazetteer) for number, feature in enumerate(features, 1)
     ]
     known = {name_key(name): region for f, region in zip(features, drawn, strict=True) for name in f.names}
-    containers = defaultdict(list)
+    rows: defaultdict[str, list[tuple[Relation, str]]] = defaultdict(list)
     for each in said:
-        if isinstance(each.subject, str) and each.relations <= WITHIN:
-            containers[name_key(each.subject)].append(each.object)
-        elif isinstance(each.subject, str) and converse(each.relations) <= WITHIN:
-            containers[name_key(each.object)].append(each.subject)
+        if isinstance(each.subject, str):
+            rows[name_key(each.subject)].append((each.relations, each.object))
+            rows[name_key(each.object)].append((converse(each.relations), each.subject))
 
     def region_of(name: str | int, line: int | None) -> Region:
         if isinstance(name, int):
@@ -64,7 +63,7 @@ def claims_of(
                 f"{bearers[key]} features are called {name!r}: give each an id", source.label, line
             )
         if key not in known:
-            known[key] = named_region(name, containers[key], gazetteer)
+            known[key] = named_region(name, rows[key], gazetteer)
         return known[key]
 
     assertions = []

@@ -9,7 +9,7 @@ from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claimset import ClaimSet
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
-from spatialkg.kg.structured.relations import parse_relation
+from spatialkg.kg.structured.relations import relation_named
 from spatialkg.kg.structured.shapes import shape_of_geojson
 from spatialkg.tables import match_columns
 from spatialkg.textfiles import parse_json, read_text
@@ -69,13 +69,9 @@ def _names(member: dict[str, Any]) -> tuple[str, ...]:
 def _said(number: int, feature: Feature, properties: dict[str, Any], named: set[str]) -> Iterator[Said]:
     """A property such as ``"within": "Zone A"``. One with a short name may be an ordinary attribute."""
     for key, value in properties.items():
-        spelled_out = key.rpartition(":")[2].startswith(("sf", "eh", "rcc8"))
-        names = _texts(value if isinstance(value, list) else [value])
-        targets = [name for name in names if spelled_out or (name_key(name) in named and not name.isdigit())]
-        try:
-            relations = parse_relation(key) if targets else frozenset()
-        except InputError:
-            continue
-        for target in targets:
+        if relations := relation_named(key):
+            spelled_out = key.rpartition(":")[2].startswith(("sf", "eh", "rcc8"))
             subject = feature.names[0] if feature.names else f"feature {number + 1}"
-            yield Said(number, relations, target, f"{subject} {key} {target}")
+            for target in _texts(value if isinstance(value, list) else [value]):
+                if spelled_out or (name_key(target) in named and not target.isdigit()):
+                    yield Said(number, relations, target, f"{subject} {key} {target}")

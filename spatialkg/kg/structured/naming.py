@@ -2,7 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
@@ -10,7 +13,7 @@ from pyoxigraph import NamedNode
 from spatialkg.extract.wordlists import word_lists
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.entry import DIVISIONS
-from spatialkg.gazetteer.rcc8 import WITHIN
+from spatialkg.gazetteer.rcc8 import APART, SHARING, WITHIN, Relation, converse
 from spatialkg.kg.claimset import Region
 from spatialkg.kg.naming import DEFAULT_BASE
 
@@ -19,10 +22,11 @@ __all__ = ["file_iri", "local_name", "name_key", "named_region", "own_region", "
 _SHARED = f"{DEFAULT_BASE}region/"
 _GEONAMES = re.compile(r"https?://(?:sws|www)\.geonames\.org/(\d+)(?:/[^/]*)?")
 _LABEL = re.compile(r"\d|_|(^|\s)[A-Za-z]\s*$")  # "Ward 7", "zone_north", "Zone B"
-_WELL_KNOWN = 4.0  # The prominence of a town of 10,000.
-_HAMLET = 3.0  # Below this, a namesake does not excuse a mistake about a well-known place.
+_FAMOUS, _HAMLET = 5.0, 3.5  # Prominences: about the logarithm of a population.
+_ROWS_READ = 12
 
 
+@lru_cache(4096)
 def name_key(name: str) -> str:
     """What two spellings of one name share."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
@@ -57,28 +61,54 @@ def own_region(name: str, gazetteer: Gazetteer) -> Region:
     return Region(" ".join(name.split()), _SHARED + quote(name_key(name), safe=""))
 
 
-def named_region(name: str, containers: Iterable[str], gazetteer: Gazetteer) -> Region:
+def named_region(name: str, rows: Sequence[tuple[Relation, str]], gazetteer: Gazetteer) -> Region:
     """The gazetteer's place if ``name`` plainly means one, and otherwise the user's own.
 
-    It does if it is a gazref, if a bearer of it lies in one of the places that the user says it is in (or
-    names after a comma), or if one well-known place dominates it.
+    ``rows`` are the relations that the user gives it to other names. It means the famous bearer that they fit
+    best, or a lesser one that lies where they say. Failing that, it means the place that dominates the name.
     """
-    entry = (gazetteer.entry(name) if ":" in name else None) or _entry(name, list(containers), gazetteer)
+    entry = gazetteer.entry(name) if ":" in name else None
+    entry = entry or _fitting(name, rows[:_ROWS_READ], gazetteer) or _dominant(name, gazetteer)
     if entry is None and "," in name:
-        town, _, qualifier = name.partition(",")
-        entry = _inside(_bearers(town, gazetteer), [qualifier.split(",")[0]], gazetteer)
+        town, qualifier, *_ = name.split(",")
+        entry = _fitting(town, [(WITHIN, qualifier)], gazetteer)
     return Region(entry.name, gazref=entry.gazref) if entry else own_region(name, gazetteer)
 
 
-def _entry(name: str, containers: list[str], gazetteer: Gazetteer) -> Entry | None:
+def _dominant(name: str, gazetteer: Gazetteer) -> Entry | None:
     bearers = _bearers(name, gazetteer)
-    dominant = gazetteer.dominant(name) if bearers else None
-    if dominant and (dominant not in bearers or dominant.prominence < _WELL_KNOWN):
-        dominant = None
-    if dominant and dominant.kind is Kind.COUNTRY:  # Lebanon in the United States is a mistake, not a town.
-        containers = [c for c in containers if any(e.kind is Kind.STATE for e in _bearers(c, gazetteer)[:1])]
-    rivals = [each for each in bearers if not dominant or each.prominence >= _HAMLET]
-    return _inside(rivals, containers, gazetteer) or dominant
+    return bearers[0] if bearers and bearers[0] == gazetteer.dominant(name) else None
+
+
+def _fitting(name: str, rows: Sequence[tuple[Relation, str]], gazetteer: Gazetteer) -> Entry | None:
+    """The bearer of which the gazetteer confirms the most containments and borders."""
+    bearers = _bearers(name, gazetteer)
+    confirmed: Counter[Entry] = Counter()
+    for said, other in rows if bearers else ():
+        others = _bearers(other, gazetteer) if "DC" not in said else []
+        for a, b in product(bearers, others):
+            inner, outer, rivals = (b, a, others) if converse(said) <= WITHIN else (a, b, bearers)
+            nested = said <= WITHIN or converse(said) <= WITHIN
+            if (
+                a != b
+                and outer.prominence >= _FAMOUS
+                and _could_mean(inner, rivals[0], outer if nested else None)
+            ):
+                known = gazetteer.relation(a, b)
+                confirmed[a] += (
+                    bool(known & said) and not known & APART and (known <= SHARING) == (said <= SHARING)
+                )
+    best = max(bearers, key=confirmed.__getitem__, default=None)
+    return best if best and confirmed[best] else None
+
+
+def _could_mean(bearer: Entry, first: Entry, container: Entry | None) -> bool:
+    """A lesser namesake counts only in a division that the user names, and not for a country in one."""
+    if bearer.prominence >= _FAMOUS:
+        return True
+    if container is None or container.kind not in DIVISIONS or first.kind is container.kind is Kind.COUNTRY:
+        return False
+    return first.prominence < _FAMOUS or bearer.prominence >= _HAMLET
 
 
 def _bearers(name: str, gazetteer: Gazetteer) -> list[Entry]:
@@ -90,10 +120,3 @@ def _bearers(name: str, gazetteer: Gazetteer) -> list[Entry]:
     )
     spelled = (NameKind.PRIMARY,) if short else set(NameKind) - {NameKind.DEMONYM}
     return [match.entry for match in gazetteer.lookup(name) if match.kind in spelled]
-
-
-def _inside(bearers: list[Entry], containers: list[str], gazetteer: Gazetteer) -> Entry | None:
-    outer = [entry for name in containers if bearers for entry in _bearers(name, gazetteer)[:3]]
-    outer = [entry for entry in outer if entry.kind in DIVISIONS and entry.prominence >= _WELL_KNOWN]
-    inside = (a for a in bearers for b in outer if a != b and gazetteer.relation(a, b) <= WITHIN)
-    return next(inside, None)

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from difflib import get_close_matches
+from functools import lru_cache
 from importlib.resources import files
 
 from pyoxigraph import NamedNode
@@ -12,7 +13,7 @@ from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import GEO
 
-__all__ = ["CONNECTED", "TOPOLOGICAL", "is_identity", "parse_relation"]
+__all__ = ["CONNECTED", "TOPOLOGICAL", "is_identity", "parse_relation", "relation_named"]
 
 CONNECTED = PROPERTIES[GEO.sfIntersects]
 
@@ -37,6 +38,7 @@ _SPELLINGS = {term.value.rpartition("#")[2]: relations for term, relations in TO
 _BY_KEY = {_key(spelling): relations for spelling, relations in _SPELLINGS.items()}
 
 
+@lru_cache(256)
 def parse_relation(text: str) -> Relation:
     """The meaning of a relation's name, of several that are alternatives, or of "not" before either.
 
@@ -55,6 +57,12 @@ def parse_relation(text: str) -> Relation:
     return frozenset(allowed)
 
 
+def relation_named(name: str) -> Relation | None:
+    """The meaning of a single name, if it is that of a relation."""
+    return _BY_KEY.get(_key(name))
+
+
+@lru_cache(256)
 def is_identity(text: str) -> bool:
     """Whether a relation's name is a spelling of owl:sameAs."""
     return _key(text) in ("same", "sameas", "thesameas")

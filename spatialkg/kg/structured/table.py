@@ -100,7 +100,8 @@ def _said(row: Row) -> Said:
     try:
         relations = parse_relation(row["relation"])
     except InputError as error:
-        raise row.error(error.cause) from None
+        hint = "; a header must name the columns subject, relation and object" if row.line == 1 else ""
+        raise row.error(error.cause + hint) from None
     return Said(subject, relations, target, _quote(row), row.line, 1.0 if confidence is None else confidence)
 
 
