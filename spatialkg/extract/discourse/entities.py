@@ -57,7 +57,7 @@ class Cast:
         for sentence in sentences:
             self._recent.appendleft([])
             for word in sentence.words:
-                if _is_mention(word) and word.start not in places:
+                if _is_mention(word) and (word.start not in places or word.kind == "person"):
                     self._recent[0] += [(word, each) for each in self.of(sentence, word)]
 
     def of(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
@@ -89,7 +89,9 @@ class Cast:
             (word, proper_name(self._text, sentence, word))
             for sentence in sentences
             for word in sentence.words
-            if word.upos == "PROPN" and word.deprel not in _INSIDE_NAME and word.start not in places
+            if word.upos == "PROPN"
+            and word.deprel not in _INSIDE_NAME
+            and (word.start not in places or word.kind == "person")
         ]
         votes = Counter[tuple[str, ...]]()
         for word, name in heads:
@@ -180,8 +182,16 @@ class Cast:
             if pronoun == "it":
                 fitting = [(other, each) for other, each in fitting if other.relation in ("nsubj", "obj")]
             if fitting:
-                return _choose(fitting, same_sentence=distance == 0)
+                found = _choose(fitting, same_sentence=distance == 0)
+                return () if found and self._is_outbid(found[0], pronoun, distance) else found
         return ()
+
+    def _is_outbid(self, nearest: Referent, pronoun: str, distance: int) -> bool:
+        """In "Amina left. A driver said that she was ill" the nearest is not known to be a woman at all."""
+        gender = gender_of(pronoun)
+        earlier = self._recent[distance + 1] if distance + 1 < len(self._recent) else []
+        rival = any(word.relation == "nsubj" and each.gender == gender for word, each in earlier)
+        return gender is not None and rival and nearest.gender is None and not nearest.named
 
 
 def _postponed_subject(sentence: Sentence, pronoun: Word) -> Word | None:

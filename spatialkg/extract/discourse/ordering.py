@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 
 from spatialkg.extract.annotation import EventOrder
 from spatialkg.extract.discourse.clauses import WORDS, dependents, is_pluperfect, tense_of
-from spatialkg.extract.discourse.periods import TODAY, Tense, Time
+from spatialkg.extract.discourse.periods import TODAY, Tense, Time, is_instant
 from spatialkg.extract.discourse.timing import Timing
 from spatialkg.extract.syntax import Sentence, Word
 
@@ -16,6 +16,7 @@ __all__ = ["Happening", "order_events"]
 
 _BEFORE, _AFTER, _EQUAL = ("<", "m"), (">", "mi"), ("=",)
 _OVERLAPPING = ("=", "d", "di", "s", "si", "f", "fi", "o", "oi")
+_SENTENCES_APART = 3
 _CONNECTIVES = {
     "after": _BEFORE,
     "following": _BEFORE,
@@ -78,7 +79,7 @@ def _by_undated_times(happenings: Sequence[Happening]) -> _Claims:
         if each.time is None or each.time.basis is None:
             continue
         for entity in each.entities:
-            if each.time.is_instant:
+            if is_instant(each.time.period):
                 first = instants.setdefault((entity, each.time.basis, each.time.period.start), each)
                 yield from [(first, each, _EQUAL)] if first is not each else ()
             if each.time.basis == TODAY:
@@ -98,25 +99,35 @@ def _bounds(timed: tuple[datetime, datetime, Happening]) -> tuple[datetime, date
 def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
     """Main clauses follow each other, until a time or a word such as "earlier" says that they go back."""
     previous: Happening | None = None
+    step: Happening | None = None  # The last action of the present run; states in between leave it be.
     reached: dict[Hashable, datetime] = {}
+    undated: list[tuple[Happening, Happening]] = []  # The steps taken since the last time.
     for each in filter(_is_main, happenings):
         adverbs = dependents(each.sentence, each.clause, "advmod")
-        times = timing.of_sentence[each.number] if not previous or previous.number != each.number else []
-        times = [*times, *([each.time] if each.time else [])]
-        linked = False
-        if previous and each.number - previous.number <= 1:
-            if _is_simultaneous(each):
-                yield previous, each, _EQUAL
-            elif is_pluperfect(each.sentence, each.clause):
-                if not (times or reached or is_pluperfect(previous.sentence, previous.clause)):
-                    yield each, previous, _BEFORE
-            elif not (adverbs & WORDS["flashbacks"] or any(_goes_back(time, reached) for time in times)):
-                linked = bool(adverbs & WORDS["sequels"]) or (_advances(previous) and _advances(each))
-                yield from [(previous, each, _BEFORE)] if linked else ()
-        reached = reached if linked or _is_simultaneous(each) else {}
+        times = [*timing.of_sentence[each.number]] if not previous or previous.number != each.number else []
+        times += [each.time] if each.time else []
+        gap = each.number - previous.number if previous else _SENTENCES_APART + 1
+        looks_back = is_pluperfect(each.sentence, each.clause)
+        if previous and gap <= 1 and _is_simultaneous(each):
+            yield previous, each, _EQUAL
+        elif step and gap <= 1 and looks_back and not (times or reached):
+            yield each, step, _BEFORE
+        if went_back := any(_goes_back(time, reached) for time in times):
+            # The story may have turned back anywhere since its last time, most likely at a change of subject.
+            undated = [pair for pair in undated if pair[0].entities.keys() & pair[1].entities.keys()]
+        if went_back or gap > _SENTENCES_APART or looks_back or adverbs & WORDS["flashbacks"]:
+            step, reached = None, {}
+        elif adverbs & WORDS["sequels"] and previous and gap <= 1:
+            undated.append((previous, each))
+        elif step and _advances(each):
+            undated.append((step, each))
+        if times:
+            yield from ((*pair, _BEFORE) for pair in undated)
+            undated = []
         for time in times:
             reached[time.basis] = max(time.period.start, reached.get(time.basis, datetime.min))
-        previous = each
+        previous, step = each, each if _advances(each) else step
+    yield from ((*pair, _BEFORE) for pair in undated)
 
 
 def _is_main(happening: Happening) -> bool:
@@ -137,7 +148,7 @@ def _is_simultaneous(happening: Happening) -> bool:
 def _goes_back(time: Time, reached: dict[Hashable, datetime]) -> bool:
     if time.basis not in reached:
         return False
-    return (time.period.start if time.is_instant else time.period.end) <= reached[time.basis]
+    return (time.period.start if is_instant(time.period) else time.period.end) <= reached[time.basis]
 
 
 def _advances(happening: Happening) -> bool:

@@ -8,7 +8,7 @@ from enum import IntEnum
 from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.discourse.dates import DAY_PARTS, Stated, combined, find_times
 
-__all__ = ["TODAY", "Calendar", "Tense", "Time", "period_at", "read_period"]
+__all__ = ["TODAY", "Calendar", "Tense", "Time", "is_instant", "period_at", "read_period"]
 
 TODAY = "today"
 """The basis of "yesterday" and "this morning" in a document without a date."""
@@ -33,15 +33,15 @@ class Time:
     basis: Hashable = None
 
     @property
-    def is_instant(self) -> bool:
-        """Whether it is a time on the clock."""
-        return self.period.granularity in (Granularity.HOUR, Granularity.MINUTE)
-
-    @property
     def whole_day(self) -> "Time":
         """The day that holds it, or itself if it is longer."""
         day = period_at(self.period.start, Granularity.DAY)
         return replace(self, period=day) if self.period.end <= day.end else self
+
+
+def is_instant(period: Period) -> bool:
+    """Whether it is a time on the clock."""
+    return period.granularity in (Granularity.HOUR, Granularity.MINUTE)
 
 
 def period_at(moment: datetime, unit: Granularity, shift: int = 0) -> Period:
@@ -106,7 +106,9 @@ class Calendar:
         unit = max(
             start.period.granularity, end.period.granularity, Granularity.DAY, key=_COARSENESS.__getitem__
         )
-        period = Period(start.period.start, end.period.start if end.is_instant else end.period.end, unit)
+        period = Period(
+            start.period.start, end.period.start if is_instant(end.period) else end.period.end, unit
+        )
         return Time(period, start.basis) if start.basis == end.basis and period.start < period.end else None
 
     def _date(self, stated: Stated, tense: Tense, reached: Time | None) -> Time | None:

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
-from spatialkg.extract.annotation import Annotation, LinkType, Span, ZoneKind
+from spatialkg.extract.annotation import Annotation, Form, LinkType, Span, ZoneKind
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["Sites", "head_at"]
@@ -29,7 +29,7 @@ class Sites:
 
     def named(self) -> set[int]:
         """The offsets of all the characters of place names."""
-        names = (place.span for place in self._places if place.form == "NAM")
+        names = (place.span for place in self._places if place.form is Form.NAM)
         return {offset for span in names for offset in range(span.start, span.end)}
 
     def mention(self, phrase: Span, head: Word) -> int | None:

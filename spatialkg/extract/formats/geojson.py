@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import Position, features
+from spatialkg.extract.formats.features import Feature, Position, features
 from spatialkg.extract.formats.jsonl import dumps
 
-__all__ = ["write"]
+__all__ = ["record", "write"]
 
 
 def write(annotations: Iterable[Annotation], out: TextIO) -> None:
@@ -17,11 +17,15 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
     separator = "\n"
     for annotation in annotations:
         for feature in features(annotation):
-            properties = {"name": feature.name, **feature.properties}
-            record = {"type": "Feature", "geometry": _geometry(feature.positions), "properties": properties}
-            out.write(separator + dumps(record))
+            out.write(separator + dumps(record(feature)))
             separator = ",\n"
     out.write("\n]}\n")
+
+
+def record(feature: Feature) -> dict[str, Any]:
+    """A feature as a GeoJSON object."""
+    properties = {"name": feature.name, **feature.properties}
+    return {"type": "Feature", "geometry": _geometry(feature.positions), "properties": properties}
 
 
 def _geometry(positions: tuple[Position, ...]) -> dict[str, Any]:

@@ -5,33 +5,43 @@ from html import escape
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import features
+from spatialkg.extract.formats.features import Feature, features
 from spatialkg.extract.formats.xml import Element, add, new_root, write_xml
 
-__all__ = ["KML", "write"]
+__all__ = ["KML", "folder", "write", "write_folders"]
 
 KML = "http://www.opengis.net/kml/2.2"
 
 
 def write(annotations: Iterable[Annotation], out: TextIO) -> None:
     """Write one KML document."""
+    write_folders((folder(each.document.id, features(each), each.document.date) for each in annotations), out)
+
+
+def write_folders(folders: Iterable[Element], out: TextIO) -> None:
+    """Write one KML document that holds ``folders``."""
     root = new_root("kml", KML)
     line = add(add(add(root, "Document"), "Style", id="rlink"), "LineStyle")
     add(line, "color", "ff0080ff")
     add(line, "width", 3)
-    write_xml(root, map(_folder, annotations), out, inside=root[0], indent=True)
+    write_xml(root, folders, out, inside=root[0], indent=True)
 
 
-def _folder(annotation: Annotation) -> Element:
+def folder(title: str, contents: Iterable[Feature], date: str | None = None) -> Element:
+    """A folder of placemarks. Those with the properties ``begin`` and ``end`` get a time span."""
     # Viewers read names, descriptions and values as HTML, so text is escaped for that as well as for XML.
-    folder = new_root("Folder", KML)
-    add(folder, "name", _plain(annotation.document.id))
-    if annotation.document.date:
-        add(add(folder, "TimeStamp"), "when", annotation.document.date)
-    for feature in features(annotation):
-        placemark = add(folder, "Placemark")
+    element = new_root("Folder", KML)
+    add(element, "name", _plain(title))
+    if date:
+        add(add(element, "TimeStamp"), "when", date)
+    for feature in contents:
+        placemark = add(element, "Placemark")
         add(placemark, "name", _plain(feature.name))
         add(placemark, "description", _plain(feature.properties["quote"]))
+        if bounds := [name for name in ("begin", "end") if feature.properties.get(name)]:
+            span = add(placemark, "TimeSpan")
+            for name in bounds:
+                add(span, name, feature.properties[name])
         if is_line := len(feature.positions) > 1:
             add(placemark, "styleUrl", "#rlink")
         data = add(placemark, "ExtendedData")
@@ -42,7 +52,7 @@ def _folder(annotation: Annotation) -> Element:
         if is_line:
             add(geometry, "tessellate", 1)
         add(geometry, "coordinates", " ".join(f"{lon:.6f},{lat:.6f}" for lon, lat in feature.positions))
-    return folder
+    return element
 
 
 def _plain(value: object) -> str:

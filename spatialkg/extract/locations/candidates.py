@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from spatialkg.extract.annotation import Place
+from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
 from spatialkg.extract.wordlists import word_lists
 
@@ -77,7 +78,8 @@ def propose(sentence: Sentence, places: dict[Word, Place | None]) -> list[Candid
         for event, holder in _ties(sentence, place, places):
             for entity in _participants(sentence, event, holder):
                 mention = places.get(entity)
-                if entity not in places or (mention and mention.type == "VEHICLE" and entity is not place):
+                mobile = mention and (mention.type == "VEHICLE" or entity.kind == "person")
+                if entity not in places or (mobile and entity is not place):
                     found[Candidate(entity, place, event)] = None
     return [candidate for candidate in found if _apart(sentence, candidate)][:_MOST_PER_SENTENCE]
 
@@ -158,7 +160,10 @@ def _participants(sentence: Sentence, event: Word, holder: Word | None) -> Itera
     clause = sentence.words[event.head] if event.relation == "cop" else event
     nearby = [child for child in sentence.children(clause, *_CLAUSES) if child.upos == "VERB"]
     if (clause.relation in _CLAUSES or clause.upos == "NOUN") and (parent := sentence.parent(clause)):
-        nearby += [parent] if parent.upos == "VERB" else []
+        # Who "vanished from a ship cruising in the Aegean" was where the ship was.
+        carries = clause.relation == "acl" and noun_type(parent.lemma) == "VEHICLE"
+        governor = sentence.parent(parent) if carries else parent
+        nearby += [governor] if governor and governor.upos == "VERB" else []
     people = (word for verb in nearby for word in _arguments(sentence, verb) if word.kind == "person")
     for word in (*([holder] if holder else []), *_arguments(sentence, event), *people):
         for member in (word, *sentence.children(word, "conj")):
@@ -183,6 +188,8 @@ def _is_locatable(sentence: Sentence, word: Word) -> bool:
         return not vague and word.kind not in _NOT_LOCATABLE
     if word.upos == "PROPN":
         return word.kind != "time"
+    if word.kind == "abstract" and word.upos == "NOUN" and (verb := sentence.parent(word)):
+        return verb.lemma in _LISTS["handling"] and word.deprel in ("obj", "nsubj:pass")
     return (
         word.upos in ("NOUN", "NUM")
         and word.kind not in _NOT_LOCATABLE
