@@ -43,7 +43,7 @@ _NOTATIONS = (
 _BARE = rf"{_SIGN}(?:(?=[0-9.]{{1,24}}[°º˚]){_ANGLE}|[0-9]{{1,3}}\.[0-9]{{1,20}})"
 _NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+|,[0-9]+(?=[°º˚'′’\"″”]))?")
 _CUE = re.compile(
-    r"(?i)\b(?:co-?ordinates?|coords?|gps|geo|lat|latitude|position|location|epicent\w\w)\b\D*$"
+    r"(?i)\b(?:(?:co-?ordinates?|coords?|gps|geo|lat|latitude|epicent\w\w)\b\D*|(?:position|location)\W*)$"
 )
 _WEAK_CUE = re.compile(r"(?:\b[A-Z][a-z]+ [(\[]|\b(?:at|near) \(?)$")
 _CUE_REACH = 40
@@ -57,7 +57,7 @@ def find_coordinates(text: str) -> tuple[Place, ...]:
 
     Two bare numbers count only when they are precise, or the words before them call them a position.
 
-    >>> [(p.span.text, p.lat, p.lon) for p in find_coordinates("Rochester (383000 N 0874500 W) cost 1.5, 2.5")]
+    >>> [(p.span.text, p.lat, p.lon) for p in find_coordinates("Rochester (383000 N 0874500 W): 1.5, 2.5")]
     [('383000 N 0874500 W', 38.5, -87.75)]
     """
     return _places(text, expected=False)

@@ -19,10 +19,12 @@ _LEVELS = {
     Kind.CONTINENT: 6,
 }
 TOWN, COUNTY = _LEVELS[Kind.TOWN], _LEVELS[Kind.COUNTY]
+_TERRITORIES = (Kind.STATE, Kind.COUNTRY, Kind.FORMER_COUNTRY, Kind.CONTINENT, Kind.REGION)
 _NOUN_LEVELS = {Sort.FACILITY: 0, Sort.ROAD: 0, Sort.SETTLEMENT: TOWN}
 _WELL_KNOWN = 5.0
 _RIVAL = 1.0
 _CONTAINERS = 8
+_SLACK_KM = 100
 
 
 class Fit(IntEnum):
@@ -78,12 +80,15 @@ class Atlas:
         best = self.best(phrase)
         return _LEVELS.get(best.kind) if best else None
 
+    def highest_level(self, phrase: Phrase) -> int | None:
+        """The level of the largest well-known bearer: a state's for "New York" and "Washington"."""
+        levels = [_LEVELS.get(entry.kind) for entry in self._rivals(phrase) if entry.kind in _TERRITORIES]
+        return max((level for level in (self.level(phrase), *levels) if level is not None), default=None)
+
     def is_territory(self, phrase: Phrase) -> bool:
         """Whether the name is best known for a state or something larger."""
         best = self.best(phrase.name)
-        return best is not None and (
-            best.kind is Kind.REGION or _LEVELS.get(best.kind, 0) >= _LEVELS[Kind.STATE]
-        )
+        return best is not None and best.kind in _TERRITORIES
 
     def fit(self, inner: Phrase, outer: Phrase, any_bearer: bool = False) -> Fit:
         """How well "``inner`` is in ``outer``" is borne out.
@@ -97,17 +102,18 @@ class Atlas:
                 if any_bearer or not self.is_well_known(inner) or match.entry in self._rivals(inner):
                     return Fit.CONFIRMED
                 return Fit.ELSEWHERE if self.is_territory(inner) else Fit.UNKNOWN
-        if not self.is_well_known(inner):
-            too_big = inner.sort in TERRITORIAL
-            return Fit.TOO_BIG if too_big and outer.sort in (Sort.FACILITY, Sort.ROAD) else Fit.UNKNOWN
-        if (best := self.best(inner)) and best.kind.sprawls:
-            return Fit.UNKNOWN
+        best = self.best(inner)
+        if best is None or not self.is_well_known(inner):
+            too_big = inner.sort in TERRITORIAL and outer.sort in (Sort.FACILITY, Sort.ROAD)
+            return Fit.TOO_BIG if too_big else Fit.UNKNOWN
         level, outer_level = self.level(inner), self.level(outer)
-        if level is not None and outer_level is not None and level >= outer_level:
-            return Fit.TOO_BIG
-        if outer_level is None and self.is_territory(inner) and not self.is_territory(outer):
-            return Fit.TOO_BIG
-        return Fit.ELSEWHERE if outer_level is not None and containers else Fit.UNKNOWN
+        if best.kind.sprawls:
+            return Fit.UNKNOWN
+        if level is not None and outer_level is not None:
+            return Fit.TOO_BIG if level >= outer_level else Fit.ELSEWHERE
+        if any(_has_room(container, best) for container in rivals):
+            return Fit.UNKNOWN
+        return Fit.TOO_BIG if self.is_territory(inner) else Fit.ELSEWHERE if containers else Fit.UNKNOWN
 
     def sameness(self, one: Phrase, other: Phrase) -> Fit:
         """How well it is borne out that two names are of one place."""
@@ -122,6 +128,14 @@ class Atlas:
     def _rivals(self, phrase: Phrase) -> list[Entry]:
         least = self.prominence(phrase) - _RIVAL
         return [match.entry for match in self._matches(phrase) if match.prominence >= least]
+
+
+def _has_room(outer: Entry, inner: Entry) -> bool:
+    """Whether size and position allow it, for regions and islands, which the hierarchy leaves out."""
+    if not outer.point or not inner.point:
+        return True
+    near = rough_km(inner.point, outer.point) < 2 * outer.radius_km + _SLACK_KM
+    return near and inner.radius_km < outer.radius_km
 
 
 def _holds(outer: Entry, inner: Entry, by_reach: bool) -> bool:

@@ -7,9 +7,12 @@ from spatialkg.extract.links.assertion import exists, is_asserted, is_past, is_u
 from spatialkg.extract.links.atlas import Fit
 from spatialkg.extract.links.lexicon import WORDS, is_listed
 from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
-from spatialkg.extract.syntax import Word
+from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["Attachment", "attach", "neighbour", "scene"]
+
+# What is left of a pattern's confidence after each way of finding its figure.
+_MODIFIER, _RELATIVE, _STEP, _NEIGHBOUR, _PRONOUN, _SCENE = 0.97, 0.95, 0.92, 0.9, 0.88, 0.85
 
 _OPENERS = (",", "(", "-", "--", "–", "—")
 
@@ -31,53 +34,7 @@ def attach(phrases: Phrases, word: Word, matched: Container[int], topic: Phrase 
 
     ``topic`` is the place that "it" would mean.
     """
-    sentence, parent = phrases.sentence, phrases.sentence.parent(word)
-    if sentence.children(word, "nsubj") or (is_listed(word, "locating") and parent is None):
-        return _subjects(phrases, word, word, matched, topic)
-    if parent is None:
-        return None
-    if word.relation == "conj":
-        if sentence.children(parent, "nsubj"):
-            verbal = word.upos == "VERB" or sentence.children(word, "cop") or sentence.children(parent, "cop")
-            return _subjects(phrases, parent, word, matched, topic) if verbal else None
-        found = attach(phrases, parent, matched, topic)
-        contrasted = any(child.lemma == "but" for child in sentence.children(word, "cc"))
-        return None if contrasted and found and not found.figures else found
-    if word.relation == "advcl":
-        participle = word.xpos in ("VBN", "VBG") or word.upos != "VERB"
-        found = _subjects(phrases, parent, word, matched, topic) if participle else None
-        return found and replace(
-            found, confidence=found.confidence * 0.92, needs=max(found.needs, Fit.ELSEWHERE)
-        )
-    if parent.upos in ("VERB", "AUX"):
-        located = is_listed(parent, "locating") and (parent.xpos == "VBN" or not _has_object(phrases, parent))
-        return attach(phrases, parent, matched, topic) if located and word.relation != "nsubj" else None
-    if sentence.children(parent, "cop") and (phrases.preposition(parent) or parent.upos in ("ADJ", "ADV")):
-        if word.relation in ("obl", "advmod") or not phrases.at(parent.index):
-            return _loosely(attach(phrases, parent, matched, topic))
-    if figure := phrases.at(parent.index):
-        if not (
-            exists(sentence, figure.head) and (word.upos != "VERB" or is_asserted(sentence, word, matched))
-        ):
-            return Attachment()
-        return Attachment(
-            (figure,), 0.97, Fit.ELSEWHERE, past=word.upos == "VERB" and is_past(sentence, word)
-        )
-    if parent.relation == "nsubj" and (name := phrases.at(parent.head)) and name.named:
-        # "The highest point in Kenya is Mount Kenya."
-        equated = sentence.children(name.head, "cop") and not phrases.preposition(name.head)
-        return _loosely(Attachment((name,))) if equated and is_asserted(sentence, name.head) else None
-    if (
-        parent.relation == "appos"
-        and (host := phrases.at(parent.head))
-        and not sentence.children(parent, "cop")
-    ):
-        return None if is_unreal(sentence, parent) else _loosely(Attachment((host,)))
-    described = sentence.children(parent, "cop") or parent.relation in ("appos", "conj")
-    above = sentence.parent(parent)
-    if described or parent.upos == "ADV" or (above and above.lemma == "one"):
-        return None if is_unreal(sentence, parent) else _loosely(attach(phrases, parent, matched, topic))
-    return None
+    return _Climb(phrases, matched, topic).up(word)
 
 
 def neighbour(phrases: Phrases, first: int) -> Attachment | None:
@@ -87,9 +44,10 @@ def neighbour(phrases: Phrases, first: int) -> Attachment | None:
     if figure is None or figure.adjectival or not exists(phrases.sentence, figure.head):
         return None
     # "At the clinic in Kisumu" locates both, but in "the mayor of Yei in Juba" it is the mayor who is there.
-    origin = figure.named and phrases.preposition(figure.head) in ("of", "from", "for", "to", "against", "by")
-    sure = figure.locates or figure.sort is not Sort.UNKNOWN or phrases.at(figure.head.head)
-    return Attachment((figure,), 0.9, Fit.CONFIRMED if origin and not sure else Fit.UNKNOWN)
+    origin = figure.named and figure.preposition in WORDS["origins"]
+    whole = phrases.at(figure.head.head)
+    sure = figure.locates or figure.sort is not Sort.UNKNOWN or (whole and whole.sort is not Sort.FACILITY)
+    return Attachment((figure,), _NEIGHBOUR, Fit.CONFIRMED if origin and not sure else Fit.UNKNOWN)
 
 
 def scene(phrases: Phrases, word: Word) -> Iterator[Attachment]:
@@ -107,42 +65,97 @@ def scene(phrases: Phrases, word: Word) -> Iterator[Attachment]:
                 place = phrases.at(child.index)
                 if place and place.name.named and not place.adjectival and not place.qualifies:
                     close = preposition == "at" and member is event and child.index > word.index
-                    yield Attachment((place,), 0.85, Fit.UNKNOWN if close else Fit.CONFIRMED)
+                    yield Attachment((place,), _SCENE, Fit.UNKNOWN if close else Fit.CONFIRMED)
 
 
-def _has_object(phrases: Phrases, verb: Word) -> bool:
-    return bool(phrases.sentence.children(verb, "obj") and phrases.sentence.children(verb, "nsubj"))
+@dataclass(frozen=True, slots=True)
+class _Climb:
+    phrases: Phrases
+    matched: Container[int]
+    topic: Phrase | None
+
+    def up(self, word: Word) -> Attachment | None:
+        sentence, parent = self.phrases.sentence, self.phrases.sentence.parent(word)
+        if parent is None or sentence.children(word, "nsubj"):
+            return self._subjects(word, word)
+        if word.relation == "conj":
+            return self._conjunct(word, parent)
+        if word.relation == "advcl":
+            participle = word.xpos in ("VBN", "VBG") or word.upos != "VERB"
+            return _weaken(self._subjects(parent, word), Fit.ELSEWHERE) if participle else None
+        if word.relation == "nsubj":
+            return None
+        if parent.upos in ("VERB", "AUX"):
+            transitive = sentence.children(parent, "obj") and sentence.children(parent, "nsubj")
+            locating = is_listed(parent, "locating") and (parent.xpos == "VBN" or not transitive)
+            if is_listed(parent, "befalling") and not transitive:
+                return _weaken(self.up(parent), Fit.UNKNOWN)
+            return self.up(parent) if locating else None
+        figure = self.phrases.at(parent.index)
+        complement = self.phrases.preposition(parent) or parent.upos in ("ADJ", "ADV")
+        if (
+            complement
+            and sentence.children(parent, "cop")
+            and (not figure or word.relation in ("obl", "advmod"))
+        ):
+            return _weaken(self.up(parent), Fit.UNKNOWN)
+        if figure is None:
+            return None if is_unreal(sentence, parent) else _weaken(self._described(parent), Fit.UNKNOWN)
+        verb = word.upos == "VERB"
+        if not exists(sentence, figure.head) or (verb and not is_asserted(sentence, word, self.matched)):
+            return Attachment()
+        return Attachment((figure,), _MODIFIER, Fit.ELSEWHERE, past=verb and is_past(sentence, word))
+
+    def _conjunct(self, word: Word, first: Word) -> Attachment | None:
+        sentence = self.phrases.sentence
+        if sentence.children(first, "nsubj"):
+            shared = word.upos == "VERB" or sentence.children(word, "cop") or sentence.children(first, "cop")
+            return self._subjects(first, word) if shared else None
+        found = self.up(first)
+        return None if found and not found.figures and _is_joined_by(sentence, word, "but") else found
+
+    def _described(self, noun: Word) -> Attachment | None:
+        """The place that a noun of no list is said of: "Kenya is a hub", "the highest point is Batian"."""
+        sentence, above = self.phrases.sentence, self.phrases.sentence.parent(noun)
+        other = self.phrases.at(noun.head)
+        if other and other.named and noun.relation == "nsubj":
+            equated = sentence.children(other.head, "cop") and not other.preposition
+            return Attachment((other,)) if equated and is_asserted(sentence, other.head) else None
+        if other and noun.relation == "appos":
+            return Attachment((other,))
+        predicate = sentence.children(noun, "cop") or noun.relation in ("appos", "conj")
+        return self.up(noun) if predicate or noun.upos == "ADV" or (above and above.lemma == "one") else None
+
+    def _subjects(self, clause: Word, predicate: Word) -> Attachment | None:
+        phrases, sentence = self.phrases, self.phrases.sentence
+        subjects = sentence.children(clause, "nsubj")
+        if not subjects and is_listed(clause, "locating"):
+            # In "East of Yei lies a camp" the subject is easily taken for an object.
+            subjects = sentence.children(clause, "obj") if clause.index - 1 in self.matched else []
+        if not subjects:
+            return None
+        subject, past = subjects[0], is_past(sentence, predicate)
+        if subject.lemma in WORDS["relatives"] and clause.relation in ("acl", "advcl"):
+            host = phrases.at(clause.head if clause.relation == "acl" else subject.index - 2)
+            found = Attachment((host,), _RELATIVE, past=past) if host else None
+        elif subject.lemma == "it":
+            found = Attachment((self.topic,), _PRONOUN, Fit.UNKNOWN, True, past) if self.topic else None
+        else:
+            figure = phrases.at(subject.index)
+            found = Attachment(tuple(phrases.conjuncts(figure)), stated=True, past=past) if figure else None
+        either = any(_is_joined_by(sentence, other, "or") for other in sentence.children(subject, "conj"))
+        renamed = phrases.text(subject.index + 1) in (",", "(")
+        true = is_asserted(sentence, predicate, self.matched) and (renamed or not either)
+        return found and (found if true else Attachment())
 
 
-def _loosely(found: Attachment | None) -> Attachment | None:
+def _is_joined_by(sentence: Sentence, word: Word, conjunction: str) -> bool:
+    return any(child.lemma == conjunction for child in sentence.children(word, "cc"))
+
+
+def _weaken(found: Attachment | None, needs: Fit) -> Attachment | None:
     """For a step through a word that may not be spatial: "Kenya is an investor in Uganda"."""
-    return found and replace(found, confidence=found.confidence * 0.92, needs=Fit.UNKNOWN, stated=False)
-
-
-def _subjects(
-    phrases: Phrases, clause: Word, predicate: Word, matched: Container[int], topic: Phrase | None
-) -> Attachment | None:
-    sentence = phrases.sentence
-    # In "East of Yei lies a camp" the subject is easily taken for an object.
-    subject = next(iter(sentence.children(clause, "nsubj") or sentence.children(clause, "obj")), None)
-    if subject is None:
-        return None
-    found = Attachment(stated=True, past=is_past(sentence, predicate))
-    figure = phrases.at(subject.index)
-    if subject.lemma in WORDS["relatives"] and clause.relation in ("acl", "advcl"):
-        figure = phrases.at(clause.head) if clause.relation == "acl" else phrases.at(subject.index - 2)
-        found = replace(found, confidence=0.95, stated=False)
-    elif subject.lemma == "it":
-        figure, found = topic, replace(found, confidence=0.88, needs=Fit.UNKNOWN)
-    if figure is None:
-        return None
-    if not is_asserted(sentence, predicate, matched):
-        return Attachment()
-    joined = figure is phrases.at(subject.index)
-    if joined and any(
-        word.lemma == "or"
-        for other in sentence.children(subject, "conj")
-        for word in sentence.children(other, "cc")
-    ):
-        return replace(found, figures=(figure,), needs=Fit.UNKNOWN) if figure.qualifies else Attachment()
-    return replace(found, figures=tuple(phrases.conjuncts(figure)) if joined else (figure,))
+    stated = bool(found and found.stated and needs < Fit.UNKNOWN)
+    return found and replace(
+        found, confidence=found.confidence * _STEP, needs=max(found.needs, needs), stated=stated
+    )

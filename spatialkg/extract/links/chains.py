@@ -8,7 +8,7 @@ from spatialkg.extract.links.atlas import COUNTY, Atlas, Fit
 from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
 from spatialkg.extract.links.relation import Relation
 
-__all__ = ["find_chains"]
+__all__ = ["find_chains", "find_shared_qualifiers"]
 
 _CONFIDENCE = {Fit.CONFIRMED: 0.98, Fit.UNKNOWN: 0.88, Fit.ELSEWHERE: 0.8}
 _COORDINATES = 0.95
@@ -29,6 +29,15 @@ def find_chains(phrases: Phrases, atlas: Atlas) -> Iterator[Relation]:
             yield from _coordinates(phrases, phrase)
         elif phrase.name.named and not phrase.adjectival:
             yield from _without_comma(phrases, atlas, phrase)
+
+
+def find_shared_qualifiers(phrases: Phrases) -> Iterator[Relation]:
+    """A qualifier may reach further back: "Plano and Dallas, Texas", "Plano, near Dallas, Texas"."""
+    for qualifier in phrases:
+        head = qualifier.chain()[0]
+        if head is not qualifier:
+            for other in filter(None, (*phrases.earlier_conjuncts(head), head.locates)):
+                yield Relation(other.name, qualifier, LinkType.IN, _CONFIDENCE[Fit.UNKNOWN], Fit.CONFIRMED)
 
 
 def _is_name(phrase: Phrase) -> bool:
@@ -73,29 +82,29 @@ def _is_list(phrases: Phrases, atlas: Atlas, run: list[Phrase]) -> bool:
         )
         return not chained or atlas.is_territory(last)
     levels = [atlas.level(phrase.name) for phrase in run if atlas.is_well_known(phrase.name)]
-    return len(run) > 2 and len(levels) > 2 and len(set(levels)) == 1
+    endless = len(run) > 3 and not atlas.is_territory(run[-1])
+    return endless or (len(levels) > 2 and len(set(levels)) == 1)
 
 
 def _qualifies(phrases: Phrases, atlas: Atlas, inner: Phrase, outer: Phrase, fit: Fit, listed: bool) -> bool:
-    name, level = outer.name, atlas.level(outer.name) or 0
-    closed = outer.end == len(phrases.texts) or phrases.sentence.words[outer.end].upos == "PUNCT"
+    name = outer.name
     if fit is Fit.TOO_BIG or (fit is Fit.ELSEWHERE and atlas.is_territory(inner)):
         return False
     if atlas.is_abbreviation(name) and not atlas.is_territory(inner):
         return True
+    closed = outer.end == len(phrases.texts) or phrases.sentence.words[outer.end].upos == "PUNCT"
     if not closed and _opens_clause(phrases, inner, outer):
         return False
-    if fit is Fit.UNKNOWN and atlas.is_territory(inner):
-        return False
     if fit is Fit.CONFIRMED:
-        peers = atlas.is_well_known(inner.name) and (atlas.level(inner.name) or 0) >= level
-        return not (listed and (peers or level < COUNTY)) and not (peers and inner.qualifies)
-    if listed or (outer.modifies and not inner.modifies):
+        # There is a Washington in Oregon, but in a list the states are meant.
+        level = atlas.highest_level(name) or 0
+        peers = atlas.is_well_known(inner.name) and (atlas.highest_level(inner.name) or 0) >= level
+        return not (peers or level < COUNTY) if listed else not (peers and inner.qualifies)
+    if listed or (outer.modifies and not inner.modifies) or name.span.text[0].isdigit():
         return False
-    if level >= COUNTY or atlas.is_territory(outer) or outer.sort is Sort.DIVISION:
-        return not (inner.sort is outer.sort is Sort.DIVISION and level <= COUNTY) and not (
-            fit is Fit.ELSEWHERE and inner.qualifies
-        )
+    if atlas.is_territory(outer) or atlas.sort(outer) is Sort.DIVISION:
+        counties = inner.sort is outer.sort is Sort.DIVISION and not atlas.is_territory(outer)
+        return not counties and not (fit is Fit.ELSEWHERE and inner.qualifies)
     small = inner.sort in (Sort.FACILITY, Sort.ROAD) or not atlas.is_well_known(inner.name)
     coordinated = outer.head.relation == "conj" or outer.sort in (Sort.FACILITY, Sort.ROAD, Sort.WATER)
     return small and not coordinated and not inner.qualifies
@@ -119,6 +128,7 @@ def _without_comma(phrases: Phrases, atlas: Atlas, phrase: Phrase) -> Iterator[R
     if other is None or other.name is phrase.name:
         return
     fit = atlas.fit(phrase.name, other.name, any_bearer=True)
+    needs = Fit.UNKNOWN if bracket else Fit.CONFIRMED
     if bracket and phrases.text(other.end) not in (")", ","):
         return
     if bracket and atlas.sameness(phrase.name, other.name) is Fit.CONFIRMED:
@@ -126,7 +136,7 @@ def _without_comma(phrases: Phrases, atlas: Atlas, phrase: Phrase) -> Iterator[R
     elif bracket and fit is not Fit.CONFIRMED and atlas.fit(other.name, phrase.name) is Fit.CONFIRMED:
         yield Relation(other.name, phrase, LinkType.IN, _CONFIDENCE[Fit.UNKNOWN])
     elif (bracket and fit is Fit.CONFIRMED) or (
-        atlas.is_territory(other) and not atlas.is_territory(phrase) and fit >= Fit.CONFIRMED - bracket
+        atlas.is_territory(other) and not atlas.is_territory(phrase) and fit >= needs
     ):
         other.qualifies = phrase.name
         yield Relation(phrase.name, other, LinkType.IN, _CONFIDENCE[fit])

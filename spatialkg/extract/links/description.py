@@ -90,5 +90,5 @@ def _examples(phrases: Phrases, noun: Phrase) -> Iterator[Phrase]:
     """Reads "towns in Kenya, such as Kisumu and Lamu"."""
     hosts = [noun.head, *phrases.sentence.children(noun.head, "nmod")]
     for name in (one for host in hosts for one in phrases.dependents(host, "nmod")):
-        if phrases.preposition(name.head) in WORDS["exemplifying"]:
+        if name.preposition in WORDS["exemplifying"]:
             yield from (one.name for one in phrases.conjuncts(name) if one.name.named)

@@ -72,7 +72,7 @@ def _names_after_of(phrases: Phrases, atlas: Atlas, noun: Phrase) -> list[Phrase
     modifiers = sentence.children(noun.head, "amod", "compound", "nmod:poss")
     owned = any(phrases.at(one.index) or one.deprel == "nmod:poss" for one in modifiers)
     equated = sentence.children(noun.head, "cop") or noun.head.relation == "appos"
-    predicate = equated and not phrases.preposition(noun.head)
+    predicate = equated and not noun.preposition
     if lemma in WORDS["seats"] or lemma in WORDS["surroundings"]:
         town = lemma in WORDS["seats"] and atlas.sort(name) is Sort.SETTLEMENT
         return [name] if (owned or town) and not (predicate or noun.plural) else []
@@ -98,11 +98,8 @@ def _is_one_of_many(phrases: Phrases, noun: Phrase) -> bool:
 
 def _names_after(phrases: Phrases, atlas: Atlas, noun: Phrase) -> list[Phrase]:
     name = _name(phrases.at(noun.end))
-    if (
-        not name
-        or noun.plural
-        or (name.head.relation in ("nmod", "obl") and noun.head.head != name.head.index)
-    ):
+    if not name or noun.plural:
         return []
-    joined = name.head.head == noun.head.index or noun.head.head == name.head.index
+    apposed = name.head.head == noun.head.index and name.head.relation not in ("nmod", "obl")
+    joined = apposed or noun.head.head == name.head.index
     return [name] if joined and could_name(atlas, name, noun) else []

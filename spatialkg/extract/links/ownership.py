@@ -7,7 +7,7 @@ from spatialkg.extract.annotation import LinkType, Signal, Span
 from spatialkg.extract.links.assertion import exists, is_past, is_unreal
 from spatialkg.extract.links.atlas import Atlas, Fit
 from spatialkg.extract.links.lexicon import WORDS
-from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
+from spatialkg.extract.links.phrases import TERRITORIAL, Phrase, Phrases, Sort
 from spatialkg.extract.links.relation import Offset, Relation
 
 __all__ = ["find_owners"]
@@ -64,10 +64,8 @@ def _pairs(phrases: Phrases, topic: Phrase | None) -> Iterator[tuple[Phrase, Phr
             yield part, phrase, tie
         if head.lemma in WORDS["seats"] or phrase.stands_for:
             for pronoun in phrases.sentence.children(head, "nmod:poss"):
-                clause = next(
-                    (one for one in phrases.sentence.ancestors(head) if one.relation == "acl"), None
-                )
-                host = phrases.at(clause.head) if clause else None
+                before = phrases.at(pronoun.index - 1 - (phrases.text(pronoun.index - 1) == ","))
+                host = before and before.name
                 if owner := {"its": topic, "whose": host}.get(pronoun.text.lower()):
                     yield phrase, owner, _Tie.PRONOUN
 
@@ -95,7 +93,7 @@ def _lies_anywhere(atlas: Atlas, noun: Phrase, owner: Phrase, tie: _Tie) -> bool
         return lemma not in WORDS["seats"] or atlas.sort(owner) is not Sort.DIVISION
     if tie is not _Tie.MODIFIER or noun.stands_for:
         return False
-    body = noun.sort is Sort.DIVISION and (noun.proper or (lemma == "state" and not noun.plural))
+    body = (noun.sort in TERRITORIAL and noun.head.upos == "PROPN") or (lemma == "state" and not noun.plural)
     people = owner.adjectival and lemma in WORDS["town_parts"]
     return body or people or (lemma in WORDS["wider"] and atlas.sort(owner) is Sort.SETTLEMENT)
 
@@ -104,4 +102,5 @@ def _support_needed(atlas: Atlas, part: Phrase, owner: Phrase, tie: _Tie) -> Fit
     if _is_fixed(atlas, part, owner):
         return Fit.UNKNOWN if part.named or tie is _Tie.PRONOUN else Fit.ELSEWHERE
     national = owner.adjectival or (tie is _Tie.MODIFIER and atlas.sort(owner) is Sort.COUNTRY)
-    return Fit.CONFIRMED if national or (part.sort is Sort.UNKNOWN and not part.named) else Fit.UNKNOWN
+    listed = part.sort is not Sort.UNKNOWN or part.head.lemma in WORDS["part"] | WORDS["slope"]
+    return Fit.UNKNOWN if not national and (part.named or listed) else Fit.CONFIRMED

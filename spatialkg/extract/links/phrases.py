@@ -76,6 +76,7 @@ class Phrase:
     named: bool = False
     adjectival: bool = False
     mod: str | None = None
+    preposition: str | None = None
     modifies: Word | None = None
     """The noun of which it is a modifier or the possessor: "Kenya's coast", "a Kenyan town"."""
     stands_for: list["Phrase"] = field(default_factory=list)
@@ -132,6 +133,7 @@ class Phrases:
         self._all = sorted(found, key=lambda phrase: phrase.start)
         for phrase in found:
             phrase.first, phrase.modifies = self._first(phrase), self._modified(phrase)
+            phrase.preposition = self.preposition(phrase.head)
 
     def __iter__(self) -> Iterator[Phrase]:
         return iter(self._all)
@@ -167,6 +169,12 @@ class Phrases:
         """Its articles and the like."""
         return {word.lemma for word in self.sentence.children(phrase.head, "det")}
 
+    def earlier_conjuncts(self, phrase: Phrase) -> list[Phrase]:
+        """The names that are joined to ``phrase`` from the left, and that nothing of their own locates."""
+        first = self.at(phrase.head.head) if phrase.head.relation == "conj" else None
+        before = [one for one in (self.conjuncts(first) if first else ()) if one.start < phrase.start]
+        return [one for one in before if one.name.named and not self.dependents(one.head, "nmod", "appos")]
+
     def preposition(self, word: Word) -> str | None:
         """The preposition that introduces ``word``."""
         cases = self.sentence.children(word, "case")
@@ -198,7 +206,8 @@ class Phrases:
             return None
         head = self.sentence.head_of(start, end)
         # A place given only by its offsets has the form NAM, whatever it is.
-        named = place.form is Form.NAM and not (head.upos == "NOUN" and head.text.islower())
+        common = all(word.text.islower() or word.upos == "DET" for word in self.sentence.words[start:end])
+        named = place.form is Form.NAM and not (common and head.upos == "NOUN")
         sort = Sort.of_type(place.type)
         if sort is Sort.UNKNOWN and not named:
             sort = _noun_sort(head.lemma)

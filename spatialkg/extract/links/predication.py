@@ -80,7 +80,7 @@ class Predications:
     def _by_tree(self, match: Match, top: Word, adjacent: bool) -> Attachment | None:
         matched = range(match.first, match.end)
         found = attach(self._phrases, top, matched, self._topic)
-        if found is None or any(figure.start in matched for figure in found.figures):
+        if found is None or any(self._phrases.at(index) in found.figures for index in matched):
             return None
         before = self._phrases.sentence.words[max(match.first - 1, 0)]
         if (
@@ -105,11 +105,9 @@ class Predications:
                 beside = replace(beside, needs=Fit.CONFIRMED)
         if place.name.proper or not rival:
             yield beside
-        first = phrases.at(head.head.head) if head.head.relation == "conj" else None
-        for other in phrases.conjuncts(first) if first else ():
-            if other.start < head.start and other.name.named and not phrases.dependents(other.head, "nmod"):
-                alike = other.sort is head.sort is not Sort.UNKNOWN
-                yield Attachment((other,), _INDIRECT, Fit.UNKNOWN if alike else Fit.CONFIRMED)
+        for other in phrases.earlier_conjuncts(head):
+            alike = other.sort is head.sort is not Sort.UNKNOWN
+            yield Attachment((other,), _INDIRECT, Fit.UNKNOWN if alike else Fit.CONFIRMED)
 
     def _relations(self, match: Match, attachment: Attachment) -> Iterator[Relation]:
         rule, text, phrases = match.rule, self._text, self._phrases
@@ -154,17 +152,19 @@ class Predications:
             return next((one for one in chain if atlas.sameness(one, ground) is Fit.CONFIRMED), chain[0])
         figure, seen = chain[0], set()
         while not stated and figure.locates and figure not in seen:
-            if not atlas.is_territory(figure) and figure not in self._references:
+            if not self._is_extensive(figure) and figure not in self._references:
                 break
             seen.add(figure)
             figure = figure.locates.chain()[0]
         # In "It crashed in Kenya, 50 km north of Nairobi" the distance is the crash's.
-        setting = self._phrases.preposition(figure.head) and atlas.sort(figure) in (
-            Sort.DIVISION,
-            Sort.COUNTRY,
+        setting = figure.preposition and atlas.sort(figure) is not Sort.LAND
+        extensive = self._is_extensive(figure) or (
+            figure.sort is Sort.ROAD and figure.proper and not rule.near
         )
-        measured = rule.link is not LinkType.PO and not stated
-        return None if measured and setting and atlas.is_territory(figure) else figure
+        return None if setting and extensive and rule.link is not LinkType.PO and not stated else figure
+
+    def _is_extensive(self, place: Phrase) -> bool:
+        return self._atlas.is_territory(place) or self._atlas.sort(place) is Sort.DIVISION
 
 
 def _offset(match: Match) -> Offset | None:
