@@ -1,19 +1,23 @@
 """An RCC8 network's constraints by region, laid out for the searches in ``paths``.
 
-Constraint ``c`` has two arcs: ``2c`` from its source, and ``2c + 1`` from its target. Labels are kept by
-arc, apart from the layout, so a constraint is switched off by making its label universal.
+Constraint ``c`` has two arcs: ``2c`` from its source, and ``2c + 1`` from its target. Each has a slot in
+its region's list. Regions are renumbered so that a whole and its parts lie together in memory, which
+makes the searches of a large map ten times as fast as in a random order.
 """
 
+from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.constraints import ConstraintTable
 from spatialkg.reason.kernels import Kernel
-from spatialkg.reason.tables import Array
+from spatialkg.reason.tables import Array, tables
 
-__all__ = ["APART", "KINDS", "ODD", "UP", "Adjacency", "Memberships", "arrange", "heights", "memberships"]
+__all__ = ["APART", "KINDS", "ODD", "UP", "Adjacency", "Layout", "Memberships", "lay_out", "memberships"]
 
 # A region's arcs are sorted by kind. An odd label, one outside D41, may be narrowed to anything, so
 # its arcs lie where both UP..ODD (the wholes of a region) and ODD..APART (what is outside it) find them.
@@ -21,11 +25,23 @@ _OTHER, UP, ODD, APART, KINDS = range(5)
 
 
 class Adjacency(NamedTuple):
-    """The arcs of kind ``k`` from region ``r`` are at ``start[KINDS * r + k]`` up to the next start."""
+    """The arcs of kind ``k`` from region ``r`` have the slots from ``start[KINDS * r + k]`` up to the next start."""
 
     start: Array
-    arc: Array
     target: Array
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A table's arcs. ``adjacency`` and ``height`` are in the new numbering."""
+
+    adjacency: Adjacency
+    slots: Array
+    """By constraint: the slots of its two arcs. Those that say nothing of a pair have slots of no region."""
+    number: Array
+    """By region: its new number."""
+    height: Array
+    """The length of the longest chain of parts below each region. Equal regions count as one."""
 
 
 class Memberships(NamedTuple):
@@ -36,73 +52,77 @@ class Memberships(NamedTuple):
     region: Array
     group: Array
     """By seat: its separation, counted among separations."""
-    arc: Array
-    """By group: the arc that holds its label."""
+    slot: Array
+    """By group: the slot that holds its label."""
     exempt: Array
     """Sorted keys ``seat * size + region`` of the exempt pairs, from the lower region's seat."""
 
 
-def arrange(table: ConstraintTable) -> Adjacency:
-    """Sort the arcs of a table's constraints by region and kind, and then by index."""
-    labels = table.tables.labels
-    odd = table.tables.hull != labels
-    kinds = np.select(
-        [odd, labels | rcc.PART == rcc.PART, labels | rcc.DISCRETE == rcc.DISCRETE], [ODD, UP, APART]
-    )
+def lay_out(table: ConstraintTable) -> Layout:
+    """Renumber a table's regions, and sort its arcs by region, kind and index."""
+    labels, kinds = table.binary_labels, _kinds()
+    nested = (kinds == UP).any(axis=1)[labels]
+    wholes, _ = _arrange(table.size, table.sources[nested], table.targets[nested], labels[nested])
+    leader, order, *scratch = np.zeros((7, table.size), dtype=np.int32)
+    _find_equals(wholes, leader, order, *scratch)
+    height, parent, extent, number = np.zeros((4, table.size), dtype=np.int32)
+    _tour(wholes, leader, order, height, parent, extent, number)
+    height[number] = height[leader]
+    # The row of a separation names region 0, which an empty network lacks.
+    sources, targets = (number[ends] if table.size else ends for ends in (table.sources, table.targets))
+    return Layout(*_arrange(table.size, sources, targets, labels), number, height)
+
+
+@cache
+def _kinds() -> Array:
+    """By label: the kinds of its two arcs, or KINDS for none."""
+    rcc8 = tables(RCC8.algebra)
+    part, discrete = (rcc8.labels | label == label for label in (rcc.PART, rcc.DISCRETE))
+    kinds = np.select([rcc8.hull != rcc8.labels, part, discrete], [ODD, UP, APART], _OTHER)
     kinds[[0, rcc.ANY]] = KINDS
-    start = np.zeros(KINDS * table.size + 2, dtype=np.int32)
-    adjacency = Adjacency(start, np.empty(2 * len(table), np.int32), np.empty(2 * len(table), np.int32))
-    _sort_arcs(
-        table.sources, table.targets, table.binary_labels, kinds, kinds[table.tables.converse], adjacency
-    )
-    return adjacency
+    return np.column_stack([kinds, kinds[rcc8.converse]])
+
+
+def _arrange(size: int, sources: Array, targets: Array, labels: Array) -> tuple[Adjacency, Array]:
+    adjacency = Adjacency(np.zeros(KINDS * size + 3, np.int32), np.empty(2 * len(labels), np.int32))
+    slots = np.empty_like(adjacency.target)
+    _sort_arcs(sources, targets, labels, _kinds(), adjacency, slots)
+    return adjacency, slots.reshape(-1, 2)
 
 
 @Kernel
 def _sort_arcs(
-    sources: Array, targets: Array, labels: Array, kinds: Array, back_kinds: Array, out: Adjacency
+    sources: Array, targets: Array, labels: Array, kinds: Array, out: Adjacency, slots: Array
 ) -> None:
+    """A counting sort, in which ``slots`` first holds each arc's bucket."""
     start = out.start
-    for index in range(len(labels)):
-        if kinds[labels[index]] != KINDS:
-            start[KINDS * sources[index] + kinds[labels[index]] + 2] += 1
-            start[KINDS * targets[index] + back_kinds[labels[index]] + 2] += 1
+    for arc in range(len(slots)):
+        region, kind = targets[arc >> 1] if arc & 1 else sources[arc >> 1], kinds[labels[arc >> 1], arc & 1]
+        slots[arc] = len(start) - 3 if kind == KINDS else KINDS * region + kind
+        start[slots[arc] + 2] += 1
     for bucket in range(2, len(start)):
         start[bucket] += start[bucket - 1]
-    for arc in range(2 * len(labels)):
-        source, target, kind = sources[arc >> 1], targets[arc >> 1], kinds[labels[arc >> 1]]
-        if arc & 1:
-            source, target, kind = target, source, back_kinds[labels[arc >> 1]]
-        if kind != KINDS:
-            bucket = KINDS * source + kind + 1
-            out.arc[start[bucket]] = arc
-            out.target[start[bucket]] = target
-            start[bucket] += 1
-
-
-def heights(adjacency: Adjacency, size: int) -> Array:
-    """For each region, the length of the longest chain of parts below it. Equal regions count as one."""
-    height, leader, *scratch = np.zeros((8, size), dtype=np.int32)
-    found, low, cursor, calls, stack, order = scratch
-    _measure(adjacency, height, leader, found, low, cursor, calls, stack, order)
-    by_region: Array = height[leader]
-    return by_region
+    for arc in range(len(slots)):
+        bucket = slots[arc] + 1
+        slots[arc] = start[bucket]
+        start[bucket] += 1
+    for arc in range(len(slots)):
+        out.target[slots[arc]] = sources[arc >> 1] if arc & 1 else targets[arc >> 1]
 
 
 @Kernel
-def _measure(
+def _find_equals(
     adjacency: Adjacency,
-    height: Array,
     leader: Array,
+    order: Array,
     found: Array,
     low: Array,
     cursor: Array,
     calls: Array,
     stack: Array,
-    order: Array,
 ) -> None:
-    """Tarjan's strong components over the UP arcs, then longest paths between their leaders."""
-    start, target, size = adjacency.start, adjacency.target, len(height)
+    """Tarjan's strong components over the UP arcs: each region's leader, and an order with wholes first."""
+    start, target, size = adjacency.start, adjacency.target, len(leader)
     clock = stacked = finished = 0
     for root in range(size):
         calls[0] = root
@@ -131,28 +151,55 @@ def _measure(
                 member = stack[stacked]
                 leader[member], low[member], order[finished] = region, size + 1, member
                 finished += 1
-    for position in range(size - 1, -1, -1):
+
+
+@Kernel
+def _tour(
+    adjacency: Adjacency,
+    leader: Array,
+    order: Array,
+    height: Array,
+    parent: Array,
+    extent: Array,
+    number: Array,
+) -> None:
+    """Find the leaders' heights, hang each region under one of its wholes, and number that forest in preorder."""
+    start, target = adjacency
+    for position in range(len(order) - 1, -1, -1):
         region = order[position]
+        parent[region] = region
         for slot in range(start[KINDS * region + UP], start[KINDS * region + ODD]):
             part, whole = leader[region], leader[target[slot]]
-            if part != whole and height[whole] <= height[part]:
-                height[whole] = height[part] + 1
+            if part != whole:
+                parent[region] = target[slot]
+                if height[whole] <= height[part]:
+                    height[whole] = height[part] + 1
+        extent[region] += 1
+        if parent[region] != region:
+            extent[parent[region]] += extent[region]
+    # Once a region has its number, its extent gives way to the next number that is free below it.
+    free = 0
+    for region in order:
+        if parent[region] == region:
+            number[region] = free
+            free += extent[region]
+        else:
+            number[region] = extent[parent[region]]
+            extent[parent[region]] += extent[region]
+        extent[region] = number[region] + 1
 
 
-def memberships(table: ConstraintTable) -> Memberships:
-    """Index a table's separations by member."""
-    separations, none = table.separations.values(), np.empty(0, np.int64)
-    count = len(separations)
-    seats = np.sort(
-        np.concatenate([none, *(s.regions * count + group for group, s in enumerate(separations))])
-    )
-    region, group = np.divmod(seats, count or 1)
+def memberships(table: ConstraintTable, layout: Layout) -> Memberships:
+    """Index a table's separations by member, in the layout's numbering."""
+    count, number = len(table.separations), layout.number.astype(np.int64)
+    groups, none = list(enumerate(table.separations.values())), np.empty(0, np.int64)
+    seats = np.sort(np.concatenate([none, *(number[each.regions] * count + group for group, each in groups)]))
     exempt = [none]
-    for number, separation in enumerate(separations):
-        lower, upper = np.sort(separation.exempt_pairs).T
-        exempt.append(seats.searchsorted(lower * count + number) * table.size + upper)
+    for group, separation in groups:
+        lower, upper = np.sort(number[separation.exempt_pairs]).T
+        exempt.append(seats.searchsorted(lower * count + group) * table.size + upper)
+    region, group_of = np.array(np.divmod(seats, count or 1), dtype=np.int32)
     start = np.bincount(region + 1, minlength=table.size + 1).cumsum(dtype=np.int32)
-    arcs = 2 * np.array(list(table.separations), dtype=np.int32)
     return Memberships(
-        start, region.astype(np.int32), group.astype(np.int32), arcs, np.sort(np.concatenate(exempt))
+        start, region, group_of, layout.slots[list(table.separations), 0], np.sort(np.concatenate(exempt))
     )

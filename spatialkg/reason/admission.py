@@ -122,19 +122,16 @@ class _Round:
         """The sides of near ties: an incumbent came first, and stays in for the rest of the round."""
         self.waived: list[Waiver] = []
         self._on = np.zeros(len(table), dtype=bool)
-        self._mentioned = np.zeros(table.size, dtype=bool)
         self._sparse = SparseNetwork(table) if table.calculus.algebra is RCC8.algebra else None
         if self._sparse:
-            self._sparse.labels[:] = RCC8.universal
+            self._sparse.clear()
         special = contest.known.keys() | table.separations.keys()
         stops = [position for position, index in enumerate(order) if index in special]
         indexes, position = np.array(order, dtype=np.int64), 0
         for stop in (*stops, len(order)):
             while position <= stop and position < len(order):
                 plain = indexes[position:stop]
-                count = (
-                    self._sparse.admit(plain, self._mentioned, self._deadline) if self._sparse else len(plain)
-                )
+                count = self._sparse.admit(plain, self._deadline) if self._sparse else len(plain)
                 self._on[plain[:count]] = True
                 position += count + 1
                 if position <= len(order):
@@ -185,9 +182,7 @@ class _Round:
         """A minimal conflict of a constraint with those that are on."""
         self._deadline.check()
         if self._sparse:
-            core = self._sparse.obstacle(
-                self.table.edge(index)._replace(label=int(self._sparse.hulls[index]))
-            )
+            core = self._sparse.obstacle(self._sparse.widened(index))
             if core is not None:
                 return minimal_conflict(self.table, core | {index}, self._deadline)
         return next(self._known_conflicts(index), None)
@@ -201,10 +196,8 @@ class _Round:
 
     def _separate(self, index: int) -> None:
         assert self._sparse
-        members = self.table.separations[index].regions
-        suspects = members[self._mentioned[members]]
         self._switch(index, True)
-        for core, pair in self._sparse.denials(suspects, self._deadline):
+        for core, pair in self._sparse.denials(self.table.separations[index].regions, self._deadline):
             self._waive(index, pair, minimal_conflict(self.table, core, self._deadline))
         for conflict in self._known_conflicts(index):
             excerpt, regions = self.table.excerpt(conflict)
@@ -220,6 +213,4 @@ class _Round:
     def _switch(self, index: int, on: bool) -> None:
         self._on[index] = on
         if self._sparse:
-            self._sparse.relabel(index, int(self._sparse.hulls[index]) if on else RCC8.universal)
-            separation = self.table.separations.get(index)
-            self._mentioned[separation.regions if separation else list(self.table.edge(index)[:2])] = True
+            self._sparse.switch(index, on)

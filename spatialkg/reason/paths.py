@@ -64,7 +64,7 @@ class Trace(NamedTuple):
     counts: Array
     """The numbers of regions and of steps."""
     steps: Array
-    """A row per step: its region, its atoms, the step before it and the arc between."""
+    """A row per step: its region, its atoms, the step before it and the slot of the arc between."""
 
 
 class Search(NamedTuple):
@@ -74,6 +74,7 @@ class Search(NamedTuple):
     adjacency: Adjacency
     seats: Memberships
     labels: Array
+    """By slot. A constraint is switched off by making its labels universal."""
     height: Array
     forward: Trace
     backward: Trace
@@ -81,13 +82,13 @@ class Search(NamedTuple):
     """``first_seat[group, strength]`` starts a list of the seats that ``forward`` has reached."""
     next_seat: Array
     culprit: Array
-    """After a conflict: a region of ``forward``, an arc from it or NOTHING, and the arc's other end."""
+    """After a conflict: a region of ``forward``, the slot of an arc from it or NOTHING, and its end."""
 
 
 @subroutine
 def _reach(search: Search, trace: Trace, origin: int, descend: bool, ceiling: int) -> None:
     """Trace the wholes of ``origin``, or with ``descend`` all that is connected to it, up to a height."""
-    start, arcs, targets = search.adjacency
+    start, targets = search.adjacency
     atoms, regions, counts, steps = trace
     labels, chain, height = search.labels, search.laws.chain, search.height
     for position in range(counts[0]):
@@ -102,14 +103,14 @@ def _reach(search: Search, trace: Trace, origin: int, descend: bool, ceiling: in
         inside = descend and held & _HAS_PART != 0
         first, last = (bucket, bucket + KINDS) if inside else (bucket + UP, bucket + APART)
         for slot in range(start[first], start[last]):
-            gained, region = chain[held, labels[arcs[slot]]], targets[slot]
+            gained, region = chain[held, labels[slot]], targets[slot]
             if gained & needed and gained & ~atoms[region] and height[region] <= ceiling:
                 if not atoms[region]:
                     regions[reached] = region
                     reached += 1
                 atoms[region] |= gained
                 steps[taken, 0], steps[taken, 1] = region, gained
-                steps[taken, 2], steps[taken, 3] = step, arcs[slot]
+                steps[taken, 2], steps[taken, 3] = step, slot
                 taken += 1
         step += 1
     counts[0], counts[1] = reached, taken
@@ -157,10 +158,10 @@ def _rival(search: Search, seat: int) -> int:
 
 
 @subroutine
-def _across(search: Search, region: int, arc: int) -> int:
+def _across(search: Search, region: int, slot: int) -> int:
     """The relation of the origin to the end of an arc from a reached region."""
     laws = search.laws
-    label: int = laws.compose[laws.holds[search.forward.atoms[region]], search.labels[arc]]
+    label: int = laws.compose[laws.holds[search.forward.atoms[region]], search.labels[slot]]
     return label
 
 
@@ -173,8 +174,8 @@ def _telling_slots(search: Search, region: int, descend: bool) -> tuple[int, int
 
 
 @subroutine
-def _blame(search: Search, region: int, arc: int, end: int) -> None:
-    search.culprit[0], search.culprit[1], search.culprit[2] = region, arc, end
+def _blame(search: Search, region: int, slot: int, end: int) -> None:
+    search.culprit[0], search.culprit[1], search.culprit[2] = region, slot, end
 
 
 @subroutine
@@ -197,22 +198,22 @@ def _probe(search: Search, source: int, target: int, label: int, descend: bool) 
         whole = backward.regions[position]
         down = laws.converse[laws.holds[backward.atoms[whole]]]
         for seat in range(seats.start[whole], seats.start[whole + 1]):
-            region, arc = _rival(search, seat), seats.arc[seats.group[seat]]
+            region, slot = _rival(search, seat), seats.slot[seats.group[seat]]
             if region != NOTHING:
-                label &= laws.compose[_across(search, region, arc), down]
+                label &= laws.compose[_across(search, region, slot), down]
                 if not label:
-                    _blame(search, region, arc, whole)
+                    _blame(search, region, slot, whole)
                     return 0
     for position in range(forward.counts[0]):
         region = forward.regions[position]
         first, last = _telling_slots(search, region, descend)
         for slot in range(first, last):
-            whole, arc = search.adjacency.target[slot], search.adjacency.arc[slot]
+            whole = search.adjacency.target[slot]
             if backward.atoms[whole]:
                 down = laws.converse[laws.holds[backward.atoms[whole]]]
-                label &= laws.compose[_across(search, region, arc), down]
+                label &= laws.compose[_across(search, region, slot), down]
                 if not label:
-                    _blame(search, region, arc, whole)
+                    _blame(search, region, slot, whole)
                     return 0
     return label
 
@@ -251,17 +252,17 @@ def narrow(search: Search, source: int, target: int, label: int, exact: bool) ->
 
 @Kernel
 def admit_arcs(search: Search, rows: Array, mentioned: Array) -> int:
-    """Switch on constraints, as rows of index, source, target and label, until one does not fit.
+    """Switch on constraints, as rows of source, target, label and two slots, until one does not fit.
 
     Returns how many did. A region that is not yet ``mentioned`` by any can be put anywhere.
     """
     for row in range(len(rows)):
-        index, source, target, label = rows[row, 0], rows[row, 1], rows[row, 2], rows[row, 3]
+        source, target, label = rows[row, 0], rows[row, 1], rows[row, 2]
         if label != _ANY:
             free = not (mentioned[source] and mentioned[target])
             if not label or not (free or _narrow(search, source, target, label, False)):
                 return row
-            search.labels[2 * index], search.labels[2 * index + 1] = label, search.laws.converse[label]
+            search.labels[rows[row, 3]], search.labels[rows[row, 4]] = label, search.laws.converse[label]
             mentioned[source] = mentioned[target] = True
     return len(rows)
 
@@ -269,7 +270,7 @@ def admit_arcs(search: Search, rows: Array, mentioned: Array) -> int:
 @Kernel
 def find_denial(search: Search, origins: Array) -> int:
     """The position of the first origin with a constraint that denies an atom which follows, or NOTHING."""
-    start, arcs, targets = search.adjacency
+    start, targets = search.adjacency
     denies, labels, height, seats = search.laws.denies, search.labels, search.height, search.seats
     atoms = search.forward.atoms
     for position in range(len(origins)):
@@ -278,7 +279,7 @@ def find_denial(search: Search, origins: Array) -> int:
         ceiling = _NO_CEILING if descend else NOTHING
         # A part is no higher than its whole, and contact is looked for from the lower side alone.
         for slot in range(start[KINDS * origin], start[KINDS * origin + KINDS]):
-            denied, end = denies[labels[arcs[slot]]], targets[slot]
+            denied, end = denies[labels[slot]], targets[slot]
             if denied & _INTERIOR_PART and height[end] >= height[origin]:
                 descend |= denied & _SHARES_PART != 0
                 if height[end] > ceiling:
@@ -287,13 +288,13 @@ def find_denial(search: Search, origins: Array) -> int:
             continue
         _reach_forward(search, origin, descend, ceiling)
         for slot in range(start[KINDS * origin], start[KINDS * origin + KINDS]):
-            if atoms[targets[slot]] & denies[labels[arcs[slot]]]:
-                _blame(search, targets[slot], arcs[slot], origin)
+            if atoms[targets[slot]] & denies[labels[slot]]:
+                _blame(search, targets[slot], slot, origin)
                 return position
         for seat in range(seats.start[origin], seats.start[origin + 1]):
-            region, arc = _rival(search, seat), seats.arc[seats.group[seat]]
-            if region != NOTHING and atoms[region] & denies[labels[arc]]:
-                _blame(search, region, arc, origin)
+            region, slot = _rival(search, seat), seats.slot[seats.group[seat]]
+            if region != NOTHING and atoms[region] & denies[labels[slot]]:
+                _blame(search, region, slot, origin)
                 return position
     return NOTHING
 
@@ -306,7 +307,7 @@ def _separate(search: Search, region: int) -> int:
     for seat in range(seats.start[region], seats.start[region + 1]):
         rival = _rival(search, seat)
         if rival != NOTHING:
-            label &= _across(search, rival, seats.arc[seats.group[seat]])
+            label &= _across(search, rival, seats.slot[seats.group[seat]])
     return label
 
 
@@ -317,7 +318,7 @@ def fill_row(search: Search, origin: int, row: Array, queue: Array, queued: Arra
     Composition distributes over intersection in D41, so that is the intersection over all paths, which
     relaxation finds as it finds shortest paths.
     """
-    start, arcs, targets = search.adjacency
+    start, targets = search.adjacency
     _reach_forward(search, origin, True, _NO_CEILING)
     head = tail = 0
     for region in range(len(row)):
@@ -331,7 +332,7 @@ def fill_row(search: Search, origin: int, row: Array, queue: Array, queued: Arra
         head += 1
         queued[via] = False
         for slot in range(start[KINDS * via], start[KINDS * via + KINDS]):
-            end, allowed = targets[slot], search.laws.compose[row[via], search.labels[arcs[slot]]]
+            end, allowed = targets[slot], search.laws.compose[row[via], search.labels[slot]]
             if row[end] & ~allowed:
                 row[end] &= allowed
                 if not queued[end]:
@@ -341,13 +342,13 @@ def fill_row(search: Search, origin: int, row: Array, queue: Array, queued: Arra
 
 
 @Kernel
-def list_connected(search: Search, origin: int, row: Array, keys: Array) -> tuple[int, int]:
+def list_connected(search: Search, origin: int, names: Array, row: Array, keys: Array) -> tuple[int, int]:
     """Write ``(lower * size + upper) << 8 | label`` for the connected pairs of each region from ``origin``.
 
-    A pair comes twice, with what ``_probe`` finds from either side. Stops when ``keys`` may run out, and
+    Regions are written by their ``names``. A pair comes twice, with what ``_probe`` finds from either side. Stops when ``keys`` may run out, and
     returns the next origin and the number of keys.
     """
-    start, arcs, targets = search.adjacency
+    start, targets = search.adjacency
     laws, atoms, regions, size = search.laws, search.forward.atoms, search.forward.regions, len(row)
     written = 0
     while origin < size and written + size <= len(keys):
@@ -359,7 +360,7 @@ def list_connected(search: Search, origin: int, row: Array, keys: Array) -> tupl
             first, last = _telling_slots(search, regions[position], True)
             for slot in range(first, last):
                 if atoms[targets[slot]]:
-                    row[targets[slot]] &= _across(search, regions[position], arcs[slot])
+                    row[targets[slot]] &= _across(search, regions[position], slot)
         # Denials pass down to parts. Wholes were reached after their parts going up, and before going down.
         changed, sweep = True, 0
         while changed:
@@ -368,15 +369,15 @@ def list_connected(search: Search, origin: int, row: Array, keys: Array) -> tupl
                 part = regions[count - 1 - position if sweep & 1 else position]
                 for slot in range(start[KINDS * part + UP], start[KINDS * part + APART]):
                     if atoms[targets[slot]]:
-                        allowed = laws.compose[row[targets[slot]], search.labels[arcs[slot] ^ 1]]
+                        allowed = laws.compose[row[targets[slot]], laws.converse[search.labels[slot]]]
                         changed |= row[part] & ~allowed != 0
                         row[part] &= allowed
         for position in range(1, count):
-            end = regions[position]
-            if origin < end:
-                keys[written] = (origin * size + end) << 8 | row[end]
+            source, target, label = names[origin], names[regions[position]], row[regions[position]]
+            if source < target:
+                keys[written] = (source * size + target) << 8 | label
             else:
-                keys[written] = (end * size + origin) << 8 | laws.converse[row[end]]
+                keys[written] = (target * size + source) << 8 | laws.converse[label]
             written += 1
         origin += 1
     return origin, written

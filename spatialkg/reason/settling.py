@@ -8,8 +8,6 @@ join a knot, which is solved on a matrix of its own before the next attempt.
 
 from functools import cache
 
-import numpy as np
-
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, bits
 from spatialkg.reason.constraints import Constraint
@@ -43,7 +41,7 @@ class Settling:
         while self.odd:
             whole = fits_a_matrix and not attempts
             if whole:
-                knot = {*np.flatnonzero(network.labels[:, 0] != rcc.ANY).tolist(), *self.odd}
+                knot = {*network.in_force(), *self.odd}
             if knot and not self._untie(sorted(knot), deadline):
                 return knot
             if whole:
