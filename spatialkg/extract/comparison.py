@@ -10,6 +10,7 @@ from spatialkg.extract import scoring
 from spatialkg.extract.annotation import Annotation, Form
 from spatialkg.extract.readers import ReadOptions, read
 from spatialkg.extract.scoring import Pair, Score
+from spatialkg.textfiles import ENCODING
 
 __all__ = ["Report", "compare", "pair_up", "read_annotations"]
 
@@ -23,10 +24,10 @@ class Report:
     agreement: dict[str, float]
 
 
-def read_annotations(path: str | Path) -> list[Annotation]:
+def read_annotations(path: str | Path, encoding: str | None = None) -> list[Annotation]:
     """The annotations in a file or folder of JSON Lines or SpatialML. Raises the first ``InputError``."""
     annotations = []
-    for item in read([path], ReadOptions(given="all", unique_ids=False)):
+    for item in read([path], ReadOptions(encoding=encoding or ENCODING, given="all", unique_ids=False)):
         if isinstance(item, InputError):
             raise item
         annotations.append(item.given or Annotation(item.document))

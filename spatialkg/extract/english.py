@@ -3,13 +3,16 @@
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from spatialkg.extract.annotation import Certainty, Document, Location, Place, Span
+from spatialkg.extract.annotation import Document, Location, Place, Span
 from spatialkg.extract.coordinates import find_coordinates
+from spatialkg.extract.findings import Findings, Mentions, extent, is_within, merged, unlabelled
 from spatialkg.extract.locations.candidates import place_words
 from spatialkg.extract.locations.labelling import HeadLabeller
 from spatialkg.extract.model.network import Analysis, LanguageModel
@@ -18,16 +21,10 @@ from spatialkg.extract.places.attributes import describe
 from spatialkg.extract.places.mentions import find_mentions
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["EnglishReader", "Findings"]
+if TYPE_CHECKING:
+    from spatialkg.extract.learn.paper import PaperLabeller
 
-
-@dataclass(frozen=True, slots=True)
-class Findings:
-    """What the sentences of a document hold, before anything is linked or grounded."""
-
-    sentences: tuple[Sentence, ...]
-    places: tuple[Place, ...]
-    locations: tuple[Location, ...]
+__all__ = ["EnglishReader"]
 
 
 @cache
@@ -36,7 +33,19 @@ def _load() -> LanguageModel:
 
 
 class EnglishReader:
-    """Reads with the shipped language model."""
+    """Reads with the shipped language model. With ``svm``, a saved one, locations are the paper's."""
+
+    def __init__(self, svm: Path | None = None) -> None:
+        self._svm = svm
+
+    @cached_property
+    def _labeller(self) -> "HeadLabeller | PaperLabeller":
+        if self._svm is None:
+            return HeadLabeller(_load())
+        from spatialkg.extract.learn.paper import PaperLabeller
+        from spatialkg.extract.learn.svm import SVM
+
+        return PaperLabeller(_load(), SVM.load(self._svm))
 
     def parse(self, text: str) -> list[Sentence]:
         """The sentences of ``text``, with their trees and the roles of every predicate."""
@@ -50,19 +59,18 @@ class EnglishReader:
         places: Sequence[Place] = (),
         locations: Sequence[Location] = (),
         parsed: Sequence[Sentence] | None = None,
+        marked: Mentions | None = None,
     ) -> Findings:
-        """Find the places and locations of ``document``, or complete those that are given."""
-        model, text = _load(), document.text
-        labeller = HeadLabeller(model)
-        coordinates = () if places else find_coordinates(text)
-        known = list(places or coordinates)
+        """Find the places and locations of ``document``, or complete those that are given.
+
+        ``parsed`` stands in for the model's own trees, and ``marked`` for its mentions of those forms.
+        """
+        model, labeller, text = _load(), self._labeller, document.text
+        marked = marked or Mentions((), frozenset())
+        known = list(places) or merged(find_coordinates(text), marked.places)
         found_places: list[Place] = []
-        labelled = [
-            replace(one, before=Certainty.UNK, during=Certainty.UNK, after=Certainty.UNK) for one in locations
-        ]
-        unbroken = [(place.span.start, place.span.end) for place in known] + [
-            _extent(one) for one in locations
-        ]
+        labelled = unlabelled(locations)
+        unbroken = [*((place.span.start, place.span.end) for place in known), *map(extent, locations)]
         if parsed is None:
             breaks = [edge for zone in document.zones for edge in (zone.start, zone.end)]
             segments = list(split_sentences(text, breaks, unbroken))
@@ -76,13 +84,15 @@ class EnglishReader:
             analysis = model.analyse(words) if parsed is None else _analyse_parsed(model, parsed[number])
             sentence = Sentence(analysis.words)
             for index in known_in[number]:
-                known[index] = describe(known[index], sentence) if places else known[index]
+                if places or known[index].lat is None:
+                    known[index] = describe(known[index], sentence)
             mentions = [known[index] for index in known_in[number]]
             if not places:
-                mentions = find_mentions(text, sentence, analysis, mentions)
+                found = find_mentions(text, sentence, analysis, mentions)
+                mentions = [one for one in found if one.form not in marked.forms or one in mentions]
                 found_places += mentions
             if locations:
-                asked = [index for index in asked_in[number] if _within(sentence, locations[index])]
+                asked = [index for index in asked_in[number] if is_within(sentence, locations[index])]
                 answers = labeller.label(sentence, analysis, [locations[index] for index in asked])
                 for index, answer in zip(asked, answers, strict=True):
                     labelled[index] = answer
@@ -106,17 +116,6 @@ def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
         np.concatenate([part.names for part in parts]),
         np.concatenate([part.sites for part in parts]),
         np.concatenate([part.vectors for part in parts], axis=1),
-    )
-
-
-def _extent(location: Location) -> tuple[int, int]:
-    spans = (location.entity, location.place, location.event)
-    return min(span.start for span in spans), max(span.end for span in spans)
-
-
-def _within(sentence: Sentence, location: Location) -> bool:
-    return all(
-        sentence.covering(span.start, span.end) for span in (location.entity, location.place, location.event)
     )
 
 

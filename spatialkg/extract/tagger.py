@@ -3,14 +3,19 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
 
 from spatialkg import __version__
+from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document, Span
 from spatialkg.extract.discourse import interpret
 from spatialkg.extract.english import EnglishReader
+from spatialkg.extract.findings import Mentions, Parse, unlabelled
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
+from spatialkg.extract.languages import ENGLISH, MANDARIN, language_by_script, primary_language
+from spatialkg.extract.learn import MANDARIN_CRF, SHIPPED_SVM
 from spatialkg.extract.links import containers, estimate_positions, find_links
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.places.coreference import resolve_places
@@ -18,11 +23,23 @@ from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.zones import find_zones
 from spatialkg.gazetteer import Gazetteer
 
+if TYPE_CHECKING:
+    import stanza
+
+    from spatialkg.extract.learn.trained import TrainedTaggers
+    from spatialkg.extract.mandarin.reader import MandarinReader
+
 __all__ = ["Tagger"]
+
+_OPTIONS = ("grounding", "parser", "language", "model", "locations")
 
 
 class Tagger:
     """Finds a document's places, grounds and links them, and works out who was where.
+
+    Without ``language``, each document is read as Mandarin or English, by its script. ``parser="stanza"``
+    takes words, trees and named places from Stanza. ``model`` is a folder that ``spatialkg train`` wrote.
+    ``locations="paper"`` labels whereabouts with the SVM of Blanco and Vempala.
 
     The result depends only on the document and the options. Models load on first use, and one tagger
     may serve many threads.
@@ -33,23 +50,63 @@ class Tagger:
         *,
         gazetteer: Sequence[Path | str] = (),
         grounding: GroundingOptions | None = None,
+        parser: Literal["default", "stanza"] = "default",
+        language: str | None = None,
+        model: Path | str | None = None,
+        locations: Literal["default", "paper"] = "default",
     ) -> None:
+        if parser not in ("default", "stanza"):
+            raise InputError(f"the parser must be 'default' or 'stanza', not {parser!r}")
+        if locations not in ("default", "paper"):
+            raise InputError(f"locations must be 'default' or 'paper', not {locations!r}")
         self.gazetteer = Gazetteer(tuple(map(Path, gazetteer)))
-        self._disambiguator = Disambiguator(self.gazetteer, grounding or GroundingOptions())
-        self._reader = EnglishReader()
+        self._parser, self._language, self._locations = parser, language, locations
+        self._grounding, self._model = grounding, None if model is None else Path(model).absolute()
+        if language is not None:
+            primary_language(language)
+        grounding, svm = grounding or GroundingOptions(), SHIPPED_SVM
+        if self._model:
+            folder = self._trained.folder
+            svm = folder.locations if folder.locations.exists() else svm
+            if folder.grounding.exists() and grounding.model is None:
+                grounding = replace(grounding, model=folder.grounding)
+        self._disambiguator = Disambiguator(self.gazetteer, grounding)
+        self._reader = EnglishReader(svm if locations == "paper" else None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        options = {name: getattr(self, f"_{name}") for name in _OPTIONS}
+        return partial(Tagger, gazetteer=self.gazetteer.layers, **options), ()
 
     @cached_property
     def fingerprint(self) -> str:
         """A digest that changes when the output could."""
-        parts = (__version__, (WEIGHTS / "digest.txt").read_text(), self._disambiguator.fingerprint)
+        parts = [__version__, (WEIGHTS / "digest.txt").read_text(), self._disambiguator.fingerprint]
+        parts += [self._parser, (self._language or "").lower(), self._locations]
+        parts += [
+            hashlib.sha256(path.read_bytes()).hexdigest()
+            for path in (SHIPPED_SVM, MANDARIN_CRF)
+            if path.exists()
+        ]
+        if self._model:
+            parts.append(self._trained.digest)
+        if self._parser == "stanza":
+            from spatialkg.extract.parsers.stanza import digest
+
+            parts.append(digest())
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
-    def tag(self, text: str, *, id: str = "text", date: str | None = None) -> Annotation:
-        """The annotation of ``text``."""
-        return self.annotate(Document(id, text, date=date))
+    def tag(self, text: "str | stanza.Document", *, id: str = "text", date: str | None = None) -> Annotation:
+        """The annotation of ``text``. A ``stanza.Document`` brings its own words, trees and named places."""
+        if isinstance(text, str):
+            return self.annotate(Document(id, text, date=date))
+        from spatialkg.extract.parsers.stanza import from_stanza
+
+        parse = from_stanza(text, self.gazetteer)
+        document = Document(id, text.text or "", date=date)
+        return self._annotate(Annotation(document), parse, text.lang or self._language)
 
     def parse(self, text: str) -> list[Sentence]:
-        """The sentences of ``text``, with their trees and the roles of every predicate."""
+        """The sentences of English ``text``, with their trees and the roles of every predicate."""
         return self._reader.parse(text)
 
     def annotate(
@@ -64,9 +121,34 @@ class Tagger:
         The places and the locations of ``given``, where it has any, come back one for one with the rest
         filled in. ``sentences`` stand in for the model's own words and trees.
         """
-        document = replace(document, zones=find_zones(document))
-        given = given or Annotation(document)
-        reading = self._reader.read(document, given.places, given.locations, sentences)
+        given = replace(given, document=document) if given else Annotation(document)
+        return self._annotate(given, None if sentences is None else Parse(tuple(sentences)), self._language)
+
+    def _annotate(self, given: Annotation, parse: Parse | None, code: str | None) -> Annotation:
+        document = replace(given.document, zones=find_zones(given.document))
+        given, code = replace(given, document=document), code or language_by_script(document.text)
+        if parse is None and self._parser == "stanza":
+            from spatialkg.extract.parsers import stanza
+
+            parse = stanza.parse(document, code, self.gazetteer)
+        language = primary_language(code)
+        marked = self._trained.find(document, language) if self._model and not given.places else None
+        marked = marked or (parse.mentions if parse else None)
+        if language == ENGLISH:
+            return self._english(given, parse, marked)
+        if language == MANDARIN:
+            annotation = self._mandarin.annotate(document, given.places, marked)
+        else:
+            from spatialkg.extract.parsers.universal import annotate
+
+            annotation = annotate(given, parse, marked, language, self._disambiguator)
+        places = resolve_places(annotation.places, annotation.links, ())
+        locations = tuple(unlabelled(given.locations))
+        return estimate_positions(replace(annotation, places=places, locations=locations))
+
+    def _english(self, given: Annotation, parse: Parse | None, marked: Mentions | None) -> Annotation:
+        document, sentences = given.document, parse.sentences if parse else None
+        reading = self._reader.read(document, given.places, given.locations, sentences, marked)
         annotation = Annotation(
             document,
             tuple(Span.of(document.text, one.start, one.end) for one in reading.sentences),
@@ -78,3 +160,16 @@ class Tagger:
         places = resolve_places(places, annotation.links, reading.sentences)
         annotation = estimate_positions(replace(annotation, places=places))
         return interpret(annotation, reading.sentences, as_given=bool(given.locations))
+
+    @cached_property
+    def _mandarin(self) -> "MandarinReader":
+        from spatialkg.extract.mandarin.reader import MandarinReader
+
+        return MandarinReader(self._disambiguator)
+
+    @cached_property
+    def _trained(self) -> "TrainedTaggers":
+        from spatialkg.extract.learn.trained import TrainedTaggers
+
+        assert self._model
+        return TrainedTaggers(self._model, self.gazetteer)

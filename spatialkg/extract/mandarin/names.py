@@ -1,0 +1,76 @@
+"""Han place names: finding the gazetteer's in a text, and the spelling under which it lists one."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from spatialkg.extract.mandarin.script import simplified
+from spatialkg.extract.parsers.universal import has_in
+from spatialkg.gazetteer import Entry, Gazetteer, Kind
+
+__all__ = ["NOUNS", "WORDS", "HanNames", "generic_ending", "type_of_ending"]
+
+WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+
+NOUNS, _ENDINGS = (
+    {word: str(kind) for kind, words in WORDS[name].items() for word in words.split()}
+    for name in ("nouns", "endings")
+)
+_LONGEST_ENDING = max(map(len, _ENDINGS))
+_LONGEST_NAME = 12
+_TERRITORIAL = {"COUNTRY", "CIVIL", "PPL", "PPLA", "PPLC"}
+
+
+def generic_ending(name: str) -> str:
+    """The longest generic word that ends a simplified name, or the empty string."""
+    return next((name[-size:] for size in range(_LONGEST_ENDING, 0, -1) if name[-size:] in _ENDINGS), "")
+
+
+def type_of_ending(name: str) -> str | None:
+    """The SpatialML type that the end of a simplified name suggests."""
+    return _ENDINGS.get(generic_ending(name))
+
+
+class HanNames:
+    """A gazetteer's Han names, by their simplified spelling."""
+
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        self._gazetteer = gazetteer
+        self._kinds = dict(gazetteer.han_names())
+        self._spellings: dict[str, str] = {}
+        for name, kind in list(self._kinds.items()):
+            if (plain := simplified(name)) not in self._kinds:
+                self._kinds[plain], self._spellings[plain] = kind, name
+
+    def find(self, text: str) -> Iterator[tuple[int, int, Kind]]:
+        """The start, end and kind of each name in a simplified text, taking the longest from the left."""
+        start = 0
+        while start < len(text):
+            for end in range(min(start + _LONGEST_NAME, len(text)), start, -1):
+                kind = self._kinds.get(text[start:end])
+                if kind and (end - start > 1 or kind is Kind.COUNTRY):
+                    yield start, end, kind
+                    break
+            start = end
+
+    def listed_as(self, name: str) -> str | None:
+        """The gazetteer's spelling of ``name``: in the other script, or without its generic word."""
+        plain = simplified("".join(name.split()))
+        for spelling in (self._spellings.get(plain, plain), name):
+            if self._gazetteer.lookup(spelling):
+                return spelling
+        bare, stated = plain.removesuffix(generic_ending(plain)), type_of_ending(plain)
+        bare = self._spellings.get(bare, bare)
+        fitting = _TERRITORIAL if stated in ("COUNTRY", "CIVIL") else {stated}
+        fitting = {"PPL", "PPLA", "PPLC"} if plain.endswith("市") else fitting
+        matches = self._gazetteer.lookup(bare) if len(bare) > 1 else ()
+        return bare if matches and matches[0].entry.type in fitting else None
+
+    def bearer(self, name: str) -> Entry | None:
+        """The best-known place of that name."""
+        spelling = self.listed_as(name)
+        return self._gazetteer.lookup(spelling)[0].entry if spelling else None
+
+    def has_in(self, inner: str, outer: str) -> bool:
+        """Whether the gazetteer has some place called ``inner`` below some place called ``outer``."""
+        return has_in(self._gazetteer, self.listed_as(inner) or inner, self.listed_as(outer) or outer)

@@ -1,0 +1,1 @@
+"""Other parsers, and the places and links of languages that only they can read."""

@@ -1,0 +1,120 @@
+"""Places and containment in any language, from what Universal Dependencies trees have in common."""
+
+import tomllib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from pathlib import Path
+
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Annotation, Link, LinkType, Place, Signal, Span
+from spatialkg.extract.coordinates import find_coordinates
+from spatialkg.extract.findings import Mentions, Parse, merged
+from spatialkg.extract.grounding import Disambiguator
+from spatialkg.extract.links import containers
+from spatialkg.extract.model.segmentation import split_sentences
+from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["annotate", "has_in"]
+
+_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+_WELL_KNOWN = 5.0
+_STATED, _CONFIRMED = 0.8, 0.95
+
+
+def annotate(
+    given: Annotation,
+    parse: Parse | None,
+    marked: Mentions | None,
+    language: str,
+    disambiguator: Disambiguator,
+) -> Annotation:
+    """The places of ``given``, or else those ``marked``, or else those among the proper nouns, linked and grounded.
+
+    Raises ``InputError`` if there is no source of places.
+    """
+    document, gazetteer = given.document, disambiguator.gazetteer
+    text, sentences = document.text, parse.sentences if parse else ()
+    if not (given.places or marked or parse):
+        raise InputError(
+            f"no model for the language {language!r} is shipped: use --parser stanza, or --model"
+        )
+    places = given.places or merged(
+        find_coordinates(text), (marked or _listed_names(text, sentences, gazetteer)).places
+    )
+    extents = [(one.start, one.end) for one in sentences] or [
+        (one[0].start, one[-1].end) for one in split_sentences(text)
+    ]
+    annotation = Annotation(document, tuple(Span.of(text, *extent) for extent in extents), tuple(places))
+    annotation = _with_links(annotation, sentences, gazetteer, language)
+    return replace(annotation, places=disambiguator.ground(document, places, containers(annotation)))
+
+
+def has_in(gazetteer: Gazetteer, inner: str, outer: str) -> bool:
+    """Whether the gazetteer has some bearer of the name ``inner`` below some bearer of ``outer``."""
+    holders = {match.entry for match in gazetteer.lookup(outer)}
+    return any(not holders.isdisjoint(gazetteer.ancestors(match.entry)) for match in gazetteer.lookup(inner))
+
+
+def _listed_names(text: str, sentences: Sequence[Sentence], gazetteer: Gazetteer) -> Mentions:
+    """The runs of proper nouns that name a well-known place: a stand-in where no entities are marked."""
+    places = []
+    for sentence in sentences:
+        for proper, group in groupby(sentence.words, key=lambda word: word.upos == "PROPN"):
+            run = list(group)
+            span = Span.of(text, run[0].start, run[-1].end)
+            if proper and any(match.prominence >= _WELL_KNOWN for match in gazetteer.lookup(span.text)):
+                places.append(Place(span))
+    return Mentions(tuple(places))
+
+
+def _with_links(
+    annotation: Annotation, sentences: Sequence[Sentence], gazetteer: Gazetteer, language: str
+) -> Annotation:
+    """``annotation`` with IN links: "X in Y", "X is in Y", and "X, Y" where the gazetteer has an X in Y."""
+    places, text = annotation.places, annotation.document.text
+    lists = {name: set(words.split()) for name, words in _WORDS.get(language, {"in": "", "not": ""}).items()}
+    heads: dict[Word, tuple[Sentence, int]] = {}
+    for index, place in enumerate(places):
+        if found := word_at(sentences, place.span.start):
+            words = (sentence := sentences[found[0]]).covering(place.span.start, place.span.end)
+            heads[sentence.head_of(words[0].index, words[-1].index + 1)] = sentence, index
+    links, signals = {}, list[Signal]()
+    for (inner, first), (outer, second) in pairwise(enumerate(places)):
+        if text[first.span.end : second.span.start].strip() in (",", "(") and has_in(
+            gazetteer, first.span.text, second.span.text
+        ):
+            links[inner, outer] = Link(inner, outer, LinkType.IN, confidence=_CONFIRMED)
+    for word, (sentence, outer) in heads.items():
+        case = next(
+            (one for one in sentence.children(word, "case") if {one.lemma, one.text.lower()} & lists["in"]),
+            None,
+        )
+        doubtful = sentence.words[-1].text == "?" or any(
+            one.text.lower() in lists["not"] for one in sentence.words
+        )
+        if case is None or doubtful:
+            continue
+        for figure, plain in _figures(sentence, word):
+            inner = heads[figure][1] if figure in heads else outer
+            confirmed = inner != outer and has_in(gazetteer, places[inner].span.text, places[outer].span.text)
+            if confirmed or (plain and inner != outer):
+                confidence = _CONFIRMED if confirmed else _STATED
+                links[inner, outer] = Link(inner, outer, LinkType.IN, (len(signals),), confidence)
+                signals.append(Signal(Span.of(text, case.start, case.end)))
+    return replace(annotation, links=tuple(links[key] for key in sorted(links)), signals=tuple(signals))
+
+
+def _figures(sentence: Sentence, ground: Word) -> Iterator[tuple[Word, bool]]:
+    """What could be in ``ground``, each with whether the syntax leaves no doubt.
+
+    "Brazil won in France" has the syntax of "Lyon lies in France", so a verb needs the gazetteer's support.
+    """
+    if sentence.children(ground, "cop"):
+        yield from ((subject, ground.head < 0) for subject in sentence.children(ground, "nsubj"))
+    elif (parent := sentence.parent(ground)) and ground.relation in ("nmod", "obl"):
+        yield parent, False
+        yield from ((subject, False) for subject in sentence.children(parent, "nsubj"))
+        if parent.relation == "appos" and (name := sentence.parent(parent)):
+            yield name, False
