@@ -4,9 +4,10 @@ The choice is made for the affirmative, so a claim and its negation get the same
 """
 
 import math
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import product
 
 from spatialkg import geodesy
 from spatialkg.check.knowledge import Bearer, Knowledge
@@ -16,7 +17,7 @@ from spatialkg.check.verdict import Outcome
 from spatialkg.gazetteer import Kind
 from spatialkg.gazetteer.entry import DIVISIONS
 
-__all__ = ["CONTAINMENTS", "Choice", "Pair", "choose", "named_container"]
+__all__ = ["CONTAINMENTS", "Choice", "Pair", "at_stated_distance", "choose", "named_container"]
 
 Pair = tuple[Bearer, Bearer]
 
@@ -35,7 +36,7 @@ CONTAINMENTS = frozenset(
 )
 """The relations whose object can tell which namesake the subject is."""
 
-_MOST_CANDIDATES = 12
+_MOST_CANDIDATES, _MOST_PAIRS = 12, 5000
 _OBSCURE = 3.0  # A bearer this much less prominent than the first is not meant unless its container is named.
 _CLOSE_CALL = 0.4
 _TINY, _NOTED = 3.0, 3.6  # A whole country holds a hamlet of almost any name.
@@ -58,27 +59,35 @@ def named_container(atom: Atom, knowledge: Knowledge) -> Pair | None:
 
 
 def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) -> Choice:
-    """The readings of ``atom``, whose names both have candidates."""
+    """The readings of ``atom``; none if a name has no bearer, or the two have too many."""
+    likely = _pairs(atom.subject.likely, atom.object.likely)
+    if not likely:
+        return Choice(())
     if atom.relation is Relation.SAME:
-        pairs = tuple(product(atom.subject.likely, atom.object.likely))
-        return Choice(
-            tuple(pair for pair in pairs if pair[0].iri == pair[1].iri)[:1] or pairs, _unsettled(atom)
-        )
+        return Choice(tuple(pair for pair in likely if pair[0] == pair[1])[:1] or likely, _unsettled(atom))
     if atom.relation not in CONTAINMENTS:
-        return _by_context(atom, knowledge, test)
+        return _by_context(atom, likely, test)
     if pair := named_container(atom, knowledge):
         return Choice((pair,))
-    pairs = tuple(product(atom.subject.likely, atom.object.likely))
-    if rival := next(
-        (pair for pair in _nested(atom, knowledge) if not _negligible(pair, atom.subject)), None
-    ):
-        return Choice(pairs, f"there is also {knowledge.describe(rival[0])}")
-    return Choice(pairs, None if atom.subject.settled else _missing_namesake(atom.subject))
+    for rival in _nested(atom, knowledge):
+        if not _negligible(rival, atom.subject):
+            return Choice(likely, f"there is also {knowledge.describe(rival[0])}")
+    return Choice(likely, None if atom.subject.settled else _missing_namesake(atom.subject))
+
+
+def _pairs(subjects: Sequence[Bearer], objects: Sequence[Bearer]) -> tuple[Pair, ...]:
+    """Every pairing; but if some document has both a "mill" and a "ford", only those within documents."""
+    by_document = defaultdict(list)
+    for place in objects:
+        by_document[place.document].append(place)
+    if together := [(a, b) for a in subjects if a.document for b in by_document[a.document] if a != b]:
+        return tuple(together)
+    return tuple(product(subjects, objects)) if len(subjects) * len(objects) <= _MOST_PAIRS else ()
 
 
 def _nested(atom: Atom, knowledge: Knowledge) -> list[Pair]:
     """The readings under which some or all of the subject is in the object; all first."""
-    pairs = product(atom.subject.candidates, atom.object.likely)
+    pairs = _pairs(atom.subject.candidates, atom.object.likely)
     nested = [(a, b) for a, b in pairs if a != b and knowledge.lies_in(a, b, partly=True)]
     return sorted(nested, key=lambda pair: pair[0] not in atom.subject.likely or not knowledge.lies_in(*pair))
 
@@ -100,38 +109,37 @@ def _negligible(pair: Pair, name: Name) -> bool:
     if not name.famous or place.entry is None or place in name.likely:
         return False
     wide = container.is_a(Kind.COUNTRY, *_VAST)
-    if (
-        first.is_a(Kind.COUNTRY) and wide and place.prominence < _CITY
-    ):  # "Mexico is in the United States" is not about Missouri's.
+    # "Mexico is in the United States" is not about Missouri's.
+    if first.is_a(Kind.COUNTRY) and wide and place.prominence < _CITY:
         return not (place.primary and place.is_a(Kind.STATE))
     if not place.primary and (first.is_division or place.entry.prominence < _NOTED):
         return True
     return wide and place.prominence < _TINY
 
 
-def _by_context(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) -> Choice:
+def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Outcome]) -> Choice:
     """Weighs the most prominent reading against the one whose places lie together."""
-    pairs = list(product(_plausible(atom.subject), _plausible(atom.object)))
+    pairs = _pairs(_plausible(atom.subject), _plausible(atom.object)) or likely
     prominent = _best({pair: _prior(pair, atom) for pair in pairs})
     nearby = _best({pair: _prior(pair, atom) - _remoteness(pair) for pair in pairs})
-    likely = set(product(atom.subject.likely, atom.object.likely))
-    if all(test(pair) is Outcome.SUPPORTED for pair in (*prominent, *likely.intersection(nearby[:1]))):
+    if all(test(pair) is Outcome.SUPPORTED for pair in (*prominent, *set(nearby[:1]).intersection(likely))):
         return Choice(prominent)
     if all(pair in likely and test(pair) is Outcome.SUPPORTED for pair in nearby):
         return Choice(nearby)
     readings = tuple(dict.fromkeys(prominent + nearby))
-    distance = atom.offset.distance
-    if distance and distance.high_m <= _LOCAL_M:
-        # A namesake at just the stated distance is too much of a coincidence to be called wrong.
-        a, b = readings[0]
-        others = [*((c, b) for c in atom.subject.candidates), *((a, c) for c in atom.object.candidates)]
-        fitting = (
-            (c, d)
-            for c, d in others
-            if c != d and not (c.is_division or d.is_division) and test((c, d)) is Outcome.SUPPORTED
-        )
-        readings = tuple(dict.fromkeys((*readings, *islice(fitting, 1))))
+    if coincidence := at_stated_distance(atom, readings[0], test):
+        readings = tuple(dict.fromkeys((*readings, coincidence)))
     return Choice(readings, _unsettled(atom))
+
+
+def at_stated_distance(atom: Atom, pair: Pair, test: Callable[[Pair], Outcome]) -> Pair | None:
+    """``pair`` with a namesake in it that lies at just the short distance stated: hardly a coincidence."""
+    if atom.offset.distance is None or atom.offset.distance.high_m > _LOCAL_M:
+        return None
+    a, b = pair
+    others = [*((c, b) for c in atom.subject.candidates), *((a, c) for c in atom.object.candidates)]
+    towns = ((c, d) for c, d in others if c != d and not (c.is_division or d.is_division))
+    return next((other for other in towns if test(other) is Outcome.SUPPORTED), None)
 
 
 def _plausible(name: Name) -> list[Bearer]:
@@ -154,7 +162,7 @@ def _prior(pair: Pair, atom: Atom) -> float:
         suited = -1.0 * divisions
     else:
         suited = 0.0 if divisions == 1 else 1.0  # Towns are compared with towns, and states with states.
-    return pair[0].prominence + pair[1].prominence + suited - 10 * (pair[0].iri == pair[1].iri)
+    return pair[0].prominence + pair[1].prominence + suited - 10 * (pair[0] == pair[1])
 
 
 def _remoteness(pair: Pair) -> float:

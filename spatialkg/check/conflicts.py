@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
-from itertools import combinations
+from itertools import combinations, product
 from typing import TYPE_CHECKING, Any
 
 from spatialkg.check.bearings import Compass, by_position
+from spatialkg.check.choosing import Pair, at_stated_distance
 from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.names import Name, Names
 from spatialkg.check.offsets import Offset, agreement, offset_of
-from spatialkg.check.statement import Relation
+from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome, indented
 from spatialkg.check.wording import evidence_of, relation_in_words, steps_of
+from spatialkg.extract.annotation import Span
 from spatialkg.extract.measures import point_name
-from spatialkg.gazetteer import NameKind, rcc8
+from spatialkg.gazetteer import rcc8
 from spatialkg.kg.claims import (
     Claim,
     Conflict,
@@ -29,6 +32,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Report", "check"]
 
+_SURE = 0.8
 _Clash = tuple[tuple[Claim, ...], tuple[str, ...]]
 """Claims, and the lines that explain their conflict."""
 
@@ -133,7 +137,7 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
     a, b = knowledge.bearer(claim.subject), knowledge.bearer(claim.object)
     for bearing in by_position(Relation.OFFSET, offset, a, b, knowledge):
         if bearing.outcome is Outcome.REFUTED and bearing.measurement and claim not in bearing.grounds:
-            if _namesake_fits(claim, a, b, knowledge):
+            if claim.origin is Origin.TEXT and _namesake_fits(claim, a, b, knowledge):
                 return None
             readings = (
                 f"{each.label} is read as {knowledge.describe(each)}." for each in (a, b) if each.entry
@@ -143,19 +147,27 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
 
 
 def _namesake_fits(claim: RelativeClaim, a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:
-    """Whether the text would be right of another bearer of a name, so that the grounding is what is wrong."""
-    if claim.origin is not Origin.TEXT:
-        return False
+    """Whether the text is right of another bearer of a name, so that the grounding is what is wrong."""
     offset = offset_of(claim)
 
-    def rivals(place: Bearer) -> list[Bearer]:
-        dominant = place.entry is None or knowledge.gazetteer.dominant(place.label) == place.entry
-        matches = [] if dominant and not offset.distance else knowledge.gazetteer.lookup(place.label)
-        return [Bearer.of(m.entry) for m in matches if place.entry and m.kind is not NameKind.DEMONYM]
+    def name(place: Bearer) -> Name:
+        label = Span(0, 0, place.label)
+        return (place.entry and Names(knowledge).read(label)) or Name(label)
 
-    pairs = [*((other, b) for other in rivals(a)), *((a, other) for other in rivals(b))]
-    tests = (bearing for pair in pairs for bearing in by_position(Relation.OFFSET, offset, *pair, knowledge))
-    return any(bearing.outcome is Outcome.SUPPORTED for bearing in tests)
+    def rivals(place: Bearer, name: Name) -> tuple[Bearer, ...]:
+        # A lesser bearer that was chosen with confidence was chosen for a reason: "Paris, Texas".
+        return name.likely if place in name.likely or claim.confidence < _SURE else ()
+
+    def test(pair: Pair) -> Outcome:
+        return Outcome.consensus(
+            each.outcome for each in by_position(Relation.OFFSET, offset, *pair, knowledge)
+        )
+
+    atom = Atom(name(a), Relation.OFFSET, name(b), offset)
+    pairs = product((a, *rivals(a, atom.subject)), (b, *rivals(b, atom.object)))
+    return any(test(pair) is Outcome.SUPPORTED for pair in pairs) or bool(
+        at_stated_distance(atom, (a, b), test)
+    )
 
 
 def _circles(claims: list[RelativeClaim]) -> Iterator[_Clash]:

@@ -14,6 +14,7 @@ from spatialkg.check.topology import explain_topology, judge_topology
 from spatialkg.check.verdict import Evidence, NameReading, Outcome, Verdict
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Span
+from spatialkg.reason.deadline import UndecidedError
 
 __all__ = ["judge_spatial_claim"]
 
@@ -23,11 +24,14 @@ _READINGS_SHOWN = 3
 
 def judge_spatial_claim(claim: str, knowledge: Knowledge) -> Verdict | None:
     """The verdict on a claim about places; None if it is not understood as one."""
-    statement = read_claim(claim, Names(knowledge))
-    if statement is None:
-        return None
-    trial = _Trial(statement, knowledge)
-    outcome = trial.judge(statement)
+    try:
+        statement = read_claim(claim, Names(knowledge))
+        if statement is None:
+            return None
+        trial = _Trial(statement, knowledge)
+        outcome = trial.judge(statement)
+    except UndecidedError as error:
+        return Verdict(claim, Outcome.UNKNOWN, (Evidence(str(error), "inference"),))
     return Verdict(claim, outcome, tuple(dict.fromkeys(trial.evidence)), tuple(dict.fromkeys(trial.readings)))
 
 
@@ -74,6 +78,8 @@ class _Trial:
         if missing := [name for name in (atom.subject, atom.object) if not name.candidates]:
             return self._unknown(f'no such place as "{missing[0].span.text}" is known')
         choice = choose(atom, self._knowledge, lambda pair: self._test(atom, pair))
+        if not choice.pairs:
+            return self._unknown("too many places bear these names")
         outcomes = {pair: self._test(atom, pair) for pair in choice.pairs}
         firsts = {outcome: pair for pair, outcome in reversed(outcomes.items())}
         for pair in [pair for pair in outcomes if pair in firsts.values()][:_READINGS_SHOWN]:

@@ -46,6 +46,11 @@ class Bearer:
         return cls(entry.iri, entry.name, entry.prominence, entry)
 
     @property
+    def document(self) -> str | None:
+        """The IRI of the document that it belongs to, if it is not shared."""
+        return self.iri.partition("#")[0] if self.node and self.node.document else None
+
+    @property
     def sprawls(self) -> bool:
         """Whether it is a river, a range or the like, which is "in" whatever it shares a part with."""
         return self.entry is not None and self.entry.kind.sprawls

@@ -97,7 +97,7 @@ class Names:
         tells that the writer uses capitals, so that "the village" is not The Village.
         """
         text = " ".join(phrase.text.split())
-        if not (text[0].isalnum() and (text[-1].isalnum() or text[-1] in ".)’")):
+        if not (text[:1].isalnum() and (text[-1].isalnum() or text[-1] in ".)’")):
             return None
         return self._known(phrase, text, cased) or (Name(phrase) if _looks_like_name(text, cased) else None)
 
@@ -139,10 +139,7 @@ class Names:
         if bare != text and features and features[0].primary:
             meant.insert(0, replace(features[0], prominence=max(features[0].prominence, top - _COMPARABLE)))
         # What users name in their own tables is as prominent to them as anything.
-        own = [
-            replace(e, prominence=max(e.prominence, top)) if e.node and not e.node.document else e
-            for e in own
-        ]
+        own = [replace(e, prominence=max(e.prominence, top)) if e.document is None else e for e in own]
         found = _ranked([*own, *meant])
         settled = _stands_out(found) or self._knowledge.gazetteer.dominant(text) is not None
         return Name(phrase, found, settled, features=tuple(unmeant))

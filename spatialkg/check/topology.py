@@ -1,15 +1,15 @@
 """Tests of containment, overlap and borders."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.outlines import gap_km, shares_across
 from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
+from spatialkg.extract.measures import point_name
 from spatialkg.gazetteer import Entry, Kind, rcc8
 from spatialkg.gazetteer.entry import DIVISIONS
-from spatialkg.geodesy import rough_km
 from spatialkg.kg.claims import RelationClaim
 
 __all__ = ["explain_topology", "judge_topology"]
@@ -29,38 +29,28 @@ _MEANINGS = {
     Relation.SAME: (rcc8.EQUAL, rcc8.ANY - rcc8.EQUAL),
 }
 _KINDS_OF_IN = (Relation.ON, Relation.CAPITAL_OF, Relation.IN_PART_OF)
-_WATERS = (Kind.SEA, Kind.LAKE, Kind.RIVER)
-_ACROSS_THE_WATER_KM = 400  # Sri Lanka and India are neighbours.
+_ACROSS_THE_WATER_KM, _NEXT_TOWN_KM = 400, 100  # Sri Lanka and India are neighbours.
 _IN_THAT_PART, _IN_THE_OTHER = 0.6, 0.25  # Shares of the way across a region, toward the side named.
 
 
 def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
     """Whether ``atom`` is true of these two places."""
-    if atom.relation in _KINDS_OF_IN:
-        return _kind_of_in(atom, a, b, knowledge)
-    if atom.relation is Relation.IN:
+    relation = atom.relation
+    if relation is Relation.IN:
         return _inside(a, b, knowledge)
+    if relation in _KINDS_OF_IN:
+        return _kind_of_in(atom, a, b, knowledge)
     known = knowledge.relation(a, b)
-    true, false = _MEANINGS[atom.relation]
-    sprawls = a.sprawls or b.sprawls
-    if sprawls and atom.relation in (Relation.PARTLY_IN, Relation.AT_LEAST_PARTLY_IN):
-        true = rcc8.SHARING if "PO" in known else true
-    elif atom.relation in (Relation.BORDERS, Relation.NEIGHBOURS):
-        if sprawls:  # A country "borders" a lake that it shares, and a sea that washes it.
-            shore = (
-                a.is_a(*_WATERS[:2]) != b.is_a(*_WATERS[:2])
-                and not known & rcc8.APART
-                and known - rcc8.WITHIN
-            )
-            return Outcome.of(supported=bool(shore) or known == true, refuted=known == rcc8.APART)
-        if (
-            atom.relation is Relation.NEIGHBOURS
-            and known == rcc8.APART
-            and _loosely_adjacent(a, b, knowledge)
-        ):
-            return Outcome.UNKNOWN
-    elif atom.relation is Relation.AT_LEAST_PARTLY_IN and knowledge.lies_in(a, b):
+    true, false = _MEANINGS[relation]
+    if relation is Relation.AT_LEAST_PARTLY_IN and knowledge.lies_in(a, b):
         return Outcome.SUPPORTED
+    if (a.sprawls or b.sprawls) and "PO" in true and "PO" in known:
+        true = rcc8.SHARING  # That a river shares a part with a country is all that is ever known.
+    elif (a.sprawls or b.sprawls) and true == rcc8.TOUCHING:
+        shore = a.is_a(Kind.SEA, Kind.LAKE) != b.is_a(Kind.SEA, Kind.LAKE)  # Kenya borders Lake Victoria.
+        true, false = rcc8.ANY - rcc8.APART if shore and "PO" in known else true, rcc8.APART
+    elif relation is Relation.NEIGHBOURS and known == rcc8.APART and _loosely_adjacent(a, b, knowledge):
+        return Outcome.UNKNOWN
     return Outcome.of(supported=known <= true, refuted=known <= false)
 
 
@@ -81,15 +71,10 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:
         yield Evidence(f"nothing that is known relates {a.label} to {b.label}", "inference")
-    if atom.relation is Relation.IN_PART_OF and (share := _share_across(atom, a, b, knowledge)):
-        for letter, fraction in share.items():
-            far, near = {"N": "south north", "S": "north south", "E": "west east", "W": "east west"}[
-                letter
-            ].split()
-            yield Evidence(
-                f"{a.label} is {fraction:.0%} of the way from the {far} of {b.label} to its {near}",
-                "measurement",
-            )
+    if atom.relation is Relation.IN_PART_OF:
+        for letter, share in _shares(atom, a, b, knowledge).items():
+            text = f"{a.label} is {share:.0%} of the way across {b.label} to the {point_name(letter)}"
+            yield Evidence(text, "measurement")
 
 
 def _inside(a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
@@ -104,83 +89,41 @@ def _inside(a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
 def _kind_of_in(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
     inside = _inside(a, b, knowledge)
     if atom.relation is Relation.ON:  # A town is "on" a river or a border without being in it.
-        return (
-            inside
-            if b.is_a(Kind.ISLAND, Kind.CONTINENT) or (inside is Outcome.SUPPORTED and b.is_division)
-            else Outcome.UNKNOWN
-        )
+        meant = b.is_a(Kind.ISLAND, Kind.CONTINENT) or (inside is Outcome.SUPPORTED and b.is_division)
+        return inside if meant else Outcome.UNKNOWN
     if inside is not Outcome.SUPPORTED:
         return inside
     if atom.relation is Relation.CAPITAL_OF:
         # The gazetteer names one capital where there may be several, so it cannot rule out another.
-        national = (
-            a.is_a(Kind.CAPITAL)
-            and b.is_a(Kind.COUNTRY)
-            and a.entry
-            and b.entry
-            and a.entry.country == b.entry.country
-        )
-        return Outcome.of(
-            supported=bool(national) or (a.is_a(Kind.SEAT) and b.is_a(Kind.STATE)), refuted=False
-        )
-    shares = _share_across(atom, a, b, knowledge).values()
-    outcomes = [
-        Outcome.of(supported=share >= _IN_THAT_PART, refuted=share <= _IN_THE_OTHER) for share in shares
-    ]
+        return Outcome.SUPPORTED if a.entry and b.entry and _is_capital(a.entry, b.entry) else Outcome.UNKNOWN
+    shares = _shares(atom, a, b, knowledge).values()
+    outcomes = [Outcome.of(supported=each >= _IN_THAT_PART, refuted=each <= _IN_THE_OTHER) for each in shares]
     return Outcome.conjunction(outcomes) if outcomes else Outcome.UNKNOWN
 
 
-def _share_across(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> dict[str, float]:
-    """How far across the main body of ``b`` the place ``a`` lies, toward each cardinal point of the atom."""
-    rings = _outlines(b.entry, knowledge) if b.entry and not b.is_a(Kind.CONTINENT) else []
-    if (
-        not (rings and a.point and a.entry and b.entry and atom.offset.point)
-        or a.entry.radius_km > b.entry.radius_km / 2
-    ):
-        return {}
-    boxes = [(*map(min, zip(*ring, strict=True)), *map(max, zip(*ring, strict=True))) for ring in rings]
-    areas = [(east - west) * (north - south) for west, south, east, north in boxes]
-    main = boxes[areas.index(max(areas))]
-    # Large islands belong to the body of Japan; Alaska and French Guiana are too far from theirs.
-    body = [
-        box
-        for box, area in zip(boxes, areas, strict=True)
-        if area >= max(areas) / 20
-        and max(box[0] - main[2], main[0] - box[2], box[1] - main[3], main[1] - box[3]) < 3
-    ]
-    wests, souths, easts, norths = zip(*body, strict=True)
-    north = (a.point[0] - min(souths)) / (max(norths) - min(souths))
-    east = (a.point[1] - min(wests)) / (max(easts) - min(wests))
-    if not (-0.05 < north < 1.05 and -0.05 < east < 1.05):
-        return {}
-    shares = {"N": north, "S": 1 - north, "E": east, "W": 1 - east}
-    return {letter: min(max(shares[letter], 0.0), 1.0) for letter in atom.offset.point}
+def _is_capital(town: Entry, division: Entry) -> bool:
+    levels = ((Kind.CAPITAL, Kind.COUNTRY), (Kind.SEAT, Kind.STATE))
+    return (town.kind, division.kind) in levels and town.country == division.country
 
 
-def _outlines(entry: Entry, knowledge: Knowledge) -> list[list[Any]]:
-    """The outer rings of an entry's shape."""
-    shape = knowledge.gazetteer.shape(entry) or {"type": None}
-    if shape["type"] == "Polygon":
-        return [shape["coordinates"][0]]
-    return [polygon[0] for polygon in shape["coordinates"]] if shape["type"] == "MultiPolygon" else []
+def _shares(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> dict[str, float]:
+    """How far across ``b`` the much smaller ``a`` lies, toward the cardinal points that the atom names."""
+    if not (a.entry and a.point and b.entry) or b.is_a(Kind.CONTINENT):
+        return {}
+    small = a.entry.radius_km < b.entry.radius_km / 2
+    shares = shares_across(a.point, b.entry, knowledge.gazetteer) if small else {}
+    return {letter: share for letter, share in shares.items() if letter in (atom.offset.point or "")}
 
 
 def _loosely_adjacent(a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:
     """Whether two places that do not touch might be called neighbours: towns, or an island and a coast."""
-    if not (a.entry and b.entry and a.point and b.point):
+    if not (a.entry and b.entry):
         return True
-    if not (a.is_division and b.is_division):
-        return rough_km(a.point, b.point) - a.entry.radius_km - b.entry.radius_km < _ACROSS_THE_WATER_KM / 4
-    if all(len(knowledge.gazetteer.neighbours(entry).entries) > 1 for entry in (a.entry, b.entry)):
+    gazetteer = knowledge.gazetteer
+    if all(len(gazetteer.neighbours(entry).entries) > 1 for entry in (a.entry, b.entry)):
         return False
-    coasts = [
-        [(y, x) for ring in _outlines(entry, knowledge) for x, y in ring] for entry in (a.entry, b.entry)
-    ]
-    first, second = (
-        coast[:: len(coast) // 150 + 1] or [point]
-        for coast, point in zip(coasts, (a.point, b.point), strict=True)
-    )
-    return any(rough_km(p, q) < _ACROSS_THE_WATER_KM for p in first for q in second)
+    gap = gap_km(a.entry, b.entry, gazetteer)
+    return gap is None or gap < (_ACROSS_THE_WATER_KM if a.is_division and b.is_division else _NEXT_TOWN_KM)
 
 
 def _from_gazetteer(a: Entry, b: Entry, known: rcc8.Relation, knowledge: Knowledge) -> Iterator[Evidence]:

@@ -17,7 +17,7 @@ def notes(note):
         note(
             "b", ("The [mill] is 5 km north of the [ford].", "N"), ("The [ford] is north of the [farm].", "N")
         ),
-        note("c", ("The [depot] is in [Lyon].", "IN")),
+        note("c", ("The [depot] is in [Lyon].", "IN"), ("The [mill] is 9 km from the [barn].", None)),
         note("d", ("The [depot] is in [Lima].", "IN")),
     )
     return graph
@@ -34,7 +34,7 @@ def notes(note):
         ("The clinic is west of Nairobi.", "supported"),
         ("The ward is 20 km from Mombasa.", "refuted"),
         ("The clinic is north of Kisumu.", "unknown"),
-        ("The mill is in Kenya.", "unknown"),
+        ("The farm is in Kenya.", "unknown"),
         ("The ford is about 5 km south of the mill.", "supported"),
         ("The mill is 50 km from the ford.", "refuted"),
         ("The mill is north of the farm.", "supported"),

@@ -70,7 +70,7 @@ def test_our_own_export_passes_although_the_store_has_conflicts(extension):
 def test_text_is_checked_with_its_sentences():
     found = conflicts("report.txt")
     quotes = {quote for conflict in found for document, quote in conflict if document == "report.txt"}
-    assert quotes == {"Mombasa is in Uganda.", "Nakuru lies 140 km southeast of Nairobi."}
+    assert quotes == {"Eldoret is a town in Uganda.", "Nakuru lies 140 km southeast of Nairobi."}
 
 
 def test_an_unreadable_file_is_named_and_the_rest_are_still_checked():
