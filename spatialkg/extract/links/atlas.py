@@ -103,8 +103,11 @@ class Atlas:
                     return Fit.CONFIRMED
                 return Fit.ELSEWHERE if self.is_territory(inner) else Fit.UNKNOWN
         best = self.best(inner)
-        if best is None or not self.is_well_known(inner):
-            too_big = inner.sort in TERRITORIAL and outer.sort in (Sort.FACILITY, Sort.ROAD)
+        county = best is not None and best.kind is Kind.COUNTY and inner.sort is Sort.DIVISION
+        if best is None or not (self.is_well_known(inner) or (county and self.level(outer) == TOWN)):
+            too_big = (
+                inner.sort in TERRITORIAL or (inner.sort is Sort.ROAD and inner.proper)
+            ) and outer.sort in (Sort.FACILITY, Sort.ROAD)
             return Fit.TOO_BIG if too_big else Fit.UNKNOWN
         level, outer_level = self.level(inner), self.level(outer)
         if best.kind.sprawls:

@@ -121,7 +121,7 @@ class _Climb:
         if other and other.named and noun.relation == "nsubj":
             equated = sentence.children(other.head, "cop") and not other.preposition
             return Attachment((other,)) if equated and is_asserted(sentence, other.head) else None
-        if other and noun.relation == "appos":
+        if other and noun.relation == "appos" and noun.upos != "PRON":
             return Attachment((other,))
         predicate = sentence.children(noun, "cop") or noun.relation in ("appos", "conj")
         return self.up(noun) if predicate or noun.upos == "ADV" or (above and above.lemma == "one") else None

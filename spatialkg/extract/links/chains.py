@@ -10,7 +10,7 @@ from spatialkg.extract.links.relation import Relation
 
 __all__ = ["find_chains", "find_shared_qualifiers"]
 
-_CONFIDENCE = {Fit.CONFIRMED: 0.98, Fit.UNKNOWN: 0.88, Fit.ELSEWHERE: 0.8}
+_CONFIDENCE = {Fit.CONFIRMED: 0.98, Fit.UNKNOWN: 0.85, Fit.ELSEWHERE: 0.8}
 _COORDINATES = 0.95
 _CONJUNCTIONS = ("and", "or", "&", "nor")
 
@@ -89,6 +89,8 @@ def _is_list(phrases: Phrases, atlas: Atlas, run: list[Phrase]) -> bool:
 def _qualifies(phrases: Phrases, atlas: Atlas, inner: Phrase, outer: Phrase, fit: Fit, listed: bool) -> bool:
     name = outer.name
     if fit is Fit.TOO_BIG or (fit is Fit.ELSEWHERE and atlas.is_territory(inner)):
+        return False
+    if outer.modifies and phrases.text(outer.first) == "the":
         return False
     if atlas.is_abbreviation(name) and not atlas.is_territory(inner):
         return True

@@ -12,8 +12,8 @@ from spatialkg.extract.links.relation import Offset, Relation
 
 __all__ = ["find_owners"]
 
-_FIXED = 0.93
-_OTHER = 0.85
+_FIXED = 0.9
+_OTHER = 0.8
 
 
 class _Tie(Enum):
@@ -42,6 +42,8 @@ def find_owners(phrases: Phrases, atlas: Atlas, topic: Phrase | None) -> Iterato
             yield Relation(part, owner, Offset(near=True), _OTHER)
         elif part.named or not _lies_anywhere(atlas, part, owner, tie):
             fixed = _is_fixed(atlas, part, owner)
+            if tie is _Tie.MODIFIER and not fixed and phrases.dependents(part.head, "nmod"):
+                continue  # "The Brookhaven laboratory on Long Island" may only be named after Brookhaven.
             needs = _support_needed(atlas, part, owner, tie)
             marker = {_Tie.OF: owner.first - 1, _Tie.POSSESSIVE: owner.end}.get(tie)
             words = sentence.words[marker : marker + 1] if marker else ()
@@ -95,7 +97,8 @@ def _lies_anywhere(atlas: Atlas, noun: Phrase, owner: Phrase, tie: _Tie) -> bool
         return False
     body = (noun.sort in TERRITORIAL and noun.head.upos == "PROPN") or (lemma == "state" and not noun.plural)
     people = owner.adjectival and lemma in WORDS["town_parts"]
-    return body or people or (lemma in WORDS["wider"] and atlas.sort(owner) is Sort.SETTLEMENT)
+    own_name = atlas.best(owner) is None and owner.sort not in TERRITORIAL and owner.end == noun.start
+    return body or people or own_name or (lemma in WORDS["wider"] and not owner.adjectival)
 
 
 def _support_needed(atlas: Atlas, part: Phrase, owner: Phrase, tie: _Tie) -> Fit:

@@ -211,6 +211,9 @@ class Phrases:
         sort = Sort.of_type(place.type)
         if sort is Sort.UNKNOWN and not named:
             sort = _noun_sort(head.lemma)
+        elif sort is Sort.UNKNOWN and end - start > 1:
+            road = self.texts[start] in WORDS["road_starts"] or self.texts[end - 1] in WORDS["road_ends"]
+            sort = Sort.ROAD if road else sort
         return Phrase(head, start, start, end, place.span, sort, index, named, place.adjectival, place.mod)
 
     def _first(self, phrase: Phrase) -> int:

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.links.atlas import Atlas, Fit
+from spatialkg.extract.links.naming import could_name
 from spatialkg.extract.links.phrases import Phrase, Sort
 from spatialkg.extract.links.relation import Relation
 
@@ -70,10 +71,13 @@ def _holds(relation: Relation, atlas: Atlas) -> bool:
     if figure.mention is None or ground.mention is None or figure.span.overlaps(ground.span):
         return False
     if Sort.VEHICLE in (figure.sort, ground.sort):  # Where a vehicle is, is a matter of time.
-        return relation.kind is LinkType.EQ and ground.sort is not Sort.COORDINATES
+        return False
     if relation.kind is LinkType.IN and relation.needs:
         team = figure.named and figure.head.kind == "organization"
         return atlas.fit(figure.name, ground) >= max(relation.needs, Fit.UNKNOWN if team else Fit.TOO_BIG)
+    if relation.kind is LinkType.EQ and not figure.named and ground.named and ground not in figure.stands_for:
+        # A street that is "called Lafayette" is not that town.
+        return ground.sort is Sort.COORDINATES or could_name(atlas, ground, figure)
     if relation.kind is LinkType.EQ and relation.needs and ground.sort is not Sort.COORDINATES:
         return atlas.sameness(figure, ground) >= relation.needs
     return True

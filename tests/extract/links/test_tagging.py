@@ -105,7 +105,7 @@ def test_being_near_a_place_does_not_choose_a_namesake(tagger):
     assert containers(tagger.tag("Paris is near Texas.")) == []
 
 
-VOCABULARY = """Kenya Paris Texas Kenyan city capital clinic towns border of of in in , , and or the a ( ) 's - is
+VOCABULARY = """Kenya Paris Texas Kenyan city capital clinic towns border of in , and or the a ( ) 's - is
 not near north 5 km borders by to west called now it its whose which one between part 4.8517,31.5825"""
 RELATIONS = (
     "nsubj obj obl nmod nmod:poss appos conj cc case cop det amod compound acl:relcl advcl advmod mark"
