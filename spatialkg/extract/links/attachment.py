@@ -88,9 +88,10 @@ class _Climb:
         if parent.upos in ("VERB", "AUX"):
             transitive = sentence.children(parent, "obj") and sentence.children(parent, "nsubj")
             locating = is_listed(parent, "locating") and (parent.xpos == "VBN" or not transitive)
-            if is_listed(parent, "befalling") and not transitive:
-                return _weaken(self.up(parent), Fit.UNKNOWN)
-            return self.up(parent) if locating else None
+            if locating:
+                return self.up(parent)
+            befalls = is_listed(parent, "befalling") and not transitive
+            return _weaken(self.up(parent), Fit.UNKNOWN) if befalls else None
         figure = self.phrases.at(parent.index)
         complement = self.phrases.preposition(parent) or parent.upos in ("ADJ", "ADV")
         if (
@@ -128,7 +129,9 @@ class _Climb:
 
     def _subjects(self, clause: Word, predicate: Word) -> Attachment | None:
         phrases, sentence = self.phrases, self.phrases.sentence
-        subjects = sentence.children(clause, "nsubj")
+        # In "The camp is five miles south of Yei" the subject may hang on the distance.
+        inner = (word for word in sentence.children(clause) if word.index in self.matched)
+        subjects = [one for word in (clause, *inner) for one in sentence.children(word, "nsubj")]
         if not subjects and is_listed(clause, "locating"):
             # In "East of Yei lies a camp" the subject is easily taken for an object.
             subjects = sentence.children(clause, "obj") if clause.index - 1 in self.matched else []

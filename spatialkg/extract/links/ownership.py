@@ -42,8 +42,8 @@ def find_owners(phrases: Phrases, atlas: Atlas, topic: Phrase | None) -> Iterato
             yield Relation(part, owner, Offset(near=True), _OTHER)
         elif part.named or not _lies_anywhere(atlas, part, owner, tie):
             fixed = _is_fixed(atlas, part, owner)
-            if tie is _Tie.MODIFIER and not fixed and phrases.dependents(part.head, "nmod"):
-                continue  # "The Brookhaven laboratory on Long Island" may only be named after Brookhaven.
+            if not fixed and tie is _Tie.MODIFIER and _is_namesake(phrases, part, owner):
+                continue
             needs = _support_needed(atlas, part, owner, tie)
             marker = {_Tie.OF: owner.first - 1, _Tie.POSSESSIVE: owner.end}.get(tie)
             words = sentence.words[marker : marker + 1] if marker else ()
@@ -101,7 +101,16 @@ def _lies_anywhere(atlas: Atlas, noun: Phrase, owner: Phrase, tie: _Tie) -> bool
     return body or people or own_name or (lemma in WORDS["wider"] and not owner.adjectival)
 
 
+def _is_namesake(phrases: Phrases, part: Phrase, owner: Phrase) -> bool:
+    """Whether it may only be named after its owner: "Kansas Learning Center", "the Bombay cafe in Leeds"."""
+    between = phrases.sentence.words[owner.end : part.start]
+    return any(word.text[0].isupper() for word in between) or bool(phrases.dependents(part.head, "nmod"))
+
+
 def _support_needed(atlas: Atlas, part: Phrase, owner: Phrase, tie: _Tie) -> Fit:
+    if tie is _Tie.OF and part.named and part.first < part.start and atlas.sort(part) in TERRITORIAL:
+        # "The Paris of the East" is not in the East.
+        return Fit.CONFIRMED if atlas.is_well_known(part) else Fit.UNKNOWN
     if _is_fixed(atlas, part, owner):
         return Fit.UNKNOWN if part.named or tie is _Tie.PRONOUN else Fit.ELSEWHERE
     national = owner.adjectival or (tie is _Tie.MODIFIER and atlas.sort(owner) is Sort.COUNTRY)

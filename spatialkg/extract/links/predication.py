@@ -122,7 +122,9 @@ class Predications:
             if link := self._link(rule, figure, grounds, attachment.stated):
                 weight = confidence if link is rule.link else confidence * _INDIRECT
                 yield Relation(*ends, link, weight, needs, link_signals(text, phrases, match))
-            if rule.link is LinkType.EC and (side := side_of(text, phrases, ground)):
+            # Alone, "Uganda borders Kenya to the west" is written of either one.
+            oriented = len(grounds) > 1 or phrases.text(match.ground.first - 1) == "by"
+            if rule.link is LinkType.EC and oriented and (side := side_of(text, phrases, ground)):
                 signals = (Signal(side.span, SignalType.DIRECTION),)
                 yield Relation(ground, figure, Offset(side.point), confidence * _INDIRECT, signals=signals)
             elif rule.link in (None, LinkType.DC) and (offset := _offset(match)):

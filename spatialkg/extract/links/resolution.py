@@ -70,6 +70,8 @@ def _holds(relation: Relation, atlas: Atlas) -> bool:
     figure, ground = relation.figure, relation.ground
     if figure.mention is None or ground.mention is None or figure.span.overlaps(ground.span):
         return False
+    if not figure.named and figure.sort is Sort.UNKNOWN and figure.examples:
+        return False  # In "China is an investor in Kenya" the investor is no place.
     if Sort.VEHICLE in (figure.sort, ground.sort):  # Where a vehicle is, is a matter of time.
         return False
     if relation.kind is LinkType.IN and relation.needs:
