@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
 
-__all__ = ["Tagging", "tagger_options", "tagging_options"]
+__all__ = ["Tagging", "encoding_option", "tagger_options", "tagging_options"]
 
 _Command = Callable[..., Any]
 
@@ -89,6 +89,10 @@ def _encoding(context: click.Context, parameter: click.Parameter, name: str | No
     return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
 
 
+encoding_option = click.option(
+    "--encoding", metavar="NAME", callback=_encoding, help="The files' encoding, if not UTF-8."
+)
+
 _TAGGER_OPTIONS: tuple[Callable[[_Command], _Command], ...] = (
     gazetteer_option,
     click.option(
@@ -119,7 +123,7 @@ _READING_OPTIONS = (
         type=click.Choice(_INPUT_FORMATS, case_sensitive=False),
         help="What the files hold, whatever their extension.",
     ),
-    click.option("--encoding", metavar="NAME", callback=_encoding, help="The files' encoding, if not UTF-8."),
+    encoding_option,
     click.option("--text-column", metavar="NAME", help="The column, or JSON key, that holds the text."),
     click.option("--date", metavar="DATE", help="The date of documents that have none."),
     click.option(

@@ -116,6 +116,8 @@ class Trait(IntFlag):
     """Its point is only that of a place that holds it, and its radius is that place's."""
     NOTABLE = auto()
     """A general dictionary lists it."""
+    DRAWN = auto()
+    """It is a state with a sound outline, so its links name all such states and countries that it touches."""
 
 
 class Fit(StrEnum):
@@ -219,6 +221,8 @@ class Entry:
 
 
 _NAME_DISCOUNTS = {NameKind.SHORT: 0.5, NameKind.ALTERNATE: 1.0, NameKind.CODE: 1.5}
+_COUNTRY_CODE_PROMINENCE = 4.5
+"""Prose seldom names a country by its code: "CA" is California before it is Canada."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -231,7 +235,11 @@ class Match:
     @property
     def prominence(self) -> float:
         """How well the entry is known by this name."""
-        return self.entry.prominence - _NAME_DISCOUNTS.get(self.kind, 0.0)
+        if self.kind is NameKind.CODE and self.entry.kind is Kind.COUNTRY:
+            return _COUNTRY_CODE_PROMINENCE
+        prominence = self.entry.prominence - _NAME_DISCOUNTS.get(self.kind, 0.0)
+        # Great cities have many old names: Amman is no rival to Philadelphia.
+        return min(prominence, 5 + prominence / 10) if self.kind is NameKind.ALTERNATE else prominence
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,21 @@
 from hashlib import blake2b
 from urllib.parse import quote, unquote
 
-__all__ = ["NUMBERED_SOURCES", "gazref_of_iri", "gazref_of_number", "geonameid_of", "iri_of", "number_of"]
+__all__ = [
+    "MINOR_SOURCES",
+    "NUMBERED_SOURCES",
+    "gazref_of_iri",
+    "gazref_of_number",
+    "geonameid_of",
+    "iri_of",
+    "number_of",
+]
 
 NUMBERED_SOURCES = ("geonames", "wikidata", "naturalearth", "census", "postal", "geoboundaries", "wordnet")
 """Sources whose ids are integers, so that a key is ``position << 40 | id`` and needs no text."""
+
+MINOR_SOURCES = ("census:", "postal:", "geoboundaries:")
+"""The beginnings of the gazrefs of the snapshot's small localities."""
 
 _ID_BITS = 40
 _OWN_IRIS = "https://w3id.org/spatialkg/place/"
@@ -57,9 +68,9 @@ def iri_of(gazref: str) -> str:
 def gazref_of_iri(iri: str) -> str | None:
     """The inverse of ``iri_of``. GeoNames IRIs are also read with ``http:`` or without the last slash."""
     if (secure := iri.replace("http:", "https:", 1)).startswith(_GEONAMES_IRIS):
-        return "geonames:" + secure.removeprefix(_GEONAMES_IRIS).rstrip("/")
+        return "geonames:" + unquote(secure.removeprefix(_GEONAMES_IRIS).rstrip("/"))
     if iri.startswith(_WIKIDATA_IRIS):
-        return "wikidata:" + iri.removeprefix(_WIKIDATA_IRIS)
+        return "wikidata:" + unquote(iri.removeprefix(_WIKIDATA_IRIS))
     if iri.startswith(_OWN_IRIS):
         return unquote(iri.removeprefix(_OWN_IRIS).replace("/", ":", 1))
     return None

@@ -58,6 +58,12 @@ class Layer:
             raise InputError(f"gazetteer format {version}, but this version reads {FORMAT}", path)
         self.rows("PRAGMA mmap_size = 268435456")
 
+    @staticmethod
+    def is_at(path: Path) -> bool:
+        """Whether a file is a layer of any format, by the application id in its SQLite header."""
+        with path.open("rb") as file:
+            return file.read(72)[68:] == APPLICATION_ID.to_bytes(4)
+
     def rows(self, query: str, *parameters: object) -> list[Any]:
         """The rows that an SQL query selects."""
         try:
@@ -67,7 +73,7 @@ class Layer:
             raise self._refusal(str(error)) from error
 
     def about(self, key: str) -> str:
-        """One of the layer's notes: ``fingerprint`` or ``entries``; in the snapshot, ``base_map`` too."""
+        """One of the layer's notes: ``fingerprint``, or JSON such as its count of ``entries``."""
         return "".join(value for (value,) in self.rows("SELECT value FROM about WHERE key = ?", key))
 
     def _refusal(self, cause: str) -> InputError:

@@ -10,9 +10,9 @@ from typing import Any
 
 from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours
-from spatialkg.gazetteer.keys import gazref_of_iri, number_of
+from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
-from spatialkg.gazetteer.names import beheadings, demonym_stems, fold, is_han, respellings
+from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.topology import Topology
 from spatialkg.geodesy import rough_km
 
@@ -30,7 +30,7 @@ _HEADED = {
     NameKind.ALTERNATE: NameKind.ALTERNATE,
 }
 """What each kind of name becomes with a generic word added."""
-_LONGEST_NAME = 200
+_INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
 _DOMINANT_PROMINENCE = 5.0
 _DOMINANT_LEAD = 1.0
 _SAME_PLACE_KM = 10
@@ -76,7 +76,7 @@ class Gazetteer:
         Case, accents, punctuation and a leading "the" are ignored, except that a code such as "IN"
         matches only in capitals. Demonyms and abbreviations are names.
         """
-        return self._lookup(name) if len(name) <= _LONGEST_NAME else ()
+        return self._lookup(name) if len(name) <= LONGEST_NAME else ()
 
     def has_name(self, name: str) -> bool:
         """Whether some entry bears ``name``; cheaper than ``lookup``, and without its respellings."""
@@ -153,19 +153,39 @@ class Gazetteer:
         return self._topology.facts(entries)
 
     def _find(self, name: str) -> tuple[Match, ...]:
-        matches = self._entries.named(fold(name))
+        matches = self._entries.named(key := fold(name))
         if not name.isupper():
             matches = [match for match in matches if match.kind is not NameKind.CODE]
-        for rest, kinds in beheadings(name):
-            found = {match.entry for match in matches}
-            for match in self._entries.named(fold(rest)):
-                if match.entry.kind in kinds and match.entry not in found and match.kind in _HEADED:
-                    matches.append(Match(match.entry, NameKind.ALTERNATE if found else _HEADED[match.kind]))
+        elif len(key) == 2 and any(match.kind in _INITIALS for match in matches):
+            matches = [match for match in matches if match.kind in _INITIALS]
+        matches = self._with_generic_word(name, matches)
         matches = matches or next(filter(None, map(self._entries.named, respellings(name))), [])
         matches = matches or self._regular_demonyms(name)
         if self.layers:
             matches = [match for match in matches if not _superseded(match.entry, matches)]
         return tuple(sorted(matches, key=lambda match: (-match.prominence, match.entry.number)))
+
+    def _with_generic_word(self, name: str, exact: list[Match]) -> list[Match]:
+        """Add the entries that bear the rest of a name such as "Kano State", and are of a kind that fits.
+
+        They are only aliases beside a place that is really so called: "Nevada County" is not Nevada.
+        """
+        matches = {match.entry: match for match in exact}
+        called = any(match.kind is NameKind.PRIMARY and match.prominence > 3 for match in exact)
+        for rest, kinds in beheadings(name):
+            for match in self._entries.named(fold(rest)):
+                if match.entry.kind not in kinds or match.kind not in _HEADED:
+                    continue
+                if not called:
+                    headed = Match(match.entry, _HEADED[match.kind])
+                    matches[match.entry] = max(
+                        headed, matches.get(match.entry, headed), key=lambda each: each.prominence
+                    )
+                elif match.entry.kind is not Kind.STATE or match.entry.country not in {
+                    each.entry.country for each in exact
+                }:
+                    matches.setdefault(match.entry, Match(match.entry, NameKind.ALTERNATE))
+        return list(matches.values())
 
     def _regular_demonyms(self, word: str) -> list[Match]:
         stems = (match for key in demonym_stems(word) for match in self._entries.named(key))
@@ -182,7 +202,7 @@ def _coincide(a: Entry, b: Entry) -> bool:
 
 def _superseded(entry: Entry, matches: list[Match]) -> bool:
     """Whether an imported GeoNames entry is the same place as this minor one of the snapshot."""
-    if not entry.gazref.startswith(("postal:", "census:", "geoboundaries:")) or entry.point is None:
+    if not entry.gazref.startswith(MINOR_SOURCES) or entry.point is None:
         return False
     return any(
         other.geonameid

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from spatialkg.gazetteer.entry import Kind
 
-__all__ = ["HEADS", "beheadings", "demonym_stems", "fold", "is_han", "respellings"]
+__all__ = ["HEADS", "LONGEST_NAME", "beheadings", "demonym_stems", "fold", "is_han", "respellings"]
+
+LONGEST_NAME = 200
 
 _SPELLING = tomllib.loads(Path(__file__).with_name("spelling.toml").read_text(encoding="utf-8"))
 _LETTERS = str.maketrans(_SPELLING["letters"])
@@ -71,7 +73,9 @@ def beheadings(name: str) -> Iterator[tuple[str, frozenset[Kind]]]:
     for size in range(min(3, len(words) - 1), 0, -1):
         for head, rest in ((words[-size:], words[:-size]), (words[:size], words[size:])):
             if kinds := HEADS.get(" ".join(head).lower().rstrip(".")):
-                yield " ".join(rest[rest[0].lower() == "of" :]), kinds
+                bare = " ".join(rest[rest[0].lower() == "of" :])
+                if len(bare) > 1:
+                    yield bare, kinds
 
 
 def demonym_stems(word: str) -> Iterator[str]:

@@ -18,7 +18,8 @@ from spatialkg.geodesy import rough_km
 __all__ = ["Topology"]
 
 _BORDERED = (Kind.COUNTRY, Kind.STATE)
-_MARGINS_KM = {Kind.STATE: 2_000, Kind.RIVER: 300, Kind.ROAD: 300, Kind.RANGE: 200, Kind.REGION: 200}
+_MARGINS_KM = {Kind.STATE: 250, Kind.RIVER: 300, Kind.ROAD: 300, Kind.RANGE: 200, Kind.REGION: 200}
+_LINKED = Trait.COMPLETE | Trait.DRAWN
 _UNBOUNDED = (Kind.CONTINENT, Kind.COUNTRY, Kind.FORMER_COUNTRY)
 _CITIES_AS_DIVISIONS = frozenset({"AE", "CN", "JP", "KR", "TW", "VN"})
 """Countries where a city's name also stands for a wide division with other towns in it."""
@@ -137,8 +138,9 @@ class Topology:
     def _through_divisions(self, a: Entry, b: Entry) -> Relation:
         """Places in different divisions of one level are discrete, and apart unless those could border."""
         for inner, outer, turn in ((a, b, frozenset), (b, a, rcc8.converse)):
-            if outer.kind is Kind.COUNTRY and _may_hold(outer, inner):
+            if _may_hold(outer, inner):
                 return turn(rcc8.NOT_AROUND)
+        for inner, outer in ((a, b), (b, a)):
             if inner.contested and outer.country in inner.setting.claimants:
                 return ANY
             if _enclave(inner, outer):
@@ -164,7 +166,7 @@ class Topology:
         for one, other in ((a, b), (b, a)):
             if other.number in (links := self.entries.links(one.number)):
                 return links[other.number]
-        return rcc8.APART if Trait.COMPLETE in a.traits & b.traits else rcc8.DISCRETE
+        return rcc8.APART if a.traits & _LINKED and b.traits & _LINKED else rcc8.DISCRETE
 
     def _far_apart(self, a: Entry, b: Entry) -> bool:
         if a.point is None or b.point is None or self._may_cover(a, b) or self._may_cover(b, a):
@@ -237,8 +239,10 @@ def _greatest_reach_km(entry: Entry) -> float:
     """A bound on how far a place reaches. Sources place and size it only roughly, so the bound is wide."""
     if entry.kind in SETTLEMENTS:
         return 2 * entry.radius_km + (5 if entry.geonameid else 15)
+    if Trait.DRAWN in entry.traits:
+        return 1.1 * entry.radius_km + 50
     if entry.kind is Kind.FACILITY:
         return 2 * entry.radius_km + 5
-    if entry.kind in _UNBOUNDED or entry.kind is Kind.REGION and Trait.COMPLETE in entry.traits:
+    if entry.kind in _UNBOUNDED or (entry.kind is Kind.REGION and Trait.COMPLETE in entry.traits):
         return math.inf
     return 2 * entry.radius_km + _MARGINS_KM.get(entry.kind, 60)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
 from hashlib import file_digest
+from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
@@ -18,11 +19,11 @@ from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.rcc8 import Relation, to_mask
 from spatialkg.geodesy import Point
 
-__all__ = ["Record", "write_layer"]
+__all__ = ["Record", "checked_point", "write_layer"]
 
 _KINDS = {kind: position for position, kind in enumerate(Kind)}
 _NAME_KINDS = {kind: position for position, kind in enumerate(NameKind)}
-_COMPACT = (",", ":")
+_BATCH = 5_000
 
 
 @dataclass(slots=True, eq=False)
@@ -47,19 +48,29 @@ class Record:
     shape: Mapping[str, Any] | None = None
     names_only: bool = False
     """A lower layer holds the entry, and this one only adds names."""
-    origin: tuple[object, int | None] = (None, None)
-    """The file and line to blame for it."""
 
 
-def write_layer(path: Path, records: Iterable[Record], about: Mapping[str, str] | None = None) -> int:
-    """Write ``records`` as the layer at ``path``, and count them. After an error ``path`` is as it was."""
+def checked_point(lat: float, lon: float) -> Point:
+    """The point, or an ``InputError`` if it is not on Earth."""
+    if not (-90 <= lat <= 90 and -180 <= lon <= 180):
+        raise InputError(
+            f"latitude {lat:g}, longitude {lon:g} is out of range: use WGS84 degrees, and check their order"
+        )
+    return lat, lon
+
+
+def write_layer(path: Path, records: Iterable[Record], about: Mapping[str, object] | None = None) -> int:
+    """Write ``records`` as the layer at ``path``, and count them. Of two with one key, the first counts.
+
+    After an error ``path`` is as it was.
+    """
     with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
         draft = Path(scratch, "layer")
         try:
             with closing(sqlite3.connect(draft)) as database:
                 database.execute("ATTACH ? AS staged", (str(Path(scratch, "staged")),))
                 count = _fill(database, records)
-                notes = {**(about or {}), "entries": str(count)}
+                notes = {key: _compact(value) for key, value in {**(about or {}), "entries": count}.items()}
                 database.executemany("INSERT INTO about VALUES (?, ?)", notes.items())
                 database.commit()
                 with draft.open("rb") as file:
@@ -77,40 +88,51 @@ def _fill(database: sqlite3.Connection, records: Iterable[Record]) -> int:
     database.executescript(
         f"""PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {FORMAT};
         PRAGMA journal_mode = OFF; PRAGMA staged.journal_mode = OFF; PRAGMA staged.synchronous = OFF;
-        PRAGMA cache_size = -100000; PRAGMA staged.cache_size = -400000; {SCHEMA}
+        PRAGMA cache_size = -200000; {SCHEMA}
         CREATE TABLE staged.entries AS SELECT * FROM entry;
-        CREATE UNIQUE INDEX staged.ids ON entries (id);
         CREATE TABLE staged.names AS SELECT * FROM name;"""
     )
-    count = 0
-    for record in records:
-        _stage(database, record)
-        count += 1
-    database.execute("INSERT INTO entry SELECT * FROM entries ORDER BY id")
+    remaining, count = iter(records), 0
+    while batch := [(number_of(record.gazref), record) for record in islice(remaining, _BATCH)]:
+        _stage(database, batch)
+        count += len(batch)
+    database.execute("INSERT OR IGNORE INTO entry SELECT * FROM entries ORDER BY id, rowid")
     database.execute("INSERT INTO name SELECT key, id, min(kind) FROM names GROUP BY key, id")
     return count
 
 
-def _stage(database: sqlite3.Connection, record: Record) -> None:
-    number = number_of(record.gazref)
-    names = [(record.name, NameKind.PRIMARY), *record.names]
-    keyed = {(key, number, _NAME_KINDS[kind]) for name, kind in names if (key := fold(name))}
-    database.executemany("INSERT INTO names VALUES (?, ?, ?)", keyed)
-    if record.names_only:
-        return
+def _stage(database: sqlite3.Connection, batch: list[tuple[int, Record]]) -> None:
+    names = [
+        (key, number, _NAME_KINDS[kind])
+        for number, record in batch
+        for name, kind in ((record.name, NameKind.PRIMARY), *record.names)
+        if (key := fold(name))
+    ]
+    whole = [(number, record) for number, record in batch if not record.names_only]
+    links = [
+        (number, number_of(other), to_mask(relation))
+        for number, record in whole
+        for other, relation in record.links.items()
+    ]
+    shapes = [(number, _compact(record.shape)) for number, record in whole if record.shape]
+    database.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
+    database.executemany(
+        "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", starmap(_row, whole)
+    )
+    database.executemany("INSERT OR IGNORE INTO link VALUES (?, ?, ?)", sorted(links))
+    database.executemany("INSERT OR IGNORE INTO shape VALUES (?, ?)", shapes)
+
+
+def _row(number: int, record: Record) -> tuple[object, ...]:
     details = {"gazref": record.gazref, **record.setting} if number < 0 else record.setting
-    lat, lon = (round(degrees * DEGREE, 3) for degrees in record.point) if record.point else (None, None)
-    row = (
+    point = record.point
+    lat, lon = (round(point[0] * DEGREE, 3), round(point[1] * DEGREE, 3)) if point else (None, None)
+    return (
         *(number, record.name, _KINDS[record.kind], lat, lon, record.population),
         *(round(record.prominence * 10), record.radius_km, record.parent and number_of(record.parent)),
-        *(record.certain, int(record.traits), json.dumps(details, separators=_COMPACT) if details else None),
+        *(record.certain, int(record.traits), _compact(details) if details else None),
     )
-    try:
-        database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
-    except sqlite3.IntegrityError:
-        raise InputError(f"a second entry with the key '{record.gazref}'", *record.origin) from None
-    for other, relation in sorted(record.links.items()):
-        database.execute("INSERT INTO link VALUES (?, ?, ?)", (number, number_of(other), to_mask(relation)))
-    if record.shape:
-        geometry = json.dumps(record.shape, separators=_COMPACT)
-        database.execute("INSERT INTO shape VALUES (?, ?)", (number, geometry))
+
+
+def _compact(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

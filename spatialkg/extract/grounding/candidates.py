@@ -11,6 +11,7 @@ import numpy.typing as npt
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.entry import CONTINENTS, SETTLEMENTS, Trait
+from spatialkg.gazetteer.keys import MINOR_SOURCES
 from spatialkg.geodesy import unit_vector
 
 __all__ = ["KINDS", "NAME_FEATURES", "NOTHING", "Candidates", "Column", "Floats", "Keys", "describer"]
@@ -48,7 +49,15 @@ _KNEES = (3, 4, 5, 6, 7)
 _LOCAL_KM = 120
 
 _ENTRY_FEATURES = (
-    *("prominence", "spelt alike", "capital", "notable", "in GeoNames", "approximate", "English-speaking"),
+    *(
+        "prominence",
+        "spelt alike",
+        "capital",
+        "notable",
+        "of a minor source",
+        "approximate",
+        "English-speaking",
+    ),
 )
 NAME_FEATURES = (
     *_ENTRY_FEATURES,
@@ -134,10 +143,10 @@ def _entry_features(spelling: str, match: Match) -> tuple[float, ...]:
     entry, traits = match.entry, match.entry.traits.value
     return (
         match.prominence - 4,
-        entry.name.casefold() == spelling,
+        match.kind is NameKind.PRIMARY and entry.name.casefold() in (spelling, f"{spelling} city"),
         entry.kind is Kind.CAPITAL,
         bool(traits & Trait.NOTABLE.value),
-        entry.geonameid is not None,
+        entry.gazref.startswith(MINOR_SOURCES),
         bool(traits & Trait.APPROXIMATE.value),
         entry.country in _ENGLISH_SPEAKING,
     )

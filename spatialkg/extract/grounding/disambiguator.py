@@ -50,7 +50,7 @@ class GroundingOptions:
     alternatives: int = 3
     """How many ranked candidates to report."""
     estimate: bool = True
-    """Whether a name that the gazetteer lacks may get a position, with ``uncertainty_m``, from its context."""
+    """Whether a name that the gazetteer lacks may get a rough position from its context."""
     model: str | os.PathLike[str] | None = None
     """A model saved by ``spatialkg train``, in place of the shipped one."""
 

@@ -20,8 +20,9 @@ from spatialkg.extract.grounding.candidates import (
     Floats,
     Keys,
 )
-from spatialkg.extract.grounding.senses import Sense, is_local_name
+from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
 from spatialkg.gazetteer import Kind, NameKind
+from spatialkg.gazetteer.names import fold
 from spatialkg.geodesy import EARTH_RADIUS_KM
 
 __all__ = ["FEATURES", "OWN_FEATURES", "Field", "blocks", "softmax"]
@@ -37,9 +38,24 @@ _SUPPORTS = (
     *("faint", "any", "many", "share", "share, if well known"),
     *("faint nearby", "nearby", "next", "previous", "dateline"),
 )
-_CUES = ("fits the noun", "misfits the noun", "fits the definition", "misfits the definition")
+_CUES = (
+    "fits as a state",
+    "fits as a feature",
+    "fits the noun",
+    "misfits the noun",
+    "fits the definition",
+    "misfits the definition",
+)
 _MINOR = ("minor dateline", "minor and defined", "minor and followed", "wide and follows")
-_NONE = ("none", "none, local name", "none, followed", "none, defined", "none, unmarked", "none, words")
+_NONE = (
+    "none",
+    "none, local name",
+    "none, followed",
+    "none, defined",
+    "none, unmarked",
+    "none, words",
+    "none, generic",
+)
 OWN_FEATURES = (*NAME_FEATURES, *_CUES, *_MINOR, *_NONE)
 FEATURES = (*OWN_FEATURES, *(f"{relation}: {support}" for support in _SUPPORTS for relation in _RELATIONS))
 
@@ -174,12 +190,12 @@ def _cue_features(senses: Sequence[Sense], owners: Keys, keys: Keys, prominence:
                     each in followers,
                     bool(each.nouns),
                 ),
-                *(is_local_name(each.name), not each.marked, " " in each.name),
+                *(is_local_name(each.name), not each.marked, " " in each.name, is_generic_name(each.name)),
             )
             for each in senses
         ]
     )
-    dateline, defined, followed, follows, noun, local, unmarked, words = cues[owners].T
+    dateline, defined, followed, follows, noun, local, unmarked, words, generic = cues[owners].T
     kinds = keys[:, Column.KIND]
     fits = np.zeros((2, len(senses), len(KINDS)), bool)
     for at, sense in enumerate(senses):
@@ -191,9 +207,10 @@ def _cue_features(senses: Sequence[Sense], owners: Keys, keys: Keys, prominence:
     minor = np.clip(2 - prominence, 0, 2) / 2 * ~none
     wide = (kinds == KINDS.index(Kind.STATE)) | (kinds == KINDS.index(Kind.COUNTRY))
     columns = (
+        *(by_noun & (kinds == KINDS.index(Kind.STATE)), by_noun & (kinds >= KINDS.index(Kind.ISLAND))),
         *(by_noun, noun & ~by_noun & ~none, by_definition, defined & ~by_definition & ~none),
         *(minor * dateline, minor * defined, minor * followed, wide & follows),
-        *(none & cue for cue in (none, local, followed, defined, unmarked, words)),
+        *(none & cue for cue in (none, local, followed, defined, unmarked, words, generic)),
     )
     return np.array(columns, np.float32).T
 
@@ -217,6 +234,9 @@ def _weightings(senses: Sequence[Sense]) -> Floats:
         for other in sense.followers:
             if other in index:
                 following[at, index[other]] = previous[index[other], at] = 1
+    # Senses of one name were told apart by the text, so they must not draw each other together.
+    names = np.array([fold(sense.name) for sense in senses])
+    weightings[:, :, :2][names[:, None] == names] = 0
     weightings[np.arange(count), np.arange(count)] = 0
     weightings[:, :, :2] *= np.array([_reliability(sense) for sense in senses], np.float32)[:, None]
     return weightings

@@ -12,6 +12,9 @@ __all__ = ["Reading", "choose", "reconcile"]
 _SAME_PLACE_KM = 50
 _UNLIKELY = 1e-6
 _OUTER_TRIES = 6
+_VAST = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY)
+_NOTED = 3.6
+"""In a whole country, a hamlet or a ward is not what anyone means by a famous name."""
 
 
 @dataclass(slots=True)
@@ -66,7 +69,10 @@ def _reconcile(
     def fits(a: Match, b: Match, *, surely: bool) -> bool:
         # A famous name yields only to a place really so called, certainly there, and one side at a time.
         yielding = [each for each, dominant in zip((a, b), dominants, strict=True) if _yields(each, dominant)]
-        if len(yielding) == 2 or any(each.kind is NameKind.ALTERNATE for each in yielding):
+        least = _NOTED if b.entry.kind in _VAST else 0
+        if len(yielding) == 2 or any(
+            each.kind is NameKind.ALTERNATE or each.prominence < least for each in yielding
+        ):
             return False
         relation = gazetteer.relation(a.entry, b.entry)
         inside = relation <= rcc8.SHARING or b.entry.number in a.entry.setting.lineage

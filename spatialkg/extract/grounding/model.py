@@ -62,7 +62,7 @@ class Model:
         return sha256(np.concatenate(self.weights).tobytes()).hexdigest()[:16]
 
     def infer(self, field: Field, bonus: Floats | None = None) -> tuple[Field, Floats]:
-        """Run the rounds, adding ``bonus`` to the rows' scores. Gives the rows kept and their probabilities."""
+        """The likeliest rows and their probabilities, after all rounds. ``bonus`` is added to scores."""
         bias = np.zeros(len(field.owners), np.float32) if bonus is None else bonus.copy()
         given = np.array([sense.given is not None for sense in field.senses])
         bias[given[field.owners] & (field.keys[:, Column.KIND] == NOTHING)] = -np.inf

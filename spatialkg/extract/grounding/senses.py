@@ -12,13 +12,14 @@ from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
 
-__all__ = ["Mention", "Sense", "find_senses", "is_local_name"]
+__all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
 
 _CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
 _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
     frozenset(_CUES[key]) for key in ("prepositions", "openers", "parts", "local")
 )
 _NOUNS = HEADS | {noun: frozenset(map(Kind, kinds)) for noun, kinds in _CUES["nouns"].items()}
+_GENERIC = _LOCAL | _PARTS | _OPENERS | _NOUNS.keys()
 _ANY_NOUN = "|".join(sorted(map(re.escape, _NOUNS), key=len, reverse=True))
 
 _CAPITALISED = r"(?:(?:[A-Z]\.){2,}|(?:St|Mt|Ft)\. ?[A-Z]\w+|[A-ZÀ-ÞĀ-Ž]\w*(?:-\w+){0,4})"
@@ -32,6 +33,7 @@ _DEFINITION = re.compile(
 )
 _JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)")
 _DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
+_DIVISIONS = frozenset({Kind.COUNTRY, Kind.STATE, Kind.COUNTY})
 _WELL_KNOWN = 6.2
 
 
@@ -73,6 +75,11 @@ class Sense:
 def is_local_name(name: str) -> bool:
     """Whether a name has a word such as "Street", "Hospital" or "Creek"."""
     return any(word.lower().rstrip(".") in _LOCAL for word in name.split())
+
+
+def is_generic_name(name: str) -> bool:
+    """Whether a name has only words such as "Western", "North Shore" or "City Hall"."""
+    return all(word in _GENERIC for word in name.lower().split())
 
 
 def find_senses(
@@ -155,7 +162,7 @@ def _group(
             senses[signature] = Sense(name, matches, given=given)
         sense = sense_of[mention] = senses[signature]
         sense.mentions.append(mention)
-        sense.nouns |= noun
+        sense.nouns |= noun or (_DIVISIONS if mention in holders else frozenset())
     return sense_of
 
 
@@ -203,12 +210,7 @@ def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Mention]) -> Iterato
 
 def _is_place(gazetteer: Gazetteer, text: str, span: Span, cued: bool) -> bool:
     matches = gazetteer.lookup(span.text)
-    if (
-        not matches
-        or span.text.lower() in _LOCAL
-        or span.text.lower() in _PARTS
-        or span.text.lower() in _NOUNS
-    ):
+    if not matches or is_generic_name(span.text):
         return False
     best = matches[0]
     famous = best.prominence >= _WELL_KNOWN and best.kind in (NameKind.PRIMARY, NameKind.DEMONYM)
@@ -223,7 +225,7 @@ def _has_generic_word(name: str) -> bool:
 def _unlisted_part(gazetteer: Gazetteer, span: Span) -> Span | None:
     """The longest known name in a name of several words: at its start, or after "of" or a word of place."""
     words = list(_WORD.finditer(span.text))
-    if not 1 < len(words) < 10 or (gazetteer.has_name(span.text) and gazetteer.lookup(span.text)[:1] != ()):
+    if not 1 < len(words) < 10 or gazetteer.lookup(span.text):
         return None
     plain = [word[0].lower() for word in words]
     starts = [
@@ -232,13 +234,9 @@ def _unlisted_part(gazetteer: Gazetteer, span: Span) -> Span | None:
     ]
     for size in range(len(words) - 1, 0, -1):
         for first in (at for at in starts if at + size <= len(words)):
-            if all(
-                word in _LOCAL or word in _PARTS or word in _NOUNS or word in _OPENERS
-                for word in plain[first : first + size]
-            ):
-                continue
             start, end = words[first].start(), words[first + size - 1].end()
             name = span.text[start:end]
-            if gazetteer.has_name(name) and (matches := gazetteer.lookup(name)) and matches[0].prominence > 3:
+            matches = gazetteer.lookup(name) if not is_generic_name(name) and gazetteer.has_name(name) else ()
+            if matches and matches[0].prominence > 3:
                 return Span(span.start + start, span.start + end, name)
     return None

@@ -1,0 +1,47 @@
+"""Making a layer from GeoNames dumps and from users' CSV or GeoJSON tables."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+
+from spatialkg.errors import InputError
+from spatialkg.gazetteer.importers import geonames, tables
+from spatialkg.gazetteer.importers.situating import Situator
+from spatialkg.gazetteer.layer import Layer
+from spatialkg.gazetteer.writer import Record, write_layer
+from spatialkg.textfiles import ENCODING
+
+__all__ = ["import_layer"]
+
+
+def import_layer(
+    files: Iterable[str | os.PathLike[str]],
+    output: str | os.PathLike[str],
+    *,
+    encoding: str = ENCODING,
+    progress: Callable[[Iterator[Record]], Iterable[Record]] = iter,
+) -> int:
+    """Write the places in ``files`` as the layer ``output``, for ``Gazetteer([output])``, and count them.
+
+    A layer at ``output`` is replaced, and any other file is refused. After an error, which is an
+    ``InputError`` with its file and line, ``output`` is as it was. ``progress`` may wrap the records.
+    """
+    paths, target = [Path(file) for file in files], Path(output)
+    if target.exists() and not Layer.is_at(target):
+        raise InputError("it exists and is not a gazetteer file, so it is not replaced", target)
+    if not target.absolute().parent.is_dir():
+        raise InputError("no such folder", target.parent)
+    return write_layer(target, progress(_records(paths, encoding)))
+
+
+def _records(paths: list[Path], encoding: str) -> Iterator[Record]:
+    situator, keys = Situator(), set[str]()
+    for path in paths:
+        if geonames.is_dump(path):
+            records = geonames.read_dump(path, situator)
+        else:
+            records = tables.read_places(path, situator, keys, encoding)
+        if (first := next(records, None)) is None:
+            raise InputError("it holds no places", path)
+        yield first
+        yield from records

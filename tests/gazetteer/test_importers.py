@@ -1,0 +1,169 @@
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from spatialkg.errors import InputError
+from spatialkg.gazetteer import Gazetteer, Kind, rcc8
+from spatialkg.gazetteer.importers import import_layer
+
+EXAMPLES = Path(__file__).parents[2] / "examples/gazetteer"
+
+
+@pytest.fixture
+def imported(tmp_path):
+    def build(name, content):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        import_layer([tmp_path / name], tmp_path / "own.gaz")
+        return Gazetteer([tmp_path / "own.gaz"])
+
+    return build
+
+
+@pytest.fixture(scope="module")
+def examples(tmp_path_factory):
+    output = tmp_path_factory.mktemp("layer") / "own.gaz"
+    assert import_layer([EXAMPLES / "sites.csv", EXAMPLES / "reserves.geojson"], output) == 4
+    return Gazetteer([output])
+
+
+def dump_row(geonameid, name, lat, lon, feature="P.PPL", codes="US.TX.201", aliases=""):
+    country, first, second = codes.split(".")
+    cells = [geonameid, name, name, aliases, lat, lon, *feature.split("."), country, "", first, second]
+    return "\t".join(map(str, [*cells, "", "", 0, "", 10, "UTC", "2020-01-01"])) + "\n"
+
+
+def feature(geometry, **properties):
+    return json.dumps({"type": "Feature", "properties": properties, "geometry": geometry})
+
+
+def test_a_row_lies_in_the_division_that_it_names(examples, place):
+    post = examples.dominant("Dunga Post")
+    assert (post.gazref, post.name, post.kind, post.point) == (
+        "sites:K1",
+        "Dunga Health Post",
+        Kind.FACILITY,
+        (-0.143, 34.737),
+    )
+    assert examples.relation(post, place("Kisumu County")) <= rcc8.WITHIN
+    assert examples.relation(post, place("Uganda")) <= rcc8.DISCRETE
+
+
+def test_a_point_alone_finds_its_state_and_country(examples, place):
+    assert examples.relation(examples.entry("sites:T1"), place("Texas")) == rcc8.PROPER_PART
+
+
+def test_a_polygon_is_kept_and_gives_the_extent(examples, place):
+    reserve = examples.entry("reserves:R1")
+    assert reserve.point == pytest.approx((-0.14, 34.73))
+    assert reserve.radius_km == pytest.approx(4, abs=0.1)
+    assert examples.shape(reserve)["type"] == "Polygon"
+    assert examples.relation(reserve, place("Kenya")) <= rcc8.SHARING
+
+
+def test_a_point_near_a_border_or_in_contested_land_has_no_certain_country(imported, place):
+    gazetteer = imported(
+        "posts.csv", "id,name,lat,lon,country\n1,Bridge,48.574,7.80,\n2,Ridge,33.0,35.75,Israel\n"
+    )
+    for gazref, country in [
+        ("posts:1", "France"),
+        ("posts:1", "Germany"),
+        ("posts:2", "Israel"),
+        ("posts:2", "Syria"),
+    ]:
+        assert gazetteer.relation(gazetteer.entry(gazref), place(country)) >= {"EC", "TPP"}
+
+
+def test_a_table_as_a_spreadsheet_saves_it_reads_the_same(imported):
+    saved = "\ufeffOur sites\r\n\r\nPlace Name;Latitude;Longitude;Country;Pop\r\nÖde Camp;-22,5;17,25;NA;1.200\r\n"
+    camp = imported("sites.csv", saved).dominant("Ode Camp")
+    assert (camp.point, camp.country, camp.population) == ((-22.5, 17.25), "NA", 1200)
+
+
+def test_a_row_with_a_geonames_id_adds_names_to_that_place(imported):
+    gazetteer = imported("nicknames.csv", "geonameid,name\n184745,Green City in the Sun\n")
+    assert gazetteer.dominant("Green City in the Sun").name == "Nairobi"
+
+
+@pytest.mark.parametrize(
+    ("rows", "message"),
+    [
+        ("1,Quay,95,10,", "sites.csv:2: latitude 95"),
+        ("1,Quay,north,10,", "sites.csv:2: lat is not a number"),
+        ("1,Quay,5,,", "sites.csv:2: it has only one"),
+        ("1,,5,10,", "sites.csv:2: a name is needed"),
+        ("1,Quay,,,Kenia Republik X", "sites.csv:2: the gazetteer has no country"),
+        ("1,Quay,,,\n1,Jetty,,,", "sites.csv:3: the id '1' is used twice"),
+        ("", "sites.csv: it holds no places"),
+    ],
+)
+def test_a_bad_row_is_named_and_the_old_layer_stays(imported, tmp_path, rows, message):
+    before = imported("old.csv", "name\nOld Quay\n").fingerprint
+    with pytest.raises(InputError, match=message):
+        imported("sites.csv", f"id,name,lat,lon,country\n{rows}\n")
+    assert Gazetteer([tmp_path / "own.gaz"]).fingerprint == before
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["old.csv", "own.gaz", "sites.csv"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("[1]", "not GeoJSON"),
+        ('{"features": [3]}', "feature 1: not a GeoJSON Feature"),
+        (feature({"type": "Blob"}, name="Quay"), "feature 1: malformed geometry"),
+        (feature({"type": "Point", "coordinates": [500000, 4649776]}, name="Quay"), "use WGS84 degrees"),
+        (feature(None, name="Quay", population="many"), "population is not a number"),
+    ],
+)
+def test_bad_geojson_is_refused_with_its_cause(imported, content, message):
+    with pytest.raises(InputError, match=message):
+        imported("sites.geojson", content)
+
+
+def test_an_output_that_is_no_layer_is_never_replaced(tmp_path):
+    (table := tmp_path / "sites.csv").write_text("name\nQuay\n")
+    with pytest.raises(InputError, match="not replaced"):
+        import_layer([table], table)
+    assert table.read_text() == "name\nQuay\n"
+
+
+def test_a_zipped_dump_adds_places_under_the_snapshot_s_divisions(tmp_path, place):
+    rows = dump_row(900000001, "Zorble Bayou", 29.8, -95.4, "H.STM") + dump_row(
+        900000002, "Zorbleton", 29.9, -95.5
+    )
+    with zipfile.ZipFile(tmp_path / "US.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("readme.txt", "About this dump")
+        archive.writestr("US.txt", rows)
+    import_layer([tmp_path / "US.zip"], tmp_path / "us.gaz")
+    gazetteer = Gazetteer([tmp_path / "us.gaz"])
+    bayou, town = (gazetteer.lookup(name)[0].entry for name in ("Zorble Bayou", "Zorbleton"))
+    assert (town.iri, town.county, bayou.type) == (
+        "https://sws.geonames.org/900000002/",
+        "Harris County",
+        "WATER",
+    )
+    assert gazetteer.relation(town, place("Texas")) == rcc8.PROPER_PART
+    assert gazetteer.relation(bayou, place("Texas")) == rcc8.SHARING
+
+
+def test_a_dump_repeats_nothing_that_the_snapshot_has(imported, gazetteer):
+    (minor,) = (match.entry for match in gazetteer.lookup("Headington") if match.entry.country == "GB")
+    rows = dump_row(4699066, "Houston", 29.76, -95.36, aliases="Bayouopolis")
+    layered = imported("part.txt", rows + dump_row(900000003, "Headington", *minor.point, codes="GB.ENG."))
+    assert layered.lookup("Houston") == gazetteer.lookup("Houston")
+    assert layered.lookup("Bayouopolis")[0].entry.population > 2_000_000
+    assert [match.entry.geonameid for match in layered.lookup("Headington")] == [900000003]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("KE.txt", dump_row(1, "Quay", 1, 2) + "2\tJetty\n", "KE.txt:2: a GeoNames row has 19"),
+        ("KE.txt", dump_row(1, "Quay", "x", 2), "KE.txt:1: .* not a number"),
+        ("KE.zip", "cut short", "not a readable zip archive"),
+    ],
+)
+def test_a_damaged_dump_is_refused_with_its_line(imported, name, content, message):
+    with pytest.raises(InputError, match=message):
+        imported(name, content)

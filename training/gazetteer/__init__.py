@@ -1,0 +1,1 @@
+"""Builds the shipped gazetteer snapshot: ``python -m training.gazetteer SOURCES``."""
