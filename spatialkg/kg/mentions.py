@@ -59,7 +59,7 @@ class Referents:
 
     def _site(self, index: int) -> Site:
         place = self._annotation.places[index]
-        label = " ".join(place.span.text.split())
+        label = place.name or " ".join(place.span.text.split())
         if gazref := _gazref(place):
             site = referenced_site(self._gazetteer, self._base, gazref, label, place.lat, place.lon)
             return site if site.type else replace(site, type=place.type)
@@ -73,7 +73,8 @@ class Referents:
             self._annotation.document.id,
         )
         site = Site(node, Scope.DOCUMENT, place.type)
-        return self._own.setdefault(self._name_key(index, site), site) if place.form is Form.NAM else site
+        named = place.form is Form.NAM or place.name
+        return self._own.setdefault(self._name_key(index, site), site) if named else site
 
     def _name_key(self, index: int, site: Site) -> Hashable:
         """A repeated name is one place, unless its qualifiers differ: "Avon, Ohio" and "Avon, Iowa"."""

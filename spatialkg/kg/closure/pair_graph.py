@@ -140,8 +140,10 @@ class PairGraph:
         return not label & rcc.DC or self.is_probable(a, b) or self.is_probable(b, a)
 
     def _cite(self, a: int, b: int, index: int, premise: Statement) -> str:
-        if premise.basis == Basis.CLAIMS:
-            return self.node(premise.a, premise.b, "accepted")
+        if premise.basis in (Basis.CLAIMS, Basis.INFERENCE):
+            return self.node(
+                premise.a, premise.b, "accepted" if premise.basis == Basis.CLAIMS else "inferred"
+            )
         if self.is_stored(premise):
             return self.node(premise.a, premise.b, "gazetteer")
         node = f"{self.node(a, b, 'inferred')}-premise-{index}"

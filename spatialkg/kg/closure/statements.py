@@ -29,6 +29,7 @@ class Basis(IntEnum):
     MAP = 1
     """Two polygons of one file that do not meet."""
     CLAIMS = 2
+    INFERENCE = 3
 
 
 class Statement(NamedTuple):
@@ -148,6 +149,7 @@ class Statements:
         self.at = cache(self._at)
         self.containers = cache(self._containers)
         self.ties = cache(self._ties)
+        self.owner = cache(self._owner)
         self._maps = cache(self._maps_of)
 
     def given(self, a: int, b: int) -> Statement | None:
@@ -232,6 +234,14 @@ class Statements:
             if other != place and any(map(is_part, labels)):
                 found.append(other)
         return found
+
+    def _owner(self, place: int) -> int | None:
+        """The document that a place belongs to."""
+        if self.background.entry(place):
+            return None
+        query = "SELECT max(document) FROM mentions WHERE place = ? AND own"
+        owner: int | None = self._db.execute(query, (place,)).fetchone()[0]
+        return owner
 
     def _ties(self, place: int) -> dict[int, None]:
         return dict.fromkeys(self.background.ties(place))

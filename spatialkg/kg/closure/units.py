@@ -224,7 +224,9 @@ class Units:
             and not each.label & rcc.DC
             and not self._statements.listed(each.a, each.b)
         }
-        for a, b, label, premises in networks.conclusions(places, accepted):
+        seeds = sum(not self._entry(seed) for seed in unit.seeds) or len(unit.seeds)
+        owners = [self._statements.owner(place) for place in places]
+        for (a, b, label, _), premises in networks.conclusions(places, accepted, seeds, owners):
             rows[a, b] = a, b, label, pack(premises)
         self._record(unit, set(rows.values()))
 

@@ -10,7 +10,7 @@ from spatialkg.kg.claims import RelationClaim
 from spatialkg.kg.closure import units
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.reason import RCC8, Constraint, Network, rcc
-from tests.kg.notation import GAZETTEER, Note, add, iri, minute, quads, region, table
+from tests.kg.notation import GAZETTEER, Note, add, iri, minute, quads, region, rows, table, values
 
 GROUNDED = [
     "Kisumu",
@@ -96,6 +96,19 @@ def whole_network(snapshot):
     )
 
 
+def inferences(graph):
+    """For each inferred relation, what its premises state, and what it does."""
+    found = {}
+    for fact, *terms in rows(
+        graph,
+        """SELECT ?f ?a ?b ?r ?x ?y ?s { ?f skg:origin skg:inferred; skg:subject ?a; skg:object ?b;
+           skg:rcc8 ?r; prov:wasDerivedFrom [ skg:subject ?x; skg:object ?y; skg:rcc8 ?s ] }""",
+    ):
+        conclusion, premise = ((*terms[n : n + 2], terms[n + 2].split()) for n in (0, 3))
+        found.setdefault(fact, ([], conclusion))[0].append(premise)
+    return found
+
+
 def stored_properties(snapshot):
     found = {}
     for quad in snapshot.rdf:
@@ -109,7 +122,8 @@ def test_structured_claims_get_exactly_the_full_closure(seed):
     rng = random.Random(seed)
     names = [*NAMES, "DC,EQ", "DC,PO,TPP", "TPP,TPPI"] if seed % 3 == 0 else NAMES
     tables = (random_table(rng, f"table{index}", "abcdefg", 4, names) for index in range(3))
-    snapshot = add(SpatialGraph(), *tables).snapshot
+    graph = add(SpatialGraph(), *tables)
+    snapshot = graph.snapshot
     places, network = whole_network(snapshot)
     assert network.is_consistent()
     stored = stored_properties(snapshot)
@@ -121,6 +135,11 @@ def test_structured_claims_get_exactly_the_full_closure(seed):
             assert snapshot.separation(a, b) == (exact if exact <= {"DC", "EC"} else None)
             assert stored.get((a, b), set()) <= entailed
             assert "DC" in exact or stored.get((a, b), set()) == entailed
+    for premises, (a, b, names) in inferences(graph).values():
+        alone = Network(
+            len(places), [Constraint(places[x], places[y], RCC8.mask(*r)) for x, y, r in premises]
+        )
+        assert set(RCC8.names(alone.relation(places[a], places[b]))) <= set(names)
 
 
 @pytest.mark.parametrize("seed", [0, 1, 2, 14])
@@ -140,5 +159,27 @@ def test_texts_get_all_containment_and_disjointness_and_nothing_false(seed):
             exact = frozenset(RCC8.names(row[places[b]]))
             assert all(exact <= PROPERTIES[term] for term in stored.get((a, b), ()))
             assert (within in stored.get((a, b), ())) == (exact <= PROPERTIES[within])
+            if len({each.partition("#")[0] for each in (a, b) if "#" in each}) < 2 and "#" in a:
+                assert (b, a) in stored or "DC" in exact
             assert (b in apart) == (exact <= {"DC", "EC"})
             assert (apart.get(b) == {"DC"}) == (exact == {"DC"})
+
+
+def test_a_long_chain_has_few_premises_for_each_pair_and_leads_to_all_its_claims():
+    graph = add(SpatialGraph(), table("chain", *(f"r{n} TPP,NTPP r{n + 1}" for n in range(20))))
+    counts = values(graph, "SELECT (COUNT(*) AS ?n) { ?f prov:wasDerivedFrom ?p } GROUP BY ?f")
+    assert (len(counts), max(map(int, counts))) == (20 * 21 // 2, 8)
+    fact = "?f skg:subject/rdfs:label 'r2'; skg:object/rdfs:label 'r19'"
+    quotes = values(graph, f"SELECT ?q {{ {fact}; prov:wasDerivedFrom+/skg:quote ?q }}")
+    assert quotes == sorted(f"r{n} TPP,NTPP r{n + 1}" for n in range(2, 19))
+
+
+def test_regions_that_many_documents_put_around_one_town_are_not_stored_pairwise():
+    def size(count):
+        notes = (Note(str(n)).link("Kisumu", "IN", "W:Kenya") for n in range(count))
+        return add(SpatialGraph(), *notes).snapshot
+
+    small, medium, large = size(4), size(8), size(12)
+    assert len(large.rdf) - len(medium.rdf) == len(medium.rdf) - len(small.rdf)
+    first, second, *_ = large.places_named("western Kenya")
+    assert large.relation(first.iri, second.iri).isdisjoint({"DC", "EC"})
