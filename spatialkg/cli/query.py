@@ -12,6 +12,7 @@ import click
 
 from spatialkg.cli import Status
 from spatialkg.cli.store_options import store_option
+from spatialkg.errors import InputError
 
 __all__ = ["command"]
 
@@ -84,7 +85,7 @@ def command(
     if listing:
         _list()
         return
-    text = _text(words, file, name, pairs)
+    text, names = _text(words, file, name, pairs)
     if show:
         click.echo(text)
         return
@@ -92,6 +93,7 @@ def command(
     def answer() -> None:
         from spatialkg.queries.formats import write
 
+        absent = []
         if endpoint:
             from spatialkg.queries.remote import ask_remotely
 
@@ -99,18 +101,24 @@ def command(
             write(run.outcome, sys.stdout.buffer, format)
         else:
             from spatialkg.kg.store import open_store
-            from spatialkg.queries.evaluate import execute
+            from spatialkg.queries.evaluate import evaluate, execute
 
             with (
                 open_store(store) as snapshot,
                 execute(snapshot, text, allow_network=allow_network, entailment=entailment) as run,
             ):
                 write(run.outcome, sys.stdout.buffer, format)
+                absent = [called for called, test in names.items() if not evaluate(snapshot, test)]
         sys.stdout.buffer.flush()
-        for notice in run.notices:
+        for notice in (*run.notices, *(f"nothing in the graph is called {called!r}" for called in absent)):
             click.echo(f"spatialkg: note: {notice}", err=True)
 
-    _within(timeout, answer)
+    try:
+        _within(timeout, answer)
+    except InputError as error:
+        if file and error.line and not error.source:
+            raise type(error)(error.cause, file.name, error.line) from error
+        raise
 
 
 def _list() -> None:
@@ -123,7 +131,10 @@ def _list() -> None:
             click.echo(f"    {parameter.name}: {parameter.help}{default}")
 
 
-def _text(words: tuple[str, ...], file: BinaryIO | None, name: str | None, pairs: tuple[str, ...]) -> str:
+def _text(
+    words: tuple[str, ...], file: BinaryIO | None, name: str | None, pairs: tuple[str, ...]
+) -> tuple[str, dict[str, str]]:
+    """The query, and for each name that it is given, a query for whether anything has that name."""
     from spatialkg.queries.library import named_query
     from spatialkg.queries.sparql.parser import LENGTH
     from spatialkg.textfiles import read_text
@@ -136,12 +147,13 @@ def _text(words: tuple[str, ...], file: BinaryIO | None, name: str | None, pairs
         free = [parameter.name for parameter in query.parameters if parameter.name not in values]
         if len(words) > len(free):
             raise click.UsageError(f"too many values (quote a name that has spaces); use: {query.usage}")
-        return query.bind(values | dict(zip(free, words, strict=False)))
+        values |= zip(free, words, strict=False)
+        return query.bind(values), query.name_tests(values)
     if name or pairs or len(words) + bool(file) != 1:
         raise click.UsageError("give one of: a QUERY in quotes, --file, or --name with its parameters")
     if words == ("-",):
         file = sys.stdin.buffer
-    return read_text(file, getattr(file, "name", "-"), limit=LENGTH) if file else words[0]
+    return read_text(file, getattr(file, "name", "-"), limit=LENGTH) if file else words[0], {}
 
 
 def _within(seconds: float, work: Callable[[], None]) -> None:

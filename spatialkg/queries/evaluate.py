@@ -13,6 +13,7 @@ from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
 from spatialkg.queries.entailment.demand import Entailment, inventories
 from spatialkg.queries.entailment.rewriting import rewrite
+from spatialkg.queries.planning import planned
 from spatialkg.queries.results import Result, collect
 from spatialkg.queries.sparql.parser import parse_query
 from spatialkg.queries.sparql.tree import Query, calls_service, terms
@@ -85,11 +86,9 @@ def execute(
     )
     exempt = inventories(query) if entailment == Entailment.ASKED else set()
     try:
-        if entailment == Entailment.NONE:
-            complete = None
-        else:
-            complete = rewrite(query, engine, snapshot, exempt)
-        outcome = engine.run(complete or text)
+        body = query.body if entailment == Entailment.NONE else rewrite(query, engine, snapshot, exempt)
+        body = planned(body)
+        outcome = engine.run(text if body == query.body else str(body))
     except InputError:
         if not calls_service(query.body):
             engine.check(text)  # A syntax error should point at the author's lines, not the rewritten ones.

@@ -88,8 +88,13 @@ class NamedQuery:
         kept = (line for line in lines if all(chosen[use[2]] for use in _USE.finditer(line)))
         try:
             return _USE.sub(value, "\n".join(kept))
-        except UnicodeError as error:
+        except ValueError as error:
             raise InputError("a parameter is not valid Unicode") from error
+
+    def name_tests(self, values: Mapping[str, str]) -> dict[str, str]:
+        """For each name among ``values``, an ASK query for whether anything in a graph has it."""
+        names = (values.get(p.name, "").strip() for p in self.parameters if p.kind is Kind.NAME)
+        return {name: f"ASK {{ {_called('?x', name)} ?x rdfs:label [] }}" for name in names if name}
 
 
 def _called(variable: str, name: str) -> str:

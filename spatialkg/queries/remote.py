@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from pyoxigraph import QueryResultsFormat, RdfFormat, Store, parse_query_results
+from pyoxigraph import QueryResultsFormat, parse_query_results
 
 from spatialkg.errors import InputError
 from spatialkg.kg.naming import DEFAULT_BASE, checked_base
@@ -46,6 +46,8 @@ def ask_remotely(
     """
     base = checked_base(base or DEFAULT_BASE)
     query = parse_query(text, {**PREFIXES, "graph": f"{base}graph/"})
+    if query.form not in ("SELECT", "ASK") or (query.form == "ASK" and query.body.modifiers.parts):
+        raise InputError("only SELECT and plain ASK are sent: a store can cut other answers short unnoticed")
     needed = terms(query.body) & {str(SKG.relation)}
     if entailment != Entailment.NONE:
         needed |= entailed_terms(query)
@@ -57,44 +59,43 @@ def ask_remotely(
             * "; after 'push --closure', add --entailment none"
         )
     fresh = (f"{query.hidden}g{number}" for number in itertools.count())
-    body = _prepared(query.body, base if scoped else None, fresh, query.hidden)
+    body = mapped(query.body, lambda group: _within_pushed(group, base, fresh)) if scoped else query.body
     assert isinstance(body, Select)
     endpoint = Endpoint(url, query.default_graphs, query.named_graphs)
     return Execution(_outcome(endpoint, query.form, body), () if scoped else (_AS_WRITTEN,))
 
 
-def _prepared(element: Element, base: str | None, fresh: Iterator[str], hidden: str) -> Element:
-    if isinstance(element, Pattern) and base:
-        if (plain := spelled_out(element, fresh)) != element:
-            return _prepared(plain, base, fresh, hidden)
-        graph = next(fresh)
-        ours = Filter(Words((f'(STRSTARTS(STR({graph}), "{base}"))',)))
-        return Group((Clause("GRAPH", Group((element,)), graph), ours))
-    element = mapped(element, lambda inner: _prepared(inner, base, fresh, hidden))
-    return element.hiding(hidden) if isinstance(element, Select) else element
+def _within_pushed(group: Group, base: str, fresh: Iterator[str]) -> Group:
+    """A group whose triple patterns are each matched in any graph under ``base``."""
+    elements: list[Element] = []
+    tests = []
+    for element in (spelled_out(e, fresh) if isinstance(e, Pattern) else e for e in group.elements):
+        if isinstance(element, Pattern):
+            graph = next(fresh)
+            elements.append(Clause("GRAPH", Group((element,)), graph))
+            tests.append(f'STRSTARTS(STR({graph}), "{base}")')
+        else:
+            elements.append(mapped(element, lambda inner: _within_pushed(inner, base, fresh)))
+    if tests:  # IF keeps the tests together: Virtuoso takes seconds to plan a place for each.
+        elements.append(Filter(Words((f"(IF({' && '.join(tests)}, 1, 0) = 1)",))))
+    return Group(tuple(elements))
 
 
 def _outcome(endpoint: Endpoint, form: str, body: Select) -> Outcome:
-    if form == "ASK":
-        return parse_query_results(str(endpoint.ask(str(body))).lower(), QueryResultsFormat.TSV)
-    variables = [name[1:] for name in body.columns]
-    if form == "SELECT" and not body.values and terms(body.modifiers).isdisjoint({"LIMIT", "OFFSET"}):
-        words = body.modifiers.parts
-        cut = words.index("ORDER") if "ORDER" in words else len(words)
-        unordered = replace(body, modifiers=Words(words[:cut]))
-        return solutions_of(
-            variables, endpoint.select_all(str(unordered), variables, str(Words(words[cut:])))
+    if form == "ASK":  # Asked as SELECT, since Virtuoso answers ASK in a form of its own.
+        found = endpoint.select(
+            str(replace(body, head=Words(("SELECT (1 AS ?anyRow)",)), modifiers=Words(("LIMIT 1",)))), ()
         )
-    if form == "SELECT":
+        return parse_query_results("true" if found else "false", QueryResultsFormat.TSV)
+    variables = [name[1:] for name in body.columns]
+    if body.values or not terms(body.modifiers).isdisjoint({"LIMIT", "OFFSET"}):
         rows = endpoint.select(str(body), variables)
         if len(rows) < endpoint.count(str(body)):
             raise endpoint.connection.error(
                 f"cut the answer at {len(rows):,} rows; without LIMIT it is paged"
             )
         return solutions_of(variables, rows)
-    graph = Store()
-    try:
-        graph.load(endpoint.turtle(str(body)), RdfFormat.TURTLE)
-    except SyntaxError as error:
-        raise endpoint.connection.error(f"does not answer in Turtle: {error}") from error
-    return graph.query("CONSTRUCT WHERE { ?s ?p ?o }")
+    words = body.modifiers.parts
+    cut = words.index("ORDER") if "ORDER" in words else len(words)
+    unordered = replace(body, modifiers=Words(words[:cut]))
+    return solutions_of(variables, endpoint.select_all(str(unordered), variables, str(Words(words[cut:]))))

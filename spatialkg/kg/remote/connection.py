@@ -73,9 +73,8 @@ class Connection:
         parameters: Mapping[str, str] | None = None,
         *,
         absent_ok: bool = False,
-        uncut: bool = False,
     ) -> bytes:
-        """The body of the response to a request. If ``uncut``, one that is marked as capped is an error.
+        """The body of the response to a request.
 
         Raises:
             RemoteError: There is no complete, successful response after the retries.
@@ -105,8 +104,6 @@ class Connection:
             raise self.error(f"cannot be reached: {cause}") from error
         if not (absent_ok and response.status_code == HTTPStatus.NOT_FOUND):
             self._check(response, content)
-        if uncut and (cap := response.headers.get("X-SPARQL-MaxRows")):
-            raise self.error(f"cut the answer at {cap} rows; a SELECT query would be paged")
         return bytes(content)
 
     def error(self, cause: str) -> RemoteError:

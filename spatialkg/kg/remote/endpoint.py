@@ -7,7 +7,7 @@ from typing import Any
 from urllib.request import Request
 
 from pyoxigraph import BlankNode, Literal, NamedNode
-from SPARQLWrapper import JSON, POST, TURTLE, SPARQLWrapper
+from SPARQLWrapper import JSON, POST, SPARQLWrapper
 
 from spatialkg.kg.remote.connection import Connection
 from spatialkg.ontology.terms import GEO
@@ -27,10 +27,10 @@ class _Wrapper(SPARQLWrapper):
     SPARQLWrapper's own sending hands credentials on to redirects, and installs Digest ones process-wide.
     """
 
-    def request(self, text: str, format: str) -> Request:
+    def request(self, text: str) -> Request:
         self.setMethod(POST)
         self.setOnlyConneg(True)
-        self.setReturnFormat(format)
+        self.setReturnFormat(JSON)
         self.setQuery(text)
         return self._createRequest()
 
@@ -47,23 +47,15 @@ class Endpoint:
             for graph in graphs:
                 self._wrapper.addParameter(f"{kind}-graph-uri", graph)
 
-    def _send(self, text: str, format: str = JSON) -> bytes:
-        request = self._wrapper.request(text, format)
+    def _send(self, text: str) -> bytes:
+        request = self._wrapper.request(text)
         assert isinstance(request.data, bytes)
         headers = {name: value for name, value in request.header_items() if name.lower() != "user-agent"}
-        return self.connection.send("POST", request.data, headers, uncut=format == TURTLE)
+        return self.connection.send("POST", request.data, headers)
 
     def update(self, text: str) -> None:
         """Run an update."""
         self._send(text)
-
-    def turtle(self, text: str) -> bytes:
-        """The answer to CONSTRUCT or DESCRIBE."""
-        return self._send(text, TURTLE)
-
-    def ask(self, text: str) -> bool:
-        """The answer to ASK."""
-        return bool(self._part(self._send(text), "boolean"))
 
     def select(self, text: str, variables: Sequence[str]) -> list[Solution]:
         """The solutions in one response, which the store may have cut short."""
@@ -104,19 +96,14 @@ class Endpoint:
                 return int(number.value)
         raise self.connection.error("does not answer a query for a count with a number")
 
-    def _bindings(self, text: str) -> list[dict[str, dict[str, str]]]:
-        return list(self._part(self._send(text), "results", "bindings"))
-
-    def _part(self, body: bytes, *keys: str) -> Any:
+    def _bindings(self, text: str) -> list[dict[str, Any]]:
+        body = self._send(text)
         try:
-            part = json.loads(body)
-            for key in keys:
-                part = part[key]
+            return [dict(row) for row in json.loads(body)["results"]["bindings"]]
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise self.connection.error(
                 "does not answer with SPARQL results; is it the query URL?"
             ) from error
-        return part
 
     def _solutions(self, rows: list[dict[str, dict[str, str]]], variables: Sequence[str]) -> list[Solution]:
         try:

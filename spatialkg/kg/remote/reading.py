@@ -23,10 +23,11 @@ def read_triples(url: str, predicates: Iterable[str], *, graphs: Sequence[str] =
     places = places or [pattern, f"GRAPH ?g {{ {pattern} }}"]
     # One query, as a blank node's label means something only within one answer.
     query = f"SELECT DISTINCT ?s ?p ?o WHERE {{ {' UNION '.join(f'{{ {place} }}' for place in places)} }}"
-    for subject, predicate, value in Endpoint(url).select_all(query, "spo"):
-        if (
-            isinstance(subject, NamedNode | BlankNode)
-            and isinstance(predicate, NamedNode)
-            and value is not None
-        ):
-            yield Quad(subject, predicate, value)
+    endpoint = Endpoint(url)
+    for subject, predicate, value in endpoint.select_all(query, "spo"):
+        if not isinstance(subject, NamedNode | BlankNode) or predicate is None or value is None:
+            raise endpoint.connection.error(
+                f"answers with a row that is no triple: {subject} {predicate} {value}"
+            )
+        # Virtuoso can label a predicate as a literal, where a filter leaves it one value.
+        yield Quad(subject, checked_iri(predicate.value), value)

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from pyoxigraph import QuerySolutions
 
 from spatialkg.queries.engine import Engine
+from spatialkg.queries.planning import is_broad, planned
 from spatialkg.queries.sparql.tree import (
     Element,
     Filter,
+    Group,
     Select,
     Values,
     Words,
@@ -22,7 +24,7 @@ __all__ = ["Context", "conditions", "rows"]
 
 def rows(engine: Engine, select: Select) -> list[tuple[str, ...]]:
     """The solutions of a query, as terms."""
-    solutions = engine.run(str(select))
+    solutions = engine.run(str(planned(select)))
     assert isinstance(solutions, QuerySolutions)
     return [tuple(map(str, solution)) for solution in solutions]
 
@@ -63,6 +65,10 @@ class Context:
     def narrows(self, term: str) -> bool:
         """Whether a term is a constant, or a variable that the conditions bind."""
         return not is_variable(term) or term in always_bound(*self.conjuncts)
+
+    def scans(self, term: str) -> bool:
+        """Whether finding a term's values would mean going through much of the store."""
+        return is_variable(term) and is_broad(Group(tuple(self._connected(term))))
 
     def candidates(self, term: str, domain: Callable[[], Iterable[str]] | None = None) -> set[str] | None:
         """The values that a term can take, or None if nothing is known.

@@ -74,19 +74,22 @@ def needs_fact(pattern: Pattern) -> bool:
     return pattern.predicate in FACT_PROPERTIES
 
 
-def stored_nodes(elements: Iterable[Element]) -> set[str]:
-    """Terms that cannot be unstored facts, in a solution of these elements."""
+def stored_nodes(elements: Iterable[Element], *, complete: bool = False) -> set[str]:
+    """Terms that cannot be unstored facts in a solution of these elements.
+
+    If the elements are ``complete``, their patterns are known to match only stored triples.
+    """
     found = set()
     for element in elements:
         match element:
             case Pattern(subject, str(predicate), value):
                 found.add(value)
-                if predicate in RELATIONS or not could_match(element):
+                if complete or predicate in RELATIONS or not could_match(element):
                     found.add(subject)
             case Group(inner) | Clause("GRAPH", Group(inner)):
-                found |= stored_nodes(inner)
+                found |= stored_nodes(inner, complete=complete)
             case Union(groups):
-                found |= set.intersection(*(stored_nodes([group]) for group in groups))
+                found |= set.intersection(*(stored_nodes([group], complete=complete) for group in groups))
     return found
 
 

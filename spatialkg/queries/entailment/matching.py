@@ -7,8 +7,10 @@ from functools import partial
 
 from spatialkg.queries.entailment.context import Context
 from spatialkg.queries.entailment.unstored import (
+    ENTITY,
     FACT_PROPERTIES,
     MAX_ENTAILED,
+    PLACE,
     RELATIONS,
     Terms,
     Triple,
@@ -37,10 +39,16 @@ def match_fact(patterns: Sequence[Pattern], context: Context, unstored: Unstored
     """Match patterns that share a subject, and whose predicates are all ``FACT_PROPERTIES``."""
     known: dict[str, Terms] = {}
     wanted: dict[str, set[str]] = {}
-    # Properties with few values first: one of them usually shows that only "yes" facts are wanted.
-    for pattern in sorted(patterns, key=lambda pattern: not FACT_PROPERTIES[str(pattern.predicate)]):
+
+    def turn(pattern: Pattern) -> tuple[bool, bool]:
+        # Properties with few values first: one of them usually shows that only "yes" facts are wanted.
+        return not FACT_PROPERTIES[str(pattern.predicate)], context.scans(pattern.object)
+
+    for pattern in sorted(patterns, key=turn):
         name = str(pattern.predicate)
         possible = FACT_PROPERTIES[name]
+        if ENTITY in wanted and name != PLACE and context.scans(pattern.object):
+            continue  # An entity has few events, which is quicker than listing all that would do.
         values = context.candidates(pattern.object, partial(unstored.values, name))
         if values is None:
             continue
@@ -63,7 +71,11 @@ def match_triple(pattern: Pattern, context: Context, unstored: Unstored) -> Matc
     relations, properties = sorted(names & RELATIONS.keys()), sorted(names & FACT_PROPERTIES.keys())
     # A filter alone narrows an end only where the end is sure to be a place.
     domain = None if properties else unstored.places
-    subjects, objects = (context.candidates(end, domain) for end in (pattern.subject, pattern.object))
+    first, second = sorted((pattern.subject, pattern.object), key=context.scans)
+    known = {first: context.candidates(first, domain)}
+    if properties or not (context.scans(second) and unstored.is_affordable(known[first])):
+        known[second] = context.candidates(second, domain)
+    subjects, objects = known.get(pattern.subject), known.get(pattern.object)
 
     def triples() -> Iterator[Triple]:
         for starts, ends in _blocks(pattern, context, subjects, objects, unstored) if relations else ():
@@ -74,7 +86,7 @@ def match_triple(pattern: Pattern, context: Context, unstored: Unstored) -> Matc
                 yield from (triple for triple in fact if triple[1] in search)
 
     solutions = _solutions([pattern], ([triple] for triple in unstored.counted(triples())))
-    return Matches(solutions, narrowest({pattern.subject: subjects, pattern.object: objects}))
+    return Matches(solutions, narrowest(known))
 
 
 def _blocks(
@@ -88,9 +100,9 @@ def _blocks(
             for subject, partner in pairs:
                 partners[subject].add(partner)
             return [({subject}, ends) for subject, ends in partners.items()]
-    if subjects is None:
+    if subjects is None and not context.narrows(pattern.subject):
         subjects = context.candidates(pattern.subject, unstored.places)
-    if objects is None:
+    if objects is None and not context.narrows(pattern.object):
         objects = context.candidates(pattern.object, unstored.places)
     return [] if pattern.subject == pattern.object else [(subjects, objects)]
 

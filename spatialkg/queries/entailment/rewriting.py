@@ -42,6 +42,7 @@ from spatialkg.queries.sparql.tree import (
     always_bound,
     calls_service,
     is_variable,
+    joins,
     mentioned,
     outermost_groups,
     terms,
@@ -52,28 +53,28 @@ __all__ = ["rewrite"]
 _UNREPEATABLE = frozenset({"RAND", "NOW", "UUID", "STRUUID", "BNODE", "SAMPLE"})
 
 
-def rewrite(query: Query, engine: Engine, snapshot: Snapshot, exempt: set[Pattern]) -> str | None:
-    """The rewritten query, or None if the stored triples answer it in full.
+def rewrite(query: Query, engine: Engine, snapshot: Snapshot, exempt: set[Pattern]) -> Select:
+    """The query's body, rewritten if the stored triples do not answer it in full.
 
     Unstored triples count as part of the graph of inferences. Patterns in ``exempt`` do not see them.
     """
     graph = snapshot.graphs.inferred.value
     scope = _Scope(Context(engine), entailed=engine.dataset is None or graph in engine.dataset.default)
 
-    def attempt(unstored: Unstored) -> Select | None:
+    def attempt(unstored: Unstored) -> Select:
         rewriter = _Rewriter(query.hidden, engine, unstored, graph, exempt)
         body = rewriter.select(query.body, scope)
-        return body if rewriter.changed else None
+        return body if rewriter.changed else query.body
 
     enough = rows_that_suffice(query)
     unstored = Unstored(snapshot, sample=enough is not None)
     body = attempt(unstored)
     if unstored.cut_short and enough is not None:
-        head = (body or query.body).head if query.form == "SELECT" else Words(("SELECT", "*"))
-        trial = replace(body or query.body, head=head, modifiers=Words(("LIMIT", str(enough))))
+        head = body.head if query.form == "SELECT" else Words(("SELECT", "*"))
+        trial = replace(body, head=head, modifiers=Words(("LIMIT", str(enough))))
         if len(rows(engine, trial)) < enough:
             body = attempt(Unstored(snapshot))
-    return str(body) if body else None
+    return body
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,6 +91,11 @@ class _Scope:
     """Variables bound outside the group that its filters can see."""
     tested: bool = False
     """Whether the group is the body of an EXISTS."""
+
+    @property
+    def stored(self) -> set[str]:
+        """The terms that are known not to be unstored facts."""
+        return stored_nodes(self.context.conjuncts, complete=True)
 
     def including(self, *elements: Element) -> "_Scope":
         """This scope, knowing also that solutions match those of ``elements`` that can be run alone."""
@@ -111,11 +117,6 @@ class _Scope:
         return replace(self, context=context, visible=frozenset(bound), tested=False)
 
 
-def _joins(element: Element) -> bool:
-    """Whether every solution of a group extends a solution of this element of it."""
-    return not isinstance(element, Filter | Bind | Clause) or getattr(element, "keyword", "") == "GRAPH"
-
-
 def _plain_conditions(elements: Sequence[Element], bound: set[str]) -> Iterator[Element]:
     """The filters and constant assignments of a group that mean the same wherever they stand."""
     for element in elements:
@@ -130,7 +131,6 @@ def _plain_conditions(elements: Sequence[Element], bound: set[str]) -> Iterator[
 
 class _Rewriter:
     def __init__(self, hidden: str, engine: Engine, unstored: Unstored, graph: str, exempt: set[Pattern]):
-        self._hidden = hidden
         self._fresh = (f"{hidden}e{number}" for number in itertools.count())
         self._engine = engine
         self._unstored = unstored
@@ -145,7 +145,7 @@ class _Rewriter:
             scope = scope.including(select.values)
         where = self._group(select.where, scope)
         head, modifiers = (self._words(words, scope, set()) for words in (select.head, select.modifiers))
-        return Select(head, where, modifiers, select.values).hiding(self._hidden)
+        return Select(head, where, modifiers, select.values)
 
     def _open(self, element: Element, entailed: bool, stored: set[str]) -> bool:
         """Whether an element could match unstored triples, given that the terms ``stored`` are stored."""
@@ -155,7 +155,7 @@ class _Rewriter:
                 return entailed and not settled and could_match(element)
             case Group(parts):
                 stored = stored | stored_nodes(parts)
-                return any(self._open(part, entailed, stored if _joins(part) else set()) for part in parts)
+                return any(self._open(part, entailed, stored if joins(part) else set()) for part in parts)
             case Union(groups):
                 return any(self._open(group, entailed, stored) for group in groups)
             case Clause("GRAPH", group, term):
@@ -169,17 +169,17 @@ class _Rewriter:
         return self._graph_is_named and (is_variable(term) or term == self._graph)
 
     def _group(self, group: Group, scope: _Scope) -> Group:
-        stored = stored_nodes((*scope.context.conjuncts, *group.elements))
+        stored = scope.stored | stored_nodes(group.elements)
         elements = [
             spelled_out(e, self._fresh)
             if isinstance(e, Pattern) and self._open(e, scope.entailed, stored)
             else e
             for e in group.elements
         ]
-        pending = {i for i, e in enumerate(elements) if _joins(e) and self._open(e, scope.entailed, stored)}
+        pending = {i for i, e in enumerate(elements) if joins(e) and self._open(e, scope.entailed, stored)}
         bound = always_bound(*elements) | scope.visible
         scope = scope.including(
-            *(e for i, e in enumerate(elements) if _joins(e) and i not in pending),
+            *(e for i, e in enumerate(elements) if joins(e) and i not in pending),
             *_plain_conditions(elements, bound),
         )
         done: dict[int, Element | None] = {}
@@ -193,7 +193,7 @@ class _Rewriter:
             else:
                 done |= dict.fromkeys(unit) | {min(unit): complete}
                 scope = scope if isinstance(complete, Filter) else scope.including(complete)
-        for index, element in sorted(enumerate(elements), key=lambda item: not _joins(item[1])):
+        for index, element in sorted(enumerate(elements), key=lambda item: not joins(item[1])):
             if not isinstance(element, Pattern):
                 left = bound if isinstance(element, Filter) else always_bound(*elements[:index])
                 done[index] = rewritten = self._nested(element, scope, left)
@@ -237,7 +237,7 @@ class _Rewriter:
     def _graph_clause(self, clause: Clause, scope: _Scope) -> Element:
         unentailed = replace(scope, entailed=False, graph=clause.term)
         elsewhere = replace(clause, group=self._group(clause.group, unentailed))
-        if not self._open(clause, True, stored_nodes(scope.context.conjuncts)):
+        if not self._open(clause, True, scope.stored):
             return elsewhere
         graphs = scope.context.candidates(clause.term, lambda: [self._graph])
         if not self._reaches_graph(clause.term) or (graphs is not None and self._graph not in graphs):
@@ -249,12 +249,14 @@ class _Rewriter:
         here = Clause("GRAPH", inside, self._graph)
         if not is_variable(clause.term):
             return here
-        other = Filter(Words(("(", clause.term, "!=", self._graph, ")")))
+        other = Filter(Words(("COALESCE", "(", clause.term, "!=", self._graph, ",", "true", ")")))
         return Union((Group((elsewhere, other)), Group((here, Values((clause.term,), [(self._graph,)])))))
 
     def _complete(self, patterns: Sequence[Pattern], scope: _Scope) -> Element | None:
         """What to put in place of patterns that have unstored solutions."""
         first = patterns[0]
+        if not self._open(first, scope.entailed, scope.stored):
+            return None
         repeated = isinstance(first.predicate, Path)
         if repeated:
             matches = match_repetition(
@@ -298,7 +300,7 @@ def _units(elements: Sequence[Element], pending: set[int]) -> list[dict[int, Pat
     units: dict[object, dict[int, Pattern]] = defaultdict(dict)
     stretch = 0
     for index, element in enumerate(elements):
-        stretch += not (_joins(element) or isinstance(element, Filter))
+        stretch += not (joins(element) or isinstance(element, Filter))
         if index in pending and isinstance(element, Pattern):
             units[(stretch, element.subject) if element.predicate in FACT_PROPERTIES else index][index] = (
                 element

@@ -4,8 +4,9 @@ Terms are written as in N-Triples. ``None`` in place of a set of terms stands fo
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from pyoxigraph import NamedNode
 
@@ -15,7 +16,7 @@ from spatialkg.kg.store import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
-__all__ = ["FACT_PROPERTIES", "MAX_ENTAILED", "RELATIONS", "Terms", "Triple", "Unstored"]
+__all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
 
 MAX_ENTAILED = 500_000
 """The most unstored triples and facts that one query may need."""
@@ -42,7 +43,8 @@ FACT_PROPERTIES: dict[str, Terms] = {
 }
 """The properties of an unstored fact, with their values where those are few. No triple points at one."""
 
-_ENTITY, _PLACE = str(SKG.entity), str(SKG.place)
+ENTITY, PLACE = str(SKG.entity), str(SKG.place)
+_PLACES: WeakKeyDictionary[Snapshot, frozenset[str]] = WeakKeyDictionary()
 
 
 def _iris(terms: Iterable[str]) -> list[str]:
@@ -77,9 +79,15 @@ class Unstored:
                 "skg:probYES; entailment 'none' reads only what is stored"
             )
 
-    @cached_property
+    @property
     def _places(self) -> frozenset[str]:
-        return frozenset(self._snapshot.places())
+        if self._snapshot not in _PLACES:
+            _PLACES[self._snapshot] = frozenset(self._snapshot.places())
+        return _PLACES[self._snapshot]
+
+    def is_affordable(self, starts: Terms) -> bool:
+        """Whether relating these places to all others stays well inside the limit."""
+        return starts is not None and len(starts) * len(self._places) * 5 <= MAX_ENTAILED
 
     def places(self) -> list[str]:
         """All the places of the store."""
@@ -87,7 +95,7 @@ class Unstored:
 
     def values(self, name: str) -> Collection[str]:
         """All that a property of an unstored fact could point at."""
-        if name == _PLACE:
+        if name == PLACE:
             return self.places()
         stored = self._snapshot.rdf.quads_for_pattern(None, NamedNode(name[1:-1]), None)
         return FACT_PROPERTIES[name] or {str(quad.object) for quad in stored}
@@ -130,11 +138,11 @@ class Unstored:
     def _absences(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterable[Absence]:
         if subjects is not None:
             return filter(None, map(self._absence, _iris(subjects)))
-        entities, places = wanted.get(_ENTITY), wanted.get(_PLACE)
+        entities, places = wanted.get(ENTITY), wanted.get(PLACE)
         for name, values in wanted.items():
             if (possible := FACT_PROPERTIES[name]) and possible.isdisjoint(values):
                 return ()
-            if entities is None and not possible and name != _PLACE:
+            if entities is None and not possible and name != PLACE:
                 entities = self._entities_with(name, values)
         return absences(
             self._snapshot,

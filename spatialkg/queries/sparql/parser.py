@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from pyoxigraph import RdfFormat, parse
 
@@ -130,7 +131,11 @@ class _Parser:
 
     def _select(self, head: Words, where: Group) -> Select:
         modifiers = self._words("VALUES", "}")
-        return Select(head, where, modifiers, self._values() if self._in.skip("VALUES") else None)
+        select = Select(head, where, modifiers, self._values() if self._in.skip("VALUES") else None)
+        if not select.selects_all or not select.columns:
+            return select
+        written = [name for name in select.columns if not name.startswith(self._hidden)]
+        return replace(select, head=Words((*head.parts[:-1], *(written or [f"{self._hidden}0"]))))
 
     def _group(self) -> Group:
         elements: list[Element] = []

@@ -1,7 +1,7 @@
 """The structure of a query. ``str`` of any node is SPARQL again.
 
 A term is its text: ``?name``, an absolute ``<iri>``, or a literal. Blank nodes in patterns, and the
-steps of sequence paths, become variables of their own.
+steps of sequence paths, become variables of their own; ``SELECT *`` is spelled out, to leave those out.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,7 +23,9 @@ __all__ = [
     "Words",
     "always_bound",
     "calls_service",
+    "in_scope",
     "is_variable",
+    "joins",
     "mapped",
     "mentioned",
     "outermost_groups",
@@ -72,7 +74,8 @@ class Words:
     parts: tuple["str | Group", ...] = ()
 
     def __str__(self) -> str:
-        return " ".join(map(str, self.parts))
+        # The engine allows no space between some functions, such as COALESCE, and their brackets.
+        return "".join("(" if part == "(" else f" {part}" for part in self.parts).lstrip()
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,7 +171,7 @@ class Select:
     def columns(self) -> list[str]:
         """The variables that it projects, in order; for ``*``, those in scope by name."""
         if self.selects_all:
-            return sorted(_in_scope(self.where) | set(self.values.variables if self.values else ()))
+            return sorted(in_scope(self.where) | set(self.values.variables if self.values else ()))
         found, depth, previous = [], 0, ""
         for part in filter(lambda part: isinstance(part, str), self.head.parts):
             depth += (part == "(") - (part == ")")
@@ -176,13 +179,6 @@ class Select:
                 found.append(str(part))
             previous = str(part)
         return found
-
-    def hiding(self, hidden: str) -> "Select":
-        """The same, with any ``*`` spelled out as the variables that do not begin with ``hidden``."""
-        written = [name for name in self.columns if not name.startswith(hidden)]
-        if not self.selects_all or written == self.columns:
-            return self
-        return replace(self, head=Words((*self.head.parts[:-1], *(written or [f"{hidden}0"]))))
 
     def __str__(self) -> str:
         return f"{self.head} WHERE {self.where} {self.modifiers} {self.values or ''}"
@@ -242,11 +238,8 @@ def outermost_groups(node: Node) -> Iterator[Group]:
             yield from outermost_groups(child)
 
 
-def mapped(element: Element, change: Callable[[Element], Element]) -> Element:
-    """An element with ``change`` applied to each member of its outermost groups."""
-
-    def group(inner: Group) -> Group:
-        return Group(tuple(map(change, inner.elements)))
+def mapped(element: Element, group: Callable[[Group], Group]) -> Element:
+    """An element with each of its outermost groups changed by ``group``."""
 
     def words(inner: Words) -> Words:
         return Words(tuple(group(part) if isinstance(part, Group) else part for part in inner.parts))
@@ -280,7 +273,14 @@ def calls_service(node: Node) -> bool:
     return any(isinstance(inner, Clause) and inner.keyword.startswith("SERVICE") for inner in walk(node))
 
 
-def _in_scope(element: Element) -> set[str]:
+def joins(element: Element) -> bool:
+    """Whether every solution of a group extends a solution of this element of it."""
+    return (
+        element.keyword == "GRAPH" if isinstance(element, Clause) else not isinstance(element, Filter | Bind)
+    )
+
+
+def in_scope(element: Element) -> set[str]:
     """The variables that an element may bind (SPARQL 1.1 Query Language, section 18.2.1)."""
     match element:
         case Pattern() | Values():
@@ -290,9 +290,9 @@ def _in_scope(element: Element) -> set[str]:
         case Filter() | Clause("MINUS"):
             return set()
         case Clause():
-            return _in_scope(element.group) | set(filter(is_variable, [element.term]))
+            return in_scope(element.group) | set(filter(is_variable, [element.term]))
         case Group(parts) | Union(parts):
-            return set().union(*map(_in_scope, parts))
+            return set().union(*map(in_scope, parts))
         case Select():
             return set(element.columns)
 
@@ -306,10 +306,13 @@ def always_bound(*elements: Element) -> set[str]:
                 found |= mentioned(element)
             case Values(variables, rows):
                 found.update(v for i, v in enumerate(variables) if all(row[i] != "UNDEF" for row in rows))
-            case Group(inner) | Clause("GRAPH", Group(inner)):
+            case Group(inner) | Clause("GRAPH" | "LATERAL", Group(inner)):
                 found |= always_bound(*inner)
+            case Bind(Words(("(", str(value), "AS", str(variable), ")"))):
+                if value in found or not is_variable(value):
+                    found.add(variable)
             case Union(groups):
                 found |= set.intersection(*map(always_bound, groups))
             case Select():
-                found |= always_bound(element.where) & _in_scope(element)
+                found |= always_bound(element.where) & in_scope(element)
     return found

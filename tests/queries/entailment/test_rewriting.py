@@ -220,8 +220,28 @@ def test_lateral_refuses_what_it_cannot_answer_in_full(world):
         evaluate(world, "ASK { ?a a skg:Place LATERAL { ?a geo:sfDisjoint ?b } }")
 
 
-PREDICATES = ["geo:sfDisjoint", "geo:sfDisjoint", "skg:discreteFrom", "geo:sfWithin", "geo:sfTouches", "^skg:place", "?p", "geo:sfDisjoint+", "geo:sfWithin/geo:rcc8dc", "^skg:place/skg:entity/^skg:entity/skg:place"]
-FACTS = ["skg:place ?a", "skg:place ?b", "skg:certainty ?k", "skg:certainty skg:certNO", "skg:certainty skg:certYES", "\n    skg:anchor skg:after", "skg:entity/rdfs:label 'Ann'", "a ?t"]
+PREDICATES = [
+    "geo:sfDisjoint",
+    "geo:sfDisjoint",
+    "skg:discreteFrom",
+    "geo:sfWithin",
+    "geo:sfTouches",
+    "^skg:place",
+    "?p",
+    "geo:sfDisjoint+",
+    "geo:sfWithin/geo:rcc8dc",
+    "^skg:place/skg:entity/^skg:entity/skg:place",
+]
+FACTS = [
+    "skg:place ?a",
+    "skg:place ?b",
+    "skg:certainty ?k",
+    "skg:certainty skg:certNO",
+    "skg:certainty skg:certYES",
+    "\n    skg:anchor skg:after",
+    "skg:entity/rdfs:label 'Ann'",
+    "a ?t",
+]
 TESTS = [
     "?a != ?b",
     "!BOUND(?c)",
