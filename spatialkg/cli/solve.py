@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from spatialkg.cli import Status
+from spatialkg.cli.tagging_options import encoding_option
 
 if TYPE_CHECKING:
     from spatialkg.reason.csp import Problem
@@ -37,7 +38,7 @@ _VERDICTS = {Status.SUCCESS: "consistent", Status.REFUTED: "inconsistent", Statu
     metavar="SECONDS",
     help="Answer 'undecided' after this long.",
 )
-@click.option("--encoding", default="utf-8-sig", metavar="NAME", help="The files' encoding, if not UTF-8.")
+@encoding_option
 def command(
     files: tuple[BinaryIO, ...],
     calculus: str,
@@ -46,7 +47,7 @@ def command(
     relation: tuple[int, int] | None,
     explain: bool,
     time_limit: float,
-    encoding: str,
+    encoding: str | None,
 ) -> None:
     """Decide whether qualitative constraint networks are consistent.
 
@@ -56,14 +57,14 @@ def command(
     from spatialkg.reason.calculus import CALCULI
     from spatialkg.reason.csp import parse_csp
     from spatialkg.reason.deadline import UndecidedError
-    from spatialkg.textfiles import read_text
+    from spatialkg.textfiles import ENCODING, read_text
 
     if (products := closure + scenario + (relation is not None)) > 1:
         raise click.UsageError("give only one of --closure, --scenario and --relation")
     problems = []
     for file in files:
         with file as stream:
-            text = read_text(stream, file.name, encoding)
+            text = read_text(stream, file.name, encoding or ENCODING)
         found = parse_csp(text, CALCULI[calculus], file.name, time_limit=time_limit)
         problems += [(f"{file.name} #{each.name or number}", each) for number, each in enumerate(found, 1)]
         del text

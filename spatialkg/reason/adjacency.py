@@ -25,7 +25,7 @@ _OTHER, UP, ODD, APART, KINDS = range(5)
 
 
 class Adjacency(NamedTuple):
-    """The arcs of kind ``k`` from region ``r`` have the slots from ``start[KINDS * r + k]`` up to the next start."""
+    """The arcs of kind ``k`` from region ``r`` have the slots from ``start[KINDS * r + k]`` on."""
 
     start: Array
     target: Array
@@ -163,7 +163,7 @@ def _tour(
     extent: Array,
     number: Array,
 ) -> None:
-    """Find the leaders' heights, hang each region under one of its wholes, and number that forest in preorder."""
+    """Find the leaders' heights, hang each region under one whole, and number that forest in preorder."""
     start, target = adjacency
     for position in range(len(order) - 1, -1, -1):
         region = order[position]

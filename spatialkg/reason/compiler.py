@@ -17,18 +17,18 @@ _F = TypeVar("_F", bound=Callable[..., Any])
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-class _KernelCache(FunctionCache):  # type: ignore[misc]
+class _KernelCache(FunctionCache):
     """numba's cache, beside the source or, where that is read-only, in the user's cache folder."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         # numba would first import all that it can compile, SciPy included, which takes longer than
         # importing numba itself. A kernel's code calls none of it.
         with suppress(OSError):
-            return self._load_overload(sig, target_context)
+            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):  # A full disk only costs the next process a compilation.
-            super().save_overload(sig, data)
+            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
 
 
 def compile_kernel(function: _F, subroutines: Iterable[Callable[..., Any]]) -> _F:
@@ -37,7 +37,7 @@ def compile_kernel(function: _F, subroutines: Iterable[Callable[..., Any]]) -> _
         _register(subroutine)
     compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
     with suppress(RuntimeError):  # No folder can be written.
-        compiled._cache = _KernelCache(function)
+        compiled._cache = _KernelCache(function)  # type: ignore[no-untyped-call]
     return compiled  # type: ignore[no-any-return]
 
 

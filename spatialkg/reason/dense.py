@@ -80,12 +80,11 @@ class DenseNetwork:
         settled = horn[self.labels[pairs[:, 0], pairs[:, 1]]].all()
         return bool(settled) or self._search(pairs, table.tables.horn_part, deadline)
 
-    def instantiate(self, deadline: Deadline) -> None:
-        """Narrow a solved matrix to base relations. It stays Horn, so no row is ever taken back."""
-        size = self._table.size
-        for row in range(size):
-            pairs = np.column_stack([np.full(size - row - 1, row), np.arange(row + 1, size)])
-            self._search(pairs, self._table.tables.base_part, deadline)
+    def instantiate(self, row: int, wanted: int, deadline: Deadline) -> None:
+        """Narrow a row of a solved matrix to base relations, to ``wanted`` first. The matrix stays solved."""
+        tables, columns = self._table.tables, np.flatnonzero(np.bitwise_count(self.labels[row]) > 1)
+        part = np.where(tables.labels & wanted, tables.labels & wanted, tables.base_part)
+        self._search(np.column_stack([np.full_like(columns, row), columns]), part, deadline)
 
     def _close_distributive(self, labels: Array, deadline: Deadline) -> bool:
         table, size = self._table, self._table.size

@@ -49,7 +49,7 @@ class Kernel(Generic[_P, _R]):
             self._compiled = self._compiled or _compile(self._function)
             return self._compiled(*args, **kwargs)
         start = thread_time()
-        result = self._function(*map(_viewed, args), **kwargs)  # type: ignore[call-arg]
+        result = self._function(*map(_viewed, args), **kwargs)
         _interpreted_seconds += thread_time() - start
         return result
 

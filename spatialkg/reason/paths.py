@@ -280,7 +280,9 @@ def find_denial(search: Search, origins: Array) -> int:
         # A part is no higher than its whole, and contact is looked for from the lower side alone.
         for slot in range(start[KINDS * origin], start[KINDS * origin + KINDS]):
             denied, end = denies[labels[slot]], targets[slot]
-            if denied & _INTERIOR_PART and height[end] >= height[origin]:
+            # A region in the interior of its own part is found at the NTPP arc of that cycle.
+            idle = search.laws.asserts[labels[slot]] & _HAS_PART != 0 and denied & _PART == 0
+            if denied & _INTERIOR_PART and height[end] >= height[origin] and not idle:
                 descend |= denied & _SHARES_PART != 0
                 if height[end] > ceiling:
                     ceiling = height[end]
@@ -345,8 +347,8 @@ def fill_row(search: Search, origin: int, row: Array, queue: Array, queued: Arra
 def list_connected(search: Search, origin: int, names: Array, row: Array, keys: Array) -> tuple[int, int]:
     """Write ``(lower * size + upper) << 8 | label`` for the connected pairs of each region from ``origin``.
 
-    Regions are written by their ``names``. A pair comes twice, with what ``_probe`` finds from either side. Stops when ``keys`` may run out, and
-    returns the next origin and the number of keys.
+    Regions are written by their ``names``. A pair comes twice, with what ``_probe`` finds from either
+    side. Stops when ``keys`` may run out, and returns the next origin and the number of keys.
     """
     start, targets = search.adjacency
     laws, atoms, regions, size = search.laws, search.forward.atoms, search.forward.regions, len(row)

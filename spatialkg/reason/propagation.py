@@ -81,7 +81,7 @@ class Backtracking(NamedTuple):
     weights: Array
     """By region: how much it took part in failures. One more holds the weight of the next failure."""
     decisions: Array
-    """A row per level: the pair's row in ``pairs``, the label still to try there, and the length of the trail before."""
+    """A row per level: the pair, the label still to try there, and the length of the trail before."""
 
 
 @subroutine

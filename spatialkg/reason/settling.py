@@ -6,6 +6,7 @@ label has at most one, so H8 takes no search. Where choices lead to a dead end, 
 join a knot, which is solved on a matrix of its own before the next attempt.
 """
 
+from collections.abc import Mapping
 from functools import cache
 
 from spatialkg.reason import rcc
@@ -14,12 +15,15 @@ from spatialkg.reason.constraints import Constraint
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.dense import SEARCH_REGIONS, DenseNetwork
 from spatialkg.reason.sparse import SparseNetwork, laws, least
+from spatialkg.reason.tables import tables
 
 __all__ = ["Settling"]
 
 # After so many attempts, or with so many odd labels to a region, the whole network is one knot.
 _ATTEMPTS = 8
 _ODD_PER_REGION = 1.0
+
+_WAYS = 16
 
 
 class Settling:
@@ -55,6 +59,38 @@ class Settling:
             knot |= blocked
             attempts -= 1
         return None
+
+    def loosened(self) -> dict[int, int]:
+        """For each odd constraint, a largest D41 part of its label that holds its base relation."""
+        cases = {index: _parts(self._network.table.edge(index).label) for index in self.odd}
+        return {index: next(case for case in cases[index] if case & self.bases[index]) for index in self.odd}
+
+    def varied(self, cases: Mapping[int, int]) -> dict[int, int]:
+        """From D41 parts that fit the core, others that do: each label's next, where one can be had."""
+        network = self._network
+        with network.relabelled(cases):
+            for index, case in cases.items():
+                constraint = network.table.edge(index)
+                every = _parts(constraint.label)
+                network.relabel(index, rcc.ANY)
+                turn = every.index(case) + 1
+                options = (constraint._replace(label=other) for other in every[turn:] + every[:turn])
+                network.relabel(index, next(each.label for each in options if network.obstacle(each) is None))
+            return {index: network.label(index) for index in cases}
+
+    def cases(self, constraints: set[int]) -> list[dict[int, int]]:
+        """The ways to give D41 parts to the first few odd ones of some constraints, so that they fit."""
+        network = self._network
+        ways: list[dict[int, int]] = [{}]
+        for index in sorted(constraints.intersection(self.odd)):
+            if len(ways) > _WAYS:
+                break
+            constraint, earlier, ways = network.table.edge(index), ways, []
+            for way in earlier:
+                with network.relabelled(way):
+                    parts = (constraint._replace(label=part) for part in _parts(constraint.label))
+                    ways += [way | {index: part.label} for part in parts if network.obstacle(part) is None]
+        return ways
 
     def _untie(self, knot: list[int], deadline: Deadline) -> bool:
         """Solve some constraints by themselves, and note the least scenario of the result."""
@@ -124,6 +160,18 @@ def _grounds(index: int, reasons: dict[int, set[int]]) -> set[int]:
     return found
 
 
+@cache
+def _parts(label: int) -> tuple[int, ...]:
+    """The largest D41 labels within a label."""
+    return _widest(
+        [part for part in sorted(set(tables(RCC8.algebra).hull.tolist())) if part | label == label]
+    )
+
+
+def _widest(labels: list[int]) -> tuple[int, ...]:
+    return tuple(a for a in labels if not any(a != b and a | b == b for b in labels))
+
+
 def _at_least(label: int) -> int:
     return int(laws().holds[laws().asserts[label]])
 
@@ -131,5 +179,4 @@ def _at_least(label: int) -> int:
 @cache
 def _nearest_above(base: int, label: int) -> tuple[int, ...]:
     """The lowest base relations of ``label`` above ``base``, each as the label of its atoms."""
-    above = [_at_least(1 << bit) for bit in bits(label & _at_least(base))]
-    return tuple(a for a in above if not any(a != b and a | b == b for b in above))
+    return _widest([_at_least(1 << bit) for bit in bits(label & _at_least(base))])

@@ -1,7 +1,7 @@
 """Complete reasoning over one table of constraints, by the method that its calculus and labels call for."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -14,6 +14,8 @@ from spatialkg.reason.sparse import SparseNetwork, least
 from spatialkg.reason.tables import Array
 
 __all__ = ["MatrixSolver", "RegionSolver", "Solver", "odd_constraints", "solver_for"]
+
+_VARIATIONS = 4
 
 
 class Solver(ABC):
@@ -31,17 +33,22 @@ class Solver(ABC):
         allowed = self._allowed(source, target, deadline)
         if self._allows_only_the_possible():
             return allowed
-        possible = self._possible(source, target)
+        possible, witnesses = np.zeros_like(allowed), self._possible(source, target, 0, deadline)
         while (doubtful := allowed & ~possible).any():
+            deadline.check()
+            if (witnessed := next(witnesses, None)) is not None:
+                possible |= witnessed
+                continue
             position = int(doubtful.argmax())
             base = 1 << doubtful.item(position).bit_length() - 1
             test = Constraint(source, position if target is None else target, base)
             trial = solver_for(self.table.plus(test), deadline)
             if trial.core is None:
-                possible |= trial._possible(source, target)
+                possible |= next(trial._possible(source, target, base, deadline))
                 possible[position] |= base
             else:
                 allowed[position] ^= base
+                allowed &= self._allowed_by_cases(trial.core, source, target, deadline)
         return allowed
 
     def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
@@ -57,12 +64,19 @@ class Solver(ABC):
     def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
         """Labels that hold all the possible base relations."""
 
+    def _allowed_by_cases(self, core: set[int], source: int, target: int | None, deadline: Deadline) -> Array:
+        """Such labels again, from a closer look at some constraints that have ruled a relation out."""
+        return self._allowed(source, target, deadline)
+
     @abstractmethod
     def _allows_only_the_possible(self) -> bool: ...
 
     @abstractmethod
-    def _possible(self, source: int, target: int | None) -> Array:
-        """Labels that hold only possible base relations."""
+    def _possible(self, source: int, target: int | None, wanted: int, deadline: Deadline) -> Iterator[Array]:
+        """Labels that hold only possible base relations, from one family of solutions after another.
+
+        Where there is a choice, those that show the base relation ``wanted`` are of most use.
+        """
 
 
 def solver_for(table: ConstraintTable, deadline: Deadline) -> Solver:
@@ -88,7 +102,8 @@ class MatrixSolver(Solver):
         self.core = None if closed and self._network.solve(deadline) else set(range(len(table)))
 
     def scenario(self, deadline: Deadline) -> Pairs:
-        self._network.instantiate(deadline)
+        for row in range(self.table.size):
+            self._network.instantiate(row, 0, deadline)
         return Pairs.of(self._network.labels, omit=0)
 
     def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
@@ -97,9 +112,9 @@ class MatrixSolver(Solver):
     def _allows_only_the_possible(self) -> bool:
         return not odd_constraints(self.table)
 
-    def _possible(self, source: int, target: int | None) -> Array:
-        labels = _cells(self._network.labels, source, target)
-        return np.where(np.bitwise_count(labels) == 1, labels, 0)
+    def _possible(self, source: int, target: int | None, wanted: int, deadline: Deadline) -> Iterator[Array]:
+        self._network.instantiate(source, wanted, deadline)
+        yield _cells(self._network.labels, source, target)
 
 
 def _cells(matrix: Array, source: int, target: int | None) -> Array:
@@ -115,6 +130,7 @@ class RegionSolver(Solver):
         self._network = SparseNetwork(table)
         self._settling = Settling(self._network, odd_constraints(table))
         self._tight: dict[int, int] | None = None
+        self._variations: list[dict[int, int]] = []
         self.core = self._network.conflict(deadline) or self._settling.conflict(deadline)
 
     def informative(self, deadline: Deadline) -> Pairs:
@@ -148,11 +164,24 @@ class RegionSolver(Solver):
     def _allowed(self, source: int, target: int | None, deadline: Deadline) -> Array:
         return self._relations_under(self._tightened(deadline), source, target)
 
+    def _allowed_by_cases(self, core: set[int], source: int, target: int | None, deadline: Deadline) -> Array:
+        with self._network.relabelled(self._tightened(deadline)):
+            cases = self._settling.cases(core)
+            allowed: Array = np.bitwise_or.reduce(
+                [self._relations_under(case, source, target) for case in cases]
+            )
+        return allowed
+
     def _allows_only_the_possible(self) -> bool:
         return not self._settling.odd
 
-    def _possible(self, source: int, target: int | None) -> Array:
-        return self._relations_under(self._settling.bases, source, target)
+    def _possible(self, source: int, target: int | None, wanted: int, deadline: Deadline) -> Iterator[Array]:
+        for turn in range(_VARIATIONS):
+            if turn == len(self._variations):
+                self._variations.append(
+                    self._settling.varied(self._variations[-1]) if turn else self._settling.loosened()
+                )
+            yield self._relations_under(self._variations[turn], source, target)
 
     def _relations_under(self, labels: Mapping[int, int], source: int, target: int | None) -> Array:
         with self._network.relabelled(labels):

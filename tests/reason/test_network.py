@@ -57,7 +57,7 @@ def test_relations_rows_and_scenarios_agree_with_brute_force(calculus, odd, data
     source = data.draw(st.sampled_from(regions))
     exact = [relation(found, source, target, calculus) for target in regions]
     assert [network.relation(source, target) for target in regions] == exact
-    scenario = {(a, b): rcc.DC for a, b in combinations(regions, 2)}
+    scenario = dict.fromkeys(combinations(regions, 2), rcc.DC)
     scenario |= {(a, b): base for a, b, base in network.scenario()}
     assert all(base.bit_count() == 1 for base in scenario.values())
     assert found & solutions([Constraint(*pair, base) for pair, base in scenario.items()], calculus)
