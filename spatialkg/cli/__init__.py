@@ -10,6 +10,7 @@ import click
 
 from spatialkg import __version__
 from spatialkg.errors import SpatialKGError
+from spatialkg.reason.deadline import UndecidedError
 
 __all__ = ["Status", "group", "main"]
 
@@ -45,7 +46,7 @@ class _Commands(click.Group):
             ctx.exit(Status.SUCCESS)
         except (SpatialKGError, OSError) as error:
             click.echo(f"spatialkg: {error}", err=True)
-            ctx.exit(Status.BAD_INPUT)
+            ctx.exit(Status.UNKNOWN if isinstance(error, UndecidedError) else Status.BAD_INPUT)
         except KeyboardInterrupt:
             click.echo("spatialkg: interrupted", err=True)
             ctx.exit(Status.INTERRUPTED)

@@ -135,6 +135,8 @@ class Place:
     alternatives: tuple[Alternative, ...] = ()
     antecedent: int | None = None
     """The first mention of the same place, if that is another one."""
+    name: str | None = None
+    """The whole name that a nominal heads, where extents cannot nest: "Oakland Hospital"."""
     attributes: Attributes = ()
 
 

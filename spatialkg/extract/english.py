@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,7 +19,9 @@ from spatialkg.extract.model.network import Analysis, LanguageModel
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
 from spatialkg.extract.places.attributes import describe
 from spatialkg.extract.places.mentions import find_mentions
+from spatialkg.extract.places.names import revise_names
 from spatialkg.extract.syntax import Sentence
+from spatialkg.gazetteer import Gazetteer
 
 if TYPE_CHECKING:
     from spatialkg.extract.learn.paper import PaperLabeller
@@ -35,8 +37,8 @@ def _load() -> LanguageModel:
 class EnglishReader:
     """Reads with the shipped language model. With ``svm``, a saved one, locations are the paper's."""
 
-    def __init__(self, svm: Path | None = None) -> None:
-        self._svm = svm
+    def __init__(self, gazetteer: Gazetteer, svm: Path | None = None) -> None:
+        self._gazetteer, self._svm = gazetteer, svm
 
     @cached_property
     def _labeller(self) -> "HeadLabeller | PaperLabeller":
@@ -79,9 +81,11 @@ class EnglishReader:
         starts = [words[0].start for words in segments]
         known_in = _by_sentence(starts, [place.span.start for place in known])
         asked_in = _by_sentence(starts, [one.event.start for one in locations])
+        analyses = (
+            map(model.analyse, segments) if parsed is None else map(partial(_analyse_parsed, model), parsed)
+        )
         sentences = []
-        for number, words in enumerate(segments):
-            analysis = model.analyse(words) if parsed is None else _analyse_parsed(model, parsed[number])
+        for number, analysis in enumerate(analyses if places else revise_names(analyses, self._gazetteer)):
             sentence = Sentence(analysis.words)
             for index in known_in[number]:
                 if places or known[index].lat is None:

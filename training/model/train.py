@@ -31,7 +31,7 @@ class Recipe:
 
 RECIPES = {
     "teacher": Recipe(
-        5e-5,
+        4e-5,
         8e-4,
         5000,
         {

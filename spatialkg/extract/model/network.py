@@ -44,6 +44,9 @@ class LanguageModel:
     def __init__(self, folder: Path = WEIGHTS) -> None:
         self._folder = folder
         self._labels: dict[str, list[str]] = json.loads((folder / "labels.json").read_text(encoding="utf-8"))
+        self._lemmas: dict[str, dict[str, str]] = json.loads(
+            (folder / "lemmas.json").read_text(encoding="utf-8")
+        )
         self._pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")))
         self._reader = self._open("reader")
 
@@ -77,7 +80,7 @@ class LanguageModel:
                 word.start,
                 word.end,
                 word.text,
-                apply_lemma_rule(word.text, rules[index]),
+                self._lemma(word.text, upos[index], rules[index]),
                 upos[index],
                 xpos[index],
                 head,
@@ -88,6 +91,9 @@ class LanguageModel:
         )
         found = tuple(index for index, answer in enumerate(predicates) if answer == "yes")
         return Analysis(parsed, found, names, sites[:, 1], vectors)
+
+    def _lemma(self, word: str, upos: str, rule: str) -> str:
+        return self._lemmas.get(upos, {}).get(word.lower()) or apply_lemma_rule(word, rule)
 
     def _deprel(self, label: int) -> str:
         deprel = self._labels["deprel"][label]

@@ -26,6 +26,9 @@ def describe(place: Place, sentence: Sentence) -> Place:
     if not words:
         return place
     head = sentence.head_of(words[0].index, words[-1].index + 1)
+    common = head.upos == "NOUN" and (noun_type(head.lemma) or sentence.children(head, "det", "nmod:poss"))
+    if common and place.span.text.islower():
+        place = replace(place, form=Form.NOM)
     noun = words[0] if len(words) > 1 and words[0].lemma in _LEADING_NOUNS else words[-1]
     kind = noun_type(noun.lemma) if place.form is Form.NOM or len(words) > 1 else None
     if kind == "MTN" and noun.xpos in ("NNS", "NNPS"):

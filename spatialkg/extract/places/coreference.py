@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Form, Link, LinkType, Place
+from spatialkg.extract.coordinates import COORDINATE_TYPES
 from spatialkg.extract.syntax import Sentence, Word, word_at
 from spatialkg.extract.wordlists import word_lists
 
@@ -48,6 +49,7 @@ def resolve_places(
         if link.type is LinkType.EQ
         for one, other in ((link.source, link.target), (link.target, link.source))
         if places[one].form is Form.NOM and places[other].form is Form.NAM
+        if places[other].type not in COORDINATE_TYPES
     }
     named: dict[tuple[str, str | None], int] = {}
     for index, place in enumerate(places):
@@ -102,9 +104,11 @@ def _names_before(places: Sequence[Place], index: int, horizon: int, noun: str) 
             return
         if place.form is Form.NAM and not place.adjectival and not place.mod:
             divided = place.type == "CIVIL" and place.county is not None
-            if noun in place.span.text.lower().split()[1:] or (
-                place.type in _NAMED_AS.get(noun, ()) and not divided
-            ) or (place.type not in (None, *_TOWNS) and place.span.text.lower().startswith(noun + " ")):
+            if (
+                noun in place.span.text.lower().split()[1:]
+                or (place.type in _NAMED_AS.get(noun, ()) and not divided)
+                or (place.type not in (None, *_TOWNS) and place.span.text.lower().startswith(noun + " "))
+            ):
                 yield earlier
 
 
@@ -119,6 +123,7 @@ def _same_as(place: Place, other: Place, index: int) -> Place:
         other,
         span=place.span,
         form=place.form,
+        name=place.name,
         adjectival=False,
         type=other.type or place.type,
         ctv=place.ctv or other.ctv,

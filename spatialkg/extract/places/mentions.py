@@ -1,13 +1,12 @@
 """Finds the mentions of places in a parsed sentence, with SpatialML's extents."""
 
 from collections.abc import Iterator, Sequence
-
-import numpy as np
+from dataclasses import replace
 
 from spatialkg.extract.annotation import Form, Place, Span
-from spatialkg.extract.model.decoding import best_spans
-from spatialkg.extract.model.network import Analysis
+from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.attributes import describe, noun_type
+from spatialkg.extract.places.names import name_ranges
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.extract.wordlists import word_lists
 
@@ -17,8 +16,8 @@ _LISTS = word_lists(__package__, "mentions.toml")
 _NAME_PARTS = ("compound", "flat", "amod", "nummod")
 
 # The probabilities of heading a place phrase that each kind of word needs.
-_LISTED_NOUN = 0.1
-_OTHER_NOUN = 0.6
+_LISTED_NOUN = 0.05
+_OTHER_NOUN = 0.8
 _PROPER_NOUN = 0.9
 
 
@@ -26,34 +25,49 @@ def find_mentions(
     text: str, sentence: Sentence, analysis: Analysis, known: Sequence[Place] = ()
 ) -> list[Place]:
     """The places of ``sentence`` in text order: those ``known`` already, then what does not overlap them."""
-    places = list(known)
+    places, words = list(known), sentence.words
     taken = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
     for first, end, form, confidence in _extents(sentence, analysis):
         if not taken.isdisjoint(range(first, end)):
             continue
         taken.update(range(first, end))
-        if not (form is Form.NAM and _is_eponym(sentence.words[end:])):
-            span = Span.of(text, sentence.words[first].start, sentence.words[end - 1].end)
-            places.append(describe(Place(span, form, confidence=round(confidence, 3)), sentence))
+        if form is Form.NAM and _is_eponym(words[end:]):
+            continue
+        span = Span.of(text, words[first].start, words[end - 1].end)
+        place = Place(span, form, confidence=round(confidence, 3))
+        if form is Form.NOM and (whole := _name_around(sentence, words[first])) != (first, end):
+            place = replace(
+                place, name=" ".join(text[words[whole[0]].start : words[whole[1] - 1].end].split())
+            )
+        places.append(describe(place, sentence))
     return sorted(places, key=lambda place: place.span)
 
 
 def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int, Form, float]]:
     """Possible mentions, best first: toponyms, other named places, nominals."""
-    for _, first, end in best_spans(np.log(analysis.names + 1e-9)):
+    names = name_ranges(analysis)
+    for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
             yield first, end, Form.NAM, 1 - float(analysis.names[first:end, 0].mean())
-    for word, chance in zip(sentence.words, analysis.sites.tolist(), strict=True):
-        if word.upos == "PROPN" and chance > _PROPER_NOUN and _preposition(sentence, word):
-            yield *_name_around(sentence, word), Form.NAM, chance
-        if word.upos in ("NOUN", "PROPN") and _is_nominal(sentence, word, chance):
+    chances = analysis.sites.tolist()
+    places = {index for first, end in names for index in range(first, end)}
+    places.update(index for index, chance in enumerate(chances) if chance > _OTHER_NOUN)
+    for word, chance in zip(sentence.words, chances, strict=True):
+        if word.upos == "PROPN" and _is_named_site(sentence, word, chance, places):
+            yield *_name_around(sentence, word), Form.NAM, max(chance, 0.5)
+        if word.upos in ("NOUN", "PROPN") and _is_nominal(sentence, word, chance, places):
             yield word.index, word.index + 1, Form.NOM, max(chance, 0.5)
 
 
-def _name_around(sentence: Sentence, head: Word) -> tuple[int, int]:
+def _name_around(sentence: Sentence, head: Word) -> Range:
+    """The capitalised words that make one name with ``head``: "Mercy Hospital", "Shawshank prison"."""
     parts = [head]
     for part in parts:
-        parts += [child for child in sentence.children(part, *_NAME_PARTS) if not child.text.islower()]
+        parts += [
+            child
+            for child in sentence.children(part, *_NAME_PARTS)
+            if child.xpos in ("NNP", "NNPS") or (head.upos == "PROPN" and not child.text.islower())
+        ]
     return min(part.index for part in parts), max(part.index for part in parts) + 1
 
 
@@ -61,15 +75,57 @@ def _preposition(sentence: Sentence, word: Word) -> str | None:
     return next((case.lemma for case in sentence.children(word, "case") if case.index < word.index), None)
 
 
-def _is_nominal(sentence: Sentence, word: Word, chance: float) -> bool:
+def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
+    """Whether a name that is no toponym is used as a place's: a hospital's, a room's, a camp's."""
+    first, end = _name_around(sentence, word)
+    if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
+        return False
+    listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
+    if _preposition(sentence, word) in _LISTS["locatives"] | _LISTS["paths"]:
+        return chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
+    return bool(listed or chance > _PROPER_NOUN) and _is_placed(sentence, word, places)
+
+
+def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
     if word.lemma in _LISTS["relational"] or word.relation in ("compound", "flat"):
         return False
-    if noun_type(word.lemma) is None:
-        likely = chance > _OTHER_NOUN and word.upos == "NOUN"
+    concrete = word.kind not in ("abstract", "time", "event", "person")
+    if noun_type(word.lemma) == "VEHICLE":
+        parent = sentence.parent(word)
+        entered = word.relation == "obj" and parent is not None and parent.lemma in _LISTS["boarding"]
+        likely = entered or _preposition(sentence, word) in _LISTS["locatives"] | {"on", "from"}
+    elif word.lemma in _LISTS["ambiguous"]:
+        likely = chance > _OTHER_NOUN or (concrete and _is_placed(sentence, word, places))
+    elif noun_type(word.lemma):
+        locative = concrete and _preposition(sentence, word) in _LISTS["locatives"]
+        likely = (
+            chance > _LISTED_NOUN
+            or locative
+            or (word.kind != "person" and _is_placed(sentence, word, places))
+        )
     else:
-        concrete = word.kind not in ("abstract", "time", "event", "person")
-        likely = chance > _LISTED_NOUN or (concrete and _preposition(sentence, word) in _LISTS["locatives"])
+        fixed = concrete and _is_placed(sentence, word, places, chance > _LISTED_NOUN)
+        likely = word.upos == "NOUN" and (chance > _OTHER_NOUN or fixed)
     return likely and not _is_generic(sentence, word)
+
+
+def _is_placed(sentence: Sentence, word: Word, places: set[int], plainly: bool = True) -> bool:
+    """Whether the sentence sets ``word`` off from one of ``places``, or, ``plainly``, in one."""
+    phrases = sentence.children(word, "nmod", "advmod")
+    if word.relation == "nsubj" and (predicate := sentence.parent(word)):
+        if sentence.children(predicate, "cop"):
+            phrases = [*phrases, predicate]
+        elif predicate.lemma in _LISTS["lying"] | {"be", "stand"}:
+            phrases = [*phrases, *sentence.children(predicate, "obl", "advmod")]
+    for phrase in phrases:
+        if phrase.lemma in _LISTS["offsets"]:
+            if any(child.index in places for child in sentence.children(phrase, "obl", "nmod")):
+                return True
+        elif phrase.index in places:
+            preposition = _preposition(sentence, phrase)
+            if preposition in _LISTS["offsets"] or (plainly and preposition in _LISTS["locatives"]):
+                return True
+    return False
 
 
 def _is_generic(sentence: Sentence, word: Word) -> bool:
@@ -90,5 +146,9 @@ def _is_generic(sentence: Sentence, word: Word) -> bool:
 
 
 def _is_eponym(following: Sequence[Word]) -> bool:
-    noun = next((word for word in following if word.lemma not in _LISTS["eponym_modifiers"]), None)
-    return noun is not None and noun.lemma in _LISTS["eponyms"]
+    for word in following[:3]:
+        if word.lemma in _LISTS["eponyms"]:
+            return True
+        if word.upos != "PROPN" and word.lemma not in _LISTS["eponym_modifiers"]:
+            break
+    return False

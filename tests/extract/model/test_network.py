@@ -12,13 +12,19 @@ def test_a_sentence_gets_tags_a_tree_and_roles(tagger):
         ("child", "NOUN", 2, "obj"),
     ]
     treated = next(predicate for predicate in sentence.predicates if predicate.word == 2)
-    roles = {one.role: text[sentence.words[one.start].start : sentence.words[one.end - 1].end] for one in treated.arguments}
+    roles = {
+        one.role: text[sentence.words[one.start].start : sentence.words[one.end - 1].end]
+        for one in treated.arguments
+    }
     assert roles == {"ARG0": "The nurses", "ARG1": "two children", "ARGM-LOC": "at the clinic"}
 
 
 def test_a_sentence_parses_the_same_whatever_surrounds_it(tagger):
     text = "Rain fell on Lima. "
-    assert tagger.parse(text + "Nobody minded, as the city is dry for most of the year.")[0] == tagger.parse(text)[0]
+    assert (
+        tagger.parse(text + "Nobody minded, as the city is dry for most of the year.")[0]
+        == tagger.parse(text)[0]
+    )
 
 
 @pytest.mark.parametrize("text", ["xqzjkvw" * 9 + " ", "北", "😀 ", "( ", "\u0301 a "])

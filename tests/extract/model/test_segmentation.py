@@ -1,5 +1,6 @@
 import textwrap
 import unicodedata
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -9,7 +10,9 @@ from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences, spl
 
 
 def sentences(text, **options):
-    return [" ".join(text[words[0].start : words[-1].end].split()) for words in split_sentences(text, **options)]
+    return [
+        " ".join(text[words[0].start : words[-1].end].split()) for words in split_sentences(text, **options)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -20,7 +23,10 @@ def sentences(text, **options):
         ("St. Louis, MO. (AP)", "St. Louis , MO. ( AP )"),
         ("the U.S and the U.K.-based firm", "the U.S and the U.K. - based firm"),
         ("1,200.5 km at 10:30", "1,200.5 km at 10:30"),
-        ("See https://example.org/a?b=1, or a.b@example.org.", "See https://example.org/a?b=1 , or a.b@example.org ."),
+        (
+            "See https://example.org/a?b=1, or a.b@example.org.",
+            "See https://example.org/a?b=1 , or a.b@example.org .",
+        ),
         ("No. 5 said no.", "No. 5 said no ."),
         ("Lima👩‍👩‍👧🇵🇪!", "Lima 👩‍👩‍👧 🇵🇪 !"),
     ],
@@ -54,12 +60,17 @@ def test_sentences_end_where_a_reader_ends_them(expected):
 @pytest.mark.parametrize("width", [30, 41, 56, 72])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_hard_wrapping_changes_no_sentence(width, newline):
-    text = "Maria Lopez flew from New York City to Buenos Aires last week. Then Maria Lopez drove to San Luis. " * 3
+    text = (
+        "Maria Lopez flew from New York City to Buenos Aires last week. Then Maria Lopez drove to San Luis. "
+        * 3
+    )
     assert sentences(newline.join(textwrap.wrap(text, width))) == sentences(text)
 
 
 def test_headlines_paragraphs_and_list_items_are_sentences():
-    text = "Floods hit Kenya\nRivers burst their banks in the west of the country on Monday\n\n* Kisumu\n* Busia"
+    text = (
+        "Floods hit Kenya\nRivers burst their banks in the west of the country on Monday\n\n* Kisumu\n* Busia"
+    )
     assert len(sentences(text)) == 4
 
 
@@ -80,5 +91,5 @@ def test_a_long_sentence_is_windowed_without_loss_or_a_split_name():
 def test_words_are_exact_ordered_and_hold_every_letter(text):
     words = [word for sentence in split_sentences(text) for word in sentence]
     assert all(word.text == text[word.start : word.end] != "" for word in words)
-    assert all(one.end <= other.start for one, other in zip(words, words[1:], strict=False))
+    assert all(one.end <= other.start for one, other in pairwise(words))
     assert [c for word in words for c in word.text if c.isalnum()] == [c for c in text if c.isalnum()]

@@ -1,0 +1,77 @@
+import pytest
+
+
+def mentions(tagger, text):
+    return {place.span.text: place for place in tagger.tag(text).places}
+
+
+def test_extents_leave_out_determiners_and_modifiers(tagger):
+    found = mentions(tagger, "They built a small clinic in the southern United States.")
+    assert [(text, place.form, place.type, place.mod) for text, place in found.items()] == [
+        ("clinic", "NOM", "FAC", None),
+        ("United States", "NAM", "COUNTRY", "S"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "mod"),
+    [
+        ("Rain fell in north-eastern Brazil.", "Brazil", "NE"),
+        ("She farms in the west of Ireland.", "Ireland", "W"),
+        ("A bus crashed in central Lima.", "Lima", "CENTRAL"),
+        ("They live on the outskirts of Accra.", "Accra", "NEAR"),
+        ("He moved to South Africa.", "South Africa", None),
+        ("The mine lies to the north of Peru.", "Peru", None),
+    ],
+)
+def test_a_part_of_a_place_is_a_mod(tagger, text, name, mod):
+    assert mentions(tagger, text)[name].mod == mod
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A small town is better than a big city.",
+        "Rift Valley fever and West Nile virus are spread by mosquitoes.",
+        "Michael Jordan thanked Paris Hilton.",
+        "It has a mild climate, and she lives there.",
+        "He answered in Spanish.",
+        "The car was new.",
+    ],
+)
+def test_what_refers_to_no_place_is_not_marked(tagger, text):
+    assert not mentions(tagger, text)
+
+
+def test_demonyms_are_adjectival_names(tagger):
+    found = mentions(tagger, "Kenyans met Russian officials in Chad.")
+    assert {text: place.adjectival for text, place in found.items()} == {
+        "Kenyans": True,
+        "Russian": True,
+        "Chad": False,
+    }
+
+
+def test_a_building_keeps_its_whole_name(tagger):
+    found = tagger.tag("She was treated at Mercy Hospital. He was held at Leeds prison.").places
+    assert {place.name or place.span.text for place in found} >= {"Mercy Hospital", "Leeds prison"}
+
+
+@pytest.mark.parametrize("change", [str.upper, str.lower])
+def test_letter_case_does_not_hide_places(tagger, change):
+    found = mentions(tagger, change("The president flew from London to Nairobi on Monday."))
+    assert list(found) == [change("London"), change("Nairobi")]
+
+
+@pytest.mark.parametrize("name", ["Wuhan", "Mombasa", "Annecy", "Kaliningrad", "Charlotte"])
+def test_a_listed_name_that_a_sentence_locates_is_a_place(tagger, name):
+    assert list(mentions(tagger, f"{name} is in Japan.")) == [name, "Japan"]
+
+
+@pytest.mark.parametrize("name", ["Mary", "Charlotte", "Wilson", "Otieno"])
+def test_a_person_in_a_town_is_no_place(tagger, name):
+    assert list(mentions(tagger, f"{name} is in Kisumu.")) == ["Kisumu"]
+
+
+def test_a_surname_stays_a_person_through_the_document(tagger):
+    assert list(mentions(tagger, "Ana Zamora is a nurse. Zamora is in Peru.")) == ["Peru"]

@@ -1,0 +1,83 @@
+"""Build the word tables that correct the network: lemmas, and personal names that places bear too."""
+
+import argparse
+import json
+import pkgutil
+import re
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from importlib import import_module
+from pathlib import Path
+
+import conllu
+import faker.providers.person
+
+from spatialkg.extract import places
+from spatialkg.extract.model import WEIGHTS
+from spatialkg.gazetteer import Gazetteer
+
+
+def inflections(verb: str) -> Iterator[str]:
+    """The regular forms of a verb, with and without a doubled consonant."""
+    yield verb
+    if re.search("[^aeiou]y$", verb):
+        yield from (verb[:-1] + "ies", verb[:-1] + "ied", verb + "ing")
+    elif verb.endswith("e"):
+        yield from (verb + "s", verb + "d", (verb if verb.endswith("ee") else verb[:-1]) + "ing")
+    else:
+        yield verb + ("es" if re.search("(s|x|z|ch|sh|o)$", verb) else "s")
+        stems = [verb, verb + verb[-1]] if re.search("[^aeiou][aeiou][bdglmnprt]$", verb) else [verb]
+        yield from (stem + ending for stem in stems for ending in ("ed", "ing"))
+
+
+def lemmas(data: Path) -> dict[str, dict[str, str]]:
+    """For verbs and nouns, each form's lemma: as the treebanks have it, or else by regular inflection."""
+    seen: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for name in ("en_ewt-ud-train", "gum.train"):
+        for sentence in conllu.parse((data / f"syntax/{name}.conllu").read_text(encoding="utf-8")):
+            for token in sentence:
+                if token["upos"] in ("VERB", "NOUN") and token["form"].isalpha():
+                    seen[token["upos"], token["form"].lower()][token["lemma"].lower()] += 1
+    rolesets = json.loads((data / "roles/rolesets.json").read_text(encoding="utf-8"))
+    verbs = {name.partition(".")[0] for name in rolesets}
+    attested = {lemma for (upos, _), counts in seen.items() if upos == "VERB" for lemma in counts}
+    # Later verbs win a shared form: attested ones, and "hope" over "hop" for "hoped".
+    ranked = sorted(
+        filter(str.isalpha, verbs | attested), key=lambda verb: (verb in attested, verb[-1] == "e", verb)
+    )
+    table = {"VERB": {form: verb for verb in ranked for form in inflections(verb)}, "NOUN": {}}
+    for (upos, form), counts in seen.items():
+        table[upos][form] = counts.most_common(1)[0][0]
+    return table
+
+
+def personal_names() -> list[str]:
+    """Faker's given names in every language, and its English surnames, where a place bears them too."""
+    names: set[str] = set()
+    for locale in pkgutil.iter_modules(faker.providers.person.__path__):
+        provider = import_module(f"faker.providers.person.{locale.name}").Provider
+        for field in (
+            "first_names",
+            "first_romanized_names",
+            *(["last_names"] if locale.name[:2] == "en" else []),
+        ):
+            if isinstance(listed := getattr(provider, field, ()), tuple | list | dict):
+                names.update(name.lower() for name in listed if name.isalpha() and ord(max(name)) < 0x250)
+    return sorted(filter(Gazetteer().has_name, names))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora")
+    table = json.dumps(lemmas(parser.parse_args().data), separators=(",", ":"), sort_keys=True)
+    (WEIGHTS / "lemmas.json").write_text(table, encoding="utf-8")
+    note = "# Names of both people and places, from Faker's lists (MIT). Written by training.model.lexicons."
+    names = textwrap.fill(" ".join(personal_names()), 110)
+    Path(places.__file__).with_name("people.toml").write_text(
+        f'{note}\n\nnames = """\n{names}\n"""\n', encoding="utf-8"
+    )
+
+
+if __name__ == "__main__":
+    main()
