@@ -53,7 +53,7 @@ def test_namesakes_clash_only_possibly_until_they_are_declared_the_same(tagger):
         ("Tom Lee arrived in Kisumu.", "Kenya", "certYES"),
         ("Tom Lee will arrive in Kisumu.", "Kenya", "probYES"),
         ("Tom Lee arrived in Kisumu. Oslo is cold.", "Oslo", "certNO"),
-        ("Tom Lee left Kenya. Kisumu is hot.", "Kisumu", "certNO"),
+        ("Tom Lee left Kenya. It rains in Kisumu.", "Kisumu", "certNO"),
         ("Tom Lee went to the kitchen. Ann went to the garden.", "garden", "probNO"),
     ],
 )

@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from spatialkg.extract.annotation import Entity, EntityKind, Span
 from spatialkg.extract.discourse.names import PEOPLE, Name, description, full_names, gender_of, proper_name
@@ -12,6 +13,8 @@ from spatialkg.extract.syntax import Sentence, Word
 __all__ = ["Cast", "Referent"]
 
 _SENTENCES_BACK = 4
+_PROTAGONIST = 4
+"""One who is mentioned this many times as often as any rival is whom the text is about."""
 _INSIDE_NAME = ("compound", "flat", "nmod:desc", "amod")
 _CONCRETE = ("person", "organization", "object", "animal")
 _PRONOUNS = {
@@ -93,6 +96,7 @@ class Cast:
             and word.deprel not in _INSIDE_NAME
             and (word.start not in places or word.kind == "person")
         ]
+        heads = [(word, name) for word, name in heads if not _is_office(word, name)]
         votes = Counter[tuple[str, ...]]()
         for word, name in heads:
             votes[name.parts] += 1 if word.kind == "person" or name.titled else -1 if word.kind else 0
@@ -128,7 +132,9 @@ class Cast:
         if referent is None and not determiners and kind is EntityKind.GROUP:
             referent = next((each for others, each in earlier if traits == others), None)
         if referent is None:
-            name = span.text.lower() if word.index == 0 and span.text.istitle() else span.text
+            first = sentence.covering(span.start, span.start + 1)[0]
+            opens = first.upos != "PROPN" and first.upos != "ADJ" and first.text.istitle()
+            name = span.text[0].lower() + span.text[1:] if opens else span.text
             referent = Referent(name, kind, named=word.upos == "PROPN")
         referent.gender = referent.gender or gender_of(word.lemma)
         earlier.appendleft((traits, referent))
@@ -156,7 +162,12 @@ class Cast:
             new = Referent(pronoun.replace("i", "I"), kind)
             return (self._known.setdefault((pronoun, quotation), new),)
         speaker = quotation and self._voices.speaker(quotation)
-        found = self._antecedents(sentence, word, pronoun, self._only(speaker) if speaker else None)
+        earlier = self._antecedents(sentence, word, pronoun, self._only(speaker) if speaker else None)
+        subject = _postponed_subject(sentence, word) if pronoun != "it" and not quotation else None
+        later = (
+            tuple(each for each in self.of(sentence, subject) if _agrees(pronoun, each)) if subject else ()
+        )
+        found = (later or earlier) if word.relation == "nsubj" else (earlier or later)
         for referent in found:
             referent.gender = referent.gender or gender_of(pronoun)
             referent.pronouns += 1
@@ -165,11 +176,8 @@ class Cast:
     def _antecedents(
         self, sentence: Sentence, word: Word, pronoun: str, speaker: Referent | None
     ) -> tuple[Referent, ...]:
-        if (later := _postponed_subject(sentence, word)) and later.upos != "PRON":
-            found = tuple(each for each in self.of(sentence, later) if _agrees(pronoun, each))
-            if found and pronoun != "it":
-                return found
         bound = word.xpos == "PRP$" or word.text.lower().endswith("self")
+        bystanders: _Seen = []
         for distance, seen in enumerate(self._recent):
             if distance > 1 and pronoun in ("it", "they"):
                 break
@@ -181,10 +189,18 @@ class Cast:
                 return pair
             if pronoun == "it":
                 fitting = [(other, each) for other, each in fitting if other.relation in ("nsubj", "obj")]
-            if fitting:
+            # Someone mentioned in passing does not take the pronoun from whom the text is about.
+            passing = all(other.relation in ("nmod", "obl") and other.upos != "PRON" for other, _ in fitting)
+            if fitting and passing and not bystanders and distance <= 1 and pronoun in ("he", "she"):
+                bystanders = fitting
+            elif fitting:
                 found = _choose(fitting, same_sentence=distance == 0)
+                if bystanders and not (found and found[0].pronouns + found[0].named > 0):
+                    break
                 return () if found and self._is_outbid(found[0], pronoun, distance) else found
-        return ()
+            elif bystanders:
+                break
+        return _choose(bystanders, same_sentence=False) if bystanders else ()
 
     def _is_outbid(self, nearest: Referent, pronoun: str, distance: int) -> bool:
         """In "Amina left. A driver said that she was ill" the nearest is not known to be a woman at all."""
@@ -195,18 +211,26 @@ class Cast:
 
 
 def _postponed_subject(sentence: Sentence, pronoun: Word) -> Word | None:
-    """The "Ann" of "Before she left, Ann called"."""
-    clause = sentence.words[pronoun.head]
-    if pronoun.relation != "nsubj" or clause.relation != "advcl" or clause.index > clause.head:
-        return None
-    subjects = sentence.children(sentence.words[clause.head], "nsubj")
-    return subjects[0] if subjects and subjects[0].index > pronoun.index else None
+    """The "Ann" of "Before she left, Ann called" and of "On her return, Ann called"."""
+    for phrase, clause in pairwise((pronoun, *sentence.ancestors(pronoun))):
+        if phrase.relation in ("advcl", "obl"):
+            for subject in sentence.children(clause, "nsubj"):
+                return subject if subject.index > phrase.index and subject.upos != "PRON" else None
+    return None
+
+
+def _is_office(word: Word, name: Name) -> bool:
+    """Whether capitalised words describe someone who has a name: "Hawking, Lucasian Professor"."""
+    return word.relation == "appos" and name.parts[-1] in PEOPLE["titles"] and name.gender is None
 
 
 def _choose(fitting: _Seen, *, same_sentence: bool) -> tuple[Referent, ...]:
-    """The only candidate; or the only subject, if the sentence or the text is already about it."""
+    """The only candidate, the protagonist, or the only subject if the text is already about it."""
     if len(everyone := _distinct(each for _, each in fitting)) == 1:
         return everyone
+    first, second, *_ = sorted(everyone, key=lambda each: -len(each.mentions))
+    if first.named and first.pronouns and len(first.mentions) >= _PROTAGONIST * len(second.mentions):
+        return (first,)
     conjoined = {word.head for word, _ in fitting if word.relation == "conj"}
     subjects = _distinct(
         each for word, each in fitting if word.relation == "nsubj" and word.index not in conjoined

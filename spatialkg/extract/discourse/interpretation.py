@@ -1,6 +1,7 @@
 """Ties each location to an entity, a place mention and an event, and keeps what the text asserts."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Event, Location, Span
@@ -35,7 +36,7 @@ def interpret(annotation: Annotation, sentences: Sequence[Sentence], *, as_given
     reader = _Reader(annotation, sentences)
     if as_given:
         return reader.finish([reader.tie(location) for location in annotation.locations])
-    return reader.finish(list(reader.asserted(annotation.locations)))
+    return reader.finish(reader.asserted(annotation.locations))
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,14 +75,14 @@ class _Reader:
         referent = next(iter(self._referents(parsed)), None)
         return _Tied(location, parsed, referent, self._place(location, parsed, referent))
 
-    def asserted(self, locations: Sequence[Location]) -> Iterator[_Tied]:
+    def asserted(self, locations: Sequence[Location]) -> list[_Tied]:
         best: dict[tuple[Referent, int, Span], _Tied] = {}
         for location in locations:
             if not (parsed := self._parse(location)):
                 continue
             allowed = _ALLOWED[_force(parsed)]
             before, during, after = (allowed.get(label, label) for label in map(location.label, Anchor))
-            if {before, during, after} == {Certainty.UNK}:
+            if {before, during, after} == {Certainty.UNK} or _is_denied_move(parsed, before, after):
                 continue
             location = replace(location, before=before, during=during, after=after)
             for referent in self._referents(parsed):
@@ -93,7 +94,29 @@ class _Reader:
                 if after in _YES:
                     self._latest[referent] = place
                 self._visitors.setdefault(place, set()).add(referent)
-        yield from best.values()
+        together = defaultdict(list)
+        for (referent, _, event), tied in best.items():
+            together[referent, event].append(tied)
+        return [
+            self._as_container(tied, together[referent, event]) for (referent, _, event), tied in best.items()
+        ]
+
+    def _as_container(self, tied: _Tied, together: Sequence[_Tied]) -> _Tied:
+        """Who is in Bangor is in Maine, and who leaves "Bangor, Maine" only probably leaves Maine."""
+        location = tied.location
+        for inner in together:
+            if (
+                tied.place is not None
+                and inner.place is not None
+                and self._sites.holds(tied.place, inner.place)
+            ):
+                before, during, after = (
+                    within if within in _YES else own if own in _YES else _PROBABLE.get(own, own)
+                    for anchor in Anchor
+                    for own, within in [(location.label(anchor), inner.location.label(anchor))]
+                )
+                location = replace(location, before=before, during=during, after=after)
+        return replace(tied, location=location)
 
     def finish(self, tied: Sequence[_Tied]) -> Annotation:
         timing = Timing(self._annotation.document, self._sentences)
@@ -191,6 +214,16 @@ def _force(parsed: _Parsed) -> Force:
             parsed.stance.force, Force.PROBABLE
         )  # "The residents of Leeds may vote" takes them for granted.
     return parsed.stance.force
+
+
+def _is_denied_move(parsed: _Parsed, before: Certainty, after: Certainty) -> bool:
+    """What did not happen moved nobody, whatever the labels say. "No longer" does tell of a move."""
+    adverbs = dependents(parsed.sentence, clause_of(parsed.sentence, parsed.event), "advmod")
+    moved = Certainty.UNK not in (before, after) and (before in _YES) != (after in _YES)
+    until = any(
+        word.text.lower() in ("until", "till", "only", "longer", "anymore") for word in parsed.sentence.words
+    )
+    return moved and not until and not adverbs.isdisjoint(WORDS["negators"])
 
 
 def _is_alternative(sentence: Sentence, word: Word) -> bool:

@@ -58,7 +58,7 @@ def description(text: str, sentence: Sentence, head: Word) -> Span:
     first = head
     for child in reversed(sentence.children(head, "compound", "amod")):
         words = sentence.subtree(child)
-        counted = any(word.upos == "NUM" or word.text[0].isdigit() for word in words)
+        counted = any(word.upos in ("NUM", "CCONJ") or word.text[0] in "0123456789," for word in words)
         classifies = child.relation == "compound" or (child.text[0].isupper() and child.index > 0)
         if classifies and not counted and words[-1].index == first.index - 1:
             first = words[0]

@@ -41,6 +41,10 @@ class Sites:
         holds = position >= 0 and head.start < self._places[self._order[position]].span.end
         return self._order[position] if holds else None
 
+    def holds(self, outer: int, inner: int) -> bool:
+        """Whether the text says that one mention is in the other."""
+        return (inner, outer) in self._containers
+
     def same(self, one: int, other: int) -> bool:
         """Whether two mentions are of one place."""
         return self.first(one) == self.first(other)
@@ -76,9 +80,7 @@ class Sites:
 
     def _innermost(self, sentence: Sentence, candidates: list[int]) -> int | None:
         """The one place left when sources ("from Lima") and containers ("Bangor, Maine") are set aside."""
-        inner = [
-            one for one in candidates if all((other, one) not in self._containers for other in candidates)
-        ]
+        inner = [one for one in candidates if all(not self.holds(one, other) for other in candidates)]
         goals = [one for one in inner if not self._is_source(sentence, one)] or inner
         return goals[-1] if len(set(map(self.first, goals))) == 1 else None
 

@@ -128,7 +128,8 @@ def _granted(sentence: Sentence, word: Word, parent: Word, marks: set[str]) -> F
     if word.relation in ("acl", "advcl") and not marks & {"to", "of", "from", "that", "about", "for", "with"}:
         return Force.NOTHING if marks & {"without", "instead", "rather"} else Force.CERTAIN
     negated = dependents(sentence, parent, "advmod", "det") & WORDS["negators"]
-    if parent.lemma in WORDS["wishing"] or (negated and word.relation != "advcl"):
+    ordered = parent.lemma in WORDS["ordering"] and word.relation == "xcomp"
+    if parent.lemma in WORDS["wishing"] or ordered or (negated and word.relation != "advcl"):
         return Force.NOTHING
     if parent.lemma in WORDS["failing"]:
         return Force.ABSENCE

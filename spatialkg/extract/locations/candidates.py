@@ -1,20 +1,22 @@
 """The (entity, place, event) triples of a sentence that are worth a label."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from spatialkg.extract.annotation import Place
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
 from spatialkg.extract.wordlists import word_lists
 
-__all__ = ["Candidate", "noun_phrase", "place_words", "propose", "role_pairs"]
+__all__ = ["Candidate", "noun_phrase", "place_words", "prepositions_of", "propose", "role_pairs"]
 
 _LISTS = word_lists(__package__, "candidates.toml")
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
-_CLAUSES = ("advcl", "xcomp", "conj", "acl")
 _NOT_LOCATABLE = ("abstract", "time", "place")
 _MOST_PER_SENTENCE = 48
+
+_Places = dict[Word, Place | None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +26,8 @@ class Candidate:
     entity: Word
     place: Word
     event: Word
+    direct: bool = field(default=True, compare=False)
+    """Whether the sentence itself ties the entity to the place. If not, it can only make that probable."""
 
 
 def role_pairs(sentence: Sentence) -> Iterator[tuple[Predicate, Argument, Predicate, Argument]]:
@@ -57,9 +61,9 @@ def noun_phrase(sentence: Sentence, head: Word, *, preposition: bool = False) ->
     return min(part.index for part in parts), max(part.index for part in parts) + 1
 
 
-def place_words(sentence: Sentence, places: Sequence[Place]) -> dict[Word, Place | None]:
+def place_words(sentence: Sentence, places: Sequence[Place]) -> _Places:
     """The head of each phrase at which something could be, with its mention; "there" has none."""
-    heads: dict[Word, Place | None] = {}
+    heads: _Places = {}
     for place in places:
         if words := sentence.covering(place.span.start, place.span.end):
             head = sentence.head_of(words[0].index, words[-1].index + 1)
@@ -71,17 +75,36 @@ def place_words(sentence: Sentence, places: Sequence[Place]) -> dict[Word, Place
     return heads
 
 
-def propose(sentence: Sentence, places: dict[Word, Place | None]) -> list[Candidate]:
+def propose(sentence: Sentence, places: _Places) -> list[Candidate]:
     """Each place, with the events that it is tied to and those who take part in them."""
     found: dict[Candidate, None] = {}
-    for place in places:
-        for event, holder in _ties(sentence, place, places):
-            for entity in _participants(sentence, event, holder):
+    for place in filter(lambda word: _is_physical(sentence, word), places):
+        for tie in (*_ties(sentence, place, places), *_relative_ties(sentence, place)):
+            for entity, direct in _participants(sentence, tie):
                 mention = places.get(entity)
                 mobile = mention and (mention.type == "VEHICLE" or entity.kind == "person")
                 if entity not in places or (mobile and entity is not place):
-                    found[Candidate(entity, place, event)] = None
+                    found.setdefault(Candidate(entity, place, tie.event, direct))
     return [candidate for candidate in found if _apart(sentence, candidate)][:_MOST_PER_SENTENCE]
+
+
+class _Tie(NamedTuple):
+    """An event whose place a word gives."""
+
+    event: Word
+    static: bool
+    """Whether the place is where the event happens, and not its source or goal."""
+    holder: Word | None = None
+    """The noun that the place hangs on."""
+    shared: bool = True
+    """Whether it is also the place of the event's other participants."""
+
+
+def _is_physical(sentence: Sentence, word: Word) -> bool:
+    """Not so in "in the docket", "sold it to the city" or "named after Lima"."""
+    if word.kind in ("organization", "person") and noun_type(word.lemma) != "FAC":
+        return word.upos == "PROPN" or not prepositions_of(sentence, word).isdisjoint(("in", "at", "inside"))
+    return word.upos == "PROPN" or word.kind not in ("abstract", "time")
 
 
 def _apart(sentence: Sentence, candidate: Candidate) -> bool:
@@ -89,62 +112,87 @@ def _apart(sentence: Sentence, candidate: Candidate) -> bool:
     return not first <= candidate.place.index < end and candidate.entity is not candidate.event
 
 
-def _prepositions(sentence: Sentence, word: Word) -> set[str]:
-    return {case.lemma for case in sentence.children(word, "case")}
+def prepositions_of(sentence: Sentence, word: Word) -> set[str]:
+    """The lemmas of the prepositions before a phrase's head."""
+    cases = sentence.children(word, "case")
+    return {part.lemma for case in cases if case.index < word.index for part in sentence.subtree(case)}
 
 
-def _ties(
-    sentence: Sentence, word: Word, places: dict[Word, Place | None]
-) -> Iterator[tuple[Word, Word | None]]:
-    """The events whose place ``word`` gives, each with the noun that the place hangs on, if any."""
-    prepositions = _prepositions(sentence, word)
-    if not prepositions.isdisjoint(_LISTS["apart"]):
-        return
+def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
+    prepositions = prepositions_of(sentence, word)
     parent = sentence.parent(word)
-    if copulas := sentence.children(word, "cop"):
-        if prepositions - {"of"} or word.upos == "ADV":
-            yield copulas[0], None
-    elif parent is None:
+    beside = [*sentence.children(word, "advmod"), *([parent] if parent else [])]
+    if prepositions & _LISTS["apart"] or any(each.lemma in _LISTS["beside"] for each in beside):
+        part = parent and prepositions == {"of"} and (mention := places.get(word)) and mention.mod
+        yield from _ties(sentence, parent, places) if parent and part else ()
         return
-    elif prepositions == {"of"} and (
+    static = bool(prepositions <= _LISTS["holding"] and (prepositions or word.upos == "ADV"))
+    if copulas := sentence.children(word, "cop"):
+        yield from [_Tie(copulas[0], static)] if prepositions - {"of"} or word.upos == "ADV" else ()
+        return
+    if parent is None:
+        return
+    if prepositions == {"of"} and (
         parent.lemma in _LISTS["parts"] or ((one := places.get(word)) and one.mod)
     ):
         yield from _ties(sentence, parent, places)
-    elif parent.lemma in _LISTS["beside"]:
-        return
     elif word.relation in ("obl", "obj", "advmod") or word.deprel == "nsubj:pass":
-        yield _event_of(sentence, parent), None
+        vehicle = noun_type(word.lemma) == "VEHICLE"
+        entered = parent.lemma in _LISTS["boarding"] if vehicle else parent.lemma not in _LISTS["unplaced"]
+        if prepositions or word.upos == "ADV" or entered:
+            yield _Tie(_event_of(sentence, parent), static)
+        return
     elif word.relation == "conj" and parent.upos != "VERB":
-        yield from _ties(sentence, parent, places)
+        yield from _ties(sentence, parent, places) if parent in places else ()
     elif word.relation == "appos" or (word.relation == "nmod" and parent in places):
-        if prepositions <= _LISTS["holding"] and parent in places:
+        # "The embassy of Armenia" and "the University of Leeds" name an owner.
+        owned = prepositions == {"of"} and (parent.upos == "PROPN" or parent.lemma in _LISTS["outposts"])
+        if prepositions <= _LISTS["holding"] and parent in places and not owned:
             yield from _ties(sentence, parent, places)
         elif prepositions & _LISTS["moving"]:
-            yield from ((event, None) for event, _ in _ties(sentence, parent, places))
+            yield from (_Tie(tie.event, False) for tie in _ties(sentence, parent, places) if not tie.static)
     elif word.relation == "nmod" and prepositions & (_LISTS["holding"] | _LISTS["moving"]):
-        if "of" in prepositions and parent.kind != "event" and parent.lemma not in _LISTS["dwellers"]:
-            return
-        yield from _ties_through_noun(sentence, parent, places)
+        dwelling = parent.lemma in _LISTS["dwellers"]
+        if parent.kind == "event" or (static and (dwelling or "of" not in prepositions)):
+            yield from _ties_through_noun(sentence, parent, places, static=static)
     for predicate in sentence.predicates:
         for argument in predicate.arguments:
             locative = argument.role in ("ARGM-LOC", "ARGM-DIR", "ARGM-GOL", "ARG2", "ARG3", "ARG4")
-            inside = locative and argument.start <= word.index < argument.end
-            if inside and not copulas and sentence.head_of(argument.start, argument.end) is word:
-                yield sentence.words[predicate.word], None
+            inside = locative and prepositions and argument.start <= word.index < argument.end
+            if inside and sentence.head_of(argument.start, argument.end) is word:
+                event = _event_of(sentence, sentence.words[predicate.word])
+                yield from [_Tie(event, static)] if event.upos != "NOUN" or event.kind == "event" else ()
 
 
-def _ties_through_noun(
-    sentence: Sentence, noun: Word, places: dict[Word, Place | None]
-) -> Iterator[tuple[Word, Word | None]]:
+def _relative_ties(sentence: Sentence, place: Word) -> Iterator[_Tie]:
+    """For "Prague, where he studied"."""
+    end = noun_phrase(sentence, place)[1]
+    following = next((word for word in sentence.words[end : end + 2] if word.text != ","), None)
+    adverbs = [
+        word for clause in sentence.children(place, "acl", "advcl") for word in sentence.children(clause)
+    ]
+    for word in (*adverbs, *filter(None, [following])):
+        if word.lemma == "where" and (clause := sentence.parent(word)):
+            yield _Tie(_event_of(sentence, clause), static=True)
+
+
+def _ties_through_noun(sentence: Sentence, noun: Word, places: _Places, *, static: bool) -> Iterator[_Tie]:
     """For "her visit to Lima", "protesters in Cairo marched" and "died at a rally in Cairo"."""
-    if noun.kind == "event" and any(predicate.word == noun.index for predicate in sentence.predicates):
-        yield noun, None
+    happening = noun.kind == "event"
+    if happening and any(predicate.word == noun.index for predicate in sentence.predicates):
+        yield _Tie(noun, static)
     top = noun
     while top.relation in ("conj", "appos") and (parent := sentence.parent(top)):
         top = parent
     if top.relation in ("nsubj", "obj", "iobj", "obl") and (verb := sentence.parent(top)):
-        yield _event_of(sentence, verb), noun
-    elif top.relation == "nmod" and noun.kind in ("event", "organization", "object", "place"):
+        attended = (
+            prepositions_of(sentence, top) & _LISTS["attending"]
+            if top.relation == "obl"
+            else top.relation == "obj"
+        )
+        if static or (attended and noun.lemma in _LISTS["journeys"]):
+            yield _Tie(_event_of(sentence, verb), static, noun if static else None, bool(attended))
+    elif top.relation == "nmod" and static and noun.kind in ("event", "organization", "object", "place"):
         yield from _ties(sentence, noun, places)
 
 
@@ -155,20 +203,43 @@ def _event_of(sentence: Sentence, head: Word) -> Word:
     return next(iter(sentence.children(head, "cop")), head)
 
 
-def _participants(sentence: Sentence, event: Word, holder: Word | None) -> Iterator[Word]:
-    """Those in the event itself, and the people in the clauses next to it."""
-    clause = sentence.words[event.head] if event.relation == "cop" else event
-    nearby = [child for child in sentence.children(clause, *_CLAUSES) if child.upos == "VERB"]
-    if (clause.relation in _CLAUSES or clause.upos == "NOUN") and (parent := sentence.parent(clause)):
-        # Who "vanished from a ship cruising in the Aegean" was where the ship was.
-        carries = clause.relation == "acl" and noun_type(parent.lemma) == "VEHICLE"
-        governor = sentence.parent(parent) if carries else parent
-        nearby += [governor] if governor and governor.upos == "VERB" else []
-    people = (word for verb in nearby for word in _arguments(sentence, verb) if word.kind == "person")
-    for word in (*([holder] if holder else []), *_arguments(sentence, event), *people):
+def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
+    """Those in the event itself and the people in the clauses next to it, each with ``Candidate.direct``."""
+    found = [(tie.holder, True)] if tie.holder else []
+    if tie.shared:
+        direct = tie.holder is None or tie.holder.kind in ("event", "place", "organization")
+        # The agent of "was taken to Lima by a guard" need not go along.
+        found += [
+            (word, direct and (tie.static or word.deprel != "obl:agent"))
+            for word in _arguments(sentence, tie.event)
+        ]
+    if tie.shared and tie.static:
+        verbs = _neighbours(sentence, tie.event)
+        found += [
+            (word, False)
+            for verb in verbs
+            for word in sentence.children(verb, "nsubj")
+            if word.kind == "person"
+        ]
+    for word, direct in found:
         for member in (word, *sentence.children(word, "conj")):
+            member = _counted(sentence, member)
             if _is_locatable(sentence, member):
-                yield member
+                yield member, direct
+
+
+def _neighbours(sentence: Sentence, event: Word) -> Iterator[Word]:
+    """The verbs of what goes on at the same time: under "when", "while" or "as", or as a participle."""
+    clause = sentence.words[event.head] if event.relation == "cop" else event
+    for other in (clause, *sentence.children(clause, "advcl")):
+        links = {word.lemma for word in sentence.children(other, "mark", "advmod")}
+        concurrent = links & _LISTS["concurrent"] or (other.xpos == "VBG" and not links)
+        if other.relation == "advcl" and concurrent:
+            yield sentence.words[other.head] if other is clause else other
+    # Who "vanished from a ship cruising in the Aegean" was where the ship was.
+    carrier = sentence.parent(clause)
+    if carrier and clause.relation == "acl" and noun_type(carrier.lemma) == "VEHICLE":
+        yield from filter(None, [sentence.parent(carrier)])
 
 
 def _arguments(sentence: Sentence, event: Word) -> Iterator[Word]:
@@ -177,9 +248,25 @@ def _arguments(sentence: Sentence, event: Word) -> Iterator[Word]:
         if predicate.word == event.index:
             for argument in predicate.arguments:
                 if _is_numbered(argument) or argument.role == "ARGM-COM":
-                    yield sentence.head_of(argument.start, argument.end)
+                    head = sentence.head_of(argument.start, argument.end)
+                    oblique = (
+                        head.head == event.index and prepositions_of(sentence, head) - _LISTS["taking_part"]
+                    )
+                    yield from () if oblique or head.relation == "compound" else [head]
     clause = sentence.words[event.head] if event.relation == "cop" else event
-    yield from sentence.children(clause, "nsubj", "obj", "obl:agent", "nmod:poss")
+    yield from sentence.children(clause, "nsubj", "obj", "obl:agent")
+    yield from sentence.children(event, "nmod:poss")
+    participle = clause.relation == "advcl" and clause.xpos in ("VBG", "VBN")
+    if (participle or (clause.relation == "conj" and clause.upos == "VERB")) and not sentence.children(
+        clause, "nsubj"
+    ):
+        yield from sentence.children(sentence.words[clause.head], "nsubj")
+
+
+def _counted(sentence: Sentence, word: Word) -> Word:
+    """The "protesters" of "thousands of protesters"."""
+    counted = sentence.children(word, "nmod") if word.lemma in _LISTS["quantities"] else []
+    return next((each for each in counted if prepositions_of(sentence, each) == {"of"}), word)
 
 
 def _is_locatable(sentence: Sentence, word: Word) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from spatialkg.extract.annotation import Certainty, Location, Place, Span
 from spatialkg.extract.locations.candidates import Candidate, noun_phrase, propose
+from spatialkg.extract.locations.verbs import entailed_labels
 from spatialkg.extract.model.decoding import Scores
 from spatialkg.extract.model.network import Analysis, LanguageModel, Range
 from spatialkg.extract.syntax import Sentence, Word
@@ -12,6 +13,11 @@ from spatialkg.extract.syntax import Sentence, Word
 __all__ = ["HeadLabeller", "ranges_of"]
 
 _LABELS = list(Certainty)
+
+# The probabilities needed: that the question makes sense at all, of a yes or a no, and of its certainty.
+_PLACED = 0.97
+_POLAR = 0.6
+_CERTAIN = 0.65
 
 
 def ranges_of(sentence: Sentence, candidate: Candidate) -> tuple[Range, Range, Range]:
@@ -44,18 +50,23 @@ class HeadLabeller:
                 Span.of(text, sentence.words[first].start, sentence.words[end - 1].end)
                 for first, end in (triple[0], noun_phrase(sentence, candidate.place), triple[2])
             )
-            location = _labelled(Location(entity, place, event), chances)
-            if {location.before, location.during, location.after} != {Certainty.UNK}:
-                found.append(location)
+            labels = entailed_labels(sentence, candidate) or [_cautious(row, candidate) for row in chances]
+            if _confidence(chances) >= _PLACED and set(labels) != {Certainty.UNK}:
+                found.append(_labelled(Location(entity, place, event), labels, chances))
         return found
 
     def label(self, sentence: Sentence, analysis: Analysis, given: Sequence[Location]) -> list[Location]:
-        """``given``, whose spans all touch words of ``sentence``, with their labels."""
+        """``given``, whose spans all touch words of ``sentence``, with their likeliest labels."""
         triples = [[_range(sentence, span) for span in (one.entity, one.place, one.event)] for one in given]
-        return [
-            _labelled(one, chances)
-            for one, chances in zip(given, self._model.locate(analysis, triples), strict=True)
-        ]
+        found = []
+        for one, triple, chances in zip(given, triples, self._model.locate(analysis, triples), strict=True):
+            candidate = Candidate(
+                sentence.head_of(*triple[0]), sentence.head_of(*triple[1]), sentence.head_of(*triple[2])
+            )
+            likeliest = [_LABELS[label] for label in chances.argmax(axis=1).tolist()]
+            entailed = entailed_labels(sentence, candidate) if Certainty.UNK not in likeliest else None
+            found.append(_labelled(one, entailed or likeliest, chances))
+        return found
 
 
 def _range(sentence: Sentence, span: Span) -> Range:
@@ -63,7 +74,24 @@ def _range(sentence: Sentence, span: Span) -> Range:
     return words[0].index, words[-1].index + 1
 
 
-def _labelled(location: Location, chances: Scores) -> Location:
-    before, during, after = (_LABELS[label] for label in chances.argmax(axis=1).tolist())
-    confidence = 1 - float(chances[:, _LABELS.index(Certainty.UNK)].min())
-    return replace(location, before=before, during=during, after=after, confidence=round(confidence, 3))
+def _cautious(chances: Scores, candidate: Candidate) -> Certainty:
+    """A label fit for a fact: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
+    chance = dict(zip(_LABELS, chances.tolist(), strict=True))
+    for certain, probable in (
+        (Certainty.CERT_YES, Certainty.PROB_YES),
+        (Certainty.CERT_NO, Certainty.PROB_NO),
+    ):
+        if chance[certain] + chance[probable] >= _POLAR:
+            return certain if chance[certain] >= _CERTAIN and candidate.direct else probable
+    return Certainty.UNK
+
+
+def _confidence(chances: Scores) -> float:
+    return 1 - float(chances[:, _LABELS.index(Certainty.UNK)].min())
+
+
+def _labelled(location: Location, labels: Sequence[Certainty], chances: Scores) -> Location:
+    before, during, after = labels
+    return replace(
+        location, before=before, during=during, after=after, confidence=round(_confidence(chances), 3)
+    )

@@ -32,6 +32,13 @@ def polarities(annotation, entity, place):
         (LAKE, "evidence", "Lake Logan", "++-"),
         (DISNEY, "car", "intersection", "-+-"),
         (DISNEY, "guard", "intersection", "+++"),
+        # Other verbs of their classes.
+        ("Mandela was imprisoned on Robben Island.", "Mandela", "Robben", "-+-"),
+        ("Ann was detained at a camp.", "Ann", "camp", "-+-"),
+        ("Ann was detained at the airport.", "Ann", "airport", "++."),
+        ("Workers were gathering samples at Lake Erie.", "samples", "Erie", "++-"),
+        ("Soldiers halted the truck at the checkpoint.", "truck", "checkpoint", "-+-"),
+        ("Ann moved to Prague, where Tom studied music.", "Tom", "Prague", ".+."),
         # Goals, sources, and places inside a role.
         ("Priya travelled to Madrid.", "Priya", "Madrid", "--+"),
         ("The villagers fled Goma in 2012.", "villagers", "Goma", "+.-"),

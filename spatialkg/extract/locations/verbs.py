@@ -1,0 +1,37 @@
+"""The labels that a verb's meaning gives its patient: who is jailed at a place was not there before."""
+
+import tomllib
+from importlib.resources import files
+
+from spatialkg.extract.annotation import Certainty
+from spatialkg.extract.locations.candidates import Candidate, noun_phrase, prepositions_of
+from spatialkg.extract.syntax import Sentence
+
+__all__ = ["entailed_labels"]
+
+_CLASSES = tomllib.loads(files(__package__).joinpath("verbs.toml").read_text(encoding="utf-8")).values()
+_BY_VERB = {verb: each for each in _CLASSES for verb in each["verbs"].split()}
+
+
+def entailed_labels(sentence: Sentence, candidate: Candidate) -> list[Certainty] | None:
+    """The labels for each anchor, if the entity is the patient of a listed verb and the place is its own."""
+    verb, entity, place = candidate.event, candidate.entity, candidate.place
+    if (
+        not (meaning := _BY_VERB.get(verb.lemma))
+        or verb.upos != "VERB"
+        or entity.kind in ("event", "abstract")
+    ):
+        return None
+    patient = sentence.words[entity.head] if entity.relation == "conj" else entity
+    passive = verb.xpos == "VBN" and not sentence.children(verb, "obj")
+    undergoes = (patient.head == verb.index and patient.deprel in ("obj", "nsubj:pass")) or (
+        passive and verb.relation == "acl" and verb.head == patient.index
+    )
+    negated = any(child.lemma in ("not", "never", "no") for child in sentence.children(verb, "advmod"))
+    first, end = noun_phrase(sentence, place)
+    nouns = {word.lemma for word in sentence.words[first:end]}
+    fitting = "places" not in meaning or not nouns.isdisjoint(meaning["places"].split())
+    here = place.head in (verb.index, patient.index) and prepositions_of(sentence, place) & {"in", "at", "on"}
+    if undergoes and here and fitting and not negated:
+        return [Certainty(label) for label in meaning["labels"].split()]
+    return None
