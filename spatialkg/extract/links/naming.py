@@ -55,7 +55,7 @@ def _names_before(phrases: Phrases, atlas: Atlas, noun: Phrase) -> list[Phrase]:
     nameable = noun.sort in (Sort.SETTLEMENT, Sort.DIVISION) or lemma in WORDS["named_by_compound"]
     if not name or not nameable or lemma in WORDS["seats"] or determiners - {"the"}:
         return []
-    if name.sort in (noun.sort, Sort.DIVISION) or _is_part_of_town(atlas, noun, name):
+    if name.sort in (noun.sort, Sort.DIVISION) or (determiners and _is_part_of_town(atlas, noun, name)):
         return []
     if noun.plural:
         names = [one for one in phrases if one.modifies is noun.head and _name(one)]

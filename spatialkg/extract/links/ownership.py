@@ -61,7 +61,8 @@ def _pairs(phrases: Phrases, topic: Phrase | None) -> Iterator[tuple[Phrase, Phr
             tie = _Tie.OF
         part = phrases.at(head.head)
         tied = phrase.modifies or (phrases.text(phrase.first - 1) == "of" and head.relation == "nmod")
-        joined = phrases.text(phrase.end) in ("-", "–", "/") or len(phrases.conjuncts(phrase)) > 1
+        joint = tie is _Tie.MODIFIER and phrases.text(phrase.end) in ("-", "–", "/", "and", "or")
+        joined = joint or len(phrases.conjuncts(phrase)) > 1
         if part and tied and not joined and head.relation != "conj" and not phrase.qualifies:
             yield part, phrase, tie
         if head.lemma in WORDS["seats"] or phrase.stands_for:

@@ -72,6 +72,8 @@ def _holds(relation: Relation, atlas: Atlas) -> bool:
         return False
     if not figure.named and figure.sort is Sort.UNKNOWN and figure.examples:
         return False  # In "China is an investor in Kenya" the investor is no place.
+    if figure.sort is Sort.ROAD and figure.span.text == ground.span.text:
+        return False
     if Sort.VEHICLE in (figure.sort, ground.sort):  # Where a vehicle is, is a matter of time.
         return False
     if relation.kind is LinkType.IN and relation.needs:
