@@ -48,7 +48,7 @@ def main() -> None:
     print(f"Pairs given: weighted F {weighted_f(labels):.3f}; gold not UNK {weighted_f(labels, True):.3f}")
     precision, judged, recall = yes_facts(gold, tag(bare))
     print(
-        f"YES from raw text: precision {precision:.1%} on the {judged:.0%} with gold labels; recall {recall:.1%}"
+        f"Raw YES: precision {precision:.1%} on the {judged:.0%} with gold labels; recall {recall:.1%}"
     )
 
 

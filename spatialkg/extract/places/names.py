@@ -173,7 +173,8 @@ class _Evidence:
             return False
         head = sentence.head_of(first, end)
         if self._places[key]:
-            return not self._gazetteer.is_demonym(name) or head.upos == "ADJ"
+            demonym = self._gazetteer.is_demonym(name)
+            return head.upos == "ADJ" if demonym else self.upholds(sentence, first, end)
         neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
         if head.upos != "PROPN" or any(word.upos == "PROPN" for word in neighbours):
             return False
