@@ -38,7 +38,7 @@ class Penalty:
 
     l1: float = 0.05
     l2: float = 0.05
-    steps: int = 80
+    steps: int = 50
 
 
 def fit_crf(examples: Iterable[Example], penalty: Penalty | None = None) -> CRF:

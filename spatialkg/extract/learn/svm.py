@@ -17,7 +17,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.learn.pairs import Values
 
-__all__ = ["SVM", "Labels", "feature_names", "one_hot", "squared_distances"]
+__all__ = ["SVM", "Labels", "anchor_kernel", "feature_names", "one_hot", "squared_distances"]
 
 Labels = tuple[Certainty, ...]
 """One for each ``Anchor``."""
@@ -51,6 +51,11 @@ def squared_distances(
     return distances
 
 
+def anchor_kernel(gamma: float) -> NDArray[np.float64]:
+    """The factor of the kernel that feature 0 gives: instances of different anchors lie a further 2 apart."""
+    return np.where(np.eye(len(Anchor), dtype=bool), 1.0, np.exp(-2 * gamma))
+
+
 @dataclass(frozen=True, eq=False)
 class SVM:
     """One-against-one machines. A pair's three instances differ only in their anchor, and share a row."""
@@ -73,12 +78,17 @@ class SVM:
         try:
             with path.open("rb") as file, np.load(file, allow_pickle=False) as saved:
                 about = json.loads(saved["about"].tobytes())
-                names = about["names"]
-                vectors = _matrix(saved["columns"].tolist(), saved["sizes"].tolist(), len(names))
-                settings = (float(about[key]) for key in ("c", "gamma", "accuracy"))
-                arrays = (saved[key].astype(np.float32) for key in ("coefficients", "intercepts"))
-                svm = cls(tuple(map(Certainty, about["labels"])), *settings, names, vectors, *arrays)  # type: ignore[call-arg, arg-type]
-            vectors.check_format()
+                svm = cls(
+                    tuple(map(Certainty, about["labels"])),
+                    float(about["c"]),
+                    float(about["gamma"]),
+                    float(about["accuracy"]),
+                    about["names"],
+                    _matrix(saved["columns"].tolist(), saved["sizes"].tolist(), len(about["names"])),
+                    saved["coefficients"].astype(np.float32),
+                    saved["intercepts"].astype(np.float32),
+                )
+            svm.vectors.check_format()
             svm.predict([{}])
             if about["format"] == _FORMAT:
                 return svm
@@ -107,12 +117,11 @@ class SVM:
 
     def _votes(self, pairs: Sequence[Values]) -> NDArray[np.int64]:
         kernel = np.exp(-self.gamma * squared_distances(pairs, self._columns, self.vectors))
-        # Instances of different anchors lie a further 2 apart.
-        across = np.where(np.eye(len(Anchor), dtype=bool), 1.0, np.exp(-2 * self.gamma))
-        decisions = across @ np.tensordot(kernel.astype(np.float32), self.coefficients, 1) + self.intercepts
+        by_anchor = np.tensordot(kernel.astype(np.float32), self.coefficients, 1)
+        decisions = anchor_kernel(self.gamma) @ by_anchor + self.intercepts
         first, second = np.array(list(combinations(range(len(self.labels)), 2))).T
-        winners = np.where(decisions > 0, first, second)
-        votes: NDArray[np.int64] = (winners[..., None] == np.arange(len(self.labels))).sum(axis=2)
+        winners = np.expand_dims(np.where(decisions > 0, first, second), -1)
+        votes: NDArray[np.int64] = (winners == np.arange(len(self.labels))).sum(axis=2)
         return votes
 
     @cached_property

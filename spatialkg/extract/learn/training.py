@@ -85,8 +85,9 @@ def _places(
         own, other = ([one for one in side if language_of(one) == language] for side in (target, source))
         forms = [place.form for one in own for place in one.places]
         yield (
-            f"fitting a CRF for {language!r} to {forms.count(Form.NAM):,} named and {forms.count(Form.NOM):,} nominal "
-            f"places in {len(own):,} documents" + (f", with {len(other):,} source documents" if other else "")
+            f"fitting a CRF for {language!r} to {forms.count(Form.NAM):,} named and "
+            f"{forms.count(Form.NOM):,} nominal places in {len(own):,} documents"
+            + (f", with {len(other):,} source documents" if other else "")
         )
         units = units_of(language, gazetteer)
         taught = examples(own, units)

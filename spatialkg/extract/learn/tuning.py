@@ -14,7 +14,7 @@ from sklearn.svm import SVC
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.learn.pairs import Values
-from spatialkg.extract.learn.svm import SVM, Labels, feature_names, one_hot, squared_distances
+from spatialkg.extract.learn.svm import SVM, Labels, anchor_kernel, feature_names, one_hot, squared_distances
 from spatialkg.limits import Limit
 
 __all__ = ["Labelled", "fit_svm"]
@@ -25,12 +25,14 @@ Labelled = tuple[Values, Labels]
 PAIRS = Limit(30_000, "pairs", "the SVM's training data")
 """Fitting takes time that is quadratic in the number of pairs."""
 
+_PRECOMPUTED_PAIRS = 6_400
+"""Up to here the whole kernel matrix is held, in at most 3 GB, which is many times faster."""
 _FOLDS = 10
 _CS = (3.0, 30.0, 300.0)
 _GAMMAS = (0.1, 0.4, 1.6)
 """Divided by the mean squared distance between two pairs."""
-_TUNING_PAIRS = 700
-"""Tuning uses a sample of sentences with about as many pairs as the paper's whole corpus."""
+_TUNING_PAIRS = 500
+"""Tuning uses a sample of sentences with about as many pairs as the paper trains on."""
 
 
 def fit_svm(sentences: Sequence[Sequence[Labelled]]) -> SVM:
@@ -42,11 +44,16 @@ def fit_svm(sentences: Sequence[Sequence[Labelled]]) -> SVM:
     names = sorted({name for values, _ in pairs for name in feature_names(values)})
     columns = {name: column for column, name in enumerate(names)}
     c, gamma, accuracy = _tune(sentences, columns)
-    rows = one_hot([values for values, _ in pairs], columns)
-    anchors = csr_array(np.repeat(np.eye(len(Anchor)), len(pairs), axis=0))
-    instances = hstack([vstack([rows] * len(Anchor)), anchors], format="csr")
-    machine = SVC(C=c, kernel="rbf", gamma=gamma, cache_size=1000).fit(instances, _targets(pairs))
-    coefficients, intercepts = _one_against_one(machine, instances.shape[0])
+    values = [one for one, _ in pairs]
+    rows = one_hot(values, columns)
+    if len(pairs) <= _PRECOMPUTED_PAIRS:
+        machine = SVC(C=c, kernel="precomputed")
+        instances = _kernel(squared_distances(values, columns, rows), gamma)
+    else:
+        machine = SVC(C=c, kernel="rbf", gamma=gamma, cache_size=2000)
+        anchors = csr_array(np.repeat(np.eye(len(Anchor)), len(pairs), axis=0))
+        instances = hstack([vstack([rows] * len(Anchor)), anchors], format="csr")
+    coefficients, intercepts = _one_against_one(machine.fit(instances, _targets(pairs)), instances.shape[0])
     coefficients = coefficients.reshape(len(Anchor), len(pairs), -1).transpose(1, 0, 2)
     supporting = np.flatnonzero(coefficients.any(axis=(1, 2)))
     used = np.unique(rows[supporting].indices)
@@ -67,6 +74,12 @@ def _targets(pairs: Sequence[Labelled]) -> NDArray[np.str_]:
     return np.array([[label.value for label in labels] for _, labels in pairs]).T.ravel()
 
 
+def _kernel(distances: NDArray[np.float64], gamma: float) -> NDArray[np.float64]:
+    """The RBF kernel between instances, in the order of ``_targets``, from the distances between pairs."""
+    between = np.exp(-gamma * distances).astype(np.float32)
+    return np.kron(anchor_kernel(gamma), between).astype(np.float64, copy=False)
+
+
 def _tune(sentences: Sequence[Sequence[Labelled]], columns: dict[str, int]) -> tuple[float, float, float]:
     """The C and gamma with the best weighted F, and their accuracy."""
     pairs: list[Labelled] = []
@@ -77,11 +90,10 @@ def _tune(sentences: Sequence[Sequence[Labelled]], columns: dict[str, int]) -> t
             groups += [number] * (len(pairs) - len(groups))
     values, targets = [one for one, _ in pairs], _targets(pairs)
     between = squared_distances(values, columns, one_hot(values, columns))
-    distances = np.block([[between + 2 * (one != other) for one in Anchor] for other in Anchor])
     folds = list(GroupKFold(min(_FOLDS, len(set(groups)))).split(targets, groups=groups * len(Anchor)))
     scores = {}
-    for gamma, c in product((scale / distances.mean() for scale in _GAMMAS), _CS):
-        kernel, found = np.exp(-gamma * distances), targets.copy()
+    for gamma, c in product((scale / (between.mean() + 1) for scale in _GAMMAS), _CS):
+        kernel, found = _kernel(between, gamma), targets.copy()
         for seen, held in folds:
             if len(set(targets[seen])) == 1:
                 found[held] = targets[seen[0]]
@@ -98,7 +110,7 @@ def _one_against_one(machine: SVC, count: int) -> tuple[NDArray[np.float32], NDA
     In ``dual_coef_``, a support vector has a row for each class but its own.
     """
     classes = len(machine.classes_)
-    owners, dual = np.repeat(np.arange(classes), machine.n_support_), machine.dual_coef_.toarray()
+    owners, dual = np.repeat(np.arange(classes), machine.n_support_), csr_array(machine.dual_coef_).toarray()
     coefficients = np.zeros((count, len(machine.intercept_)), np.float32)
     for column, (first, second) in enumerate(combinations(range(classes), 2)):
         coefficients[machine.support_, column] = dual[second - 1] * (owners == first) + dual[first] * (

@@ -36,7 +36,7 @@ _CONFIDENCE = 0.85
 
 
 def _expanded(pattern: str) -> str:
-    return _PART.sub(lambda part: _expanded(_GRAMMAR["parts"][part[1]]), pattern)
+    return str(_PART.sub(lambda part: _expanded(_GRAMMAR["parts"][part[1]]), pattern))
 
 
 _TOPIC, _UNASSERTED = (regex.compile(_expanded(_GRAMMAR[name])) for name in ("topic", "unasserted"))

@@ -38,20 +38,25 @@ class HanNames:
         self._gazetteer = gazetteer
         self._kinds = dict(gazetteer.han_names())
         self._spellings: dict[str, str] = {}
-        for name, kind in list(self._kinds.items()):
-            if (plain := simplified(name)) not in self._kinds:
-                self._kinds[plain], self._spellings[plain] = kind, name
+        for name, plain in zip(list(self._kinds), simplified(" ".join(self._kinds)).split(), strict=True):
+            if plain not in self._kinds:
+                self._kinds[plain], self._spellings[plain] = self._kinds[name], name
 
     def find(self, text: str) -> Iterator[tuple[int, int, Kind]]:
-        """The start, end and kind of each name in a simplified text, taking the longest from the left."""
-        start = 0
-        while start < len(text):
-            for end in range(min(start + _LONGEST_NAME, len(text)), start, -1):
+        """The start, end and kind of the longest name at each start in a simplified text, unless nested."""
+        reached = 0
+        for start in range(len(text)):
+            for end in range(min(start + _LONGEST_NAME, len(text)), max(start, reached), -1):
                 kind = self._kinds.get(text[start:end])
                 if kind and (end - start > 1 or kind is Kind.COUNTRY):
                     yield start, end, kind
+                    reached = end
                     break
-            start = end
+
+    def fame(self, name: str) -> str:
+        """How well known the best bearer of a simplified name is, as a digit; empty if there is none."""
+        matches = self._gazetteer.lookup(self._spellings.get(name, name)) if name in self._kinds else ()
+        return str(min(max(int(matches[0].prominence), 3), 7)) if matches else ""
 
     def listed_as(self, name: str) -> str | None:
         """The gazetteer's spelling of ``name``: in the other script, or without its generic word."""

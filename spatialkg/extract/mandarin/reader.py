@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 
-from spatialkg.extract.annotation import Annotation, Document, Form, Place, Span
+from spatialkg.extract.annotation import Annotation, Document, Form, Link, Place, RLink, Span
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.findings import Mentions, merged
 from spatialkg.extract.grounding import Disambiguator
@@ -40,7 +40,7 @@ class MandarinReader:
     def annotate(
         self, document: Document, given: Sequence[Place] = (), mentions: Mentions | None = None
     ) -> Annotation:
-        """The annotation of ``document``, with the ``given`` places, or else ``mentions``, or else its own."""
+        """Annotate ``document``, with the ``given`` places, or else ``mentions``, or else its own."""
         text = document.text
         annotation = Annotation(document, tuple(split_sentences(document)))
         if given:
@@ -61,7 +61,8 @@ class MandarinReader:
         text = annotation.document.text
         nouns = (Place(Span.of(text, *noun.span()), Form.NOM) for noun in _NOUN.finditer(simplified(text)))
         trial = self._linked(annotation, merged(names, nouns))
-        ends = {end for link in (*trial.links, *trial.rlinks) for end in (link.source, link.target)}
+        links: list[Link | RLink] = [*trial.links, *trial.rlinks]
+        ends = {end for link in links for end in (link.source, link.target)}
         return (place for index, place in enumerate(trial.places) if index in ends and place.form is Form.NOM)
 
     def _could_hold(self, outer: Place, inner: Place) -> bool:

@@ -25,7 +25,7 @@ def simplified(text: str) -> str:
     >>> simplified("臺灣，５公里")
     '台湾,5公里'
     """
-    return "".join(map(_simplified, text))
+    return text.translate({ord(character): _simplified(character) for character in set(text)})
 
 
 @cache

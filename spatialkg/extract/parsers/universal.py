@@ -30,7 +30,7 @@ def annotate(
     language: str,
     disambiguator: Disambiguator,
 ) -> Annotation:
-    """The places of ``given``, or else those ``marked``, or else those among the proper nouns, linked and grounded.
+    """Link and ground the places of ``given``, or else those ``marked``, or else known proper nouns.
 
     Raises ``InputError`` if there is no source of places.
     """

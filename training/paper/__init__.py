@@ -1,0 +1,1 @@
+"""Training of the shipped SVM for ``--locations paper``."""
