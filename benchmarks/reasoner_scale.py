@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from spatialkg.reason import Network, Rank, admit
+from spatialkg.reason.csp import parse_csp
 
 CLAIMS = 100
 
@@ -72,6 +73,12 @@ def prepare(regions: int, folder: Path) -> None:
         np.savez(
             folder / name, size=table.size, sources=table.sources, targets=table.targets, labels=table.labels
         )
+    # Fill the cache of compiled code.
+    small = map_like(20_000)
+    for task in (close, ask):
+        task(small)
+    rank(with_conflict(small))
+    parse_csp(write(small, folder / "small.csp").read_text(encoding="utf-8"))
     print(f"{network.size:,} regions, {len(network):,} constraints\n")
 
 
@@ -102,8 +109,7 @@ def main() -> None:
         print("| Task | Result | s | GB |\n|---|---|---|---|")
         for task in TASKS:
             command = [sys.executable, "-m", "benchmarks.reasoner_scale", "--perform", task, scratch]
-            for _ in range(2):
-                output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+            output = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
             print(f"| {task} | {' '.join(output.split())} |", flush=True)
 
 

@@ -13,7 +13,7 @@ from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.explanation import minimal_conflict
 from spatialkg.reason.network import Network
 from spatialkg.reason.settling import Settling
-from spatialkg.reason.solvers import odd_constraints, solver_for
+from spatialkg.reason.solvers import solver_for
 from spatialkg.reason.sparse import SparseNetwork
 
 __all__ = ["MARGIN", "Admission", "Rank", "Waiver", "admit"]
@@ -139,7 +139,7 @@ class _Round:
 
     def remaining_conflicts(self) -> Iterator[_Conflict]:
         """Conflicts among what was kept. The weakest member of each is switched off to find the next."""
-        odd = [index for index in odd_constraints(self.table) if self._on[index]]
+        odd = [index for index in self.table.odd() if self._on[index]]
         settling = Settling(self._sparse, odd) if self._sparse else None
         while True:
             if settling:

@@ -185,6 +185,12 @@ class ConstraintTable:
         labels[loops] = np.where(labels[loops] & self.calculus.identity, self.calculus.universal, 0)
         return labels
 
+    def odd(self) -> list[int]:
+        """The constraints whose labels are outside the distributive subalgebra."""
+        odd = self.tables.hull != self.tables.labels
+        indexes: list[int] = np.flatnonzero(odd[self.binary_labels]).tolist()
+        return indexes
+
     def unfolded(self) -> "ConstraintTable":
         """The table with each separation written out pair by pair. Indexes are not kept."""
         if not self.separations:

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from spatialkg.reason.calculus import Calculus
 from spatialkg.reason.constraints import Constraint, ConstraintTable
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.solvers import solver_for
@@ -113,7 +112,7 @@ def _entailed(start: int, chains: list[tuple[Step, ...]]) -> int:
 
 def _chains(table: ConstraintTable, premises: Sequence[int], claim: Constraint) -> Iterator[tuple[Step, ...]]:
     """The paths between a claim's regions, shortest first, each of which narrows what those before say."""
-    calculus: Calculus = table.calculus
+    calculus = table.calculus
     excerpt, regions = table.excerpt(premises, also=claim[:2])
     names, arcs = regions.tolist(), _arcs(excerpt)
     origin = names.index(claim.source)

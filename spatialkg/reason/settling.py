@@ -60,6 +60,21 @@ class Settling:
             attempts -= 1
         return None
 
+    def tightened(self, deadline: Deadline) -> dict[int, int]:
+        """For each odd constraint, the D41 label around those of its base relations that the core allows."""
+        network, changed = self._network, True
+        with network.relabelled({index: network.label(index) for index in self.odd}):
+            while changed:
+                changed = False
+                for index in self.odd:
+                    deadline.check()
+                    source, target, label = network.table.edge(index)
+                    known = network.relation(source, target)
+                    if (tight := int(network.table.tables.hull[label & known])) != known:
+                        network.relabel(index, tight)
+                        changed = True
+            return {index: network.label(index) for index in self.odd}
+
     def loosened(self) -> dict[int, int]:
         """For each odd constraint, a largest D41 part of its label that holds its base relation."""
         cases = {index: _parts(self._network.table.edge(index).label) for index in self.odd}
