@@ -20,6 +20,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date, timedelta
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -33,8 +34,8 @@ from spatialkg.queries.library import library
 from tests.kg.notation import GAZETTEER, Note, day
 
 SAMPLES = 30
-RIVAL_DOCUMENTS = 300
-RIVAL_SAMPLES = 5
+RIVAL_DOCUMENTS = 100
+RIVAL_SAMPLES = 3
 CLIENTS = 16
 Calls = dict[str, list[dict[str, str]]]
 
@@ -89,13 +90,24 @@ def calls(snapshot: Snapshot, samples: int) -> Calls:
         "why": [{"subject": name, "place": place} for name, place in zip(people, stays, strict=True)],
         "was-in": [{"entity": name, "place": place} for name, place in zip(people, countries, strict=True)],
         "relation": [{"first": a, "second": b} for a, b in zip(places, countries, strict=True)],
-        "apart": [{"place": place} for place in places[:3]],
+        "apart": [{"place": place} for place in places[:1]],
     }
 
 
 @contextmanager
 def serving(path: Path) -> Iterator[tuple[int, psutil.Process]]:
-    command = [sys.executable, "-m", "spatialkg", "serve", "--store", str(path), "--port", "0"]
+    command = [
+        sys.executable,
+        "-m",
+        "spatialkg",
+        "serve",
+        "--store",
+        str(path),
+        "--port",
+        "0",
+        "--timeout",
+        "120",
+    ]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             yield (
@@ -112,40 +124,46 @@ def get(connection: http.client.HTTPConnection, name: str, values: dict[str, str
     return response.status, response.read()
 
 
-def timed(work: Callable, *arguments: object) -> tuple[float, object]:
-    start = time.perf_counter()
+def cpu_ms(server: psutil.Process) -> float:
+    return 1000 * sum(sum(process.cpu_times()[:2]) for process in (server, *server.children()))
+
+
+def timed(work: Callable, *arguments: object, clock: Callable = time.perf_counter) -> tuple[float, object]:
+    start = clock()
     result = work(*arguments)
-    return (time.perf_counter() - start) * 1000, result
+    return (clock() - start) * 1000, result
 
 
 def latency(graph: SpatialGraph) -> None:
     print(f"\nOver HTTP, {len(graph.snapshot.rdf):,} triples, {len(graph.snapshot.places()):,} places")
-    print("| query | median ms | slowest ms | median rows | most rows |\n|---|--:|--:|--:|--:|")
-    with serving(graph.path) as (port, _):
+    print("| query | median ms | slowest ms | mean CPU ms | median rows |\n|---|--:|--:|--:|--:|")
+    with serving(graph.path) as (port, server):
         for name, samples in calls(graph.snapshot, SAMPLES).items():
             connection = http.client.HTTPConnection("127.0.0.1", port)
             get(connection, name, dict.fromkeys(samples[0], "Kenya"))
+            before = cpu_ms(server)
             times, replies = zip(*(timed(get, connection, name, values) for values in samples), strict=True)
             assert all(status == 200 for status, _ in replies), replies
             rows = [len(json.loads(body)["results"]["bindings"]) for _, body in replies]
             print(
                 f"| {name} | {statistics.median(times):.1f} | {max(times):.0f} "
-                f"| {statistics.median(rows):,.0f} | {max(rows):,} |",
+                f"| {(cpu_ms(server) - before) / len(times):.0f} | {statistics.median(rows):,.0f} |",
                 flush=True,
             )
 
 
 def rival(graph: SpatialGraph) -> None:
     snapshot, theirs = graph.snapshot, graph.to_rdflib()
-    print(f"\nIn one process, {len(theirs):,} triples")
+    cpu_timed = partial(timed, clock=time.process_time)
+    print(f"\nCPU time in one process, {len(theirs):,} triples")
     print("| query | spatialkg ms | rdflib ms | ratio |\n|---|--:|--:|--:|")
     for name, samples in calls(snapshot, RIVAL_SAMPLES).items():
         if "reasoner" in library()[name].summary:
             continue
         times = []
         for text in map(library()[name].bind, samples):
-            ours, found = timed(lambda text: list(evaluate(snapshot, text)), text)
-            other, expected = timed(lambda text: list(theirs.query(text, initNs=snapshot.prefixes)), text)
+            ours, found = cpu_timed(lambda text: list(evaluate(snapshot, text)), text)
+            other, expected = cpu_timed(lambda text: list(theirs.query(text, initNs=snapshot.prefixes)), text)
             assert len(found) == len(expected), text
             times.append((ours, other))
         ours, other = map(statistics.median, zip(*times, strict=True))
@@ -174,7 +192,8 @@ def load(graph: SpatialGraph, seconds: float) -> None:
             memory.append(f"{sum(p.memory_full_info().uss for p in processes) / 1e6:.0f}")
         times, statuses = zip(*itertools.chain.from_iterable(logs), strict=True)
     print(
-        f"\n{CLIENTS} clients for {seconds:g} s: {len(times):,} queries, {sum(s != 200 for s in statuses)} errors, "
+        f"\n{CLIENTS} clients for {seconds:g} s: {len(times):,} queries, "
+        f"{sum(s != 200 for s in statuses)} errors, "
         f"median {statistics.median(times):.0f} ms.\nPrivate memory of all {len(processes)} processes "
         f"at each sixth of the run, in MB: {', '.join(memory)}"
     )

@@ -90,7 +90,7 @@ def _group(group: Group, outer: set[str]) -> Group:
 
 
 def _placed(element: Element, bound: set[str], scope: set[str]) -> Element:
-    """An element that follows others, which bind ``scope``: looked up for each solution, where that is sound."""
+    """An element after others that bind ``scope``: looked up for each solution, where that is sound."""
     match element:
         case Select() | Group((Select(),)) | Clause("MINUS"):
             return _inside(element, set())

@@ -9,7 +9,7 @@ from pyoxigraph import QueryResultsFormat, parse_query_results
 from spatialkg.errors import InputError
 from spatialkg.kg.naming import DEFAULT_BASE, checked_base
 from spatialkg.kg.remote.endpoint import Endpoint
-from spatialkg.ontology.terms import PREFIXES, SKG
+from spatialkg.ontology.terms import DCTERMS, PREFIXES, PROV, SKG, TIME
 from spatialkg.queries.engine import Outcome
 from spatialkg.queries.entailment.demand import Entailment, entailed_terms, spelled_out
 from spatialkg.queries.evaluate import Execution
@@ -30,6 +30,16 @@ from spatialkg.queries.sparql.tree import (
 __all__ = ["ask_remotely"]
 
 _AS_WRITTEN = "a triplestore answers from its own default graph, and from stored triples alone"
+
+_DETAILS = {
+    *map(
+        str,
+        (SKG.anchor, SKG.certainty, SKG.event, SKG.origin, SKG.rcc8, SKG.quote, SKG.document, SKG.speaker),
+    ),
+    *map(str, (TIME.hasTime, TIME.hasBeginning, TIME.hasEnd, TIME.inXSDDateTime)),
+    *map(str, (DCTERMS.identifier, PROV.wasDerivedFrom)),
+}
+"""Properties of nodes that are already known to be ours. Each test of a graph slows Virtuoso's planner."""
 
 
 def ask_remotely(
@@ -73,11 +83,12 @@ def _within_pushed(group: Group, base: str, fresh: Iterator[str]) -> Group:
         if isinstance(element, Pattern):
             graph = next(fresh)
             elements.append(Clause("GRAPH", Group((element,)), graph))
-            tests.append(f'STRSTARTS(STR({graph}), "{base}")')
+            if element.predicate not in _DETAILS:
+                tests.append(f'STRSTARTS(STR({graph}), "{base}")')
         else:
             elements.append(mapped(element, lambda inner: _within_pushed(inner, base, fresh)))
-    if tests:  # IF keeps the tests together: Virtuoso takes seconds to plan a place for each.
-        elements.append(Filter(Words((f"(IF({' && '.join(tests)}, 1, 0) = 1)",))))
+    if tests:
+        elements.append(Filter(Words((f"({' && '.join(tests)})",))))
     return Group(tuple(elements))
 
 

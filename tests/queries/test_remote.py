@@ -9,7 +9,8 @@ from spatialkg.queries.remote import ask_remotely
 from spatialkg.queries.results import collect
 from tests.queries.stores import NAMED, web_server
 
-RIVAL = """@prefix geo: <http://www.opengis.net/ont/geosparql#> . @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+RIVAL = """@prefix geo: <http://www.opengis.net/ont/geosparql#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 <urn:atlantis> rdfs:label "Atlantis" ; geo:sfWithin <https://sws.geonames.org/192950/> ."""
 
 

@@ -18,7 +18,8 @@ LABEL = "SELECT ?name { ?x geo:sfWithin/rdfs:label 'Mombasa' ; rdfs:label ?name 
 
 
 def test_a_row_holds_python_values_by_position_and_by_name(sample):
-    query = "SELECT ?x ?count ?day ?bad ?none { VALUES (?x ?count ?day ?bad) { (skg:a 2 '2021-05-03'^^xsd:date 'x'^^xsd:integer) } }"
+    query = """SELECT ?x ?count ?day ?bad ?none {
+        VALUES (?x ?count ?day ?bad) { (skg:a 2 '2021-05-03'^^xsd:date 'x'^^xsd:integer) } }"""
     (row,) = evaluate(sample, query)
     assert row == ("https://w3id.org/spatialkg#a", 2, date(2021, 5, 3), "x", None)
     assert isinstance(row.x, IRI) and row.count == row["count"] == row[1] == dict(row)["count"]

@@ -44,12 +44,22 @@ def create_app(store: Path, *, limits: Limits = _LIMITS, routes: Sequence[BaseRo
     async def explain(request: Request, error: Exception) -> Response:
         return respond(Reply.of_error(error))
 
-    return Starlette(
+    app = Starlette(
         routes=[*sparql_routes(pool), *routes],
         middleware=[Middleware(Guard, limits.request_bytes)],
         exception_handlers={SpatialKGError: explain},
         lifespan=lifespan,
     )
+    app.state.pool = pool
+    return app
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """End the running queries first, since uvicorn waits for their requests."""
+        assert isinstance(self.config.app, Starlette)
+        self.config.app.state.pool.close()
+        await super().shutdown(sockets)
 
 
 def serve(
@@ -82,4 +92,4 @@ def serve(
     )
     with listener, suppress(KeyboardInterrupt):
         listening(f"http://127.0.0.1:{listener.getsockname()[1]}")
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])

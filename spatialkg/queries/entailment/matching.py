@@ -58,7 +58,10 @@ def match_fact(patterns: Sequence[Pattern], context: Context, unstored: Unstored
         if not possible:
             known[pattern.object] = values
     subjects = known[patterns[0].subject] = context.candidates(patterns[0].subject)
-    return Matches(_solutions(patterns, unstored.counted(unstored.facts(subjects, wanted))), narrowest(known))
+    return Matches(
+        _solutions(patterns, unstored.counted(unstored.facts(subjects, wanted), len(patterns))),
+        narrowest(known),
+    )
 
 
 def match_triple(pattern: Pattern, context: Context, unstored: Unstored) -> Matches:

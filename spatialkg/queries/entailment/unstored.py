@@ -19,7 +19,7 @@ from spatialkg.ontology.terms import PROV, RDF, SKG
 __all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
 
 MAX_ENTAILED = 500_000
-"""The most unstored triples and facts that one query may need."""
+"""The most unstored triples that one query may need."""
 
 T = TypeVar("T")
 Terms = set[str] | None
@@ -61,17 +61,17 @@ class Unstored:
         self._left = MAX_ENTAILED
         self._absence = cache(lambda iri: absence_of(snapshot, iri))
 
-    def counted(self, answers: Iterable[T]) -> Iterator[T]:
-        """The answers to one pattern, each counted against the limit."""
+    def counted(self, answers: Iterable[T], triples: int = 1) -> Iterator[T]:
+        """The answers to some patterns, each counted against the limit as so many triples."""
         for number, answer in enumerate(answers):
             if number == self._most:
                 self.cut_short = True
                 return
-            self._spend()
+            self._spend(triples)
             yield answer
 
-    def _spend(self) -> None:
-        self._left -= 1
+    def _spend(self, triples: int) -> None:
+        self._left -= triples
         if self._left < 0 and self._most is None:
             raise LimitError(
                 f"the answer needs more than {MAX_ENTAILED:,} entailed triples about disjoint places or "

@@ -28,7 +28,7 @@ from spatialkg.queries.sparql.tree import (
 __all__ = ["LENGTH", "PARTS", "RDF_TYPE", "UPDATE_REFUSED", "parse_query", "steps"]
 
 LENGTH = Limit(1_000_000, "characters", "a query")
-PARTS = Limit(5_000, "patterns, path steps and operators", "a query")
+PARTS = Limit(2_000, "patterns, path steps and operators", "a query")
 """The engine nests a call for each, and would overflow its stack."""
 UPDATE_REFUSED = "SPARQL Update is refused: a store changes only through 'build' and 'remove'"
 
@@ -212,8 +212,9 @@ class _Parser:
         elif self._in.next.kind in _TERMS:
             yield self._term()
         else:
-            self._count()
             word = self._in.take().text
+            if word != ",":
+                self._count()
             yield word if word in ("true", "false") else word.upper()
 
     def _bracketed(self) -> Iterator[str | Group]:

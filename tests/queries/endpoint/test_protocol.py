@@ -10,9 +10,8 @@ from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, URLENCODED, SPARQLWrapp
 
 from spatialkg.kg.naming import DEFAULT_BASE
 
-SELECT = (
-    "SELECT ?name { [] rdfs:label 'ward' ; skg:discreteFrom/rdfs:label ?name FILTER (CONTAINS(?name, 'ô')) }"
-)
+SELECT = """SELECT ?name {
+    [] rdfs:label 'ward' ; skg:discreteFrom/rdfs:label ?name FILTER (CONTAINS(?name, 'Rhô')) }"""
 CONSTRUCT = "CONSTRUCT WHERE { ?x rdfs:label 'Kenya' }"
 KENYA, ITALY = URIRef("https://sws.geonames.org/192950/"), URIRef("https://sws.geonames.org/3175395/")
 GEO = Namespace("http://www.opengis.net/ont/geosparql#")
@@ -69,7 +68,7 @@ def test_curl_gets_csv(url):
         (SELECT, "TEXT/*, text/csv;q=0", "text/tab-separated-values", "?name\n"),
         ("ASK {}", "text/csv;q=x, text/turtle, */*;q=0.1", "application/sparql-results+json", '{"head"'),
         (CONSTRUCT, "*/*", "text/turtle", "@prefix"),
-        (CONSTRUCT, "application/ld+json", "application/ld+json", "{"),
+        (CONSTRUCT, "application/ld+json", "application/ld+json", '[{"@id"'),
         (f"DESCRIBE <{KENYA}>", "application/n-triples", "application/n-triples", f"<{KENYA}>"),
     ],
 )
@@ -100,7 +99,8 @@ def test_a_bare_get_describes_the_service(url):
 
 def test_geosparql_functions_work_on_stored_geometries(url):
     query = """ASK { [] rdfs:label 'Kisumu' ; geo:hasGeometry/geo:asWKT ?a .
-        [] rdfs:label 'Mombasa' ; geo:hasGeometry/geo:asWKT ?b FILTER (ABS(geof:metricDistance(?a, ?b) - 7e5) < 2e4) }"""
+        [] rdfs:label 'Mombasa' ; geo:hasGeometry/geo:asWKT ?b
+        FILTER (ABS(geof:metricDistance(?a, ?b) - 7e5) < 2e4) }"""
     assert get(url, query).json()["boolean"]
 
 

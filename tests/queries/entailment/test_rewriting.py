@@ -185,10 +185,10 @@ def test_an_answer_past_the_limit_is_an_error(world, monkeypatch, query):
 @pytest.mark.parametrize(
     "query",
     [
-        "SELECT * { ?f skg:entity ?e ; skg:place ?p ; skg:certainty skg:certYES OPTIONAL { ?f skg:event ?v } }",
+        "SELECT * { ?f skg:place ?p ; skg:certainty skg:certYES OPTIONAL { ?f skg:event ?v } }",
         "SELECT * { ?f skg:place ?p ; skg:certainty ?c FILTER (STRENDS(STR(?c), 'YES') && isIRI(?p)) }",
         "SELECT * { ?f skg:place ?p ; skg:certainty ?c VALUES ?c { skg:certYES skg:probYES } }",
-        "SELECT * { ?f skg:place ?p { ?f skg:certainty skg:certYES } UNION { ?f skg:certainty skg:probYES } }",
+        "SELECT * { ?f a ?t { ?f skg:certainty skg:certYES } UNION { ?f skg:certainty skg:probYES } }",
         "SELECT * { ?f skg:origin skg:accepted ; prov:wasDerivedFrom+ ?claim }",
         "SELECT * { ?a rdfs:label 'town' . ?b rdfs:label 'quay' . ?a geo:sfDisjoint ?b }",
         "SELECT * { ?a geo:sfWithin ?b . ?a skg:discreteFrom ?b }",
