@@ -18,7 +18,10 @@ __all__ = ["Finding", "disputes_graph", "findings", "record_clash"]
 
 
 class Finding(NamedTuple):
-    """A conflict among relation statements and other claims, with those of each that it sets aside."""
+    """A conflict among relation statements and other claims, with those of each that it sets aside.
+
+    A clash of whereabouts has one statement, the entailed relation of its places, explained on demand.
+    """
 
     statements: tuple[Statement, ...] = ()
     lost: frozenset[Statement] = frozenset()
@@ -65,6 +68,8 @@ def _conflict(records: "Records", pairs: "PairGraph", finding: Finding) -> Itera
     node = f"{records.base}conflict/{number(repr((pack(finding.statements), finding.claims))):016x}"
     involved, lost = list(finding.claims), list(finding.disputed)
     for index, statement in enumerate(finding.statements):
+        if statement.basis == Basis.INFERENCE:
+            continue
         if statement.basis == Basis.CLAIMS:
             members = records.cited_iris(statement, finding)
         elif pairs.is_stored(statement):

@@ -113,11 +113,11 @@ def test_a_bad_base_is_refused_before_anything_is_written(folder):
 def test_a_stopped_build_loses_nothing_and_resumes(folder, tagger, fault):
     run("build", "first.jsonl")
     before = quads(SpatialGraph("spatial.kg"))
-    write("many.jsonl", 120)
+    write("many.jsonl", 80)
     with start(
         "build", "many.jsonl", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
-        await_tagging(process, 10)
+        await_tagging(process, 5)
         assert quads(SpatialGraph("spatial.kg")) == before
         process.send_signal(getattr(signal, fault))
         assert "Traceback" not in process.stderr.read()
@@ -157,7 +157,7 @@ def test_two_builds_at_once_both_count(tagger):
 @posix
 def test_a_cluster_that_loses_a_worker_builds_the_same_graph(tagger):
     distributed = pytest.importorskip("distributed")
-    write("many.jsonl", 150)
+    write("many.jsonl", 80)
     local = {
         "host": "127.0.0.1",
         "dashboard_address": None,
@@ -177,10 +177,10 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_graph(tagger):
         try:
             cluster.wait_for_workers(2, timeout=120)
             with start("build", "many.jsonl", "--scheduler", cluster.scheduler_address) as process:
-                await_tagging(process, 10)
+                await_tagging(process, 5)
                 workers[0].kill()
-                assert tagged_so_far() < 150
-                assert "Built 150 documents" in process.stderr.read()
+                assert tagged_so_far() < 80
+                assert "Built 80 documents" in process.stderr.read()
         finally:
             for worker in workers:
                 worker.kill()

@@ -74,6 +74,8 @@ class Units:
         self._entry = statements.background.entry
         self.disputed = disputed_statements(db)
         self.pairs: set[Pair] = set()
+        self.contested = False
+        """Whether a unit with a conflict was among those redone."""
 
     def update(self, changes: Changes) -> None:
         """Redo the units that ``changes`` touch."""
@@ -111,18 +113,23 @@ class Units:
             stale.update(self._stored("JOIN members ON unit = id WHERE place = ?", place))
         for pair in changes.pairs:
             stale.update(self._stored("WHERE id = ?", _Unit(pair).id))
-        # More support for a statement matters only where there is a conflict.
-        for seeds, home, members in self._db.execute(
-            "SELECT seeds, home, members FROM units WHERE id IN (SELECT unit FROM disputes)"
-        ):
-            held = set(array("q", members))
-            if any(self._between(place, held, changes.pairs) for place in held):
-                stale.add(_Unit(tuple(array("q", seeds)), home))
-        return stale
+        return stale.union(self._contested_over(changes.pairs))
 
-    def _between(self, place: int, held: set[int], pairs: set[Pair]) -> bool:
-        others = held & self._statements.at(place).keys()
-        return any((min(place, other), max(place, other)) in pairs for other in others)
+    def _contested_over(self, pairs: set[Pair]) -> Iterator[_Unit]:
+        """The units with a conflict that see one of the pairs: only there does support matter."""
+        seen: dict[int, set[int]] = {}
+        for a, b in filter(self._is_visible, pairs):
+            seen.setdefault(a, set()).add(b)
+        query = "SELECT seeds, home, members FROM units WHERE id IN (SELECT unit FROM disputes)"
+        for seeds, home, members in self._db.execute(query):
+            held = set(array("q", members))
+            if any(not held.isdisjoint(seen[place]) for place in held & seen.keys()):
+                yield _Unit(tuple(array("q", seeds)), home)
+
+    def _is_visible(self, pair: Pair) -> bool:
+        """Whether units other than the pair's own see its claims."""
+        query = "SELECT 1 FROM links WHERE a = ? AND b = ? AND coalesce(at_a, at_b) IS NOT NULL LIMIT 1"
+        return self._db.execute(query, pair).fetchone() is not None
 
     def _current(self, stale: set[_Unit], changes: Changes) -> Iterator[_Unit]:
         """The units that should now stand where the stale ones and the changes are."""
@@ -170,8 +177,7 @@ class Units:
 
     def _seeing(self, statement: Statement) -> list[_Unit]:
         a, b, _, basis = statement
-        at = self._statements.at
-        if basis != Basis.CLAIMS or b in at(a) or a in at(b):
+        if basis != Basis.CLAIMS or self._is_visible((a, b)):
             return self._holding(a, b)
         return self._stored("WHERE id = ?", _Unit((a, b)).id)
 
@@ -197,7 +203,7 @@ class Units:
         ).fetchall():
             rows = ((place, id) for place in array("q", members))
             self._db.executemany("DELETE FROM members WHERE place = ? AND unit = ?", rows)
-            self._db.execute("DELETE FROM disputes WHERE unit = ?", (id,))
+            self.contested |= self._db.execute("DELETE FROM disputes WHERE unit = ?", (id,)).rowcount > 0
 
     def _settle(self, unit: _Unit) -> None:
         self._forget(unit)
@@ -207,6 +213,7 @@ class Units:
         self._db.executemany("INSERT INTO members VALUES (?, ?)", [(place, id) for place in places])
         lost = {}
         if not networks.is_consistent(places, statements):
+            self.contested = True
             lost = networks.disputes(places, statements, self._rank)
             rows = [(id, pack([statement]), pack(conflict)) for statement, conflict in lost.items()]
             self._db.executemany("INSERT INTO disputes VALUES (?, ?, ?)", rows)

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from spatialkg.extract.annotation import Certainty, Granularity
 from spatialkg.kg.certainty import is_certain, is_yes
 from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim
+from spatialkg.kg.closure.statements import Basis, Statement
 from spatialkg.kg.conflicts import Finding
 from spatialkg.kg.naming import folded, number
 from spatialkg.kg.presence.identities import classes, parties
@@ -138,8 +139,8 @@ def _clashes(
         else:
             label = None
         if label:
-            premises = entailment.premises(there.place, other.place, label) or ()
-            yield (there, other), Finding(tuple(premises), claims=tuple(sorted((there.claim, other.claim))))
+            between = Statement.of(there.place, other.place, label, Basis.INFERENCE)
+            yield (there, other), Finding((between,), claims=tuple(sorted((there.claim, other.claim))))
 
 
 def _simultaneous(group: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:

@@ -217,7 +217,7 @@ class Records:
     def _conflict(self, finding: Finding) -> Conflict:
         claims = [self._claim(iri) for iri in finding.claims]
         disputed = set(finding.disputed)
-        for statement in finding.statements:
+        for statement in self._grounds(finding.statements):
             if statement.basis == Basis.CLAIMS:
                 cited = [self._claim(iri) for iri in self.cited_iris(statement, finding)]
             else:
@@ -225,6 +225,10 @@ class Records:
             claims += cited
             disputed.update(claim.iri for claim in cited if statement in finding.lost)
         return Conflict(tuple(sorted(claims, key=_position)), frozenset(disputed))
+
+    def _grounds(self, statements: tuple[Statement, ...]) -> Iterator[Statement]:
+        for each in statements:
+            yield from self.entailment.premises(*each[:3]) or () if each.basis == Basis.INFERENCE else [each]
 
     def _claim(self, iri: str) -> Claim:
         return self._claims_in(iri.partition("#")[0])[iri]

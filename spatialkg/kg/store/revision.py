@@ -11,7 +11,6 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claimset import ClaimSet, Referent
 from spatialkg.kg.closure.pair_graph import PairGraph
-from spatialkg.kg.closure.statements import Pair
 from spatialkg.kg.closure.units import Units
 from spatialkg.kg.conflicts import disputes_graph, record_clash
 from spatialkg.kg.document_graph import document_graph
@@ -35,6 +34,8 @@ __all__ = ["Revision"]
 
 _log = logging.getLogger(__name__)
 
+_Clash = tuple[int | None, str, str, bytes]
+
 
 class Revision:
     """Changes a ledger and its triples. Without ``edits`` it finds conflicts, but infers nothing."""
@@ -47,7 +48,7 @@ class Revision:
         self._fresh = db.execute("SELECT 1 FROM documents LIMIT 1").fetchone() is None
         self._entered: dict[str, Whereabouts] = {}
         self._declared: list[tuple[str, int | None, Referent]] = []
-        self._disputed_locations = self._clashing()
+        self._clashes_before = self._clashes()
         self.changed = False
 
     def digests(self) -> dict[str, str | None]:
@@ -126,7 +127,7 @@ class Revision:
             if referent.name and not entities_of(self._db, referent):
                 _log.warning("%s", InputError(f"no entity is named {referent.name!r} yet", source, line))
         if self._edits:
-            self._rewrite(records, self._edits, units.pairs)
+            self._rewrite(records, self._edits, units)
         return records
 
     def _stored(self, iri: str) -> tuple[Annotation, str | None]:
@@ -159,11 +160,10 @@ class Revision:
                 for fact in edits.subjects(SKG.entity, entity, graph):
                     edits.delete(fact, None, None, graph)
 
-    def _clashing(self) -> set[str]:
-        rows = self._db.execute("SELECT disputed FROM clashes WHERE document IS NULL")
-        return {claim for (disputed,) in rows for claim in json.loads(disputed)}
+    def _clashes(self) -> set[_Clash]:
+        return set(self._db.execute("SELECT document, claims, disputed, premises FROM clashes"))
 
-    def _rewrite(self, records: Records, edits: Edits, touched: set[Pair]) -> None:
+    def _rewrite(self, records: Records, edits: Edits, units: Units) -> None:
         def iri(place: int) -> str | None:
             return None if self._fresh else records.iri(place) or self._ledger.departed.get(place)
 
@@ -172,12 +172,13 @@ class Revision:
                 erase_place(records, edits, place, name)
             edits.insert(place_graph(records, place))
         pairs = PairGraph(records, edits)
-        for a, b in touched:
+        for a, b in units.pairs:
             if a != b:
                 if (first := iri(a)) and (second := iri(b)):
                     pairs.erase((a, b), first, second)
                 pairs.write(a, b)
-        disputed = self._clashing()
+        clashes = self._clashes()
+        disputed = _disputed_locations(clashes)
         facts = LocationFacts(records, pairs, disputed)
         for document in self._relocated(pairs.moved, disputed) - self._entered.keys():
             self._erase_locations(edits, document)
@@ -186,7 +187,8 @@ class Revision:
             edits.insert("".join(facts.lines(whereabouts)))
         accepted, disputes = self._graphs.accepted, self._graphs.disputes
         edits.replace(edits.find(None, OWL.sameAs, None, accepted), identity_graph(self._db, accepted))
-        edits.replace(edits.find(None, None, None, disputes), disputes_graph(records, pairs))
+        if units.contested or clashes != self._clashes_before:
+            edits.replace(edits.find(None, None, None, disputes), disputes_graph(records, pairs))
 
     def _relocated(self, moved: set[int], disputed: set[str]) -> set[str]:
         """The documents whose location facts change because a place moved, or a claim's standing did."""
@@ -195,7 +197,13 @@ class Revision:
         query = """SELECT iri FROM mentions JOIN documents ON id = document
                    WHERE place = ? AND EXISTS (SELECT 1 FROM entities WHERE entities.document = id)"""
         documents = {iri for place in moved for (iri,) in self._db.execute(query, (place,))}
-        for claim in disputed ^ self._disputed_locations:
+        for claim in disputed ^ _disputed_locations(self._clashes_before):
             query = "SELECT iri FROM documents WHERE id = ?"
             documents.update(iri for (iri,) in self._db.execute(query, (number(claim.partition("#")[0]),)))
         return documents
+
+
+def _disputed_locations(clashes: set[_Clash]) -> set[str]:
+    return {
+        claim for document, _, disputed, _ in clashes if document is None for claim in json.loads(disputed)
+    }
