@@ -1,11 +1,11 @@
 """Draws location facts at random from raw text to be read, and tallies the verdicts of such a reading.
 
-    python -m benchmarks.reading draw FILE... [--size 150] [--seed 0] [--show]
+    python -m benchmarks.reading draw FILE... [--size 150] [--seed 0]
     python -m benchmarks.reading tally [TABLE]
 
 A FILE is JSON Lines with ids and texts, or GUM's CoNLL-U, of which the biographies are taken as raw text.
 A fact is one certYES or probYES label of one location. ``draw`` prints a table whose last column is to be
-filled with "right" or "wrong"; ``--show`` prints each fact in its context instead.
+filled with "right" or "wrong", and on standard error each fact in its context.
 """
 
 import argparse
@@ -70,7 +70,8 @@ def draw(options: argparse.Namespace) -> None:
     ):
         spans = (f"{span.start}-{span.end}" for span in (location.entity, location.place, location.event))
         row = (annotation.document.source, annotation.document.id, *spans, anchor, location.label(anchor), "")
-        print(f"{number}. {show(annotation, location, anchor)}" if options.show else "\t".join(row))
+        print(*row, sep="\t")
+        print(f"{number}. {show(annotation, location, anchor)}", file=sys.stderr)
 
 
 def tally(options: argparse.Namespace) -> None:
@@ -90,7 +91,6 @@ def main() -> None:
     drawing.add_argument("files", type=Path, nargs="+")
     drawing.add_argument("--size", type=int, default=150)
     drawing.add_argument("--seed", type=int, default=0)
-    drawing.add_argument("--show", action="store_true")
     drawing.set_defaults(run=draw)
     tallying.add_argument("table", type=Path, nargs="?", default=TABLE)
     tallying.set_defaults(run=tally)

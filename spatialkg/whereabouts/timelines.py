@@ -85,7 +85,7 @@ class Timeline:
 
     def _lines(self, track: Track) -> Iterator[str]:
         yield f"{track.name} ({track.kind}; {', '.join(track.documents)})"
-        shown = self.shown(track)
+        shown = _narrowest(track, self.shown(track))
         times = [period_in_words(each.period) if each.period else "undated" for each in shown]
         width = max(map(len, times))
         for _, group in groupby(zip(times, shown, strict=True), key=lambda row: row[1].claim.quote):
@@ -136,6 +136,16 @@ def where(records: "Records", name: str, *, at: str | None = None, merge: bool =
         raise InputError(f"{at!r} is not a date, or could be two: write it as 2021-05-03 or 2021-05-03T12:00")
     tracks = tracks_of(Knowledge(records.gazetteer, records), name, merge=merge)
     return Timeline(name, tuple(tracks), period)
+
+
+def _narrowest(track: Track, sightings: list[Sighting]) -> list[Sighting]:
+    """Without those that only repeat another for a place around it, as in "Baghdad, Iraq"."""
+    alike = groupby(sightings, key=lambda each: (each.claim.event.iri, each.movement))
+    return [
+        each
+        for (_, how), group in alike
+        for each in (group if how == "not at" else track.innermost(list(group)))
+    ]
 
 
 def _address(track: Track, sighting: Sighting) -> str:

@@ -1,5 +1,6 @@
 """What an entity is called, and which forms of a name are one person's."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ class Name:
 
 
 def gender_of(word: str, suffix: str = "") -> str | None:
-    """ "male" or "female", if a pronoun, title or noun tells; with the suffix "_names", a given name."""
+    """The gender that a pronoun, title or noun tells; with the suffix "_names", a given name."""
     return next((gender for gender in ("male", "female") if word in PEOPLE[gender + suffix]), None)
 
 
@@ -41,6 +42,8 @@ def proper_name(text: str, sentence: Sentence, head: Word) -> Name:
         members += [child for child in sentence.children(member) if _is_part(sentence, child, person=person)]
     first, last = min(word.index for word in members), max(word.index for word in members)
     words = [word for word in sentence.words[first : last + 1] if word.upos != "PUNCT" or word is head]
+    if person and re.fullmatch("[A-Z]{4,}", words[0].text) and not words[-1].text.isupper():
+        words = words[1:]  # A dateline that runs into the text: "NEWARK Wess Henry".
     titles = [_plain(word) for word in sentence.children(head, "nmod:desc", "compound")] if person else []
     # The last word is never a title: "Stephen King", "the President".
     for index in range(len(words) - 2, -1, -1) if person else ():

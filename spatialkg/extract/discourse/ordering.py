@@ -59,7 +59,7 @@ _Claims = Iterator[tuple[Happening, Happening, tuple[str, ...]]]
 
 
 def _connected(happenings: Sequence[Happening]) -> _Claims:
-    """ "Before", "after" and "while"."""
+    """The order that words such as "before", "after" and "while" give."""
     by_clause = {each.clause: each for each in happenings}
     for each in happenings:
         main = by_clause.get(each.sentence.parent(each.clause) or each.clause, each)

@@ -115,7 +115,10 @@ class Calendar:
         if stated.year:
             return Time(_on(stated.year, stated))
         if stated.month:
-            return self._in_some_year(stated, tense, reached)
+            time = self._in_some_year(stated, tense, reached)
+            # A weekday that does not fit shows that the year is another.
+            misfit = stated.day and stated.weekday not in (None, time.period.start.weekday())
+            return Time(_on(_SOME_DAY.year, stated), "year") if misfit else time
         if stated.unit:
             origin = reached if stated.anaphoric else self._today(stated.unit)
             if origin is None or not _fits(origin.period, stated.unit):
@@ -145,7 +148,7 @@ class Calendar:
         return replace(origin, period=period_at(origin.period.start, Granularity.DAY, side * days))
 
     def _in_some_year(self, stated: Stated, tense: Tense, reached: Time | None) -> Time:
-        """ "On 3 May" goes on from the text's last date, or lies within a year of the day of writing."""
+        """A yearless date goes on from the text's last one, or is within a year of the day of writing."""
         years = set()
         today = self._today(Granularity.MONTH)
         if today.basis is None:

@@ -128,7 +128,11 @@ def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
         return
     static = bool(prepositions <= _LISTS["holding"] and (prepositions or word.upos == "ADV"))
     if copulas := sentence.children(word, "cop"):
-        yield from [_Tie(copulas[0], static)] if prepositions - {"of"} or word.upos == "ADV" else ()
+        # Who "is from Lima" or "is out of the house" is not said to be there.
+        away = prepositions & {"from", "out"} or any(each.lemma in ("out", "away") for each in beside)
+        yield from (
+            [_Tie(copulas[0], static)] if (prepositions - {"of"} or word.upos == "ADV") and not away else ()
+        )
         return
     if parent is None:
         return

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Certainty, Location, Place, Span
+from spatialkg.extract.annotation import Anchor, Certainty, Location, Place, Span
 from spatialkg.extract.locations.candidates import Candidate, noun_phrase, propose
 from spatialkg.extract.locations.verbs import entailed_labels
 from spatialkg.extract.model.decoding import Scores
@@ -50,7 +50,9 @@ class HeadLabeller:
                 Span.of(text, sentence.words[first].start, sentence.words[end - 1].end)
                 for first, end in (triple[0], noun_phrase(sentence, candidate.place), triple[2])
             )
-            labels = entailed_labels(sentence, candidate) or [_cautious(row, candidate) for row in chances]
+            labels = entailed_labels(sentence, candidate) or [
+                _cautious(row, candidate, anchor) for anchor, row in zip(Anchor, chances, strict=True)
+            ]
             if _confidence(chances) >= _PLACED and set(labels) != {Certainty.UNK}:
                 found.append(_labelled(Location(entity, place, event), labels, chances))
         return found
@@ -74,15 +76,17 @@ def _range(sentence: Sentence, span: Span) -> Range:
     return words[0].index, words[-1].index + 1
 
 
-def _cautious(chances: Scores, candidate: Candidate) -> Certainty:
+def _cautious(chances: Scores, candidate: Candidate, anchor: Anchor) -> Certainty:
     """A label fit for a fact: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
+    # A happening, such as a fire, need not exist before or after the event.
+    firm = candidate.direct and (anchor is Anchor.DURING or candidate.entity.kind != "event")
     chance = dict(zip(_LABELS, chances.tolist(), strict=True))
     for certain, probable in (
         (Certainty.CERT_YES, Certainty.PROB_YES),
         (Certainty.CERT_NO, Certainty.PROB_NO),
     ):
         if chance[certain] + chance[probable] >= _POLAR:
-            return certain if chance[certain] >= _CERTAIN and candidate.direct else probable
+            return certain if chance[certain] >= _CERTAIN and firm else probable
     return Certainty.UNK
 
 

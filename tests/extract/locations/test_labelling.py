@@ -65,7 +65,14 @@ def test_a_location_has_the_right_polarity_at_each_anchor(tagger, text, entity, 
 
 
 @pytest.mark.parametrize(
-    "text", ["He found two mistakes in the article.", "Ann is in trouble.", "Ann lives north of Juba."]
+    "text",
+    [
+        "He found two mistakes in the article.",
+        "Ann is in trouble.",
+        "Ann lives north of Juba.",
+        "Ann lives downhill from the mine.",
+        "Ann was out of the house.",
+    ],
 )
 def test_abstract_and_merely_nearby_places_locate_nobody(tagger, text):
     assert tagger.tag(text).locations == ()
