@@ -45,13 +45,23 @@ class Layer(nn.Module):
         self.dropout = nn.Dropout(DROPOUT)
 
     def forward(self, states: Tensor, mask: Tensor | None) -> Tensor:
-        query, key, value = (
-            part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in self.project(states).chunk(3, -1)
-        )
-        visible = None if mask is None else mask[:, None, None, :]
-        attended = functional.scaled_dot_product_attention(query, key, value, visible)
-        states = self.first_norm(states + self.dropout(self.merge(attended.transpose(1, 2).flatten(2))))
+        attended = self._attend(self.project(states).chunk(3, -1), mask)
+        states = self.first_norm(states + self.dropout(self.merge(attended)))
         return self.second_norm(states + self.dropout(self.narrow(functional.gelu(self.widen(states)))))
+
+    def _attend(self, parts: tuple[Tensor, ...], mask: Tensor | None) -> Tensor:
+        if torch.onnx.is_in_onnx_export():  # One operator of ONNX Runtime does the work of a dozen.
+            return torch.onnx.ops.symbolic(
+                "com.microsoft::MultiHeadAttention",
+                parts,
+                {"num_heads": self.heads},
+                dtype=parts[0].dtype,
+                shape=parts[0].shape,
+                version=1,
+            )
+        query, key, value = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
+        visible = None if mask is None else mask[:, None, None, :]
+        return functional.scaled_dot_product_attention(query, key, value, visible).transpose(1, 2).flatten(2)
 
 
 class Encoder(nn.Module):

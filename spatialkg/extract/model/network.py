@@ -23,6 +23,9 @@ Range = tuple[int, int]
 """The indexes of a run's first word and of the word after its last."""
 
 _FOCI_AT_ONCE = 64
+_SLOWER_FUSED = [
+    "SkipLayerNormFusion"
+]  # On a CPU its kernel takes five times as long as the two it replaces.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +59,12 @@ class LanguageModel:
         options.intra_op_num_threads = 1  # Sentences are small; documents are what runs in parallel.
         options.enable_mem_pattern = False
         options.log_severity_level = 3
-        return onnxruntime.InferenceSession(self._folder / f"{graph}.onnx", options, ["CPUExecutionProvider"])
+        return onnxruntime.InferenceSession(
+            self._folder / f"{graph}.onnx",
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=_SLOWER_FUSED,
+        )
 
     @cached_property
     def _roles(self) -> onnxruntime.InferenceSession:
