@@ -71,7 +71,7 @@ class Tagger:
             if folder.grounding.exists() and grounding.model is None:
                 grounding = replace(grounding, model=folder.grounding)
         self._disambiguator = Disambiguator(self.gazetteer, grounding)
-        self._reader = EnglishReader(svm if locations == "paper" else None)
+        self._reader = EnglishReader(self.gazetteer, svm if locations == "paper" else None)
 
     def __reduce__(self) -> tuple[Any, ...]:
         options = {name: getattr(self, f"_{name}") for name in _OPTIONS}
@@ -82,11 +82,7 @@ class Tagger:
         """A digest that changes when the output could."""
         parts = [__version__, (WEIGHTS / "digest.txt").read_text(), self._disambiguator.fingerprint]
         parts += [self._parser, (self._language or "").lower(), self._locations]
-        parts += [
-            hashlib.sha256(path.read_bytes()).hexdigest()
-            for path in (SHIPPED_SVM, MANDARIN_CRF)
-            if path.exists()
-        ]
+        parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in (SHIPPED_SVM, MANDARIN_CRF)]
         if self._model:
             parts.append(self._trained.digest)
         if self._parser == "stanza":

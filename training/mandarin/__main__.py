@@ -14,6 +14,7 @@ from training.mandarin.corpus import read_corpus
 from training.mandarin.variants import renamed, statements
 
 PENALTY = Penalty(l1=0.15, l2=1.5, steps=50)
+SMALLEST_WEIGHT = 0.04
 STATEMENT_COPIES = 6
 SPELLING = ("word=", "cc1=", "cc2=", "c2=")
 """Each sentence with an entity is also shown without these features, so that the others learn to do alone."""
@@ -43,7 +44,7 @@ def main() -> None:
 
         classes = json.dumps(cluster(), ensure_ascii=False, separators=(",", ":"))
         CLASSES.write_text(classes + "\n", encoding="utf-8")
-    fit_crf(taught(arguments.data), PENALTY).save(MANDARIN_CRF)
+    fit_crf(taught(arguments.data), PENALTY).save(MANDARIN_CRF, SMALLEST_WEIGHT)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """A linear-chain conditional random field that marks spans. It is saved as JSON and run with numpy."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spatialkg.errors import InputError
-from spatialkg.extract.model.decoding import best_spans
 
 __all__ = ["CRF", "Features", "Stretch", "parts_of", "tags_of"]
 
@@ -22,6 +21,8 @@ _FORMAT = "spatialkg crf 1"
 _PARTS = "BSIE"
 """A position begins a span, is all of it, is inside it, or ends it."""
 _LARGEST_WEIGHT = 100
+_LEAST = 0.3
+"""To mark a span raises the expected F if its probability is over about half of F."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,13 +73,13 @@ class CRF:
             pass
         raise InputError("not a place tagger saved by this version of 'spatialkg train'", path)
 
-    def save(self, path: Path) -> None:
-        """Write the weights, leaving out those that round to 0."""
+    def save(self, path: Path, smallest: float = 0.001) -> None:
+        """Write the weights, leaving out those that are nearer to 0 than ``smallest``."""
         transitions, weights = (
             {
                 name: kept
                 for name, row in sorted(table.items())
-                if (kept := {tag: round(weight, 3) for tag, weight in row.items() if round(weight, 3)})
+                if (kept := {tag: round(weight, 3) for tag, weight in row.items() if abs(weight) >= smallest})
             }
             for table in (self.transitions, self.weights)
         )
@@ -91,21 +92,39 @@ class CRF:
         tags = {tag for table in (self.transitions, self.weights) for row in table.values() for tag in row}
         return tuple(sorted({tag[2:] for tag in tags - {"O"}}))
 
-    def find(self, features: Features, eagerness: float = 1.0) -> list[Stretch]:
-        """The likeliest spans, with the odds of being in one multiplied by ``eagerness``."""
+    def find(self, features: Features, least: float = _LEAST) -> list[Stretch]:
+        """The spans more probable than ``least``, in order. Of two that overlap, the likelier stays."""
         if not features or not self.kinds:
             return []
-        tags = self.marginals(features)
-        # B and S both open a span, and I and E both continue one.
-        opening_or_not = tags[:, 1:].reshape(len(tags), -1, 2).sum(axis=2)
-        scores = np.log(np.hstack([tags[:, :1] / eagerness, opening_or_not]) + 1e-12).astype(np.float32)
-        return [
-            Stretch(self.kinds[kind], first, end, 1 - float(tags[first:end, 0].mean()))
-            for kind, first, end in best_spans(scores)
-        ]
+        taken = np.zeros(len(features), bool)
+        kept = []
+        for one in sorted(self._stretches(features, least), key=lambda one: -one.confidence):
+            if not taken[one.first : one.end].any():
+                taken[one.first : one.end] = True
+                kept.append(one)
+        return sorted(kept, key=lambda one: one.first)
 
-    def marginals(self, features: Features) -> _Floats:
-        """The probability of each of ``tags`` at each position, by the forward-backward algorithm."""
+    def _stretches(self, features: Features, least: float) -> Iterator[Stretch]:
+        """Given the input, the tags form a Markov chain, so a span's probability is a product along it."""
+        marginals, onward = self._posterior(features)
+        steps = np.exp(self._steps)
+        for number, kind in enumerate(self.kinds):
+            begin, single, inside, end = range(1 + number * len(_PARTS), 1 + (number + 1) * len(_PARTS))
+            for first in np.flatnonzero(marginals[:, single] > least).tolist():
+                yield Stretch(kind, first, first + 1, float(marginals[first, single]))
+            for first in np.flatnonzero(marginals[:, begin] > least).tolist():
+                chance, tag = float(marginals[first, begin]), begin
+                for last in range(first + 1, len(marginals)):
+                    following = steps[tag] * onward[last]
+                    following *= chance / following.sum()
+                    if following[end] > least:
+                        yield Stretch(kind, first, last + 1, float(following[end]))
+                    if (chance := float(following[inside])) <= least:
+                        break
+                    tag = inside
+
+    def _posterior(self, features: Features) -> tuple[_Floats, _Floats]:
+        """For each position and tag: its probability, and the relative weight of all paths on from there."""
         row_of = self._rows.get
         rows: list[int] = []
         starts = []
@@ -121,11 +140,10 @@ class CRF:
             onward = steps @ (odds[-index] * backward[-index])
             backward[-index - 1] = onward / onward.sum()
         both = forward * backward
-        probabilities: _Floats = both / both.sum(axis=1, keepdims=True)
-        return probabilities
+        return both / both.sum(axis=1, keepdims=True), odds * backward
 
     @cached_property
-    def tags(self) -> tuple[str, ...]:
+    def _tags(self) -> tuple[str, ...]:
         """O, then the four tags of each kind."""
         return ("O", *(f"{part}-{kind}" for kind in self.kinds for part in _PARTS))
 
@@ -140,7 +158,7 @@ class CRF:
 
     @cached_property
     def _steps(self) -> _Floats:
-        return self._matrix([self.transitions.get(tag, {}) for tag in self.tags])
+        return self._matrix([self.transitions.get(tag, {}) for tag in self._tags])
 
     def _matrix(self, rows: Sequence[Mapping[str, float]]) -> _Floats:
-        return np.array([[row.get(tag, 0.0) for tag in self.tags] for row in rows], np.float64)
+        return np.array([[row.get(tag, 0.0) for tag in self._tags] for row in rows], np.float64)

@@ -41,7 +41,7 @@ def examples(annotations: Iterable[Annotation], units: Units) -> Iterator[tuple[
             yield units.features(sentence), tags_of(stretches, len(sentence))
 
 
-def find_places(crf: CRF, units: Units, document: Document, eagerness: float = 1.0) -> Mentions:
+def find_places(crf: CRF, units: Units, document: Document) -> Mentions:
     """The places that ``crf`` marks in ``document``."""
     forms = frozenset(form for form in Form if form.value in crf.kinds)
     places = (
@@ -51,7 +51,7 @@ def find_places(crf: CRF, units: Units, document: Document, eagerness: float = 1
             confidence=round(one.confidence, 3),
         )
         for sentence in units.split(document)
-        for one in crf.find(units.features(sentence), eagerness)
+        for one in crf.find(units.features(sentence))
         if one.kind in forms
     )
     return Mentions(tuple(places), forms)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Annotation, LinkType, Place, RLink, SignalType
 from spatialkg.extract.coordinates import COORDINATE_TYPES, parse_coordinates
-from spatialkg.extract.measures import POINTS, Distance, bearing_of, find_distances, find_headings
+from spatialkg.extract.measures import POINTS, bearing_of, find_distances, find_headings
 
 __all__ = ["estimate_positions"]
 
@@ -98,9 +98,11 @@ def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimat
 
     signals = {annotation.signals[index].type: annotation.signals[index].span.text for index in rlink.signals}
     stated = find_distances(signals.get(SignalType.DISTANCE, ""))
-    if not stated or math.isinf(stated[0].high_m) or rlink.direction not in (None, *POINTS):
+    # The words of a signal that is not English cannot be read for hedges, so its figure stands.
+    figure = rlink.distance_m or math.inf
+    metres, error = _range(stated[0].low_m, stated[0].high_m) if stated else _range(figure, figure)
+    if math.isinf(metres) or rlink.direction not in (None, *POINTS):
         return None
-    metres, error = _range(stated[0])
     if rlink.direction is None:
         return replace(origin, uncertainty_m=origin.uncertainty_m + metres + error)
     due = any(heading.due for heading in find_headings(signals.get(SignalType.DIRECTION, "")))
@@ -112,7 +114,7 @@ def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimat
     return _Estimate(origin.uncertainty_m + corner, *point)
 
 
-def _range(distance: Distance) -> tuple[float, float]:
+def _range(low: float, high: float) -> tuple[float, float]:
     """The middle of the distances that could be meant, and how far they reach either side of it."""
-    middle = (distance.low_m + distance.high_m) / 2
-    return middle, distance.high_m - middle + _DISTANCE_ERROR * middle
+    middle = (low + high) / 2
+    return middle, high - middle + _DISTANCE_ERROR * middle

@@ -1,7 +1,6 @@
 """Grounding Han names. An address such as 广东省深圳市 is one mention, of its last and innermost place."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -17,6 +16,7 @@ __all__ = ["ground", "split_address"]
 _DIVISION = re.compile(".+[省州市县区郡府]")
 _LONGEST_ADDRESS = 60
 _CONFIDENCE = 0.8
+_LIKELY = 0.5
 
 
 def split_address(span: Span, names: HanNames) -> list[Span]:
@@ -46,8 +46,8 @@ def ground(
 ) -> Annotation:
     """``annotation`` with its named places grounded.
 
-    Where the gazetteer does not show that an address lies in its outer part, and ``extend`` allows it,
-    that part is added as a further place with an IN link, so that what the text says is not lost.
+    Where the gazetteer lacks an address's last place, or has it elsewhere, and ``extend`` allows it,
+    the outer part is added as a further place with an IN link, so that what the text says is kept.
     """
     places = annotation.places
     asked, outers, asserted = list(places), dict[int, int](), containers(annotation)
@@ -67,15 +67,18 @@ def ground(
     found = [replace(one, span=place.span) for one, place in zip(grounded, places, strict=False)]
     links = list(annotation.links)
     for index, outer in outers.items():
-        if extend and not _is_shown(disambiguator.gazetteer, (grounded[index], grounded[outer])):
+        if extend and _says_more(disambiguator.gazetteer, grounded[index], grounded[outer]):
             span = Span.of(annotation.document.text, places[index].span.start, asked[outer].span.end)
             links.append(Link(index, len(found), LinkType.IN, confidence=_CONFIDENCE))
             found.append(replace(grounded[outer], span=span))
     return replace(annotation, places=tuple(found), links=tuple(links))
 
 
-def _is_shown(gazetteer: Gazetteer, places: Sequence[Place]) -> bool:
-    inner, outer = (gazetteer.entry(place.gazref) if place.gazref else None for place in places)
-    if inner is None or outer is None:
+def _says_more(gazetteer: Gazetteer, inner: Place, outer: Place) -> bool:
+    """Whether a link between the parts of an address would add to their groundings."""
+    held, holder = (gazetteer.entry(place.gazref) if place.gazref else None for place in (inner, outer))
+    if holder is None:
         return False
-    return outer in gazetteer.ancestors(inner) or gazetteer.relation(inner, outer) <= rcc8.WITHIN
+    if held is None:
+        return inner.confidence is None or inner.confidence > _LIKELY
+    return gazetteer.relation(held, holder) <= rcc8.DISCRETE

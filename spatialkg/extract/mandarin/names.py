@@ -32,7 +32,7 @@ def type_of_ending(name: str) -> str | None:
 
 
 class HanNames:
-    """A gazetteer's Han names, by their simplified spelling."""
+    """A gazetteer's Han names, by their simplified spelling; 蒙古国 also as 蒙古."""
 
     def __init__(self, gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
@@ -41,6 +41,12 @@ class HanNames:
         for name, plain in zip(list(self._kinds), simplified(" ".join(self._kinds)).split(), strict=True):
             if plain not in self._kinds:
                 self._kinds[plain], self._spellings[plain] = self._kinds[name], name
+            if (
+                self._kinds[name] is Kind.COUNTRY
+                and len(plain) > 2
+                and plain.removesuffix("国") not in self._kinds
+            ):
+                self._kinds[plain[:-1]], self._spellings[plain[:-1]] = Kind.COUNTRY, name
 
     def find(self, text: str) -> Iterator[tuple[int, int, Kind]]:
         """The start, end and kind of the longest name at each start in a simplified text, unless nested."""

@@ -22,7 +22,6 @@ __all__ = ["MandarinReader"]
 
 _NOUN = re.compile("|".join(sorted(NOUNS, key=lambda noun: (-len(noun), noun))))
 _PART = re.compile(f"的?({'|'.join(WORDS['points'])}|中)部")
-_EAGERNESS = 2.0
 
 
 @cache
@@ -46,7 +45,7 @@ class MandarinReader:
         if given:
             annotation = self._linked(annotation, given)
         else:
-            mentions = mentions or find_places(_load(), self.characters, document, _EAGERNESS)
+            mentions = mentions or find_places(_load(), self.characters, document)
             places = merged(find_coordinates(text), mentions.places)
             # A common noun is marked only where the text says where it is, or locates something by it.
             nouns = () if Form.NOM in mentions.forms else self._linked_nouns(annotation, places)
@@ -68,9 +67,9 @@ class MandarinReader:
     def _could_hold(self, outer: Place, inner: Place) -> bool:
         names = self.characters.names
         holder, held = split_address(outer.span, names)[-1].text, split_address(inner.span, names)[0].text
-        return names.has_in(held, holder) or (
-            names.listed_as(held) is None and names.listed_as(holder) is not None
-        )
+        if names.listed_as(held):
+            return names.has_in(held, holder)
+        return bool(inner.type and names.listed_as(holder))
 
 
 def _described(place: Place, text: str) -> Place:

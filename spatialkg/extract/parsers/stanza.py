@@ -12,6 +12,7 @@ from typing import Any
 from spatialkg.errors import InputError, MissingExtraError
 from spatialkg.extract.annotation import Document, Place, Span
 from spatialkg.extract.findings import Mentions, Parse
+from spatialkg.extract.languages import primary_language
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer
 
@@ -122,6 +123,7 @@ def _pipeline(folder: Path, language: str) -> Any:
     stanza = _stanza()
     try:
         resources = stanza.resources.common.load_resources_json(str(folder))
+        language = language.lower() if language.lower() in resources else primary_language(language)
         if not (listed := stanza.resources.common.get_language_resources(resources, language)):
             raise InputError(f"Stanza has no models for the language {language!r}", folder)
         processors = [name for name in _PROCESSORS if name in listed["packages"]["default"]]

@@ -1,7 +1,7 @@
 import itertools
 import json
+import math
 
-import numpy as np
 import pycrfsuite
 import pytest
 from hypothesis import given
@@ -34,18 +34,27 @@ def spans(crf, text):
     st.fixed_dictionaries(dict.fromkeys("ab", ROWS)),
     st.lists(st.lists(st.sampled_from("abc"), unique=True), min_size=1, max_size=3),
 )
-def test_marginals_equal_a_sum_over_all_taggings(transitions, weights, features):
-    expected = np.zeros((len(features), len(TAGS)))
+def test_a_spans_probability_is_a_sum_over_all_taggings(transitions, weights, features):
+    odds = {}
     for tags in itertools.product(TAGS, repeat=len(features)):
         score = sum(transitions[a][b] for a, b in itertools.pairwise(tags))
         score += sum(
-            weights[name][tag] for names, tag in zip(features, tags, strict=True) for name in {*names} - {"c"}
+            weights[name][tags[at]] for at, names in enumerate(features) for name in {*names} - {"c"}
         )
-        expected[range(len(tags)), [TAGS.index(tag) for tag in tags]] += np.exp(score)
-    assert CRF(transitions, weights).marginals(features) == pytest.approx(expected / expected[0].sum())
+        odds[tags] = math.exp(score)
+
+    def chance(first, end):
+        wanted = tuple(tags_of([Stretch("X", 0, end - first)], end - first))
+        return sum(value for tags, value in odds.items() if tags[first:end] == wanted) / sum(odds.values())
+
+    found = CRF(transitions, weights).find(features, least=0)
+    assert [one.confidence for one in found] == pytest.approx([chance(one.first, one.end) for one in found])
+    best = max(itertools.starmap(chance, itertools.combinations(range(len(features) + 1), 2)))
+    assert max(one.confidence for one in found) == pytest.approx(best)
+    assert all(a.end <= b.first for a, b in itertools.pairwise(found))
 
 
-def test_a_saved_model_gives_the_marginals_of_crfsuite(tmp_path):
+def test_a_saved_model_gives_the_probability_of_crfsuite(tmp_path):
     corpus = [example(text) for text in ("in NEW YORK CITY now", "in LIMA", "a new car", "york won")] * 3
     trainer = pycrfsuite.Trainer(verbose=False)
     trainer.set_params({"c1": 0.05, "c2": 0.05, "max_iterations": 50, "feature.possible_transitions": True})
@@ -54,11 +63,10 @@ def test_a_saved_model_gives_the_marginals_of_crfsuite(tmp_path):
     trainer.train(str(tmp_path / "oracle"))
     oracle = pycrfsuite.Tagger()
     oracle.open(str(tmp_path / "oracle"))
-    oracle.set(features := example("a car in new york")[0])
+    oracle.set(features := example("a car in lima")[0])
     fit_crf(corpus).save(tmp_path / "crf.json")
-    crf = CRF.load(tmp_path / "crf.json")
-    expected = [[oracle.marginal(tag, at) for tag in crf.tags] for at in range(len(features))]
-    assert crf.marginals(features) == pytest.approx(np.array(expected), abs=0.005)
+    (found,) = CRF.load(tmp_path / "crf.json").find(features)
+    assert found.first == 3 and found.confidence == pytest.approx(oracle.marginal("S-X", 3), abs=0.002)
 
 
 def test_any_characters_may_name_a_feature():

@@ -32,7 +32,7 @@ def names(annotation):
 
 def test_the_command_takes_places_and_trees_from_stanza(installed):
     text = "Anna sieht Wien. Köln liegt in Deutschland."
-    result = CliRunner().invoke(group, ["tag", "-", "--parser", "stanza", "--lang", "de"], input=text)
+    result = CliRunner().invoke(group, ["tag", "-", "--parser", "stanza", "--lang", "de-AT"], input=text)
     record = json.loads(result.stdout)
     places = [(text[place["start"] : place["end"]], place["country"]) for place in record["places"]]
     assert places == [("Wien", "AT"), ("Köln", "DE"), ("Deutschland", "DE")]
