@@ -70,7 +70,8 @@ def check(records: "Records", *, possible: bool = False) -> list[Report]:
 
 def _report(conflict: Conflict) -> Report:
     claims = sorted(conflict.claims, key=lambda claim: claim.iri not in conflict.disputed)
-    evidence = tuple(evidence_of(claim, disputed=claim.iri in conflict.disputed) for claim in claims)
+    worded = (evidence_of(claim, disputed=claim.iri in conflict.disputed) for claim in claims)
+    evidence = tuple({str(each): each for each in worded}.values())  # One sentence may say a thing twice.
     if any(isinstance(claim, LocationClaim) for claim in claims):
         return Report(
             "whereabouts", evidence, ("These cannot hold of one individual at one time.",), conflict.possible

@@ -18,7 +18,7 @@ _WORDS = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encod
 _GRAMMATICAL, _PRONOUNS, _PARTICLES = (
     set(_WORDS[key].split()) for key in ("grammatical", "pronouns", "particles")
 )
-_WIDER = _WORDS["wider"]
+_OTHER_SENSES = _WORDS["other_senses"]
 
 KINDS = {
     noun.replace("_", " "): frozenset(Kind[kind.upper()] for kind in kinds.split())
@@ -65,8 +65,7 @@ class Name:
             each
             for each in self.candidates
             if each.prominence >= self.candidates[0].prominence - _COMPARABLE
-            or (each.prominence >= _FAMOUS and each.is_a(Kind.REGION, Kind.ISLAND))
-            or (each.prominence >= _FAMOUS and each.is_a(*_LISTED) and each.primary)
+            or (each.primary and each.prominence >= _FAMOUS and each.is_a(*_LISTED, Kind.REGION, Kind.ISLAND))
         )
 
     @property
@@ -145,15 +144,14 @@ class Names:
         return Name(phrase, found, settled, features=tuple(unmeant))
 
     def _entries(self, text: str) -> list[Bearer]:
-        matches = [m for m in self._knowledge.gazetteer.lookup(text) if m.kind is not NameKind.DEMONYM]
-        matches += (
-            self._knowledge.gazetteer.lookup(_WIDER[text.lower()])[:1] if text.lower() in _WIDER else ()
-        )
+        lookup = self._knowledge.gazetteer.lookup
+        matches = [match for match in lookup(text) if match.kind is not NameKind.DEMONYM]
         main = max((m.prominence for m in matches if m.kind is NameKind.PRIMARY), default=0)
         # An alias yields to a famous main name (Gold Coast was Ghana), or to one in full ("Nevada County").
         full = main > 0 and _WITH_NOUN[1].fullmatch(text)
         ceiling = main - _COMPARABLE - 0.1 if main >= _FAMOUS or full else math.inf
-        bearers = []
+        senses = (match.entry for other in _OTHER_SENSES.get(text.lower(), ()) for match in lookup(other)[:1])
+        bearers = [Bearer(entry.iri, entry.name, main - _COMPARABLE / 2, entry) for entry in senses]
         for match in matches:
             entry, alias = match.entry, match.kind is NameKind.ALTERNATE
             called = entry.prominence >= _FAMOUS or fold(text) in fold(entry.name)

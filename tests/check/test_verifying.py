@@ -71,6 +71,10 @@ def test_a_missing_namesake_refutes_only_a_dominant_name():
     assert verdict("Springfield is in Portugal").verdict is Outcome.UNKNOWN
 
 
+def test_a_wide_region_does_not_stand_in_for_the_country_whose_name_is_its_alias():
+    assert verdict("Lahore is in India").verdict is Outcome.REFUTED
+
+
 def test_a_county_of_the_same_name_does_not_stand_in_for_a_state():
     assert verdict("Truckee is in Nevada County").verdict is Outcome.SUPPORTED
     assert verdict("Truckee is in Nevada").verdict is not Outcome.SUPPORTED
@@ -78,7 +82,13 @@ def test_a_county_of_the_same_name_does_not_stand_in_for_a_state():
 
 @pytest.mark.parametrize(
     "claim",
-    ["Seattle is in WA", "Toronto is in CA", "Pyongyang is in Korea", "Brazil is in America"],
+    [
+        "Seattle is in WA",
+        "Toronto is in CA",
+        "Pyongyang is in Korea",
+        "Thessaloniki is in Macedonia",
+        "Brazil is in America",
+    ],
 )
 def test_a_claim_that_is_true_of_another_common_sense_of_its_container_is_not_refuted(claim):
     assert verdict(claim).verdict is not Outcome.REFUTED

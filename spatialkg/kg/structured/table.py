@@ -43,7 +43,8 @@ _SHAPE_COLUMNS = {
 def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
     """The claims of a table. One without a header has the columns subject, relation and object."""
     with source.open() as stream:
-        drawn = "wkt" in fields_of(stream, _SHAPE_COLUMNS, source=source.label, encoding=encoding)
+        fields = fields_of(stream, _CLAIM_COLUMNS | _SHAPE_COLUMNS, source=source.label, encoding=encoding)
+    drawn = "wkt" in fields and not fields >= set(_TRIPLE)
     with source.open() as stream:
         columns, required = (_SHAPE_COLUMNS, ("name", "wkt")) if drawn else (_CLAIM_COLUMNS, _TRIPLE)
         rows = list(

@@ -12,6 +12,7 @@ CLEAN = "subject,relation,object\nWard 1,NTPP,Zone A\nZone A,EC,Zone B\n"
         "\ufeff" + CLEAN.replace("\n", "\r\n").replace(",", ";"),
         "Our zones\n\nSource\tLink type\tTarget\nWard 1\tntpp\tZone A\n\t\t\nZONE  a\tec\tZone B\n",
         "object,subject,relation\nZone A,Ward 1,NTPP\nZone B,Zone A,EC\n",
+        CLEAN.replace("object", "object,geometry"),
         CLEAN.partition("\n")[2],
     ],
 )
