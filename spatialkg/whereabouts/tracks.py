@@ -143,13 +143,15 @@ class Track:
                 if _denies(sighting, period) and self._lies_in(place, seen)
                 else Certainty.UNK
             )
+        at_once = own and period and is_instant(own) and is_instant(period) and own.start == period.start
         if self._lies_in(seen, place):
-            if period is None or (own and (_covers(period, own) or _lasts_through(sighting, own, period))):
+            within = own and period and (_covers(period, own) or _lasts_through(sighting, own, period))
+            if period is None or within or at_once:
                 label = Certainty.CERT_YES if sighting.certain else Certainty.PROB_YES
                 return self._carried_up(sighting, place, label)
             return Certainty.UNK
         # Only an instant excludes another place: one can be in two towns on one day.
-        if own and period and is_instant(own) and is_instant(period) and own.start == period.start:
+        if at_once:
             apart = self._individual and self.knowledge.relation(seen, place) <= rcc8.DISCRETE
             return denial(sighting.claim.during) if apart and is_yes(sighting.claim.during) else Certainty.UNK
         return Certainty.UNK

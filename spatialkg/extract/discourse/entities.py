@@ -105,7 +105,7 @@ class Cast:
         def is_person(word: Word, name: Name) -> bool:
             short = len(name.parts) == 1 and name.parts[0] in ends
             return word.xpos != "NNPS" and (
-                votes[name.parts] > 0 or short or (not word.kind and bool(name.gender))
+                votes[name.parts] > 0 or short or (word.kind != "organization" and bool(name.gender))
             )
 
         people = full_names(name for word, name in heads if is_person(word, name))

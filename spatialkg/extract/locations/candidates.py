@@ -121,7 +121,9 @@ def prepositions_of(sentence: Sentence, word: Word) -> set[str]:
 def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
     prepositions = prepositions_of(sentence, word)
     parent = sentence.parent(word)
-    beside = [*sentence.children(word, "advmod"), *([parent] if parent else [])]
+    first = noun_phrase(sentence, word, preposition=True)[0]
+    before = [each for each in sentence.words[max(first - 1, 0) : first] if prepositions & {"of", "from"}]
+    beside = [*sentence.children(word, "advmod"), *before, *([parent] if parent else [])]
     if prepositions & _LISTS["apart"] or any(each.lemma in _LISTS["beside"] for each in beside):
         part = parent and prepositions == {"of"} and (mention := places.get(word)) and mention.mod
         yield from _ties(sentence, parent, places) if parent and part else ()
@@ -260,6 +262,9 @@ def _arguments(sentence: Sentence, event: Word) -> Iterator[Word]:
     clause = sentence.words[event.head] if event.relation == "cop" else event
     yield from sentence.children(clause, "nsubj", "obj", "obl:agent")
     yield from sentence.children(event, "nmod:poss")
+    if clause.relation == "xcomp" and clause is not event:  # "claimed to be in Lima"
+        governor = sentence.words[clause.head]
+        yield from sentence.children(governor, "obj") or sentence.children(governor, "nsubj")
     participle = clause.relation == "advcl" and clause.xpos in ("VBG", "VBN")
     if (participle or (clause.relation == "conj" and clause.upos == "VERB")) and not sentence.children(
         clause, "nsubj"

@@ -10,12 +10,16 @@ from spatialkg.extract.syntax import Sentence
 __all__ = ["entailed_labels"]
 
 _CLASSES = tomllib.loads(files(__package__).joinpath("verbs.toml").read_text(encoding="utf-8")).values()
+_PASSING = (Certainty.PROB_NO, Certainty.PROB_YES, Certainty.PROB_NO)
 _BY_VERB = {verb: each for each in _CLASSES for verb in each["verbs"].split()}
 
 
 def entailed_labels(sentence: Sentence, candidate: Candidate) -> list[Certainty] | None:
-    """The labels for each anchor, if the entity is the patient of a listed verb and the place is its own."""
+    """The labels for each anchor: for the patient of a listed verb at its place, and for a way "via"."""
     verb, entity, place = candidate.event, candidate.entity, candidate.place
+    negated = any(child.lemma in ("not", "never", "no") for child in sentence.children(verb, "advmod"))
+    if "via" in prepositions_of(sentence, place) and not negated:
+        return list(_PASSING)
     if (
         not (meaning := _BY_VERB.get(verb.lemma))
         or verb.upos != "VERB"
@@ -27,7 +31,6 @@ def entailed_labels(sentence: Sentence, candidate: Candidate) -> list[Certainty]
     undergoes = (patient.head == verb.index and patient.deprel in ("obj", "nsubj:pass")) or (
         passive and verb.relation == "acl" and verb.head == patient.index
     )
-    negated = any(child.lemma in ("not", "never", "no") for child in sentence.children(verb, "advmod"))
     first, end = noun_phrase(sentence, place)
     nouns = {word.lemma for word in sentence.words[first:end]}
     fitting = "places" not in meaning or not nouns.isdisjoint(meaning["places"].split())

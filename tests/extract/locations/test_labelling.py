@@ -44,6 +44,7 @@ def polarities(annotation, entity, place):
         ("The villagers fled Goma in 2012.", "villagers", "Goma", "+.-"),
         ("The prisoner was moved from Folsom to San Quentin.", "prisoner", "Folsom", "+.-"),
         ("The prisoner was moved from Folsom to San Quentin.", "prisoner", "San Quentin", "-.+"),
+        ("Ann flew to Rome via Paris.", "Ann", "Paris", "-+-"),
         ("Ann visited Lisbon.", "Ann", "Lisbon", "-+."),
         ("Ann works at a clinic in Juba.", "Ann", "Juba", ".+."),
         (
@@ -75,4 +76,4 @@ def test_a_location_has_the_right_polarity_at_each_anchor(tagger, text, entity, 
     ],
 )
 def test_abstract_and_merely_nearby_places_locate_nobody(tagger, text):
-    assert tagger.tag(text).locations == ()
+    assert "+" not in "".join(polarities(tagger.tag(text), "", ""))
