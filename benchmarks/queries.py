@@ -12,6 +12,7 @@ import itertools
 import json
 import random
 import re
+import signal
 import statistics
 import subprocess
 import sys
@@ -36,6 +37,7 @@ from tests.kg.notation import GAZETTEER, Note, day
 SAMPLES = 30
 RIVAL_DOCUMENTS = 100
 RIVAL_SAMPLES = 3
+RIVAL_SECONDS = 3
 CLIENTS = 16
 Calls = dict[str, list[dict[str, str]]]
 
@@ -154,7 +156,18 @@ def latency(graph: SpatialGraph) -> None:
 
 def rival(graph: SpatialGraph) -> None:
     snapshot, theirs = graph.snapshot, graph.to_rdflib()
-    cpu_timed = partial(timed, clock=time.process_time)
+    cpu_timed = partial(timed, clock=time.thread_time)
+
+    def rdflib_rows(text: str) -> int | None:
+        signal.signal(signal.SIGPROF, signal.default_int_handler)
+        signal.setitimer(signal.ITIMER_PROF, RIVAL_SECONDS)
+        try:
+            return len(theirs.query(text, initNs=snapshot.prefixes))
+        except KeyboardInterrupt:
+            return None
+        finally:
+            signal.setitimer(signal.ITIMER_PROF, 0)
+
     print(f"\nCPU time in one process, {len(theirs):,} triples")
     print("| query | spatialkg ms | rdflib ms | ratio |\n|---|--:|--:|--:|")
     for name, samples in calls(snapshot, RIVAL_SAMPLES).items():
@@ -162,12 +175,16 @@ def rival(graph: SpatialGraph) -> None:
             continue
         times = []
         for text in map(library()[name].bind, samples):
+            evaluate(snapshot, text)  # rdflib's graph is in memory, so let ours be in the cache.
             ours, found = cpu_timed(lambda text: list(evaluate(snapshot, text)), text)
-            other, expected = cpu_timed(lambda text: list(theirs.query(text, initNs=snapshot.prefixes)), text)
-            assert len(found) == len(expected), text
+            other, count = cpu_timed(rdflib_rows, text)
+            assert count in (None, len(found)), text
             times.append((ours, other))
+            if count is None:
+                break
         ours, other = map(statistics.median, zip(*times, strict=True))
-        print(f"| {name} | {ours:.1f} | {other:.0f} | {other / ours:.0f}x |", flush=True)
+        over = ">" * (count is None)
+        print(f"| {name} | {ours:.1f} | {over}{other:.0f} | {over}{other / ours:.0f}x |", flush=True)
 
 
 def load(graph: SpatialGraph, seconds: float) -> None:

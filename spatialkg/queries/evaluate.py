@@ -87,8 +87,7 @@ def execute(
     exempt = inventories(query) if entailment == Entailment.ASKED else set()
     try:
         body = query.body if entailment == Entailment.NONE else rewrite(query, engine, snapshot, exempt)
-        body = planned(body)
-        outcome = engine.run(text if body == query.body else str(body))
+        outcome = engine.run(str(planned(body)))
     except InputError:
         if not calls_service(query.body):
             engine.check(text)  # A syntax error should point at the author's lines, not the rewritten ones.

@@ -140,7 +140,13 @@ def inventories(query: Query) -> set[Pattern]:
     They dump, count or sample the store, and over the quadratic closure would have no usable answer.
     """
     nodes = list(walk(query.body))
-    if entailed_terms(query) or str(SKG.LocationFact) in terms(query.body):
+    kinds = {
+        node: kind
+        for node in nodes
+        if isinstance(node, Pattern)
+        and is_variable(kind := str(node.object if node.predicate == RDF_TYPE else node.predicate))
+    }
+    if not kinds or entailed_terms(query) or str(SKG.LocationFact) in terms(query.body):
         return set()
     uses: Counter[str] = Counter()
     tested: set[str] = set()
@@ -153,9 +159,6 @@ def inventories(query: Query) -> set[Pattern]:
                 uses.update(mentioned(node))
     return {
         node
-        for node in nodes
-        if isinstance(node, Pattern)
-        and is_variable(kind := node.object if node.predicate == RDF_TYPE else node.predicate)
-        and kind not in tested
-        and uses[str(kind)] == uses[node.subject] == uses[node.object] == 1
+        for node, kind in kinds.items()
+        if kind not in tested and uses[kind] == uses[node.subject] == uses[node.object] == 1
     }

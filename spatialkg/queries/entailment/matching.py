@@ -20,6 +20,9 @@ from spatialkg.queries.sparql.tree import Group, Pattern, Values, is_variable, m
 
 __all__ = ["Matches", "match_fact", "match_triple", "narrowest"]
 
+_FACTS_PER_PLACE = 50
+"""About how many entities it takes to have as many stored facts as one place."""
+
 
 @dataclass(frozen=True, slots=True)
 class Matches:
@@ -57,6 +60,8 @@ def match_fact(patterns: Sequence[Pattern], context: Context, unstored: Unstored
         wanted[name] = values
         if not possible:
             known[pattern.object] = values
+    if 0 < len(wanted.get(ENTITY, ())) <= _FACTS_PER_PLACE * len(wanted.get(PLACE, ())):
+        known = {p.object: known.get(p.object) for p in patterns if p.predicate == ENTITY}
     subjects = known[patterns[0].subject] = context.candidates(patterns[0].subject)
     return Matches(
         _solutions(patterns, unstored.counted(unstored.facts(subjects, wanted), len(patterns))),

@@ -46,6 +46,7 @@ from spatialkg.queries.sparql.tree import (
     mentioned,
     outermost_groups,
     terms,
+    walk,
 )
 
 __all__ = ["rewrite"]
@@ -58,6 +59,8 @@ def rewrite(query: Query, engine: Engine, snapshot: Snapshot, exempt: set[Patter
 
     Unstored triples count as part of the graph of inferences. Patterns in ``exempt`` do not see them.
     """
+    if not any(isinstance(node, Pattern) and could_match(node) for node in walk(query.body)):
+        return query.body
     graph = snapshot.graphs.inferred.value
     scope = _Scope(Context(engine), entailed=engine.dataset is None or graph in engine.dataset.default)
 

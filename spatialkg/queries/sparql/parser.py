@@ -78,6 +78,7 @@ class _Parser:
         self._hidden = "?_" + max(re.findall(r"[?$](_+)", text), key=len, default="")
         self._fresh = (f"{self._hidden}{number}" for number in itertools.count(1))
         self._blanks: dict[str, str] = {}
+        self._written: dict[str, str] = {}
         self._parts = 0
 
     def query(self) -> Query:
@@ -134,7 +135,8 @@ class _Parser:
         select = Select(head, where, modifiers, self._values() if self._in.skip("VALUES") else None)
         if not select.selects_all or not select.columns:
             return select
-        written = [name for name in select.columns if not name.startswith(self._hidden)]
+        columns = set(select.columns)
+        written = [name for name in self._written if name in columns]
         return replace(select, head=Words((*head.parts[:-1], *(written or [f"{self._hidden}0"]))))
 
     def _group(self) -> Group:
@@ -313,7 +315,8 @@ class _Parser:
         if kind in _NAMES:
             return self._iri()
         if kind is Kind.VARIABLE:
-            return "?" + self._in.take().text[1:]
+            variable = "?" + self._in.take().text[1:]
+            return self._written.setdefault(variable, variable)
         if kind is Kind.NUMBER or self._in.at("TRUE", "FALSE"):
             return self._in.take().text.lower()
         literal = self._in.take_kind(Kind.STRING, "a variable, an IRI or a literal").text

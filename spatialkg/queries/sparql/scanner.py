@@ -56,6 +56,7 @@ _TERMINALS = {
     Kind.MARK: r"\^\^|&&|\|\||[<>!]=|.",
     Kind.END: r"\Z",
 }
+_KINDS = {kind.value: kind for kind in Kind}
 _TOKEN = re.compile(
     r"(?:[ \t\r\n]|\#[^\r\n]*+)*+(?:"
     + "|".join(f"(?P<{kind}>{rule})" for kind, rule in _TERMINALS.items())
@@ -75,7 +76,7 @@ class Scanner:
     def _read(self, position: int) -> Token:
         match = _TOKEN.match(self._text, position)
         assert match and match.lastgroup
-        return Token(Kind(match.lastgroup), match[match.lastgroup], match.start(match.lastgroup))
+        return Token(_KINDS[match.lastgroup], match[match.lastgroup], match.start(match.lastgroup))
 
     def take(self) -> Token:
         """Move past the next terminal, and return it."""
@@ -91,7 +92,7 @@ class Scanner:
 
     def at(self, *expected: str) -> bool:
         """Whether one of these marks or keywords (given in capitals) comes next."""
-        return self.next.kind in (Kind.MARK, Kind.WORD) and self.next.text.upper() in expected
+        return self.next.text.upper() in expected  # No other kind of terminal is spelled like one.
 
     def skip(self, *expected: str) -> bool:
         """Move past one of these marks or keywords, if it comes next."""

@@ -6,6 +6,8 @@ steps of sequence paths, become variables of their own; ``SELECT *`` is spelled 
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import Any
 
 __all__ = [
     "Bind",
@@ -205,33 +207,39 @@ class Query:
         return str(self.body.head.parts[0])
 
 
-def _children(node: Node) -> Iterable["Node | str | None"]:
-    match node:
-        case Pattern():
-            return node.subject, node.predicate, node.object
-        case Words(parts) | Path(_, parts) | Group(parts) | Union(parts):
-            return parts
-        case Filter(words) | Bind(words):
-            return (words,)
-        case Values():
-            return node.variables
-        case Clause():
-            return node.term, node.group
-        case Select():
-            return node.head, node.where, node.modifiers, node.values
+_CHILDREN: dict[type, Callable[[Any], Iterable[Node | str | None]]] = {
+    Pattern: attrgetter("subject", "predicate", "object"),
+    Words: attrgetter("parts"),
+    Path: attrgetter("parts"),
+    Group: attrgetter("elements"),
+    Union: attrgetter("groups"),
+    Filter: lambda node: (node.condition,),
+    Bind: lambda node: (node.assignment,),
+    Values: attrgetter("variables"),
+    Clause: attrgetter("term", "group"),
+    Select: attrgetter("head", "where", "modifiers", "values"),
+}
 
 
-def walk(node: Node) -> Iterator[Node]:
+def _unfolded(node: Node) -> tuple[list[Node], set[str]]:
+    nodes, words = [node], set()
+    for inner in nodes:  # The list grows as it is read.
+        for child in _CHILDREN[type(inner)](inner):
+            if isinstance(child, str):
+                words.add(child)
+            elif child is not None:
+                nodes.append(child)
+    return nodes, words
+
+
+def walk(node: Node) -> list[Node]:
     """A node and all the nodes in it."""
-    yield node
-    for child in _children(node):
-        if child is not None and not isinstance(child, str):
-            yield from walk(child)
+    return _unfolded(node)[0]
 
 
 def outermost_groups(node: Node) -> Iterator[Group]:
     """The groups in a node that lie in no other of its groups."""
-    for child in _children(node):
+    for child in _CHILDREN[type(node)](node):
         if isinstance(child, Group):
             yield child
         elif child is not None and not isinstance(child, str):
@@ -260,12 +268,12 @@ def mapped(element: Element, group: Callable[[Group], Group]) -> Element:
 
 def terms(node: Node) -> set[str]:
     """The terms and words in a node, but for the cells of inline data."""
-    return {child for inner in walk(node) for child in _children(inner) if isinstance(child, str)}
+    return _unfolded(node)[1]
 
 
 def mentioned(node: Node) -> set[str]:
     """The variables that appear anywhere in a node."""
-    return set(filter(is_variable, terms(node)))
+    return {term for term in terms(node) if term[:1] == "?"}
 
 
 def calls_service(node: Node) -> bool:

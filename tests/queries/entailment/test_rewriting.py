@@ -49,8 +49,8 @@ def closure(world):
 def bag(outcome):
     if isinstance(outcome, QueryBoolean):
         return bool(outcome)
-    names = getattr(outcome, "variables", None)
-    return names, Counter(tuple(map(str, row)) for row in outcome)
+    names = sorted(variable.value for variable in getattr(outcome, "variables", ()))
+    return names, Counter(tuple(str(row[key]) for key in names or range(len(row))) for row in outcome)
 
 
 def answer(world, query, **options):

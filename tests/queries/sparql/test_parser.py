@@ -68,8 +68,10 @@ def answer(text):
     outcome = STORE.query(text, prefixes=NAMES)
     if isinstance(outcome, QueryBoolean):
         return bool(outcome)
-    rows = Counter(tuple("blank" if str(term)[0] == "_" else str(term) for term in row) for row in outcome)
-    return rows and (getattr(outcome, "variables", None), rows)
+    names = sorted(variable.value for variable in getattr(outcome, "variables", ()))
+    cells = ([str(row[key]) for key in names or range(3)] for row in outcome)
+    rows = Counter(tuple("blank" if cell[0] == "_" else cell for cell in row) for row in cells)
+    return rows and (names, rows)
 
 
 @pytest.mark.parametrize("text", QUERIES + [f"SELECT ({e} AS ?v) {{ ?s :when ?t }}" for e in EXPRESSIONS])
@@ -77,6 +79,10 @@ def test_a_query_written_back_and_planned_has_the_same_answer(text):
     body = parse_query(text, NAMES).body
     assert answer(text)
     assert answer(str(body)) == answer(str(planned(body))) == answer(text)
+
+
+def test_star_gives_the_variables_in_the_order_written():
+    assert parse_query("SELECT * { ?s ?p [ :q ?o ] }", NAMES).body.columns == ["?s", "?p", "?o"]
 
 
 def test_dataset_clauses_are_set_apart():
