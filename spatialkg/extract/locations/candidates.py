@@ -101,7 +101,12 @@ class _Tie(NamedTuple):
 
 
 def _is_physical(sentence: Sentence, word: Word) -> bool:
-    """Not so in "in the docket", "sold it to the city" or "named after Lima"."""
+    """Not so in "in the docket", "sold it to the city" or "made in-house"."""
+    if word.upos == "NOUN" and [each.lemma for each in sentence.words[: word.index][-2:]] in (
+        ["in", "-"],
+        ["on", "-"],
+    ):
+        return False
     if word.kind in ("organization", "person") and noun_type(word.lemma) != "FAC":
         return word.upos == "PROPN" or not prepositions_of(sentence, word).isdisjoint(("in", "at", "inside"))
     return word.upos == "PROPN" or word.kind not in ("abstract", "time")
@@ -211,7 +216,8 @@ def _event_of(sentence: Sentence, head: Word) -> Word:
 
 def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
     """Those in the event itself and the people in the clauses next to it, each with ``Candidate.direct``."""
-    found = [(tie.holder, True)] if tie.holder else []
+    # "A pupil at the school was crowned" says where he belongs, and not where he was at the time.
+    found = [(tie.holder, tie.shared)] if tie.holder else []
     if tie.shared:
         direct = tie.holder is None or tie.holder.kind in ("event", "place", "organization")
         # The agent of "was taken to Lima by a guard" need not go along.

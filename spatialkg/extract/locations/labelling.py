@@ -17,7 +17,7 @@ _LABELS = list(Certainty)
 # The probabilities needed: that the question makes sense at all, of a yes or a no, and of its certainty.
 _PLACED = 0.97
 _POLAR = 0.6
-_CERTAIN = 0.65
+_CERTAIN = 0.8
 
 
 def ranges_of(sentence: Sentence, candidate: Candidate) -> tuple[Range, Range, Range]:
