@@ -20,21 +20,17 @@ _LABELS = {Anchor.BEFORE: SKG.labelBefore, Anchor.DURING: SKG.labelDuring, Ancho
 _DATE_TYPES = {len("2021"): XSD.gYear, len("2021-05"): XSD.gYearMonth, len("2021-05-03"): XSD.date}
 
 
-def document_graph(contents: Contents) -> str:
-    """The graph as N-Quads."""
+def document_graph(contents: Contents) -> Iterator[str]:
+    """The graph as N-Quads, a node at a time."""
     graph = NamedNode(contents.iri)
-    parts = [describe(contents.iri, graph, _document(contents))]
+    yield describe(contents.iri, graph, _document(contents))
     for node, properties in _members(contents):
-        parts.append(describe(node, graph, [(SKG.document, graph), *properties]))
+        yield describe(node, graph, [(SKG.document, graph), *properties])
     for name, site in contents.sites.items():
         if site.scope is Scope.DOCUMENT:
-            parts.append(
-                geometry(name, f"{name}-geometry", site.wkt or point(site.node.lat, site.node.lon), graph)
-            )
-    for period in dict.fromkeys(each.event.period for each in contents.events.values()):
-        if period:
-            parts += (describe(node, graph, properties) for node, properties in _interval(contents, period))
-    return "".join(parts)
+            yield geometry(name, f"{name}-geometry", site.wkt or point(site.node.lat, site.node.lon), graph)
+    for period in filter(None, dict.fromkeys(each.event.period for each in contents.events.values())):
+        yield from (describe(node, graph, properties) for node, properties in _interval(contents, period))
 
 
 def _document(contents: Contents) -> Iterator[Property]:

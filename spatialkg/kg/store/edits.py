@@ -1,5 +1,6 @@
 """Changes to the RDF store, gathered so that they can be loaded in bulk."""
 
+from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store
@@ -65,6 +66,11 @@ class Edits:
         self._size += len(lines)
         if self._eager and self._size > min(_LARGEST_BATCH, max(_FIRST_BATCH, self._loaded // 4)):
             self._start()
+
+    def extend(self, parts: Iterable[str]) -> None:
+        """Add N-Quads that may be too many for one batch."""
+        for lines in parts:
+            self.insert(lines)
 
     def replace(self, quads: list[Quad], lines: str) -> None:
         """Turn ``quads`` into ``lines``, leaving alone what they have in common."""

@@ -75,7 +75,8 @@ class Revision:
             )
         self._entered[iri] = Whereabouts.of(contents)
         if self._edits:
-            self._edits.insert(document_graph(contents) + "".join(order.lines(self._graphs)))
+            self._edits.extend(document_graph(contents))
+            self._edits.extend(order.lines(self._graphs))
         return iri
 
     def remove(self, iri: str) -> None:
@@ -182,9 +183,9 @@ class Revision:
         facts = LocationFacts(records, pairs, disputed)
         for document in self._relocated(pairs.moved, disputed) - self._entered.keys():
             self._erase_locations(edits, document)
-            edits.insert("".join(facts.lines(Whereabouts.of(records.contents(document)))))
+            edits.extend(facts.lines(Whereabouts.of(records.contents(document))))
         for whereabouts in self._entered.values():
-            edits.insert("".join(facts.lines(whereabouts)))
+            edits.extend(facts.lines(whereabouts))
         accepted, disputes = self._graphs.accepted, self._graphs.disputes
         edits.replace(edits.find(None, OWL.sameAs, None, accepted), identity_graph(self._db, accepted))
         if units.contested or clashes != self._clashes_before:

@@ -1,6 +1,8 @@
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 import zipfile
 from contextlib import closing
 from dataclasses import replace
@@ -154,3 +156,21 @@ def test_a_store_of_format_1_opens_and_can_be_changed(tmp_path):
     assert graph.documents()[-1].corrected
     assert "clinic" in values(add(graph, Note("new").link("hut", "IN", "Iceland")), query)
     assert "hut" in values(graph, query)
+
+
+CRASH = """
+import itertools, os, sys
+from spatialkg import SpatialGraph
+from spatialkg.kg.store import folder
+syncs = itertools.count(1)
+folder._sync = lambda path: next(syncs) == int(sys.argv[2]) and os._exit(9)
+SpatialGraph(sys.argv[1]).remove("a")
+"""
+
+
+@pytest.mark.parametrize(("step", "committed"), [(1, False), (4, False), (5, True)])
+def test_a_crash_while_committing_leaves_the_old_graph_or_the_new(tmp_path, step, committed):
+    before = quads(add(SpatialGraph(tmp_path), CLINIC))
+    assert subprocess.run([sys.executable, "-c", CRASH, tmp_path, str(step)], check=False).returncode == 9
+    assert quads(SpatialGraph(tmp_path)) == (set() if committed else before)
+    assert (quads(add(SpatialGraph(tmp_path), CLINIC)), generations(tmp_path)) == (before, 1)
