@@ -1,5 +1,7 @@
 """The ``spatialkg`` command. Each module here that defines ``command`` is one subcommand."""
 
+import atexit
+import gc
 import os
 import pkgutil
 import sys
@@ -61,4 +63,7 @@ def group() -> None:
 def main() -> None:
     """Run the command line."""
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Collections during imports and at exit would cost a short command a quarter of its time.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     group(prog_name="spatialkg")

@@ -112,6 +112,10 @@ def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int])
 def _is_placed(sentence: Sentence, word: Word, places: set[int], plainly: bool = True) -> bool:
     """Whether the sentence sets ``word`` off from one of ``places``, or, ``plainly``, in one."""
     phrases = sentence.children(word, "nmod", "advmod")
+    if word.relation == "obj":  # In "found a wreck 5 km east of Bari" the tree gives the offset to the verb.
+        verb = sentence.words[word.head]
+        offsets = sentence.children(verb, "advmod")
+        phrases = [*phrases, *(one for one in offsets if sentence.subtree(one)[0].index == word.index + 1)]
     if word.relation == "nsubj" and (predicate := sentence.parent(word)):
         if sentence.children(predicate, "cop"):
             phrases = [*phrases, predicate]

@@ -46,7 +46,16 @@ def revise_names(analyses: Iterable[Analysis], gazetteer: Gazetteer) -> Iterator
         for analysis, sentence, found in zip(stretch, evidence.sentences, evidence.found, strict=True):
             kept = [one for one in found if evidence.upholds(sentence, *one)]
             added = list(evidence.overlooked(sentence, kept))
+            for head in (sentence.head_of(first, end) for first, end in added):
+                analysis = _as_place(analysis, head)
             yield _with_names(analysis, evidence.mended(sentence.words, kept + added) if added else kept)
+
+
+def _as_place(analysis: Analysis, head: Word) -> Analysis:
+    if head.upos == "ADJ":
+        return analysis
+    words = (replace(head, upos="PROPN", kind="place") if word is head else word for word in analysis.words)
+    return replace(analysis, words=tuple(words))
 
 
 def _with_names(analysis: Analysis, ranges: Sequence[Range]) -> Analysis:
@@ -119,8 +128,8 @@ class _Evidence:
         if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
             return False
         word = words[end]
-        if word.text.isdigit():
-            return word.head == first and not self._listed(words[first:end])
+        if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
+            return word.head == first and noun_type(words[first].lemma) is not None
         completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
         return _is_capitalised(word) and (
             word.text.lower() in _LISTS["name_endings"]
@@ -156,7 +165,7 @@ class _Evidence:
         """The listed names that the network missed, longest first at each word."""
         words, taken = sentence.words, {index for first, end in found for index in range(first, end)}
         for first, word in enumerate(words):
-            if first in taken or not word.text[0].isupper() or word.upos not in ("PROPN", "ADJ"):
+            if first in taken or not _is_capitalised(word):
                 continue
             for end in range(min(first + _LONGEST, len(words)), first, -1):
                 free = _is_capitalised(words[end - 1]) and taken.isdisjoint(range(first, end))
@@ -172,11 +181,12 @@ class _Evidence:
         if self._people[key] > self._places[key] // 2 or not (matches := self._gazetteer.lookup(name)):
             return False
         head = sentence.head_of(first, end)
-        if self._places[key]:
+        if self._places[key] and head.upos != "NOUN":
             demonym = self._gazetteer.is_demonym(name)
             return head.upos == "ADJ" if demonym else self.upholds(sentence, first, end)
         neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
-        if head.upos != "PROPN" or any(word.upos == "PROPN" for word in neighbours):
+        proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
+        if not proper or any(word.upos == "PROPN" for word in neighbours):
             return False
         match = matches[0]
         if words[first].text.isupper() and len(words[first].text) > 3:

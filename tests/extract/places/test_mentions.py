@@ -73,5 +73,22 @@ def test_a_person_in_a_town_is_no_place(tagger, name):
     assert list(mentions(tagger, f"{name} is in Kisumu.")) == ["Kisumu"]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Kenya contains Kisumu.", ["Kenya", "Kisumu"]),
+        ("Divers found a wreck 12 km southwest of Bari.", ["wreck", "Bari"]),
+        ("The pump outside the barn is broken.", ["pump", "barn"]),
+        ("Block A is in Cuba.", ["Block A", "Cuba"]),
+    ],
+)
+def test_both_ends_of_a_stated_relation_are_places(tagger, text, expected):
+    assert list(mentions(tagger, text)) == expected
+
+
+def test_a_town_that_reads_like_a_person_has_no_whereabouts(tagger):
+    assert not tagger.tag("Basel is not in Germany.").locations
+
+
 def test_a_surname_stays_a_person_through_the_document(tagger):
     assert list(mentions(tagger, "Ana Zamora is a nurse. Zamora is in Peru.")) == ["Peru"]
