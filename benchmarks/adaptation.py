@@ -3,13 +3,13 @@
 import argparse
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.learn.adaptation import Example, Method, adapt, combine, fit_crf
-from spatialkg.extract.learn.crf import CRF
+from spatialkg.extract.annotation import Annotation, Document, Span
+from spatialkg.extract.learn.adaptation import Method, adapt, combine, fit_crf
+from spatialkg.extract.learn.crf import CRF, Features
 from spatialkg.extract.learn.extents import examples, find_places
 from spatialkg.extract.learn.words import Words
 from spatialkg.extract.scoring import span_score
@@ -37,12 +37,23 @@ def corpus(data: Path, name: str, split: str) -> list[Annotation]:
     return documents
 
 
-def sentences(annotations: Sequence[Annotation], words: Words) -> list[Example]:
-    """Their examples, with one copy of each feature's name in memory."""
-    return [
-        ([list(map(sys.intern, one)) for one in features], tags)
-        for features, tags in examples(annotations, words)
-    ]
+class RememberedWords(Words):
+    """Splits each document, and describes each sentence, only once."""
+
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        super().__init__(gazetteer)
+        self._sentences: dict[str, list[list[Span]]] = {}
+        self._features: dict[tuple[str, ...], Features] = {}
+
+    def split(self, document: Document) -> Iterator[list[Span]]:
+        if document.text not in self._sentences:
+            self._sentences[document.text] = list(super().split(document))
+        return iter(self._sentences[document.text])
+
+    def features(self, units: Sequence[Span]) -> Features:
+        if (key := tuple(unit.text for unit in units)) not in self._features:
+            self._features[key] = [list(map(sys.intern, names)) for names in super().features(units)]
+        return self._features[key]
 
 
 def f1(crf: CRF, words: Words, test: Sequence[Annotation]) -> float:
@@ -55,13 +66,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
+    parser.add_argument("--sources", nargs="+", choices=SOURCES, default=SOURCES)
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=TARGETS)
     parser.add_argument(
         "--shares", nargs="+", type=float, default=[0.05, 0.25, 1], help="of the target's documents"
     )
     arguments = parser.parse_args()
-    words = Words(Gazetteer())
-    source = sentences([one for name in SOURCES for one in corpus(arguments.data, name, "train")], words)
+    words = RememberedWords(Gazetteer())
+    source = list(
+        examples((one for name in arguments.sources for one in corpus(arguments.data, name, "train")), words)
+    )
     source_crf = fit_crf(source)
     print("| target | documents | places | target only | source only | data merge | combination | augment |")
     print("|---" * 8 + "|")
@@ -71,7 +85,7 @@ def main() -> None:
         alone = f1(source_crf, words, test)
         for share in arguments.shares:
             documents = train[: max(1, round(share * len(train)))]
-            target = sentences(documents, words)
+            target = list(examples(documents, words))
             own = fit_crf(target)
             crfs = (
                 own,

@@ -45,12 +45,18 @@ class MandarinReader:
         if given:
             annotation = self._linked(annotation, given)
         else:
-            mentions = mentions or find_places(_load(), self.characters, document)
+            mentions = mentions or self._find(document)
             places = merged(find_coordinates(text), mentions.places)
             # A common noun is marked only where the text says where it is, or locates something by it.
             nouns = () if Form.NOM in mentions.forms else self._linked_nouns(annotation, places)
             annotation = self._linked(annotation, merged(places, nouns))
         return ground(annotation, self.characters.names, self._disambiguator, extend=not given)
+
+    def _find(self, document: Document) -> Mentions:
+        """Letters tell the CRF little, so a name in them stands only if the gazetteer has it."""
+        found, lookup = find_places(_load(), self.characters, document), self._disambiguator.gazetteer.lookup
+        places = (one for one in found.places if not one.span.text.isascii() or lookup(one.span.text))
+        return replace(found, places=tuple(places))
 
     def _linked(self, annotation: Annotation, places: Sequence[Place]) -> Annotation:
         described = tuple(_described(place, annotation.document.text) for place in places)

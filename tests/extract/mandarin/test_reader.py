@@ -131,3 +131,8 @@ def test_spans_match_any_text(tagger, parts):
     annotation = tagger.tag(text)
     for span in (*annotation.sentences, *(one.span for one in (*annotation.places, *annotation.signals))):
         assert span.text and span.text == text[span.start : span.end]
+
+
+def test_a_title_in_latin_letters_is_no_place(tagger):
+    places = tagger.tag("音乐剧《西区故事》（West Side Story）曾经在北京上演。").places
+    assert [place.span.text for place in places if place.span.text.isascii()] == []
