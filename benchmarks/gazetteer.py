@@ -55,9 +55,8 @@ def main() -> None:
     gazetteer = Gazetteer()
     print(f"lookup, uncached: {cpu_ms(lambda: list(map(gazetteer.lookup, names))) / len(names):.3f} ms")
     pairs = list(combinations([gazetteer.lookup(name)[0].entry for name in names[::100]], 2))
-    print(
-        f"relation, uncached: {cpu_ms(lambda: [gazetteer.relation(*each) for each in pairs]) / len(pairs):.3f} ms"
-    )
+    total = cpu_ms(lambda: [gazetteer.relation(*pair) for pair in pairs])
+    print(f"relation, uncached: {total / len(pairs):.3f} ms")
     with tempfile.TemporaryDirectory() as folder:
         dump, layer = Path(folder, "allCountries.txt"), Path(folder, "all.gaz")
         write_dump(dump, rows, names)
@@ -65,9 +64,8 @@ def main() -> None:
             [sys.executable, "-m", "spatialkg", "gazetteer", "import", dump, "-o", layer], check=True
         )
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        print(
-            f"import of {rows:,} rows ({dump.stat().st_size / 1e6:,.0f} MB): {usage.ru_utime + usage.ru_stime:.0f} s of CPU"
-        )
+        seconds = usage.ru_utime + usage.ru_stime
+        print(f"import of {rows:,} rows ({dump.stat().st_size / 1e6:,.0f} MB): {seconds:.0f} s of CPU")
         print(f"peak memory {usage.ru_maxrss / 1000:,.0f} MB, layer {layer.stat().st_size / 1e6:,.0f} MB")
         layered = Gazetteer([layer])
         print(

@@ -109,7 +109,7 @@ def main() -> None:
         print_row(name, [f"{100 * score(system, corpus).recall:.1f}" for corpus in corpora])
     print_row("CPU ms a document, cold caches", [f"{each:.1f}" for each in milliseconds])
     print()
-    print_row("precision / recall, entries only", CORPORA[:3])
+    print_row("precision / recall, entries only", CORPORA[:2])
     settings = [
         (Measure.ONE, None),
         *((measure, each) for measure, values in THRESHOLDS.items() for each in values),
@@ -118,7 +118,7 @@ def main() -> None:
         system = disambiguating(gazetteer, measure=measure, threshold=threshold, estimate=False)
         cells = [
             f"{100 * each.precision:.1f} / {100 * each.recall:.1f}"
-            for each in (score(system, corpus) for corpus in corpora[:3])
+            for each in (score(system, corpus) for corpus in corpora[:2])
         ]
         print_row(f"{measure.title()} <= {threshold}" if threshold else "No threshold", cells)
 

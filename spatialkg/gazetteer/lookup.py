@@ -134,6 +134,13 @@ class Gazetteer:
         rows = self._entries.first("SELECT geometry FROM shape WHERE id = ?", entry.number)
         return json.loads(rows[0][0]) if rows else None
 
+    def shapes(self, kind: Kind) -> Iterator[tuple[Entry, dict[str, Any]]]:
+        """Every shipped entry of a kind that has a shape, with its GeoJSON geometry."""
+        query = "SELECT id, geometry FROM shape JOIN entry USING (id) WHERE kind = ?"
+        for number, geometry in self._entries.layers[0].rows(query, list(Kind).index(kind)):
+            if entry := self._entries.get(number):
+                yield entry, json.loads(geometry)
+
     def base_map(self) -> dict[str, Any]:
         """A coarse GeoJSON FeatureCollection of the countries, with ``name`` and ``gazref``."""
         features: dict[str, Any] = json.loads(self._entries.layers[0].about("base_map"))

@@ -57,6 +57,9 @@ def respellings(name: str) -> Iterator[str]:
     if rest.strip() and (word := _SPELLING["initials"].get(fold(first))):
         yield fold(f"{word} {rest}")
     key = fold(name)
+    for word in _SPELLING["optional"]["words"]:
+        if key.find(word) > 0:
+            yield key.replace(word, "")
     for written, stored in _SPELLING["digraphs"].items():
         if written in key and len(key) > 5:
             yield key.replace(written, stored)

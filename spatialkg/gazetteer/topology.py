@@ -133,7 +133,11 @@ class Topology:
         if Trait.COMPLETE not in area.traits or not any(each.kind is Kind.COUNTRY for each in chain):
             return ANY
         linked = (other for other in self.entries.linked(area) if other.kind is Kind.COUNTRY)
-        return ANY if any(_may_hold(other, entry) for other in linked) else rcc8.DISCRETE
+        return (
+            ANY
+            if any(_may_hold(other, entry) or _may_hold(entry, other) for other in linked)
+            else rcc8.DISCRETE
+        )
 
     def _through_divisions(self, a: Entry, b: Entry) -> Relation:
         """Places in different divisions of one level are discrete, and apart unless those could border."""

@@ -76,7 +76,7 @@ def test_a_point_near_a_border_or_in_contested_land_has_no_certain_country(impor
 
 
 def test_a_table_as_a_spreadsheet_saves_it_reads_the_same(imported):
-    saved = "\ufeffOur sites\r\n\r\nPlace Name;Latitude;Longitude;Country;Pop\r\nÖde Camp;-22,5;17,25;NA;1.200\r\n"
+    saved = "\ufeffSites\r\n\r\nPlace Name;Latitude;Lng;Country;Pop\r\nÖde Camp;-22,5;17,25;NA;1.200\r\n"
     camp = imported("sites.csv", saved).dominant("Ode Camp")
     assert (camp.point, camp.country, camp.population) == ((-22.5, 17.25), "NA", 1200)
 

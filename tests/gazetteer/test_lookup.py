@@ -110,6 +110,9 @@ def test_shapes_hold_their_towns(gazetteer, place):
     for area, town in [("Kenya", "Nairobi"), ("Texas", "Dallas")]:
         assert shapely.contains_xy(shape(gazetteer.shape(place(area))), *place(town).point[::-1])
     assert gazetteer.shape(place("Nairobi")) is None
+    assert dict(gazetteer.shapes(Kind.LAKE))[place("Lake Victoria")] == gazetteer.shape(
+        place("Lake Victoria")
+    )
     drawn = {feature["properties"]["name"] for feature in gazetteer.base_map()["features"]}
     assert drawn >= {"Kenya", "France", "Norway", "Antarctica"}
 

@@ -7,15 +7,19 @@ from spatialkg.gazetteer import Kind, rcc8
 from spatialkg.reason import Constraint, Network
 from spatialkg.reason.calculus import RCC8
 
-AWKWARD = """Singapore/country; Singapore/capital; Asia; Europe; Africa; North America; South America; Oceania; Russia;
-Turkey; Istanbul; Ankara; Edirne; Moscow; Vladivostok; Yekaterinburg; Orenburg; Kazakhstan; Egypt; Cairo; Sinai;
-France; Paris; French Guiana; Cayenne; Brazil; Réunion; Spain; Ceuta; Morocco; Western Sahara; Gibraltar;
-United Kingdom; London; England; Yorkshire; Ireland; Ulster; United States; Puerto Rico; Guam; Honolulu; Hawaii;
-New York; New York/state; Brooklyn; Kings County; Wall Street; New England; Boston; Midwest; Michigan; Ontario; Canada;
-Lake Michigan; China; Taiwan; Taipei; Fujian; Hong Kong; Guangdong; Chongqing; India; Pakistan; Kashmir; Srinagar;
-Ukraine; Crimea; Simferopol; Kyiv; Serbia; Kosovo; Albania; Israel; Palestine; Jerusalem; Vatican; Rome; Italy; Sicily;
-Alps; Danube; Austria; Nile; Sahara; Mediterranean; Malta; Valletta; Middle East; European Union; Cyprus; Caribbean;
-Latin America; Mexico; Soviet Union; Borneo; Brunei; Indonesia; Kenya; Kisumu; Lake Victoria; East Africa; Antarctica"""
+AWKWARD = """
+    Singapore/country; Singapore/capital; Asia; Europe; Africa; North America; South America; Oceania;
+    Russia; Turkey; Istanbul; Ankara; Edirne; Moscow; Vladivostok; Yekaterinburg; Orenburg; Kazakhstan;
+    Egypt; Cairo; Sinai; France; Paris; French Guiana; Cayenne; Brazil; Réunion; Spain; Ceuta; Morocco;
+    Western Sahara; Gibraltar; United Kingdom; London; England; Yorkshire; Ireland; Ulster;
+    United States; Puerto Rico; Guam; Honolulu; Hawaii; New York; New York/state; Brooklyn; Kings County;
+    Wall Street; New England; Boston; Midwest; Michigan; Ontario; Canada; Lake Michigan; China; Taiwan;
+    Taipei; Fujian; Hong Kong; Guangdong; Chongqing; India; Pakistan; Kashmir; Srinagar; Ukraine; Crimea;
+    Simferopol; Kyiv; Serbia; Kosovo; Albania; Israel; Palestine; Jerusalem; Vatican; Rome; Italy;
+    Sicily; Alps; Danube; Austria; Nile; Sahara; Mediterranean; Malta; Valletta; Middle East;
+    European Union; Cyprus; Caribbean; Latin America; Mexico; Soviet Union; Borneo; Brunei; Indonesia;
+    Kenya; Kisumu; Lake Victoria; East Africa; Antarctica
+"""
 
 
 @pytest.mark.parametrize(
@@ -64,6 +68,7 @@ def test_the_relation_is_as_strong_as_is_certain(gazetteer, place, a, b, relatio
         ("Puerto Rico", "United States"),
         ("Cayenne", "France"),
         ("Nuuk", "Denmark"),
+        ("Caribbean", "France"),
         ("Simferopol", "Ukraine"),
         ("Simferopol", "Russia"),
         ("Srinagar", "Pakistan"),

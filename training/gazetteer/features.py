@@ -134,7 +134,7 @@ def _link(
 def _hold_towns(
     island: Record, outline: shapely.Geometry, towns: list[Record], tree: shapely.STRtree
 ) -> None:
-    """A town whose point is on an island shares a part with it, and is inside it if it is much the smaller."""
+    """A town on an island shares a part with it, and is inside it if it is much the smaller."""
     for town in (towns[index] for index in tree.query(outline, "contains")):
         small = 5 * radius_km(town) < island.radius_km
         island.links[town.gazref] = rcc8.converse(rcc8.PROPER_PART) if small else rcc8.SHARING

@@ -29,7 +29,9 @@ def train(data: Path) -> Model:
     """The model, fitted from scratch."""
     gazetteer = Gazetteer()
     corpora = {name: read_corpus(data, name, "train") for name in CORPORA}
-    corpora["wiktor"] = [each for each in corpora["wiktor"] if not _lost_a_sign(each.places[0], gazetteer)]
+    corpora["wiktor"] = [
+        each for each in corpora["wiktor"] if each.places and not _lost_a_sign(each.places[0], gazetteer)
+    ]
     writer = Writer(gazetteer)
     news = corpora["lgl"] + corpora["geowebnews"]
     made_up = [*writer.documents(MADE_UP_DOCUMENTS), *(writer.extended(each, 2) for each in news)]

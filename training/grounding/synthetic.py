@@ -59,6 +59,9 @@ class Writer:
         ]
         self.urns = {kind.value: _Urn([each for each in self.known if each.kind is kind]) for kind in Kind}
         self.urns["city"] = _Urn([each for each in self.known if each.kind in SETTLEMENTS])
+        self.urns["namesake"] = _Urn(
+            [each for each in self.urns["city"].entries if gazetteer.lookup(each.name)[0].entry != each]
+        )
         self.urns["any"] = _Urn(self.known)
         self._national: dict[tuple[str, str | None], _Urn] = {}
 

@@ -11,6 +11,10 @@ __all__ = ["Reading", "choose", "reconcile"]
 
 _SAME_PLACE_KM = 50
 _UNLIKELY = 1e-6
+_PLAUSIBLE = 0.05
+_DOUBTFUL_FIT = 0.1
+_BY_RULE = 0.9
+"""The confidence of a reading that the rules put in place of the model's."""
 _OUTER_TRIES = 6
 _VAST = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY)
 _NOTED = 3.6
@@ -56,7 +60,7 @@ def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sens
     pairs.sort(key=lambda pair: -pair[1].matches[0].entry.radius_km)
     settled: set[Sense] = set()
     for inner, outer in pairs:
-        if inner.matches[0].kind is not NameKind.DEMONYM and readings[outer].match:
+        if inner.matches[0].kind is not NameKind.DEMONYM:
             _reconcile(gazetteer, inner, outer, readings, settled)
 
 
@@ -78,24 +82,34 @@ def _reconcile(
         inside = relation <= rcc8.SHARING or b.entry.number in a.entry.setting.lineage
         return inside if surely or yielding else not relation <= rcc8.DISCRETE
 
-    if not (part.match and whole.match and fits(part.match, whole.match, surely=False)):
+    if not (part.match and whole.match and fits(part.match, whole.match, surely=True)):
         parts = _options(inner, part, settled)
         wholes = _options(outer, whole, settled)[:_OUTER_TRIES]
-        pairs = sorted(
-            ((a, p, b, q) for a, p in parts for b, q in wholes), key=lambda each: -each[1] * each[3]
-        )
-        fitting = [pair for pair in pairs if fits(pair[0], pair[2], surely=pair[1] < 0.05 or not part.match)]
-        if not fitting:
+        # An unlikely namesake is taken only where it certainly fits, and a fit in doubt counts for less.
+        odds = {
+            (a, b): p * q * (1 if sure else _DOUBTFUL_FIT)
+            for a, p in parts
+            for b, q in wholes
+            if (sure := fits(a, b, surely=True))
+            or (
+                part.match
+                and whole.match
+                and (p > _PLAUSIBLE or a == part.match)
+                and fits(a, b, surely=False)
+            )
+        }
+        if not odds and not whole.match:
+            return
+        if not odds:
             if dominants[1] and outer not in settled:
-                _set(whole, outer.matches[0], 0.9)
+                _set(whole, outer.matches[0], _BY_RULE)
             if inner not in settled:
                 named = dominants[0] or inner.matches[0].entry.kind is Kind.COUNTRY
-                _set(part, inner.matches[0] if named else None, 0.9)
+                _set(part, inner.matches[0] if named else None, _BY_RULE)
             return
-        a, p, b, q = fitting[0]
-        share = p * q / sum(each[1] * each[3] for each in fitting)
-        _set(part, a, 0.9 * share)
-        _set(whole, b, 0.9 * share)
+        best = max(odds, key=lambda pair: odds[pair])
+        for reading, match in zip((part, whole), best, strict=True):
+            _set(reading, match, _BY_RULE * odds[best] / sum(odds.values()))
     settled.update((inner, outer))
 
 

@@ -97,6 +97,9 @@ def find_senses(
     asserted = [(by_index[a], by_index[b]) for a, b in containers if a in by_index and b in by_index]
     joined = [(a, b) for a, b in pairwise(outer) if _joined(text, a.span, b.span)]
     qualifiers = {a: fold(b.span.text) for a, b in joined if _could_hold(gazetteer, b.span.text, a.span.text)}
+    asserted += [
+        (a, b) for a, b in joined if a in qualifiers and _is_address(gazetteer, text, a.span, b.span)
+    ]
     qualifiers |= {a: fold(b.span.text) for a, b in asserted}
     holders = {b for a, b in joined + asserted if fold(a.span.text) == fold(b.span.text)}
 
@@ -130,6 +133,12 @@ def _joined(text: str, a: Span, b: Span) -> bool:
 def _could_hold(gazetteer: Gazetteer, outer: str, inner: str) -> bool:
     holders = {match.entry.number for match in gazetteer.lookup(outer)[:5]}
     return any(not holders.isdisjoint(match.entry.setting.lineage) for match in gazetteer.lookup(inner))
+
+
+def _is_address(gazetteer: Gazetteer, text: str, a: Span, b: Span) -> bool:
+    """Whether two names are a town and its state, as in "Portland, Maine", and so no list of peers."""
+    inner, outer = (gazetteer.lookup(span.text)[0].entry.kind for span in (a, b))
+    return "," in text[a.end : b.start] and outer is Kind.STATE and inner not in (Kind.COUNTRY, Kind.STATE)
 
 
 def _group(

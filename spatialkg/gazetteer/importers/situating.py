@@ -98,11 +98,7 @@ class Situator:
 
     @cached_property
     def _outlines(self) -> tuple[list[Entry], shapely.STRtree]:
-        known = (
-            self.gazetteer.entry(f"geonames:{number}")
-            for code, number in self.codes.items()
-            if code.count(".") < 2
-        )
-        divisions = dict.fromkeys(each for each in known if each and each.kind in DIVISIONS[:2])
-        drawn = {each: shape(outline) for each in divisions if (outline := self.gazetteer.shape(each))}
+        drawn = {
+            entry: shape(outline) for kind in DIVISIONS[:2] for entry, outline in self.gazetteer.shapes(kind)
+        }
         return list(drawn), shapely.STRtree(list(drawn.values()))

@@ -149,16 +149,13 @@ def test_a_threshold_leaves_a_doubtful_name_with_only_its_alternatives():
 
 
 def test_a_long_document_is_grounded_in_blocks_without_losing_qualifiers():
-    towns = [
-        match.entry
-        for name in ("Salem", "Clinton", "Madison", "Franklin")
-        for match in GAZETTEER.lookup(name)
-    ]
+    names = ("Salem", "Clinton", "Madison", "Franklin")
+    towns = [match.entry for name in names for match in GAZETTEER.lookup(name)]
     pairs = sorted(
         {
             (each.name, each.state)
             for each in towns
-            if each.country == "US" and each.ctv and " " not in each.name
+            if each.country == "US" and each.ctv and each.name in names
         }
     )
     text = " ".join(f"It rained in [{name}], [{state}]." for name, state in pairs)
