@@ -2,7 +2,7 @@
 
     python -m benchmarks.gazetteer [--rows 13000000]
 
-The dump and its layer, about 250 bytes a row together, are written in a temporary folder.
+The dump and its layer are written in a temporary folder, which needs about 600 bytes a row.
 """
 
 import argparse
