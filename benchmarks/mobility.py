@@ -4,7 +4,7 @@
 
 FOLDER holds test.tsv, test.labels.tsv and so on. Each passage (50 words either side) is tagged as raw text.
 A pair is IN, TO or FROM if a location ties that character to that place. THRU counts as IN, and NEAR as no
-relation; pairs that people marked invalid are left out.
+relation; unlabelled and invalid pairs are left out.
 """
 
 import argparse
@@ -20,7 +20,7 @@ from spatialkg.kg.certainty import is_yes
 from spatialkg.whereabouts.sightings import movement_of
 
 GOLD = {"IN": "at", "THRU": "at", "TO": "to", "FROM": "from"}
-TAG = re.compile(r"<(char|place)> | </(char|place)>")
+TAG = re.compile(r"<(char|place)> ?| ?</(char|place)>")
 
 
 def unmarked(passage: str) -> tuple[str, Span, Span]:
@@ -60,8 +60,10 @@ def main() -> None:
     labels = {row["ID"]: row for row in rows(options.folder / f"{options.split}.labels.tsv")}
     tagger, pairs = Tagger(), Counter()
     for row in rows(options.folder / f"{options.split}.tsv"):
-        if labels[row["ID"]]["valid_relation"] == "VALID":
-            text, character, place = unmarked(row["context_50"])
+        if row["ID"] in labels and labels[row["ID"]]["valid_relation"] == "VALID":
+            text, character, place = unmarked(
+                next(filter(TAG.search, (row["context_50"], row["context_100"])))
+            )
             gold, found = (
                 GOLD.get(labels[row["ID"]]["spatial_relation"]),
                 predict(tagger.tag(text), character, place),

@@ -8,6 +8,7 @@ from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.measures import POINTS, point_name
 from spatialkg.gazetteer.rcc8 import Relation
+from spatialkg.kg.certainty import is_certain
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
 from spatialkg.reason.calculus import ALLEN, RCC8
 
@@ -39,7 +40,10 @@ def sentence_of(claim: Claim) -> str:
     if isinstance(claim, OrderClaim):
         return f'"{subject}" {ALLEN.describe(ALLEN.mask(*claim.relations))} "{target}"'
     if isinstance(claim, LocationClaim):
-        times = (f"{_CERTAINTIES[label]} at {target} {anchor}" for anchor, label in claim.labels.items())
+        labels = {
+            anchor: label for anchor, label in claim.labels.items() if is_certain(label)
+        } or claim.labels
+        times = (f"{_CERTAINTIES[label]} at {target} {anchor}" for anchor, label in labels.items())
         return f'{subject} {" and ".join(times)} "{claim.event.label}"'
     assert isinstance(claim, RelativeClaim)
     distance = "" if claim.distance_m is None else f"{kilometres(claim.distance_m)} "
