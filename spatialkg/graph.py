@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,6 +13,7 @@ from spatialkg.kg.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.naming import checked_base
 from spatialkg.kg.store import Snapshot, StoredDocument, open_store
 from spatialkg.kg.store.folder import Folder, translated
+from spatialkg.kg.store.root import root_of
 
 if TYPE_CHECKING:
     import networkx
@@ -125,8 +127,9 @@ class SpatialGraph:
 
         options, tagger = options or ReadOptions(), self.tagger
         paths = [paths] if isinstance(paths, str | Path) else paths
-        sources = list(walk(paths, options, exclude=[self.path] if self.path else []))
         with self._revising() as revision, ExitStack() as stack:
+            options = replace(options, root=options.root or revision.root(self.path))
+            sources = list(walk(paths, options, exclude=[self.path] if self.path else []))
             pending = stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None
             build = Build(
                 tagger=tagger,
@@ -143,11 +146,9 @@ class SpatialGraph:
 
         Raises ``InputError``, and removes nothing, if a name matches nothing or an id is in several files.
         """
-        from spatialkg.kg.selection import select
-
-        select(self.documents(), names)  # So that a mistake neither waits for a writer nor creates a store.
+        self._select(names)  # So that a mistake neither waits for a writer nor creates a store.
         with self._revising() as revision:
-            documents = select(self.documents(), names)
+            documents = self._select(names)
             for document in documents:
                 revision.remove(document.iri)
         return documents
@@ -284,10 +285,13 @@ class SpatialGraph:
         with translated(self.path, "read"):
             return Folder(self.path).current() if self.path else None
 
-    def _one(self, name: str) -> str:
+    def _select(self, names: Iterable[str | Path]) -> list[StoredDocument]:
         from spatialkg.kg.selection import select
 
-        first, *others = select(self.documents(), [name])
+        return select(self.documents(), names, root_of(self.snapshot.db, self.path))
+
+    def _one(self, name: str) -> str:
+        first, *others = self._select([name])
         if others:
             raise InputError(f"{name!r} names {len(others) + 1} documents: give the id or the IRI of one")
         return first.iri

@@ -55,11 +55,13 @@ def command(
             reports = check(snapshot, possible=True)
         else:
             from spatialkg.kg.building import read_items, trial
+            from spatialkg.kg.store.root import root_of
 
             tagger = tagging.tagger()
+            options = tagging.reading(root=root_of(snapshot.db, store) if snapshot else None)
 
             def items() -> Iterator["Annotation | ClaimSet"]:
-                for item in read_items(paths, tagger, tagging.reading(), tagging.jobs):
+                for item in read_items(paths, tagger, options, tagging.jobs):
                     if isinstance(item, InputError):
                         errors.append(item)
                         click.echo(f"spatialkg: {item}", err=True)

@@ -10,18 +10,20 @@ from spatialkg.kg.store import StoredDocument
 __all__ = ["select"]
 
 
-def select(documents: Sequence[StoredDocument], names: Iterable[str | Path]) -> list[StoredDocument]:
-    """The documents that ``names`` mean, each once.
+def select(
+    documents: Sequence[StoredDocument], names: Iterable[str | Path], root: Path
+) -> list[StoredDocument]:
+    """The documents that ``names`` mean, each once, in a store that keys its files from ``root``.
 
     A name is a document's IRI, its id, ``FILE#ID``, or the file or folder that documents came from. One
     that means nothing, or an id that several files hold, is an ``InputError``.
     """
-    return list(dict.fromkeys(document for name in names for document in _named(documents, str(name))))
+    return list(dict.fromkeys(document for name in names for document in _named(documents, str(name), root)))
 
 
-def _named(documents: Sequence[StoredDocument], name: str) -> list[StoredDocument]:
+def _named(documents: Sequence[StoredDocument], name: str, root: Path) -> list[StoredDocument]:
     file, _, id = name.rpartition("#")
-    source = source_key(name) if name else None
+    source = source_key(name, root) if name else None
     by_id = [each for each in documents if name in (each.iri, each.id)]
     by_file = [each for each in documents if each.source == source]
     if len(by_id) > 1 and not by_file:
@@ -29,19 +31,19 @@ def _named(documents: Sequence[StoredDocument], name: str) -> list[StoredDocumen
         raise InputError(f"{len(by_id)} documents have the id {name!r}: name one, as in {choices}")
     found = by_file or by_id
     if not found and file:
-        sources = file, source_key(file)
+        sources = file, source_key(file, root)
         found = [each for each in documents if each.id == id and each.source in sources]
     if not found and name:
-        found = _under(documents, Path(name))
+        found = _under(documents, Path(name), root)
     if not found:
         raise InputError(f"the store has no document {name!r}")
     return found
 
 
-def _under(documents: Sequence[StoredDocument], folder: Path) -> list[StoredDocument]:
-    """Outside the working directory a key has a digest for its folder, so each subfolder is tried."""
+def _under(documents: Sequence[StoredDocument], folder: Path, root: Path) -> list[StoredDocument]:
+    """Outside the root a key has a digest for its folder, so each subfolder is tried."""
     folders = [folder, *(each for each in folder.rglob("*") if each.is_dir())]
-    prefixes = tuple({source_key(each / "_").removesuffix("_") for each in folders})
+    prefixes = tuple({source_key(each / "_", root).removesuffix("_") for each in folders})
     return [
         each
         for each in documents

@@ -186,3 +186,28 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_graph(tagger):
                 worker.kill()
                 worker.wait()
     assert quads(SpatialGraph("spatial.kg")) == from_nothing(tagger, "many.jsonl")
+
+
+def test_files_are_keyed_alike_from_any_directory_and_after_a_move(folder, monkeypatch):
+    def run_in(directory, *arguments):
+        monkeypatch.chdir(folder / directory)
+        assert run(*arguments).exit_code == 0
+        return sorted(each.source for each in SpatialGraph(arguments[-1]).documents())
+
+    for directory, town in (("project", "Lyon"), ("project/b", "Kisumu")):
+        (folder / directory).mkdir()
+        (folder / directory / "notes.txt").write_text(f"The clinic is in {town}.")
+    both = ["b/notes.txt", "notes.txt"]
+    run_in("project", "build", "notes.txt", "--store", "s")
+    assert run_in("project/b", "build", "notes.txt", "--store", "../s") == both
+    assert run_in(".", "build", "project", "--base", "urn:x:", "--store", "project/s") == both
+    (folder / "project").rename(folder / "moved")
+    assert run_in("moved/b", "build", "..", "--store", "../s") == both
+    assert run_in("moved/b", "remove", "notes.txt", "--store", "../s") == ["notes.txt"]
+
+
+def test_a_store_that_is_moved_alone_still_knows_its_files(folder):
+    run("build", "first.jsonl")
+    (folder / "archive").mkdir()
+    (folder / "spatial.kg").rename("archive/old.kg")
+    assert "(2 unchanged)" in run("build", "first.jsonl", "--store", "archive/old.kg").stderr

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import Enum, auto
+from pathlib import Path
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
@@ -49,6 +50,8 @@ class ReadOptions:
     """Whether SpatialML from other tools is taken as it is, without grounding it or finding locations."""
     unique_ids: bool = True
     """Whether an id that a file repeats is an error."""
+    root: Path | None = None
+    """The directory from which files are keyed, if not the working directory."""
 
     def __post_init__(self) -> None:
         if self.date is not None:

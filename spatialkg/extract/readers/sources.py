@@ -111,16 +111,17 @@ def walk(
                 yield path
             else:
                 outside = path.name if path == root else path.relative_to(root).as_posix()
-                yield _source(path, _relative(path) or _portable(outside), options)
+                yield _source(path, _relative(path, Path.cwd()) or _portable(outside), options)
 
 
-def source_key(path: str | Path) -> str:
-    """A file's path from the working directory, however it is spelled.
+def source_key(path: str | Path, root: Path | None = None) -> str:
+    """A file's path from ``root``, by default the working directory, however it is spelled.
 
     For a file elsewhere, a digest stands for its folder: the key is unique, and holds no absolute path.
     """
     path = Path(path)
-    return _relative(path) or f"~{_digest(os.fsencode(path.parent.resolve()))}/{_portable(path.name)}"
+    inside = _relative(path, root or Path.cwd())
+    return inside or f"~{_digest(os.fsencode(path.parent.resolve()))}/{_portable(path.name)}"
 
 
 def content_key(content: bytes, id: str) -> str:
@@ -142,10 +143,10 @@ def _portable(name: str) -> str:
     return unicodedata.normalize("NFC", os.fsencode(name).decode("utf-8", "backslashreplace"))
 
 
-def _relative(path: Path) -> str | None:
+def _relative(path: Path, root: Path) -> str | None:
     for located in (path.parent.resolve() / path.name, Path(os.path.normpath(path.absolute()))):
-        if located.is_relative_to(Path.cwd()):
-            return _portable(located.relative_to(Path.cwd()).as_posix())
+        if located.is_relative_to(root):
+            return _portable(located.relative_to(root).as_posix())
     return None
 
 
@@ -169,7 +170,7 @@ def _files(path: Path, seen: set[Path], options: ReadOptions, *, named: bool) ->
 
 
 def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputError:
-    source = Source(path, id, source_key(path) if path else id, Kind.TEXT)
+    source = Source(path, id, source_key(path, options.root) if path else id, Kind.TEXT)
     suffix = path.suffix.lower() if path else ""
     try:
         if suffix in _NOT_READ and not options.kind and path and path.stat():

@@ -49,7 +49,7 @@ class Records:
 
     def __init__(self, db: sqlite3.Connection, background: Background | None = None) -> None:
         self.db, self._background = db, background
-        self.settings: dict[str, str] = dict(db.execute("SELECT name, value FROM settings"))
+        self.settings: dict[str, str] = dict(db.execute("SELECT * FROM settings WHERE name != 'root'"))
         self.base = self.settings["base"]
         self.graphs = Graphs.under(self.base)
         # These caches do not refer back to the records, which are thus freed with their last user.

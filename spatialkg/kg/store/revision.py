@@ -3,6 +3,7 @@
 import json
 import logging
 import sqlite3
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
@@ -25,6 +26,7 @@ from spatialkg.kg.store import bodies
 from spatialkg.kg.store.edits import Edits
 from spatialkg.kg.store.ledger import Ledger
 from spatialkg.kg.store.records import Records
+from spatialkg.kg.store.root import remember_root
 from spatialkg.ontology.terms import OWL, RDF, SKG
 
 if TYPE_CHECKING:
@@ -50,6 +52,10 @@ class Revision:
         self._declared: list[tuple[str, int | None, Referent]] = []
         self._clashes_before = self._clashes()
         self.changed = False
+
+    def root(self, store: Path | None) -> Path:
+        """The directory from which the store in this folder keys its files, from now on."""
+        return remember_root(self._db, store)
 
     def digests(self) -> dict[str, str | None]:
         """For each document's IRI, the digest under which it was added."""
@@ -104,6 +110,8 @@ class Revision:
     def adopt(self, other: sqlite3.Connection) -> None:
         """Add all the documents of another ledger, with their corrections."""
         self.changed = True
+        root = other.execute("SELECT * FROM settings WHERE name = 'root'")
+        self._db.executemany("INSERT INTO settings VALUES (?, ?)", root)
         query = """SELECT digest, bodies.body, corrections.body, basis FROM documents
                    JOIN bodies ON bodies.document = id LEFT JOIN corrections ON corrections.document = id"""
         for digest, body, *correction in other.execute(query):
