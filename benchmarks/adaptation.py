@@ -66,10 +66,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("--split", choices=["dev", "test"], default="test")
-    parser.add_argument("--sources", nargs="+", choices=SOURCES, default=SOURCES)
+    parser.add_argument("--sources", nargs="+", choices=SOURCES, default=["geowebnews"])
     parser.add_argument("--targets", nargs="+", choices=TARGETS, default=TARGETS)
     parser.add_argument(
-        "--shares", nargs="+", type=float, default=[0.05, 0.25, 1], help="of the target's documents"
+        "--shares", nargs="+", type=float, default=[0.05, 0.15, 0.4, 1], help="of the target's documents"
     )
     arguments = parser.parse_args()
     words = RememberedWords(Gazetteer())
