@@ -146,6 +146,8 @@ class _Evidence:
         surnamed = any(part.index >= end for part in sentence.children(head, "flat") if part.upos == "PROPN")
         if surnamed and (head.kind == "person" or key in _PERSONAL):
             return False
+        if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
+            return sentence.words[head.head].upos != "PROPN"  # "St. Paul's Church" is the saint's.
         if self._people[key]:
             return head.kind == "place" or (head.kind != "person" and listed)
         if listed:

@@ -90,5 +90,10 @@ def test_a_town_that_reads_like_a_person_has_no_whereabouts(tagger):
     assert not tagger.tag("Basel is not in Germany.").locations
 
 
+def test_a_saint_in_a_building_s_name_is_no_town(tagger):
+    found = tagger.tag("They married at St. Paul's United Church in Leeds.").places
+    assert [place.country for place in found if place.gazref] == ["GB"]
+
+
 def test_a_surname_stays_a_person_through_the_document(tagger):
     assert list(mentions(tagger, "Ana Zamora is a nurse. Zamora is in Peru.")) == ["Peru"]
