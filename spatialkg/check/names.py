@@ -2,19 +2,18 @@
 
 import math
 import re
-import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
-from importlib.resources import files
 
 from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Span
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.names import fold
 
 __all__ = ["KINDS", "Name", "Names"]
 
-_WORDS = tomllib.loads(files(__package__).joinpath("names.toml").read_text(encoding="utf-8"))
+_WORDS = read_toml(__package__, "names.toml")
 _GRAMMATICAL, _PRONOUNS, _PARTICLES = (
     set(_WORDS[key].split()) for key in ("grammatical", "pronouns", "particles")
 )

@@ -1,8 +1,8 @@
 """Word lists, kept as TOML beside the code that applies them."""
 
-import tomllib
 from functools import cache
-from importlib.resources import files
+
+from spatialkg.datafiles import read_toml
 
 __all__ = ["word_lists"]
 
@@ -13,5 +13,5 @@ def word_lists(package: str, name: str) -> dict[str, frozenset[str]]:
 
     An underscore stands for a space inside an item.
     """
-    lists = tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
+    lists = read_toml(package, name)
     return {key: frozenset(word.replace("_", " ") for word in words.split()) for key, words in lists.items()}

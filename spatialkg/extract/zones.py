@@ -10,7 +10,7 @@ from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["find_zones"]
 
-_WORDS = word_lists("spatialkg.extract", "zones.toml")
+_WORDS = word_lists(__package__, "zones.toml")
 _LEAD = 600
 """A dateline starts within this many characters of the start of the body."""
 _TITLE_CHARACTERS = 160

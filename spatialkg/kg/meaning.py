@@ -1,13 +1,11 @@
 """What SpatialML's links and modifiers mean in RCC8. Language is looser than the calculus."""
 
-import tomllib
-from pathlib import Path
-
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import LinkType
 
 __all__ = ["link_relations", "may_nest", "modified_name", "names_a_part"]
 
-_MEANING = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+_MEANING = read_toml(__package__, "meaning.toml")
 
 
 def link_relations(link: LinkType, source_type: str | None = None) -> frozenset[str]:

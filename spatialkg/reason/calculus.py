@@ -1,12 +1,11 @@
 """Qualitative calculi, read from the files in ``calculi/``. A label is a bit mask of base relations."""
 
-import tomllib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, reduce
 from operator import or_
-from pathlib import Path
 
+from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 
 __all__ = ["ALLEN", "CALCULI", "RCC5", "RCC8", "SPATIALML", "Algebra", "Calculus", "bits"]
@@ -121,7 +120,7 @@ def _compose(algebra: Algebra, first: int, second: int) -> int:
 
 
 def _load(file: str) -> Iterator[Calculus]:
-    spec = tomllib.loads((Path(__file__).parent / "calculi" / file).read_text(encoding="utf-8"))
+    spec = read_toml(__package__, f"calculi/{file}")
     bases = {name: 1 << position for position, name in enumerate(spec["bases"].split())}
 
     def mask(names: str) -> int:

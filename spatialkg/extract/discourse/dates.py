@@ -1,18 +1,17 @@
 """Finds expressions of time in text, and what each one states. ``periods.py`` puts them on the calendar."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, fields, replace
 from functools import cache
-from importlib.resources import files
 
+from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Granularity, Span
 
 __all__ = ["DAY_PARTS", "Stated", "combined", "find_times"]
 
-_DATA = tomllib.loads(files(__package__).joinpath("dates.toml").read_text(encoding="utf-8"))
+_DATA = read_toml(__package__, "dates.toml")
 _MONTHS = [month[:3] for month in _DATA["parts"]["full_month"].split("|")]
 _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 _COUNTS = {word: max(count, 1) for count, word in enumerate(_DATA["parts"]["count"].split("|")[1:])}

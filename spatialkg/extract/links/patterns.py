@@ -1,13 +1,12 @@
 """Loads the rules of patterns.toml, and matches them against the words around a place."""
 
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 from typing import Any
 
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.links.atlas import Fit
 from spatialkg.extract.links.lexicon import WORDS, forms
@@ -163,9 +162,7 @@ def _patterns() -> dict[str, list[_Pattern]]:
 
 
 def _read() -> Iterator[tuple[Rule, str]]:
-    for fields in tomllib.loads(files(__package__).joinpath("patterns.toml").read_text(encoding="utf-8"))[
-        "rule"
-    ]:
+    for fields in read_toml(__package__, "patterns.toml")["rule"]:
         patterns = fields.pop("patterns")
         fields["link"] = LinkType(fields["link"]) if "link" in fields else None
         fields["needs"] = Fit[fields.get("needs", Fit.TOO_BIG.name)]

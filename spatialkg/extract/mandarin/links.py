@@ -1,15 +1,14 @@
 """The links of Mandarin text, from patterns over its clauses."""
 
-import tomllib
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
-from pathlib import Path
 
 import regex
 
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import (
     Annotation,
     Form,
@@ -27,7 +26,7 @@ from spatialkg.extract.mandarin.script import simplified
 
 __all__ = ["find_links", "number_of"]
 
-_GRAMMAR = tomllib.loads(Path(__file__).with_name("patterns.toml").read_text(encoding="utf-8"))
+_GRAMMAR = read_toml(__package__, "patterns.toml")
 _PART = regex.compile("<([A-Z_]+)>")
 _BRACKETS = regex.compile(r"\([^()]*\)|\s")
 _CLAUSE = regex.compile(r"(?:[^,;:。!]|(?<=\d),(?=\d))+")

@@ -1,16 +1,15 @@
 """Han place names: finding the gazetteer's in a text, and the spelling under which it lists one."""
 
-import tomllib
 from collections.abc import Iterator
-from pathlib import Path
 
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.mandarin.script import simplified
 from spatialkg.extract.parsers.universal import has_in
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 
 __all__ = ["NOUNS", "WORDS", "HanNames", "generic_ending", "type_of_ending"]
 
-WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+WORDS = read_toml(__package__, "words.toml")
 
 NOUNS, _ENDINGS = (
     {word: str(kind) for kind, words in WORDS[name].items() for word in words.split()}

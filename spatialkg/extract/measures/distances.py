@@ -2,18 +2,17 @@
 
 import math
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from importlib.resources import files
 
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Span
 
 __all__ = ["Distance", "find_distances"]
 
-_WORDS = tomllib.loads(files(__package__).joinpath("distances.toml").read_text(encoding="utf-8"))
+_WORDS = read_toml(__package__, "distances.toml")
 _UNITS = {name: unit for unit in _WORDS["units"] for name in unit["names"]}
 _HEDGES = {
     phrase: kind

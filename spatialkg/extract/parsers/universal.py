@@ -1,11 +1,10 @@
 """Places and containment in any language, from what Universal Dependencies trees have in common."""
 
-import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
-from pathlib import Path
 
+from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Link, LinkType, Place, Signal, Span
 from spatialkg.extract.coordinates import find_coordinates
@@ -18,7 +17,7 @@ from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["annotate", "has_in"]
 
-_WORDS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+_WORDS = read_toml(__package__, "words.toml")
 _WELL_KNOWN = 5.0
 _STATED, _CONFIRMED = 0.8, 0.95
 

@@ -21,7 +21,7 @@ from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["all_blocks", "read_html"]
 
-_WORDS = word_lists("spatialkg.extract.readers", "html.toml")
+_WORDS = word_lists(__package__, "html.toml")
 _CHARSET = re.compile(rb"<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*[\"']?([\w-]+)", re.I)
 _TRAFILATURA_TAGS = {
     "head": "h2",

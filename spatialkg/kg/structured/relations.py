@@ -1,13 +1,12 @@
 """The names that users give to topological relations."""
 
 import re
-import tomllib
 from difflib import get_close_matches
 from functools import lru_cache
-from importlib.resources import files
 
 from pyoxigraph import NamedNode
 
+from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
 from spatialkg.ontology.properties import PROPERTIES
@@ -17,7 +16,7 @@ __all__ = ["CONNECTED", "TOPOLOGICAL", "is_identity", "parse_relation", "relatio
 
 CONNECTED = PROPERTIES[GEO.sfIntersects]
 
-_NAMES = tomllib.loads(files(__package__).joinpath("relations.toml").read_text(encoding="utf-8"))
+_NAMES = read_toml(__package__, "relations.toml")
 
 TOPOLOGICAL = PROPERTIES | {
     NamedNode(namespace + name): frozenset(relations.split())
