@@ -55,13 +55,6 @@ class Row:
         """Whether the table has a field, and the row reaches as far as its column."""
         return self._header.positions.get(field, len(self._cells)) < len(self._cells)
 
-    @property
-    def others(self) -> dict[str, str]:
-        """The cells of the columns that are no field, by their headers as written."""
-        taken = self._header.positions.values()
-        cells = enumerate(zip(self._header.names, self._cells, strict=False))
-        return {name.strip(): cell.strip() for at, (name, cell) in cells if at not in taken and name.strip()}
-
     def optional(self, field: str) -> str | None:
         """A field's cell, or None if it is empty or says that the value is missing ("N/A", "null")."""
         cell = self[field]

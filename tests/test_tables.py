@@ -74,14 +74,9 @@ def test_counts_may_have_thousands_separators(cell):
     assert rows(f"name;lat;population\nA;0;{cell}\n")[0].count("population") == 1_234_000
 
 
-def test_missing_values_are_none_and_other_columns_are_kept():
+def test_missing_values_are_none():
     [row] = rows("name,lat,Notes\nNA,N/A, dry \n")
-    assert (row["name"], row.number("lat"), row.count("population"), row.others) == (
-        "NA",
-        None,
-        None,
-        {"Notes": "dry"},
-    )
+    assert (row["name"], row.number("lat"), row.count("population")) == ("NA", None, None)
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)

@@ -132,16 +132,9 @@ class Network:
         deadline, dense = Deadline(self.time_limit), DenseNetwork(self.table)
         return dense.labels if dense.close(deadline) else None
 
-    def explain(
-        self, source: int, target: int, label: int, *, within: Iterable[int] | None = None
-    ) -> Derivation | None:
-        """Why the relation of ``source`` to ``target`` lies in ``label``; None if it need not.
-
-        ``within`` gives the constraints to draw on. Then only they need be consistent.
-        """
+    def explain(self, source: int, target: int, label: int) -> Derivation | None:
+        """Why the relation of ``source`` to ``target`` lies in ``label``; None if it need not."""
         claim = Constraint(self._region(source), self._region(target), integer(label))
-        if within is not None:
-            return derive(self.table, claim, sorted(set(within)), Deadline(self.time_limit))
         with self._solved() as (solver, deadline):
             core = solver.premises(claim._replace(label=self.calculus.complement(label)), deadline)
         return None if core is None else derive(self.table, claim, sorted(core), deadline)

@@ -142,9 +142,9 @@ def test_the_exact_relation_can_be_tighter_than_the_closure():
     assert network.explain(0, 3, rcc.PROPER_PART).by_cases
 
 
-def test_a_conflict_is_worded_from_its_other_members():
-    network = Network(3, [Constraint(0, 1, rcc.PART), Separation([1, 2]), Constraint(0, 2, rcc.PART)])
-    (chain,) = network.explain(0, 2, RCC8.complement(rcc.PART), within=[0, 1]).chains
+def test_a_chain_of_steps_may_pass_through_a_separation():
+    network = Network(3, [Constraint(0, 1, rcc.PART), Separation([1, 2])])
+    (chain,) = network.explain(0, 2, RCC8.complement(rcc.PART)).chains
     assert [(step.constraint, step.source, step.target) for step in chain] == [(0, 0, 1), (1, 1, 2)]
 
 
