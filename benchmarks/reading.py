@@ -1,11 +1,13 @@
 """Draws location facts at random from raw text to be read, and tallies the verdicts of such a reading.
 
-    python -m benchmarks.reading draw FILE... [--size 150] [--seed 0]
+    python -m benchmarks.reading draw FILE... [--size 150] [--certain 100] [--skip TABLE] [--seed 0]
     python -m benchmarks.reading tally [TABLE]
 
 A FILE is JSON Lines with ids and texts, or GUM's CoNLL-U, of which the biographies are taken as raw text.
 A fact is one certYES or probYES label of one location. ``draw`` prints a table whose last column is to be
-filled with "right" or "wrong", and on standard error each fact in its context.
+filled with "right" or "wrong", and on standard error each fact in its context. After the first --size facts
+it goes on drawing certYES facts alone until there are --certain of them. It leaves out the sentences that the
+rows of --skip touch.
 """
 
 import argparse
@@ -42,6 +44,26 @@ def documents(file: Path) -> Iterator[Document]:
             yield Document(record["id"], record["text"], file.name)
 
 
+def rows(table: Path) -> list[dict[str, str]]:
+    with table.open(encoding="utf-8", newline="") as stream:
+        return list(csv.DictReader(stream, delimiter="\t"))
+
+
+def untouched(annotation: Annotation, skipped: list[dict[str, str]]) -> Iterator[Location]:
+    """The locations whose sentences overlap no span of the ``skipped`` rows."""
+    document = annotation.document
+    spans = [
+        tuple(map(int, row[column].split("-")))
+        for row in skipped
+        if (row["corpus"], row["document"]) == (document.source, document.id)
+        for column in ("entity", "place", "event")
+    ]
+    for location in annotation.locations:
+        quote = annotation.quote(location.entity, location.place, location.event)
+        if not any(start < quote.end and quote.start < end for start, end in spans):
+            yield location
+
+
 def show(annotation: Annotation, location: Location, anchor: Anchor) -> str:
     quote, text = annotation.quote(location.event), annotation.document.text
     entity = annotation.entities[location.entity_index].name
@@ -55,19 +77,25 @@ def show(annotation: Annotation, location: Location, anchor: Anchor) -> str:
 
 def draw(options: argparse.Namespace) -> None:
     tagger = Tagger()
+    skipped = rows(options.skip) if options.skip else []
     annotations = (tagger.annotate(document) for file in options.files for document in documents(file))
     facts = [
         (annotation, location, anchor)
         for annotation in annotations
-        for location in annotation.locations
+        for location in untouched(annotation, skipped)
         for anchor in Anchor
         if is_yes(location.label(anchor))
     ]
-    print(f"{len(facts)} facts", file=sys.stderr)
+    random.Random(options.seed).shuffle(facts)
+    certain = [
+        index for index, (_, location, anchor) in enumerate(facts) if location.label(anchor) == "certYES"
+    ]
+    drawn = facts[: options.size] + [
+        facts[index] for index in certain[: options.certain] if index >= options.size
+    ]
+    print(f"{len(facts)} facts, {len(certain)} of them certYES", file=sys.stderr)
     print(*COLUMNS, sep="\t")
-    for number, (annotation, location, anchor) in enumerate(
-        random.Random(options.seed).sample(facts, options.size), 1
-    ):
+    for number, (annotation, location, anchor) in enumerate(drawn, 1):
         spans = (f"{span.start}-{span.end}" for span in (location.entity, location.place, location.event))
         row = (annotation.document.source, annotation.document.id, *spans, anchor, location.label(anchor), "")
         print(*row, sep="\t")
@@ -75,8 +103,7 @@ def draw(options: argparse.Namespace) -> None:
 
 
 def tally(options: argparse.Namespace) -> None:
-    with options.table.open(encoding="utf-8", newline="") as stream:
-        counts = Counter((row["label"], row["verdict"]) for row in csv.DictReader(stream, delimiter="\t"))
+    counts = Counter((row["label"], row["verdict"]) for row in rows(options.table))
     print("| Label | Facts read | Right | 95% interval |\n|---|---|---|---|")
     for label in ("certYES", "probYES"):
         right, total = counts[label, "right"], counts[label, "right"] + counts[label, "wrong"]
@@ -90,6 +117,8 @@ def main() -> None:
     drawing, tallying = commands.add_parser("draw"), commands.add_parser("tally")
     drawing.add_argument("files", type=Path, nargs="+")
     drawing.add_argument("--size", type=int, default=150)
+    drawing.add_argument("--certain", type=int, default=100)
+    drawing.add_argument("--skip", type=Path)
     drawing.add_argument("--seed", type=int, default=0)
     drawing.set_defaults(run=draw)
     tallying.add_argument("table", type=Path, nargs="?", default=TABLE)
