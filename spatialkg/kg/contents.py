@@ -12,7 +12,19 @@ from spatialkg.kg.naming import place_iri
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Contents", "Mention", "Occurrence", "Participant", "Scope", "Site", "referenced_site"]
+__all__ = [
+    "INDIVIDUALS",
+    "Contents",
+    "Mention",
+    "Occurrence",
+    "Participant",
+    "Scope",
+    "Site",
+    "referenced_site",
+]
+
+INDIVIDUALS = (EntityKind.PERSON, EntityKind.OBJECT)
+"""The kinds of entity that are in one place at a time."""
 
 
 class Scope(Enum):
@@ -61,7 +73,7 @@ class Participant:
     @property
     def individual(self) -> bool:
         """Whether it is in one place at a time."""
-        return self.kind in (EntityKind.PERSON, EntityKind.OBJECT)
+        return self.kind in INDIVIDUALS
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,6 +16,7 @@ from spatialkg.gazetteer import rcc8
 from spatialkg.kg.certainty import at_most_probable, denial, is_yes
 from spatialkg.kg.claims import Node
 from spatialkg.kg.conflicts import findings
+from spatialkg.kg.contents import INDIVIDUALS
 from spatialkg.kg.meaning import may_nest
 from spatialkg.whereabouts.bearers import bearers
 from spatialkg.whereabouts.sightings import Sighting, in_order
@@ -100,7 +101,7 @@ class Track:
 
     @property
     def _individual(self) -> bool:
-        return self.kind in (EntityKind.PERSON, EntityKind.OBJECT)
+        return self.kind in INDIVIDUALS
 
     @staticmethod
     def _events(sightings: Sequence[Sighting]) -> list[list[Sighting]]:

@@ -12,8 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from spatialkg.gazetteer.rcc8 import WITHIN, Relation, converse
-from spatialkg.kg.structured.relations import CONNECTED
+from spatialkg.gazetteer.rcc8 import ANY, APART, OVERLAPPING, SHARING, WITHIN, Relation, converse
 from spatialkg.kg.structured.shapes import Shape
 from spatialkg.limits import Limit
 from spatialkg.reason.calculus import RCC8
@@ -77,20 +76,15 @@ def measure_thin(thin: Shape, polygon: Shape) -> Relation | None:
     inside = shapely.intersects(line, shapely.buffer(area, -margin))
     outside = not shapely.covers(shapely.buffer(area, margin), line)
     if thin.dimension == 0:
-        shared = CONNECTED - {"EC"}
-        return (
-            (shared - WITHIN if outside else shared)
-            if inside
-            else (CONNECTED | {"DC"}) - WITHIN
-            if outside
-            else None
-        )
+        if inside:
+            return SHARING - WITHIN if outside else SHARING
+        return ANY - WITHIN if outside else None
     if not shapely.dwithin(line, area, margin):
-        return frozenset({"DC"})
+        return APART
     if inside:
-        return (
-            frozenset({"PO"}) if outside else WITHIN | ({"PO"} if not shapely.covers(area, line) else set())
-        )
+        if outside:
+            return OVERLAPPING
+        return WITHIN if shapely.covers(area, line) else WITHIN | OVERLAPPING
     return None
 
 

@@ -10,11 +10,8 @@ from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
 from spatialkg.ontology.properties import PROPERTIES
-from spatialkg.ontology.terms import GEO
 
-__all__ = ["CONNECTED", "TOPOLOGICAL", "is_identity", "parse_relation", "relation_named"]
-
-CONNECTED = PROPERTIES[GEO.sfIntersects]
+__all__ = ["TOPOLOGICAL", "is_identity", "parse_relation", "relation_named"]
 
 _NAMES = read_toml(__package__, "relations.toml")
 

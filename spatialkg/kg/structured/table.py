@@ -5,6 +5,7 @@ from dataclasses import replace
 from spatialkg.errors import InputError
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.rcc8 import EQUAL
 from spatialkg.kg.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
@@ -69,7 +70,7 @@ def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
                 Identity(_referent(row, "subject"), _referent(row, "object"), _quote(row), row.line)
             )
             if any(name_key(name) in places or "://" in name for name in (first, second)):
-                said.append(Said(first, frozenset({"EQ"}), second, _quote(row), row.line))
+                said.append(Said(first, EQUAL, second, _quote(row), row.line))
     return replace(claims_of(source, said, (), gazetteer), identities=tuple(identities))
 
 

@@ -12,11 +12,11 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from spatialkg.errors import InputError
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.rcc8 import APART, EQUAL, WITHIN, Relation, converse
+from spatialkg.gazetteer.rcc8 import ANY, APART, EQUAL, OVERLAPPING, WITHIN, Relation, converse
 from spatialkg.kg.claimset import Assertion, ClaimSet, Identity, Referent, Region
 from spatialkg.kg.structured.mapping import with_measurements
 from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
-from spatialkg.kg.structured.relations import CONNECTED, TOPOLOGICAL
+from spatialkg.kg.structured.relations import TOPOLOGICAL
 from spatialkg.kg.structured.shapes import Shape, shape_of_geojson, shape_of_wkt
 from spatialkg.ontology.terms import GEO, OWL, PREFIXES, RDF, RDFS, SKOS
 from spatialkg.textfiles import parse_json
@@ -62,9 +62,7 @@ def claims_of_triples(
     identities = []
     for a, b, written in graph.links(OWL.sameAs):
         if features.is_place(a) or features.is_place(b):
-            assertions.append(
-                Assertion(features.region(a), features.region(b), frozenset({"EQ"}), quote(a, written, b))
-            )
+            assertions.append(Assertion(features.region(a), features.region(b), EQUAL, quote(a, written, b)))
         elif isinstance(a, NamedNode) and isinstance(b, NamedNode):
             identities.append(Identity(Referent(a.value), Referent(b.value), quote(a, written, b)))
     shapes = {
@@ -169,13 +167,13 @@ class _Features:
         said = TOPOLOGICAL[predicate]
         first, second = self._dimensions.get(a), self._dimensions.get(b)
         if predicate == GEO.sfCrosses:
-            return frozenset({"PO"}) if (first, second) in ((1, 2), (2, 1)) else said
+            return OVERLAPPING if (first, second) in ((1, 2), (2, 1)) else said
         if said in (EQUAL, APART) or 1 not in (first, second):
             # A point may stand for a town or a country, so it only loses what it says about boundaries.
             return _without_boundaries(said) if 0 in (first, second) else said
         holder = second if said <= WITHIN else first if converse(said) <= WITHIN else None
         if holder == 1 or {first, second} <= {0, 1}:
-            return CONNECTED | said
+            return (ANY - APART) | said
         return _without_boundaries(said)
 
 
