@@ -4,9 +4,7 @@ python -m benchmarks.links DATA [--split train]
 """
 
 import argparse
-import json
 import time
-from collections.abc import Iterator
 from itertools import permutations
 from pathlib import Path
 from typing import Any
@@ -15,13 +13,9 @@ from spatialkg import Tagger
 from spatialkg.extract.annotation import Annotation, Document, Form, Link, LinkType, Place, Span
 from spatialkg.extract.links import find_links
 from spatialkg.extract.scoring import Score, inside_score, link_score
+from training.model.corpora import records
 
 _RELATIONS = {"TPP": LinkType.IN, "NTPP": LinkType.IN, **{link.value: link for link in LinkType}}
-
-
-def _records(path: Path) -> Iterator[dict[str, Any]]:
-    with path.open(encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
 
 
 def _given(record: dict[str, Any], tags: list[dict[str, Any]]) -> Annotation:
@@ -33,7 +27,7 @@ def _given(record: dict[str, Any], tags: list[dict[str, Any]]) -> Annotation:
 def _redocred(tagger: Tagger, path: Path) -> dict[str, Score]:
     """IN between entities: the links alone, and with all that the gazetteer says of a sentence's places."""
     asserted = known = Score()
-    for record in _records(path):
+    for record in records(path):
         tags = record["places"]
         given = _given(record, tags)
         tagged = tagger.annotate(given.document, given=given)
@@ -71,7 +65,7 @@ def _spaceeval_gold(record: dict[str, Any]) -> Annotation:
 
 
 def _spaceeval(tagger: Tagger, path: Path) -> dict[str, Score]:
-    golds = [_spaceeval_gold(record) for record in _records(path)]
+    golds = [_spaceeval_gold(record) for record in records(path)]
     spans = [
         (gold, tagger.annotate(gold.document, given=Annotation(gold.document, places=gold.places)))
         for gold in golds
@@ -85,7 +79,7 @@ def _spaceeval(tagger: Tagger, path: Path) -> dict[str, Score]:
 def _share_of_time(tagger: Tagger, path: Path) -> float:
     """The processor time of ``find_links`` over that of the language model, on raw text."""
     model = links = 0.0
-    for record in _records(path):
+    for record in records(path):
         annotation = tagger.tag(record["text"])
         start = time.process_time()
         sentences = tagger.parse(record["text"])

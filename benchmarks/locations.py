@@ -4,12 +4,12 @@ import argparse
 from pathlib import Path
 
 from benchmarks.places import tag
-from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location
+from spatialkg.extract.annotation import Anchor, Annotation, Location
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.scoring import label_pairs, weighted_f
+from spatialkg.kg.certainty import is_yes
 from training.model.corpora import records
 
-_YES = (Certainty.CERT_YES, Certainty.PROB_YES)
 _PARTS = ("entity", "place", "event")
 
 
@@ -22,13 +22,13 @@ def yes_facts(gold: list[Annotation], found: list[Annotation]) -> tuple[float, f
     right = judged = made = recalled = wanted = 0
     for truth, guess in zip(gold, found, strict=True):
         for anchor in Anchor:
-            facts = [one for one in guess.locations if one.label(anchor) in _YES]
+            facts = [one for one in guess.locations if is_yes(one.label(anchor))]
             made += len(facts)
             for fact in facts:
                 labels = [one.label(anchor) for one in truth.locations if _same(one, fact)]
                 judged += bool(labels)
-                right += any(label in _YES for label in labels)
-            true = [one for one in truth.locations if one.label(anchor) in _YES]
+                right += any(map(is_yes, labels))
+            true = [one for one in truth.locations if is_yes(one.label(anchor))]
             wanted += len(true)
             recalled += sum(any(_same(one, fact) for fact in facts) for one in true)
     return right / judged, judged / made, recalled / wanted
@@ -47,9 +47,7 @@ def main() -> None:
     labels = label_pairs(zip(gold, tag(asked, "--given", "locations"), strict=True))
     print(f"Pairs given: weighted F {weighted_f(labels):.3f}; gold not UNK {weighted_f(labels, True):.3f}")
     precision, judged, recall = yes_facts(gold, tag(bare))
-    print(
-        f"Raw YES: precision {precision:.1%} on the {judged:.0%} with gold labels; recall {recall:.1%}"
-    )
+    print(f"Raw YES: precision {precision:.1%} on the {judged:.0%} with gold labels; recall {recall:.1%}")
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from pathlib import Path
 from spatialkg.extract.annotation import Annotation, Document, Place, Span
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.scoring import Score, located, span_score
+from training.grounding.corpora import read_corpus
 from training.model.corpora import records
 
 _PRONOUNS = {"it", "its", "there", "here", "where", "which", "that", "they", "them", "their", "this", "one"}
@@ -26,20 +27,6 @@ def tag(lines: list[dict], *options: str) -> list[Annotation]:
 def texts(gold: list[Annotation]) -> list[dict]:
     """The bare documents."""
     return [{"id": str(number), "text": one.document.text} for number, one in enumerate(gold)]
-
-
-def toponyms(path: Path) -> Iterator[Annotation]:
-    """Gold names, with their points and GeoNames ids."""
-    for record in records(path):
-        text = record["text"]
-        places = (
-            Place(
-                Span.of(text, one["start"], one["end"]),
-                **{key: one.get(key) for key in ("lat", "lon", "geonameid")},
-            )
-            for one in record["places"]
-        )
-        yield Annotation(Document(record["id"], text), places=tuple(places))
 
 
 def spaceeval(path: Path) -> Iterator[Annotation]:
@@ -67,7 +54,7 @@ def main() -> None:
     arguments = parser.parse_args()
     print("| corpus | precision | recall | span F1 | located |\n|---|---|---|---|---|")
     for corpus in ("lgl", "geowebnews"):
-        gold = list(toponyms(arguments.data / f"toponyms/{corpus}.{arguments.split}.jsonl"))
+        gold = read_corpus(arguments.data, corpus, arguments.split)
         pairs = list(zip(gold, tag(texts(gold)), strict=True))
         spans = span_score(pairs)
         print(f"| {corpus} | {_cells(spans)} | {located(pairs).recall:.1%} |")
