@@ -160,6 +160,10 @@ def values(graph, query):
     return [value for (value,) in rows(graph, query)]
 
 
+def within(graph, label):
+    return values(graph, f"SELECT ?y {{ ?x rdfs:label '{label}'; geo:sfWithin/rdfs:label ?y }}")
+
+
 def quads(graph):
     return set(map(str, graph.snapshot.rdf))
 

@@ -6,15 +6,11 @@ from spatialkg import SpatialGraph
 from spatialkg.kg.building import trial
 from spatialkg.kg.claims import Origin
 from spatialkg.kg.claimset import Assertion, ClaimSet
-from tests.kg.notation import Note, add, iri, quads, region, rows, table, values
+from tests.kg.notation import Note, add, iri, quads, region, rows, table, values, within
 
 
 def disputed(graph):
     return values(graph, "SELECT ?q { ?c skg:disputed true; skg:quote ?q }")
-
-
-def within(graph, label):
-    return values(graph, f"SELECT ?y {{ ?x rdfs:label '{label}'; geo:sfWithin/rdfs:label ?y }}")
 
 
 def test_a_claim_against_the_gazetteer_is_kept_but_poisons_nothing():

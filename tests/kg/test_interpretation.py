@@ -5,15 +5,11 @@ import pytest
 from spatialkg import SpatialGraph
 from spatialkg.extract.annotation import Annotation, Document, Frame, Link, LinkType, Place, Span
 from spatialkg.kg.claimset import Assertion, ClaimSet, Region
-from tests.kg.notation import Note, add, iri, quads, rows, table, values
+from tests.kg.notation import Note, add, iri, quads, rows, table, values, within
 
 
 def graph_of(*items):
     return add(SpatialGraph(), *items)
-
-
-def within(graph, label):
-    return values(graph, f"SELECT ?y {{ ?x rdfs:label '{label}'; geo:sfWithin/rdfs:label ?y }}")
 
 
 def named(text, *names, links=()):
