@@ -12,8 +12,8 @@ from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.network import LanguageModel
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.scoring import Score
-from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
-from training.model.corpora import records
+from spatialkg.extract.syntax import Sentence, Word
+from training.model.corpora import gold_predicates, records
 
 
 def gold_corpus(data: Path, split: str) -> tuple[str, list[Sentence]]:
@@ -31,14 +31,7 @@ def gold_corpus(data: Path, split: str) -> tuple[str, list[Sentence]]:
             tags = token["lemma"].lower(), token["upos"], token["xpos"], token["head"] - 1, token["deprel"]
             words.append(Word(len(words), start, end, token["form"], *tags))
         found = frames.get(tuple(word.text for word in words))
-        predicates = (
-            Predicate(
-                frame["predicate"],
-                tuple(Argument(one["role"], one["start"], one["end"]) for one in frame["args"]),
-            )
-            for frame in found or ()
-        )
-        sentences.append(Sentence(tuple(words), tuple(predicates)))
+        sentences.append(Sentence(tuple(words), gold_predicates(found or ())))
     return text, sentences
 
 

@@ -16,8 +16,8 @@ from spatialkg.extract.learn.svm import Labels
 from spatialkg.extract.learn.tuning import Labelled, fit_svm
 from spatialkg.extract.model.network import LanguageModel
 from spatialkg.extract.scoring import kappa, label_pairs, weighted_f
-from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
-from training.model.corpora import records
+from spatialkg.extract.syntax import Argument, Sentence, Word
+from training.model.corpora import gold_predicates, records
 from training.paper.corpus import read_corpus
 
 FEATURE_SETS = {
@@ -39,14 +39,7 @@ def gold_sentence(record: dict, model: LanguageModel) -> Sentence:
         ]
     else:
         words = [replace(word, xpos=record["xpos"][word.index]) for word in model.analyse(spans).words]
-    predicates = (
-        Predicate(
-            frame["predicate"],
-            tuple(Argument(one["role"], one["start"], one["end"]) for one in frame["args"]),
-        )
-        for frame in record["frames"]
-    )
-    return Sentence(tuple(words), tuple(predicates))
+    return Sentence(tuple(words), gold_predicates(record["frames"]))
 
 
 def gold_pairs(data: Path, split: str, roles: Sequence[str]) -> Iterator[list[Labelled]]:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import conllu
 from spatialkg.extract.annotation import Anchor, Certainty, Span
 from spatialkg.extract.model.decoding import lemma_rule
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences, split_words
+from spatialkg.extract.syntax import Argument, Predicate
 from training.model.examples import Example, Range, one_hot
 
 CODES = dict(zip("YyUnN", Certainty, strict=True))
@@ -23,6 +24,17 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
     """The objects of a JSON Lines file."""
     with path.open(encoding="utf-8") as file:
         yield from map(json.loads, file)
+
+
+def gold_predicates(frames: Iterable[dict[str, Any]]) -> tuple[Predicate, ...]:
+    """The predicates in the ``frames`` of a sentence of the role corpora."""
+    return tuple(
+        Predicate(
+            frame["predicate"],
+            tuple(Argument(one["role"], one["start"], one["end"]) for one in frame["args"]),
+        )
+        for frame in frames
+    )
 
 
 def word_range(words: Sequence[Span], start: int, end: int) -> Range | None:
