@@ -4,6 +4,7 @@ The network reads a sentence alone and knows few names, so it takes the subject 
 person, and an unknown surname, now and then, for a town.
 """
 
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -23,6 +24,7 @@ __all__ = ["name_ranges", "revise_names"]
 
 _LISTS = word_lists(__package__, "mentions.toml")
 _PERSONAL = word_lists(__package__, "people.toml")["names"]
+_PLACE_SUFFIXES = tuple(_LISTS["place_suffixes"])
 _SENTENCES_AT_ONCE = 400
 _LONGEST = 5
 _ADDED = 0.6
@@ -76,6 +78,10 @@ def _is_capitalised(word: Word) -> bool:
     return word.text[0].isupper() and word.upos in ("PROPN", "ADJ", "NOUN")
 
 
+def _is_pictograph(word: Word) -> bool:
+    return unicodedata.category(word.text[0]) == "So"
+
+
 def _names_a_person(sentence: Sentence, word: Word) -> bool:
     """Whether the word is one of several that name someone: "Michael Jordan", "Mayor Toledo"."""
     head = sentence.words[word.head] if word.relation == "flat" else word
@@ -100,9 +106,8 @@ class _Evidence:
             inside = {index for first, end in ranges for index in range(first, end)}
             for word in sentence.words:
                 if word.upos == "PROPN" and word.index not in inside:
-                    self._others[word.text.casefold()] += 1
-                    if _names_a_person(sentence, word):
-                        self._people[word.text.casefold()] += 1
+                    self._people[word.text.casefold()] += _names_a_person(sentence, word)
+                    self._others[word.text.casefold()] += not _is_located(sentence, word, ranges)
 
     def _listed(self, words: Sequence[Word]) -> bool:
         return self._gazetteer.has_name(_text(words))
@@ -111,6 +116,10 @@ class _Evidence:
         """``ranges``, joined or widened to whole names, and without compass words that are no part of one."""
         mended: list[Range] = []
         for first, end in sorted(ranges):
+            while end - first > 1 and _is_pictograph(words[end - 1]):
+                end -= 1
+            while end - first > 1 and _is_pictograph(words[first]):
+                first += 1
             if mended and (start := mended[-1][0]) < first <= (reached := mended[-1][1]):
                 if first < reached or self._listed(words[start:end]):
                     first, end = mended.pop()[0], max(end, reached)
@@ -128,7 +137,7 @@ class _Evidence:
         if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
             return False
         word = words[end]
-        if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
+        if word.text.isdigit() or (len(word.text) == 1 and word.relation in ("flat", "nummod")):
             return word.head == first and noun_type(words[first].lemma) is not None
         completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
         return _is_capitalised(word) and (
@@ -164,7 +173,7 @@ class _Evidence:
         return not unlike and self._others[key] <= self._places[key]
 
     def overlooked(self, sentence: Sentence, found: Sequence[Range]) -> Iterator[Range]:
-        """The listed names that the network missed, longest first at each word."""
+        """The names that the network missed, longest first at each word."""
         words, taken = sentence.words, {index for first, end in found for index in range(first, end)}
         for first, word in enumerate(words):
             if first in taken or not _is_capitalised(word):
@@ -180,7 +189,11 @@ class _Evidence:
         words = sentence.words
         name = _text(words[first:end])
         key = name.casefold()
-        if self._people[key] > self._places[key] // 2 or not (matches := self._gazetteer.lookup(name)):
+        if self._people[key] > self._places[key] // 2:
+            return False
+        if self._is_unknown_place(sentence, first, end, found):
+            return True
+        if not (matches := self._gazetteer.lookup(name)):
             return False
         head = sentence.head_of(first, end)
         if self._places[key] and head.upos != "NOUN":
@@ -189,6 +202,8 @@ class _Evidence:
         neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
         proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
         if not proper or any(word.upos == "PROPN" for word in neighbours):
+            return False
+        if not self.upholds(sentence, first, end):
             return False
         match = matches[0]
         if words[first].text.isupper() and len(words[first].text) > 3:
@@ -203,6 +218,28 @@ class _Evidence:
             return in_area and match.entry.prominence >= _DESPITE_PEOPLE
         common = key in _PERSONAL or sentence.children(head, "det", "appos", "amod", "nummod")
         return not common and match.entry.prominence >= _WELL_KNOWN and bool(self._gazetteer.dominant(name))
+
+    def _is_unknown_place(self, sentence: Sentence, first: int, end: int, found: Sequence[Range]) -> bool:
+        """Whether a whole name, which the sentence locates, is a place's whatever the gazetteer holds.
+
+        It is if the text uses it for one elsewhere. Failing that, the text must use it for nothing else, and
+        it must look like one or be set among places that are unlisted too.
+        """
+        words, head = sentence.words, sentence.head_of(first, end)
+        whole = all(first <= part.index < end for part in sentence.children(head, "flat", "compound"))
+        if not whole or head.upos != "PROPN" or not _is_located(sentence, head, found):
+            return False
+        if any(word.index != head.index and not first <= word.head < end for word in words[first:end]):
+            return False
+        key = _text(words[first:end]).casefold()
+        if self._places[key]:
+            return True
+        if key in _PERSONAL or self._others[head.text.casefold()] or head.kind not in ("person", "place"):
+            return False
+        if head.kind == "place":
+            return not self._listed(words[first:end])
+        invented = not any(self._listed(words[start:stop]) for start, stop in found)
+        return end - first == 1 and (invented or key.endswith(_PLACE_SUFFIXES))
 
 
 def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:
