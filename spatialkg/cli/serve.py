@@ -14,7 +14,7 @@ _MB = 1_000_000
 
 
 @click.command(
-    "serve", short_help="Serve the graph to SPARQL clients.", context_settings={"show_default": True}
+    "serve", short_help="Serve the workbench and a SPARQL endpoint.", context_settings={"show_default": True}
 )
 @store_option
 @click.option(
@@ -49,16 +49,18 @@ _MB = 1_000_000
     help="Queries run at once.",
 )
 def command(store: Path, port: int, timeout: float, max_answer: int, max_memory: int, workers: int) -> None:
-    """Serve the graph on 127.0.0.1, by the SPARQL 1.1 Protocol at /sparql, until interrupted.
+    """Serve the workbench at / and the SPARQL 1.1 Protocol at /sparql, on 127.0.0.1, until interrupted.
 
     The server goes on answering while 'build' runs, and then shows the new graph.
     """
     from spatialkg.queries.endpoint.server import serve
+    from spatialkg.web.app import routes
 
     limits = Limits(timeout, answer_bytes=max_answer * _MB, memory_bytes=max_memory * _MB, workers=workers)
     serve(
         store,
         port=port,
         limits=limits,
+        routes=routes(store),
         listening=lambda url: click.echo(f"Serving {store} at {url} (SPARQL: {url}/sparql)", err=True),
     )

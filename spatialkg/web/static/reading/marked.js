@@ -1,0 +1,104 @@
+// A stretch of a text with its places, signals, entities and events marked, and a badge for each link.
+
+import { fill, h } from "../dom.js";
+import { partsOf } from "./wording.js";
+
+const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
+
+export class MarkedText {
+  element = h("div.text", { dir: "auto", role: "group", "aria-label": "Text. Arrow keys go from mark to mark." });
+  #pieces = [];
+  #characters;
+  #start;
+
+  /** `onpick(choices)` gets the records that the user's click could mean, the likeliest first. */
+  constructor(onpick) {
+    const pick = ({ target }) => {
+      const choices = this.#pieces.find(({ element }) => element === target)?.choices;
+      if (choices?.length) onpick(choices);
+    };
+    this.element.addEventListener("click", (event) => !this.selection() && pick(event));
+    this.element.addEventListener("keydown", (event) => {
+      const stops = [...this.element.querySelectorAll("[role=button]")];
+      if (event.key in STEPS) stops[stops.indexOf(event.target) + STEPS[event.key]]?.focus();
+      else if (event.key === "Enter" || event.key === " ") pick(event);
+      else return;
+      event.preventDefault();
+    });
+  }
+
+  /** Show the text between two offsets with the records `shown`; `quote` is a span to point out. */
+  show(annotation, characters, { start, end }, shown, quote) {
+    [this.#characters, this.#start] = [characters, start];
+    const marks = shown.flatMap((choice) => marksOf(annotation, choice));
+    if (quote) marks.push({ ...quote, kind: "quoted" });
+    const clamp = (offset) => Math.max(start, Math.min(end, offset));
+    const opening = Map.groupBy(marks, (mark) => clamp(mark.start));
+    const cuts = [...new Set([start, end, ...marks.flatMap((mark) => [clamp(mark.start), clamp(mark.end)])])];
+    cuts.sort((a, b) => a - b);
+    let open = [];
+    this.#pieces = cuts.flatMap((cut, i) => {
+      const here = opening.get(cut) ?? [];
+      open = [...open, ...here].filter((mark) => mark.end > cut);
+      const badges = here.filter((mark) => mark.badge).map(badge);
+      return cut === end ? badges : [...badges, piece(characters, cut, cuts[i + 1], open)];
+    });
+    fill(this.element, this.#pieces.map(({ element }) => element));
+    this.element.querySelector("[role=button]")?.setAttribute("tabindex", 0);
+  }
+
+  /** Highlight a record and its spans, and more faintly the spans `akin`. */
+  choose(choice, spans, akin) {
+    const meets = (piece, list) => list.some(({ start, end }) => start < piece.end && piece.start < end);
+    for (const piece of this.#pieces) {
+      const own = piece.choices.some(({ layer, index }) => layer === choice?.layer && index === choice.index);
+      piece.element.classList.toggle("chosen", own || meets(piece, spans));
+      piece.element.classList.toggle("akin", meets(piece, akin));
+    }
+    this.element.querySelector(choice ? ".chosen" : ".quoted")?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** The span that the user has selected in the text, without the spaces round it; or null. */
+  selection() {
+    const selection = getSelection();
+    const range = selection.rangeCount && selection.getRangeAt(0);
+    if (!range || !this.element.contains(range.commonAncestorContainer)) return null;
+    const before = document.createRange();
+    before.setStart(this.element, 0);
+    before.setEnd(range.startContainer, range.startOffset);
+    const unit = this.#characters.unit(this.#start) + before.toString().length;
+    return this.#characters.find(range.toString().trim(), this.#characters.offset(unit));
+  }
+}
+
+function marksOf(annotation, choice) {
+  const record = annotation[choice.layer][choice.index];
+  const mark = ({ start, end }, kind) => ({ start, end, kind, choice });
+  switch (choice.layer) {
+    case "places":
+      return [mark(record, record.gazref ? "place" : "place.own")];
+    case "signals":
+      return [mark(record, "signal")];
+    case "locations":
+      return [mark(record.event, "event"), mark(record.entity, "entity")];
+    default: {
+      const { end } = partsOf(annotation, choice).spans[0];
+      return [{ start: end, end, choice, badge: record.type ?? record.direction ?? (record.near ? "NEAR" : "OFF") }];
+    }
+  }
+}
+
+function piece(characters, start, end, marks) {
+  const order = ["places", "signals", "locations"];
+  const choices = marks.flatMap((mark) => mark.choice ?? []);
+  choices.sort((a, b) => order.indexOf(a.layer) - order.indexOf(b.layer));
+  const selector = [choices.length ? "mark" : "span", ...marks.map((mark) => mark.kind)].join(".");
+  const attributes = choices.length ? { role: "button", tabindex: -1 } : {};
+  return { start, end, choices, element: h(selector, attributes, characters.slice(start, end)) };
+}
+
+/** The style sheet draws a badge's word, so that the element's text stays the document's. */
+function badge({ badge: word, choice }) {
+  const attributes = { role: "button", tabindex: -1, "data-word": word, "aria-label": `Link ${word}` };
+  return { choices: [choice], element: h("span.badge", attributes) };
+}
