@@ -55,22 +55,23 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]
     ['St.', 'Louis', 'is', "n't", 'U.S.', '-', 'owned', '.']
     """
     end = len(text) if end is None else end
-    words = []
+    words: list[Span] = []
     while match := _WORD.search(text, start, end):
         first, start = match.span()
-        if match["word"] and text.startswith(".", start, end) and _keeps_stop(text, first, start + 1):
-            start += 1
+        if match["word"] and text.startswith(".", start, end):
+            start += _keeps_stop(text, first, start + 1, words[-1].text if words else "")
         words.append(Span(first, start, text[first:start]))
     return words
 
 
-def _keeps_stop(text: str, start: int, end: int) -> bool:
+def _keeps_stop(text: str, start: int, end: int, previous: str) -> bool:
     word = text[start:end]
     if text.startswith(".", end):
         return False
     if word in _NUMBERED:
         return bool(_BEFORE_NUMBER.match(text, end))
-    return word in _ABBREVIATIONS or (len(word) == 2 and word.isupper() and word != "I.")
+    initial = len(word) == 2 and word.isupper() and word != "I."
+    return word in _ABBREVIATIONS or (initial and previous.lower() not in _LISTS["lettered"])
 
 
 def split_sentences(
@@ -139,9 +140,11 @@ def _at_line_breaks(text: str, words: Sequence[Span]) -> Iterator[int]:
         edges = lines[bisect_right(lines, first) - 1 : bisect_right(lines, last)]
         lengths = [words[end - 1].end - starts[start] for start, end in pairwise(edges)]
         width = max(lengths)
+        # Very short lines are a list or an address, unless they end as a sentence does.
+        prose = width in _WRAP_WIDTHS or (width < _WRAP_WIDTHS.start and words[last - 1].text in _STOPS)
         for length, index in zip(lengths, edges[1:-1], strict=False):
             following = words[index].text
-            wrapped = width in _WRAP_WIDTHS and length + len(following) + 1 > 0.7 * width
+            wrapped = prose and length + len(following) + 1 > 0.7 * width
             unfinished = words[index - 1].text.lower() in _LISTS["unfinished"] or following[0].islower()
             if following in _BULLETS or not (wrapped or unfinished):
                 yield index

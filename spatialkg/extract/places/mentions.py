@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.model.network import Analysis, Range
@@ -46,6 +47,10 @@ def find_mentions(
 def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int, Form, float]]:
     """Possible mentions, best first: toponyms, other named places, nominals."""
     names = name_ranges(analysis)
+    longer = {index for first, end in names if end - first > 1 for index in range(first, end)}
+    for noun, label in pairwise(sentence.words):
+        if noun.index not in longer and _is_labelled(noun, label):
+            yield noun.index, label.index + 1, Form.NAM, max(float(analysis.sites[noun.index]), 0.5)
     for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
             yield first, end, Form.NAM, 1 - float(analysis.names[first:end, 0].mean())
@@ -57,6 +62,13 @@ def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int,
             yield *_name_around(sentence, word), Form.NAM, max(chance, 0.5)
         if word.upos in ("NOUN", "PROPN") and _is_nominal(sentence, word, chance, places):
             yield word.index, word.index + 1, Form.NOM, max(chance, 0.5)
+
+
+def _is_labelled(noun: Word, label: Word) -> bool:
+    """Whether two words name one place of a series: "Room 12", "Sector B"."""
+    marks = label.text.isdigit() or (len(label.text) == 1 and label.text.isupper())
+    attached = label.head == noun.index and label.relation == "flat" and noun.relation != "compound"
+    return marks and attached and noun.text[0].isupper() and noun.kind == "place"
 
 
 def _name_around(sentence: Sentence, head: Word) -> Range:

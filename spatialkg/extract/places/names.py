@@ -24,6 +24,8 @@ __all__ = ["name_ranges", "revise_names"]
 
 _LISTS = word_lists(__package__, "mentions.toml")
 _PERSONAL = word_lists(__package__, "people.toml")["names"]
+_PEOPLE = word_lists("spatialkg.extract.discourse", "people.toml")
+_GIVEN_NAMES = _PEOPLE["male_names"] | _PEOPLE["female_names"]
 _PLACE_SUFFIXES = tuple(_LISTS["place_suffixes"])
 _SENTENCES_AT_ONCE = 400
 _LONGEST = 5
@@ -137,7 +139,7 @@ class _Evidence:
         if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
             return False
         word = words[end]
-        if word.text.isdigit() or (len(word.text) == 1 and word.relation in ("flat", "nummod")):
+        if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
             return word.head == first and noun_type(words[first].lemma) is not None
         completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
         return _is_capitalised(word) and (
@@ -234,7 +236,8 @@ class _Evidence:
         key = _text(words[first:end]).casefold()
         if self._places[key]:
             return True
-        if key in _PERSONAL or self._others[head.text.casefold()] or head.kind not in ("person", "place"):
+        personal = key in _PERSONAL or key in _GIVEN_NAMES
+        if personal or self._others[head.text.casefold()] or head.kind not in ("person", "place"):
             return False
         if head.kind == "place":
             return not self._listed(words[first:end])

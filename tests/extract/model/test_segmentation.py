@@ -46,6 +46,8 @@ def test_combining_accents_stay_in_their_word():
         ["Dr. Okafor flew to St. Paul.", "She stayed."],
         ["They moved to the U.S.", "The house was sold."],
         ["The U.S. Army left."],
+        ["It is in Zone B.", "Zone B is dry."],
+        ["John F. Kennedy left."],
         ["It fell in Reno, Nev.", "Police came."],
         ["It fell in Reno, Nev. Tuesday."],
         ['"Where is Lima?" she asked.', '"Far."', "He left."],
@@ -57,7 +59,7 @@ def test_sentences_end_where_a_reader_ends_them(expected):
     assert sentences(" ".join(expected)) == expected
 
 
-@pytest.mark.parametrize("width", [30, 41, 56, 72])
+@pytest.mark.parametrize("width", [20, 24, 30, 41, 56, 72])
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])
 def test_hard_wrapping_changes_no_sentence(width, newline):
     text = (

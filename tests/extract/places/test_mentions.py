@@ -97,3 +97,29 @@ def test_a_saint_in_a_building_s_name_is_no_town(tagger):
 
 def test_a_surname_stays_a_person_through_the_document(tagger):
     assert list(mentions(tagger, "Ana Zamora is a nurse. Zamora is in Peru.")) == ["Peru"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zorbia is in Quelland. Quelland is in Vantor. Vantor is in Zorbia.",
+        "Tarn Hollow is in Elder Vale. Elder Vale is in Tarn Hollow.",
+        "Karsholm is in Kenya.",
+        "Zone A is in Zone B. Zone B is in Zone C.",
+        "Room 12 is in Building C. Building C is in Sector 7. Sector 7 is in Leeds.",
+    ],
+)
+def test_made_up_places_hold_one_another(tagger, text):
+    annotation = tagger.tag(text)
+    names = [place.span.text for place in annotation.places]
+    assert " ".join(f"{names[link.source]} is in {names[link.target]}." for link in annotation.links) == text
+
+
+@pytest.mark.parametrize("text", ["John is in Zorbia.", "Kariuki sells maize. Kariuki is in Zorbia."])
+def test_a_person_in_a_made_up_place_is_no_place(tagger, text):
+    assert list(mentions(tagger, text)) == ["Zorbia"]
+
+
+@pytest.mark.parametrize("mark", ["🇰🇪", "😀", "\ud83d", "\0"])
+def test_a_mark_beside_a_name_is_no_part_of_it(tagger, mark):
+    assert list(mentions(tagger, f"{mark} The clinic is in Kisumu{mark}.")) == ["clinic", "Kisumu"]
