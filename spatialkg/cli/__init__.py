@@ -62,7 +62,8 @@ def group() -> None:
 
 def main() -> None:
     """Run the command line."""
-    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # JSON input can hold half a surrogate pair. It is printed as its escape, which is JSON's too.
+    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Collections during imports and at exit would cost a short command a quarter of its time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

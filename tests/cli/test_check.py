@@ -1,5 +1,7 @@
 import json
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -95,3 +97,12 @@ def test_someone_elses_store_is_checked_through_its_endpoint(triplestore):
     (measured,) = conflicts(*address, "--graph", "urn:check:map")
     assert (len(stated), {document for document, _ in stated}) == (3, {triplestore.query_url})
     assert any("is apart from" in quote for _, quote in measured)
+
+
+@pytest.mark.parametrize("format", ["text", "json"])
+def test_half_a_surrogate_pair_is_quoted_as_its_escape(format):
+    Path("cut.jsonl").write_text(json.dumps({"id": "a", "text": "Lyon is in Germany \ud83d."}))
+    command = [sys.executable, "-m", "spatialkg", "check", "cut.jsonl", "--format", format]
+    result = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert (result.returncode, result.stderr) == (1, "1 conflict.\n")
+    assert r'"Lyon is in Germany \ud83d."' in result.stdout

@@ -46,7 +46,8 @@ class Pieces:
         self._word = lru_cache(maxsize=100_000)(self._encode_word)
 
     def _encode_word(self, word: str) -> tuple[list[int], list[int]]:
-        plain = " " + word[:64].translate(_PLAIN_MARKS)
+        # The tokenizer takes UTF-8, which cannot hold the half of a surrogate pair that JSON can.
+        plain = " " + word[:64].translate(_PLAIN_MARKS).encode(errors="replace").decode()
         ids = self._tokenizer.encode(plain, add_special_tokens=False).ids or [self._close]
         del ids[_MAX_PIECES - 1 : -1]
         return ids, [Case.of(word).value] * len(ids)
