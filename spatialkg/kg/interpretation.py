@@ -9,7 +9,7 @@ from spatialkg.kg.certainty import at_most_probable
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.claimset import ClaimSet, Region
 from spatialkg.kg.contents import Contents, Mention, Occurrence, Participant, Scope, Site, referenced_site
-from spatialkg.kg.meaning import link_relations, names_a_part
+from spatialkg.kg.meaning import link_relations, names_a_part, straddles
 from spatialkg.kg.mentions import Referents
 from spatialkg.kg.naming import DEFAULT_BASE, document_iri
 
@@ -57,7 +57,7 @@ class _Text:
 
     def __init__(self, annotation: Annotation, iri: str, base: str, gazetteer: "Gazetteer") -> None:
         document = annotation.document
-        self._annotation = annotation
+        self._annotation, self._gazetteer = annotation, gazetteer
         self._referents = Referents(annotation, iri, base, gazetteer)
         self.contents = Contents(iri, document.id, document.source, document.date, document.url)
         self.signatures: list[Hashable] = []
@@ -117,12 +117,14 @@ class _Text:
             )
             if source.node.iri == target.node.iri:
                 continue
+            source_type = source.type or places[link.source].type
+            straddling = straddles(self._gazetteer, source.node.gazref, target.node.gazref)
             yield RelationClaim(
                 **self._claim(f"link-{index}", link.type, places[link.source].span, places[link.target].span),
                 subject=source.node,
                 object=target.node,
                 confidence=self._confidence(link.confidence, link.source, link.target),
-                relations=link_relations(link.type, source.type or places[link.source].type),
+                relations=link_relations(link.type, source_type, straddling=straddling),
                 link_type=link.type,
             )
 

@@ -1,23 +1,43 @@
 """What SpatialML's links and modifiers mean in RCC8. Language is looser than the calculus."""
 
+from typing import TYPE_CHECKING
+
 from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import LinkType
 
-__all__ = ["link_relations", "may_nest", "modified_name", "names_a_part"]
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["link_relations", "may_nest", "modified_name", "names_a_part", "straddles"]
 
 _MEANING = read_toml(__package__, "meaning.toml")
 
 
-def link_relations(link: LinkType, source_type: str | None = None) -> frozenset[str]:
-    """The relations that a link leaves open, given the SpatialML type of its source.
+def link_relations(
+    link: LinkType, source_type: str | None = None, *, straddling: bool = False
+) -> frozenset[str]:
+    """The relations that a link leaves open, given the SpatialML type of its source, or that it straddles.
 
     >>> sorted(link_relations(LinkType.DC))
     ['DC', 'EC']
     """
     sprawling = _MEANING["sprawling"]
-    if link is LinkType.IN and source_type in sprawling["types"]:
+    if link is LinkType.IN and (straddling or source_type in sprawling["types"]):
         return frozenset(sprawling["IN"])
     return frozenset(_MEANING["links"][link.value])
+
+
+def straddles(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> bool:
+    """Whether one gazref is said to be "in" another while it reaches beyond it.
+
+    So the Sahara and Everest, which no one country holds, are in Mali and in Nepal, and Egypt is in Africa.
+    """
+    if not inner or not (part := gazetteer.entry(inner)):
+        return False
+    if part.kind.sprawls:
+        return part.country is None
+    whole = gazetteer.entry(outer) if outer else None
+    return whole is not None and whole.type == "CONTINENT" and gazetteer.relation(part, whole) == {"PO"}
 
 
 def modified_name(name: str, mod: str) -> str:

@@ -186,3 +186,13 @@ def test_iris_depend_on_the_source_and_id_and_hang_under_the_base():
         name.value.startswith("https://example.org/news/") for name in graph.snapshot.rdf.named_graphs()
     )
     assert not any("spatialkg/data" in quad for quad in quads(graph))
+
+
+@pytest.mark.parametrize(
+    ("name", "first", "second"),
+    [("Sahara", "Algeria", "Mali"), ("Mount Everest", "Nepal", "China"), ("Russia", "Europe", "Asia")],
+)
+def test_what_straddles_two_places_is_in_both_without_conflict(name, first, second):
+    graph = graph_of(Note().link(name, "IN", first).link(name, "IN", second))
+    assert graph.snapshot.conflicts() == []
+    assert {first, second}.isdisjoint(within(graph, name))

@@ -11,7 +11,7 @@ from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import Relation, converse
 from spatialkg.kg.claimset import Assertion, ClaimSet, Region
-from spatialkg.kg.meaning import link_relations
+from spatialkg.kg.meaning import link_relations, straddles
 from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
 
 if TYPE_CHECKING:
@@ -72,7 +72,8 @@ def claims_of(
         relations = each.relations
         if subject.gazref and relations == link_relations(LinkType.IN):
             entry = gazetteer.entry(subject.gazref)
-            relations = link_relations(LinkType.IN, entry.type if entry else None)
+            straddling = straddles(gazetteer, subject.gazref, target.gazref)
+            relations = link_relations(LinkType.IN, entry.type if entry else None, straddling=straddling)
         assertions.append(Assertion(subject, target, relations, each.quote, each.line, each.confidence))
     claims = ClaimSet(source.id, source.key, tuple(assertions), regions=tuple(drawn))
     shapes = {
