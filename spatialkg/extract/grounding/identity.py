@@ -1,5 +1,6 @@
 """From probabilities to a choice, by the rules of identity: force no grounding, and dodge no conflict."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,8 @@ _PLAUSIBLE = 0.05
 _DOUBTFUL_FIT = 0.1
 _BY_RULE = 0.9
 """The confidence of a reading that the rules put in place of the model's."""
+_SURE = 0.8
+_LABELLED = re.compile(r"\w+ (?:\d+|[A-Z])")
 _OUTER_TRIES = 6
 _VAST = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY)
 _NOTED = 3.6
@@ -62,6 +65,17 @@ def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sens
     for inner, outer in pairs:
         if inner.matches[0].kind is not NameKind.DEMONYM:
             _reconcile(gazetteer, inner, outer, readings, settled)
+    for sense in senses:
+        reading = readings[sense]
+        if reading.probability < _SURE and sense not in settled and _is_coincidence(gazetteer, sense):
+            _set(reading, None, 1 - reading.probability)
+
+
+def _is_coincidence(gazetteer: Gazetteer, sense: Sense) -> bool:
+    """Whether a name may be listed by chance: "Ward 4", or "Ashford" when it is in the unlisted "Zorbia"."""
+    unlisted = (not outer.matches and not outer.embedded for outer in sense.containers)
+    doubtful = _LABELLED.fullmatch(sense.name) or any(unlisted)
+    return bool(doubtful) and not sense.given and not gazetteer.dominant(sense.name)
 
 
 def _reconcile(

@@ -127,6 +127,8 @@ def _append(senses: list[Sense], sense: Sense, unless: Sense) -> None:
 
 
 def _joined(text: str, a: Span, b: Span) -> bool:
+    if text.startswith(".", a.end) and fold(a.text) == fold(b.text):
+        return False  # "It is in Kano. Kano is dry" names one place twice, and no town with its state.
     return 0 <= b.start - a.end < 30 and _JOINT.fullmatch(text, a.end, b.start) is not None
 
 

@@ -155,7 +155,7 @@ class _Evidence:
             return not language or bool(sentence.children(head, "det"))
         key, listed = name.casefold(), self._gazetteer.has_name(name)
         surnamed = any(part.index >= end for part in sentence.children(head, "flat") if part.upos == "PROPN")
-        if surnamed and (head.kind == "person" or key in _PERSONAL):
+        if surnamed and (head.kind == "person" or (key in _PERSONAL and sentence.words[end].text != "-")):
             return False
         if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
             return sentence.words[head.head].upos != "PROPN"  # "St. Paul's Church" is the saint's.

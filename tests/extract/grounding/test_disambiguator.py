@@ -101,6 +101,18 @@ def test_a_name_without_a_bearer_in_its_container_is_not_forced(name):
     assert (town.gazref, town.lat, where(state)) == (None, None, "NV")
 
 
+@pytest.mark.parametrize(
+    ("text", "containers"), [("[Ashford] is in [Zorbia].", [(0, 1)]), ("The bed is in [Ward 4].", [])]
+)
+def test_a_name_that_is_listed_by_chance_is_not_forced(text, containers):
+    assert ground(text, containers)[0].gazref is None
+
+
+def test_a_name_that_ends_one_sentence_and_starts_the_next_is_one_place():
+    first, second, _ = ground("The mill is in [Norland]. [Norland] is in [Kenya].", [(1, 2)])
+    assert (first.gazref, second.gazref) == (None, None)
+
+
 def test_an_unlisted_building_gets_a_circle_but_no_entry():
     text = "A fire in [Leeds], [England], closed [Zorble Street] and [Harrogate Zorble Clinic]."
     leeds, _, street, clinic = ground(text)
