@@ -20,6 +20,8 @@ def sheet(annotation: Annotation, gazetteer: Gazetteer) -> dict[str, Any]:
         "entries": {
             entry.gazref: {
                 "name": entry.name,
+                "lat": entry.lat,
+                "lon": entry.lon,
                 "description": description(entry, gazetteer),
                 "outline": outline(entry, gazetteer),
             }

@@ -11,6 +11,8 @@ export class Editor {
   #history;
   #step = 0;
   #saving = false;
+  #typing = false;
+  #typedIn = null;
   #stored;
   #ondone;
   #selected = null;
@@ -39,7 +41,7 @@ export class Editor {
     this.entries = { ...stored.entries };
     this.#history = [[stored.annotation, reading.choice]];
     this.#words.addEventListener("input", () => (this.#selected = null));
-    const inspect = (reading.inspect = () => this.vocabulary && formOf(this));
+    const inspect = (reading.inspect = () => (this.vocabulary && !this.#typing ? formOf(this) : undefined));
     const onselect = () => {
       if (reading.inspect !== inspect) return document.removeEventListener("selectionchange", onselect);
       const span = reading.text.selection();
@@ -64,9 +66,19 @@ export class Editor {
   /** Take a step to another annotation. */
   apply(annotation, choice = this.reading.choice) {
     if (this.#saving) return this.#show(this.reading.choice);
+    this.#typedIn = null;
     this.#history[this.#step][1] = this.reading.choice;
     this.#history.splice(++this.#step, Infinity, [annotation, choice]);
     this.#show(choice);
+  }
+
+  /** The same while the user types in a field of the form: the form stays, and all the typing is one step. */
+  type(field, annotation) {
+    if (this.#saving) return;
+    if (field === this.#typedIn) this.#step -= 1;
+    this.#typing = true;
+    this.apply(annotation);
+    [this.#typing, this.#typedIn] = [false, field];
   }
 
   remove() {
@@ -82,11 +94,7 @@ export class Editor {
   /** Act on a key, if it is one of the editor's. */
   press(event) {
     const typing = event.target.matches("input:not([type=checkbox]), textarea, select");
-    const save = () => {
-      event.target.blur(); // A field reports its change only as it is left.
-      this.#store();
-    };
-    const commands = { s: save, z: !typing && (() => this.#travel(event.shiftKey ? 1 : -1)) };
+    const commands = { s: () => this.#store(), z: !typing && (() => this.#travel(event.shiftKey ? 1 : -1)) };
     const letters = {
       p: () => this.#addPlace(),
       s: () => this.#addSignal(),
@@ -104,7 +112,7 @@ export class Editor {
   #show(choice) {
     const focused = document.activeElement?.closest(".inspector [name]")?.name;
     this.reading.update({ annotation: this.annotation, entries: this.entries }, choice);
-    if (focused) this.reading.element.querySelector(`.inspector [name="${CSS.escape(focused)}"]`)?.focus();
+    if (focused && !this.#typing) this.reading.element.querySelector(`.inspector [name="${CSS.escape(focused)}"]`)?.focus();
     this.#undo.disabled = this.#save.disabled = !this.dirty;
     this.#redo.disabled = this.#step === this.#history.length - 1;
     fill(this.#status, this.dirty && "Unsaved edits");
@@ -160,8 +168,7 @@ export class Editor {
     if (places.length < 2) return this.#refuse("A link needs two places.");
     if (chosen !== "places") return this.#refuse("Choose the place to link first.");
     const other = index + 1 < places.length ? index + 1 : index - 1;
-    const fields =
-      layer === "links" ? { source: index, target: other, type: "IN" } : { source: other, target: index, near: true };
+    const fields = layer === "links" ? { source: index, target: other, type: "IN" } : { source: other, target: index };
     this.apply(...added(this.annotation, layer, { ...fields, signals: [], confidence: 1 }));
     this.reading.element.querySelector(".inspector select")?.focus();
   }

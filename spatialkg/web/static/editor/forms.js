@@ -1,6 +1,6 @@
 // The form of each kind of record. Every change goes to the editor at once.
 
-import { button, checkbox, choice, field, h } from "../dom.js";
+import { button, checkbox, choice, field, fill, h } from "../dom.js";
 import { ANCHORS, identity, LABELS, RELATIONS, summary } from "../reading/wording.js";
 import { changed, identified } from "./edits.js";
 import { groundingOf } from "./grounding.js";
@@ -25,9 +25,13 @@ export function formOf(editor) {
   };
   const extent = "start" in record && button("Move to selected words", () => editor.respan());
   const heading = h("h3", summary(sheet, chosen)[0]);
+  const type = (input, fields) => {
+    editor.type(input, changed(editor.annotation, chosen, fields));
+    fill(heading, summary(editor.reading.sheet, chosen)[0]);
+  };
   return [
     h("div.form-head", heading, extent, button("Delete", () => editor.remove(), { class: "danger" })),
-    FORMS[chosen.layer]({ editor, record, index: chosen.index, set, list, values }),
+    FORMS[chosen.layer]({ editor, record, index: chosen.index, set, type, list, values }),
   ];
 }
 
@@ -98,17 +102,16 @@ function link(form) {
 }
 
 function rlink(form) {
-  const { record, set, list, values } = form;
-  // "Near" stands for a link that says nothing more exact.
-  const onchange = ({ target }) =>
-    set(target.value ? { distance_m: Math.round(target.valueAsNumber * 1e6) / 1e3, near: false } : { distance_m: null });
+  const { record, set, type, list, values } = form;
+  const oninput = ({ target }) =>
+    type(target, { distance_m: target.value ? Math.round(target.valueAsNumber * 1e6) / 1e3 : null });
   const value = record.distance_m == null ? null : record.distance_m / 1000;
   const fields = [
     list("Place", "target", ends(form, record.source)),
     list("Seen from", "source", ends(form, record.target)),
     swap(form),
     values("Direction", "direction", "Direction"),
-    field("Distance (km)", h("input", { name: "distance", type: "number", min: 0, step: "any", value, onchange })),
+    field("Distance (km)", h("input", { name: "distance", type: "number", min: 0, step: "any", value, oninput })),
     values("Frame", "frame", "Frame"),
     checkbox("Near", record.near, (near) => set({ near })),
   ];

@@ -44,11 +44,11 @@ export function groundingOf(editor, index) {
   }
 
   function coordinate(caption, key, most) {
-    const onchange = ({ target }) => {
-      const value = target.value ? target.valueAsNumber : null;
-      if (target.reportValidity()) ground({ [key]: value, uncertainty_m: null });
+    const oninput = ({ target }) => {
+      const fields = { [key]: target.value ? target.valueAsNumber : null, uncertainty_m: null };
+      editor.type(target, grounded(editor.annotation, index, fields, everywhere));
     };
-    const attributes = { name: key, type: "number", min: -most, max: most, step: "any", value: place[key], onchange };
+    const attributes = { name: key, type: "number", min: -most, max: most, step: "any", value: place[key], oninput };
     return field(caption, h("input", attributes));
   }
 

@@ -83,8 +83,9 @@ export class MapView {
   #marker(place) {
     const lines = place.outline ? strokes(place.outline) : [];
     const extent = [...(mainlandOf(place.gazref) ?? lines.flat())];
-    if (place.lat == null && !extent.length) return null;
-    const box = place.lat == null && bounds(extent);
+    const pointless = place.lat == null || place.lon == null;
+    if (pointless && !extent.length) return null;
+    const box = pointless && bounds(extent);
     const point = box ? [(box.left + box.right) / 2, (box.top + box.bottom) / 2] : project([place.lon, place.lat]);
     const halo = place.uncertainty_m ? svg("circle.halo") : null;
     const label = svg("text", { y: 4 }, place.name);

@@ -17,7 +17,7 @@ export class Reading {
   choice = null;
   /** The records in the part of the text that is shown. */
   shown = [];
-  /** Gives what stands under the map. The editor puts its forms here. */
+  /** Gives what stands under the map, or undefined to leave it. The editor puts its forms here. */
   inspect = null;
   text = new MarkedText((choices) => this.#cycle(choices));
   #map = new MapView((key) => this.#pickOnMap(key));
@@ -73,7 +73,8 @@ export class Reading {
     const chosen = this.#rows.get(choice && this.#rowKey(choice));
     for (const row of this.#rows.values()) row.setAttribute("aria-pressed", row === chosen);
     chosen?.scrollIntoView({ block: "nearest" });
-    fill(this.#inspector, this.inspect ? this.inspect() : choice && details(this.sheet, choice));
+    const inspected = this.inspect ? this.inspect() : choice && details(this.sheet, choice);
+    if (inspected !== undefined) fill(this.#inspector, inspected);
   }
 
   #partAt(offset) {
@@ -165,7 +166,8 @@ function features({ annotation, entries }) {
     const names = (visits.get(key) ?? []).map((each) => entities[each.entity_index]?.name ?? each.entity.text);
     const [first, ...others] = new Set(names);
     const note = others.length ? `${first} and ${counted(others.length, "other")}` : first;
-    return { ...place, key, note, name: place.name ?? place.text, ...entries[place.gazref] };
+    const position = place.lat != null && { lat: place.lat, lon: place.lon };
+    return { ...place, key, note, name: place.name ?? place.text, ...entries[place.gazref], ...position };
   });
   const arrows = (layer, records, label) =>
     records.slice(0, MAPPED).map((record, index) => {
@@ -183,7 +185,7 @@ function details(sheet, choice) {
   const event = annotation.events[record.event_index];
   const facts = {
     Type: choice.layer === "places" && record.type,
-    Position: record.lat != null && `${record.lat.toFixed(3)}, ${record.lon.toFixed(3)}`,
+    Position: record.lat != null && record.lon != null && `${record.lat.toFixed(3)}, ${record.lon.toFixed(3)}`,
     Entry: record.gazref,
     When: event?.period?.start.replace("T00:00:00", "").replace("T", " "),
     "According to": annotation.entities[event?.speaker]?.name,

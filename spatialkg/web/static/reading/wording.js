@@ -27,7 +27,7 @@ export function percent(probability) {
 export function meaning(place, entries) {
   if (place.gazref) return entries[place.gazref]?.description ?? place.gazref;
   if (place.uncertainty_m) return `Position estimated to within ${distance(place.uncertainty_m)}`;
-  if (place.lat != null) return `At ${place.lat.toFixed(4)}, ${place.lon.toFixed(4)}`;
+  if (place.lat != null && place.lon != null) return `At ${place.lat.toFixed(4)}, ${place.lon.toFixed(4)}`;
   return place.form === "NOM" ? "Not named" : "Not in the gazetteer";
 }
 

@@ -68,6 +68,7 @@ export function documentsView() {
       listing.mark(address("documents", { iri: stored.iri }));
       if (stored.structured) return [heading(stored), claims(stored.iri)];
       present(stored, { quote, start: Number(start) || 0 });
+      // Only once the text is on the page can it scroll to the quote.
       requestAnimationFrame(() => reading.choose(reading.choice));
       return [bar, reading.element];
     });
