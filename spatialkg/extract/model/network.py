@@ -16,6 +16,7 @@ from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.decoding import Scores, apply_lemma_rule, best_spans, best_tree
 from spatialkg.extract.model.encoding import Pieces, relative_positions
 from spatialkg.extract.syntax import Argument, Predicate, Word
+from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["Analysis", "LanguageModel", "Range"]
 
@@ -50,6 +51,8 @@ class LanguageModel:
         self._lemmas: dict[str, dict[str, str]] = json.loads(
             (folder / "lemmas.json").read_text(encoding="utf-8")
         )
+        for lemma, forms in word_lists(__package__, "irregular.toml").items():
+            self._lemmas["VERB"] |= dict.fromkeys(forms, lemma)
         self._pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")))
         self._reader = self._open("reader")
 
