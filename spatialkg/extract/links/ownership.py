@@ -9,6 +9,7 @@ from spatialkg.extract.links.atlas import Atlas, Fit
 from spatialkg.extract.links.lexicon import WORDS
 from spatialkg.extract.links.phrases import TERRITORIAL, Phrase, Phrases, Sort
 from spatialkg.extract.links.relation import Offset, Relation
+from spatialkg.extract.measures import find_headings
 
 __all__ = ["find_owners"]
 
@@ -60,7 +61,7 @@ def _pairs(phrases: Phrases, topic: Phrase | None) -> Iterator[tuple[Phrase, Phr
         else:
             tie = _Tie.OF
         part = phrases.at(head.head)
-        tied = phrase.modifies or (phrases.text(phrase.first - 1) == "of" and head.relation == "nmod")
+        tied = phrase.modifies or (head.relation == "nmod" and _follows_owning_of(phrases, phrase, part))
         joint = tie is _Tie.MODIFIER and phrases.text(phrase.end) in ("-", "–", "/", "and", "or")
         joined = joint or len(phrases.conjuncts(phrase)) > 1
         if part and tied and not joined and head.relation != "conj" and not phrase.qualifies:
@@ -71,6 +72,13 @@ def _pairs(phrases: Phrases, topic: Phrase | None) -> Iterator[tuple[Phrase, Phr
                 host = before and before.name
                 if owner := {"its": topic, "whose": host}.get(pronoun.text.lower()):
                     yield phrase, owner, _Tie.PRONOUN
+
+
+def _follows_owning_of(phrases: Phrases, owner: Phrase, part: Phrase | None) -> bool:
+    """The "of" in "Highway 108 east of Pelican Rapids" belongs to the direction."""
+    before = owner.first - 2
+    directed = part and before >= part.end and find_headings(phrases.text(before))
+    return phrases.text(owner.first - 1) == "of" and not directed
 
 
 def _can_own(atlas: Atlas, owner: Phrase, tie: _Tie) -> bool:

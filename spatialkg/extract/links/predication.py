@@ -115,7 +115,7 @@ class Predications:
         grounds = [match.ground] if single else listed_with(phrases, self._atlas, match.ground)
         confidence, needs = rule.confidence * attachment.confidence, max(rule.needs, attachment.needs)
         for candidate, ground in ((one, other) for one in attachment.figures for other in grounds):
-            figure = self._figure(candidate, ground, rule, attachment.stated)
+            figure = self._figure(candidate, ground, match, attachment.stated)
             if figure is None or figure.name is ground.name:
                 continue
             ends = (ground, figure) if rule.inverse else (figure, ground)
@@ -143,9 +143,9 @@ class Predications:
         spread = stated or figure.stands_for or figure.sort in (Sort.LAND, Sort.WATER)
         return LinkType.PO if spread and not figure.plural else None
 
-    def _figure(self, candidate: Phrase, ground: Phrase, rule: Rule, stated: bool) -> Phrase | None:
+    def _figure(self, candidate: Phrase, ground: Phrase, match: Match, stated: bool) -> Phrase | None:
         """The place meant by words that follow "Bangor, Maine" or "a village in Kenya"."""
-        atlas, chain = self._atlas, candidate.chain()
+        atlas, chain, rule = self._atlas, candidate.chain(), match.rule
         if rule.link is LinkType.EC or rule.inverse:
             return next((one for one in chain if atlas.level(one) == atlas.level(ground.name)), chain[0])
         if rule.link is LinkType.IN:
@@ -160,9 +160,9 @@ class Predications:
             figure = figure.locates.chain()[0]
         # In "It crashed in Kenya, 50 km north of Nairobi" the distance is the crash's.
         setting = figure.preposition and atlas.sort(figure) is not Sort.LAND
-        extensive = self._is_extensive(figure) or (
-            figure.sort is Sort.ROAD and figure.proper and not rule.near
-        )
+        # "On Highway 108 east of Pelican Rapids" names a stretch of the road.
+        stretch = rule.near or (match.heading and not match.distance)
+        extensive = self._is_extensive(figure) or (figure.sort is Sort.ROAD and figure.proper and not stretch)
         return None if setting and extensive and rule.link is not LinkType.PO and not stated else figure
 
     def _is_extensive(self, place: Phrase) -> bool:
