@@ -121,7 +121,7 @@ class Cast:
         determiners = {child.lemma for child in sentence.children(word, "det", "nummod")}
         traits = frozenset[Hashable](
             self._referents.get(child.start) or child.lemma
-            for child in sentence.children(word, "amod", "compound", "nmod")
+            for child in sentence.children(word, "amod", "compound", "nmod", "acl")
         )
         kind = _kind(word)
         earlier = self._nouns.setdefault((word.lemma, kind is EntityKind.GROUP), deque(maxlen=8))
@@ -167,11 +167,26 @@ class Cast:
         later = (
             tuple(each for each in self.of(sentence, subject) if _agrees(pronoun, each)) if subject else ()
         )
+        if earlier and not later and self._may_look_ahead(sentence, word, pronoun):
+            earlier = ()
         found = (later or earlier) if word.relation == "nsubj" else (earlier or later)
         for referent in found:
             referent.gender = referent.gender or gender_of(pronoun)
             referent.pronouns += 1
         return found or (() if pronoun == "it" else (Referent(pronoun, kind, gender=gender_of(pronoun)),))
+
+    def _may_look_ahead(self, sentence: Sentence, word: Word, pronoun: str) -> bool:
+        """A story may open with "He grew up in Leeds, but it is York that Andy Trapani calls home"."""
+        if word.index > 0 or word.relation != "nsubj" or pronoun not in ("he", "she"):
+            return False
+        seen = {each for mentions in self._recent for _, each in mentions}
+        return any(
+            other.relation == "nsubj"
+            and sentence.words[other.head].relation != "conj"
+            and any(each.named and each not in seen and _agrees(pronoun, each) for each in self.known(other))
+            for clause in sentence.children(sentence.words[word.head], "conj")
+            for other in sentence.subtree(clause)
+        )
 
     def _antecedents(
         self, sentence: Sentence, word: Word, pronoun: str, speaker: Referent | None

@@ -82,7 +82,7 @@ class _Reader:
                 continue
             allowed = _ALLOWED[_force(parsed)]
             before, during, after = (allowed.get(label, label) for label in map(location.label, Anchor))
-            if {before, during, after} == {Certainty.UNK} or _is_denied_move(parsed, before, after):
+            if not _is_founded(parsed, (before, during, after)) or _is_denied_move(parsed, before, after):
                 continue
             location = replace(location, before=before, during=during, after=after)
             for referent in self._referents(parsed):
@@ -214,6 +214,18 @@ def _force(parsed: _Parsed) -> Force:
             parsed.stance.force, Force.PROBABLE
         )  # "The residents of Leeds may vote" takes them for granted.
     return parsed.stance.force
+
+
+def _is_founded(parsed: _Parsed, labels: Sequence[Certainty]) -> bool:
+    """A NO needs a YES at another anchor, or words that deny: who ships books to Lima may well be there."""
+    if any(label in _YES for label in labels):
+        return True
+    clause = clause_of(parsed.sentence, parsed.event)
+    denied = parsed.stance.force is Force.ABSENCE or any(
+        word.lemma in WORDS["negators"] or word.text.lower() in WORDS["negators"]
+        for word in parsed.sentence.subtree(clause)
+    )
+    return denied and set(labels) != {Certainty.UNK}
 
 
 def _is_denied_move(parsed: _Parsed, before: Certainty, after: Certainty) -> bool:

@@ -65,7 +65,13 @@ def description(text: str, sentence: Sentence, head: Word) -> Span:
         classifies = child.relation == "compound" or (child.text[0].isupper() and child.index > 0)
         if classifies and not counted and words[-1].index == first.index - 1:
             first = words[0]
+    while first.index > 1 and _is_hyphenated(*sentence.words[first.index - 2 : first.index + 1]):
+        first = sentence.words[first.index - 2]
     return Span.of(text, first.start, head.end)
+
+
+def _is_hyphenated(left: Word, middle: Word, right: Word) -> bool:
+    return middle.text == "-" and left.end == middle.start and middle.end == right.start
 
 
 def full_names(names: Iterable[Name]) -> dict[tuple[tuple[str, ...], str | None], Name]:

@@ -118,6 +118,8 @@ def _force(sentence: Sentence, clause: Word) -> Force:
         if word.relation == "conj" and finite and parent.head < 0:
             supposed = _own_force(sentence, parent) is Force.NOTHING and _is_conditional(sentence, parent)
             return Force.NOTHING if supposed or _is_question(sentence) else force
+        if word.deprel == "acl" and word.xpos == "VBG" and not sentence.children(parent, "det", "nmod:poss"):
+            continue  # "There might be salmon swimming in the bay".
         if word.relation not in _SHARING and (word.relation != "advcl" or (finite and word.xpos == "VBD")):
             return force
     return force
@@ -133,7 +135,13 @@ def _granted(sentence: Sentence, word: Word, parent: Word, marks: set[str]) -> F
         return Force.NOTHING
     if parent.lemma in WORDS["failing"]:
         return Force.ABSENCE
-    hedged = any(parent.lemma in WORDS[name] for name in ("planning", "hedging", "reporting"))
+    if parent.lemma in WORDS["planning"]:
+        # A plan that "had been" or "was" one is mostly told because it came to nothing.
+        lapsed = dependents(sentence, parent, "aux", "cop") & {"had", "was", "were"}
+        return Force.NOTHING if lapsed and word.relation == "xcomp" else Force.PROBABLE
+    if word.deprel == "acl" and "to" in marks and parent.kind not in ("person", "organization"):
+        return Force.NOTHING  # "A scheme to train nurses in Lima".
+    hedged = any(parent.lemma in WORDS[name] for name in ("hedging", "reporting"))
     return Force.PROBABLE if hedged or (word.relation != "xcomp" and "to" in marks) else Force.CERTAIN
 
 

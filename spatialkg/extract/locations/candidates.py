@@ -9,9 +9,10 @@ from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
 from spatialkg.extract.wordlists import word_lists
 
-__all__ = ["Candidate", "noun_phrase", "place_words", "prepositions_of", "propose", "role_pairs"]
+__all__ = ["STAYING", "Candidate", "noun_phrase", "place_words", "prepositions_of", "propose", "role_pairs"]
 
 _LISTS = word_lists(__package__, "candidates.toml")
+STAYING = _LISTS["staying"]
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
 _NOT_LOCATABLE = ("abstract", "time", "place")
 _MOST_PER_SENTENCE = 48
@@ -28,6 +29,8 @@ class Candidate:
     event: Word
     direct: bool = field(default=True, compare=False)
     """Whether the sentence itself ties the entity to the place. If not, it can only make that probable."""
+    static: bool = field(default=False, compare=False)
+    """Whether the place is where the event happens, and not its source or goal."""
 
 
 def role_pairs(sentence: Sentence) -> Iterator[tuple[Predicate, Argument, Predicate, Argument]]:
@@ -84,7 +87,7 @@ def propose(sentence: Sentence, places: _Places) -> list[Candidate]:
                 mention = places.get(entity)
                 mobile = mention and (mention.type == "VEHICLE" or entity.kind == "person")
                 if entity not in places or (mobile and entity is not place):
-                    found.setdefault(Candidate(entity, place, tie.event, direct))
+                    found.setdefault(Candidate(entity, place, tie.event, direct, tie.static))
     return [candidate for candidate in found if _apart(sentence, candidate)][:_MOST_PER_SENTENCE]
 
 
@@ -107,6 +110,8 @@ def _is_physical(sentence: Sentence, word: Word) -> bool:
         ["on", "-"],
     ):
         return False
+    if word.upos == "NOUN" and word.lemma in _LISTS["vague"]:
+        return False
     if word.kind in ("organization", "person") and noun_type(word.lemma) != "FAC":
         return word.upos == "PROPN" or not prepositions_of(sentence, word).isdisjoint(("in", "at", "inside"))
     return word.upos == "PROPN" or word.kind not in ("abstract", "time")
@@ -119,7 +124,9 @@ def _apart(sentence: Sentence, candidate: Candidate) -> bool:
 
 def prepositions_of(sentence: Sentence, word: Word) -> set[str]:
     """The lemmas of the prepositions before a phrase's head."""
-    cases = sentence.children(word, "case")
+    cases = (
+        case for part in (word, *sentence.children(word, "flat")) for case in sentence.children(part, "case")
+    )
     return {part.lemma for case in cases if case.index < word.index for part in sentence.subtree(case)}
 
 
@@ -148,13 +155,13 @@ def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
     ):
         yield from _ties(sentence, parent, places)
     elif word.relation in ("obl", "obj", "advmod") or word.deprel == "nsubj:pass":
-        vehicle = noun_type(word.lemma) == "VEHICLE"
-        entered = parent.lemma in _LISTS["boarding"] if vehicle else parent.lemma not in _LISTS["unplaced"]
-        if prepositions or word.upos == "ADV" or entered:
-            yield _Tie(_event_of(sentence, parent), static)
+        event = _event_of(sentence, parent)
+        yield from [_Tie(event, static)] if _is_spatial(sentence, word, event) else ()
         return
     elif word.relation == "conj" and parent.upos != "VERB":
         yield from _ties(sentence, parent, places) if parent in places else ()
+    elif word.relation == "appos" and word.lemma == "home":
+        return  # "Oahu, home to Honolulu".
     elif word.relation == "appos" or (word.relation == "nmod" and parent in places):
         # "The embassy of Armenia" and "the University of Leeds" name an owner.
         owned = prepositions == {"of"} and (parent.upos == "PROPN" or parent.lemma in _LISTS["outposts"])
@@ -164,7 +171,8 @@ def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
             yield from (_Tie(tie.event, False) for tie in _ties(sentence, parent, places) if not tie.static)
     elif word.relation == "nmod" and prepositions & (_LISTS["holding"] | _LISTS["moving"]):
         dwelling = parent.lemma in _LISTS["dwellers"]
-        if parent.kind == "event" or (static and (dwelling or "of" not in prepositions)):
+        locates = dwelling or not ("of" in prepositions or _is_affiliation(parent, word))
+        if parent.kind == "event" or (static and locates):
             yield from _ties_through_noun(sentence, parent, places, static=static)
     for predicate in sentence.predicates:
         for argument in predicate.arguments:
@@ -172,11 +180,31 @@ def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
             inside = locative and prepositions and argument.start <= word.index < argument.end
             if inside and sentence.head_of(argument.start, argument.end) is word:
                 event = _event_of(sentence, sentence.words[predicate.word])
-                yield from [_Tie(event, static)] if event.upos != "NOUN" or event.kind == "event" else ()
+                happens = event.upos != "NOUN" or event.kind == "event"
+                yield from [_Tie(event, static)] if happens and _is_spatial(sentence, word, event) else ()
+
+
+def _is_spatial(sentence: Sentence, place: Word, event: Word) -> bool:
+    """Whether a verb's complement is its setting, source or goal. Not so in "reported it to the embassy"."""
+    prepositions = prepositions_of(sentence, place)
+    if place.upos == "ADV" or prepositions & _LISTS["setting"]:
+        return event.lemma not in _LISTS["regarding"] or not prepositions & {"at", "on"}
+    if prepositions:
+        moves = event.lemma in _LISTS["motion"] or event.lemma in _LISTS["journeys"]
+        return moves and not prepositions.isdisjoint(_LISTS["moving"])
+    return event.lemma in _LISTS["boarding" if noun_type(place.lemma) == "VEHICLE" else "entering"]
+
+
+def _is_affiliation(holder: Word, place: Word) -> bool:
+    """Whether a place says where someone belongs: "a professor at Yale", "Li, our man in Lima"."""
+    described = holder.relation in ("appos", "nmod") or holder.lemma in _LISTS["posts"]
+    return holder.kind == "person" and (described or place.kind == "organization")
 
 
 def _relative_ties(sentence: Sentence, place: Word) -> Iterator[_Tie]:
     """For "Prague, where he studied"."""
+    if place.relation == "nmod" and prepositions_of(sentence, place) & _LISTS["apart"]:
+        return  # In "a house outside Leeds, where he lived" it is the house.
     end = noun_phrase(sentence, place)[1]
     following = next((word for word in sentence.words[end : end + 2] if word.text != ","), None)
     adverbs = [
@@ -199,8 +227,10 @@ def _ties_through_noun(sentence: Sentence, noun: Word, places: _Places, *, stati
         attended = (
             prepositions_of(sentence, top) & _LISTS["attending"]
             if top.relation == "obl"
-            else top.relation == "obj"
+            else top.relation == "obj" and verb.lemma not in _LISTS["unplaced"]
         )
+        if top.relation == "obl" and not static and verb.lemma not in _LISTS["motion"]:
+            attended = prepositions_of(sentence, top) & {"on", "during"}
         if static or (attended and noun.lemma in _LISTS["journeys"]):
             yield _Tie(_event_of(sentence, verb), static, noun if static else None, bool(attended))
     elif top.relation == "nmod" and static and noun.kind in ("event", "organization", "object", "place"):
@@ -215,8 +245,8 @@ def _event_of(sentence: Sentence, head: Word) -> Word:
 
 
 def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
-    """Those in the event itself and the people in the clauses next to it, each with ``Candidate.direct``."""
-    # "A pupil at the school was crowned" says where he belongs, and not where he was at the time.
+    """Those in the event itself and the people aboard its vehicle, each with ``Candidate.direct``."""
+    # "Protesters in Cairo wrote" says where they belong, and not where they were at the time.
     found = [(tie.holder, tie.shared)] if tie.holder else []
     if tie.shared:
         direct = tie.holder is None or tie.holder.kind in ("event", "place", "organization")
@@ -226,13 +256,7 @@ def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
             for word in _arguments(sentence, tie.event)
         ]
     if tie.shared and tie.static:
-        verbs = _neighbours(sentence, tie.event)
-        found += [
-            (word, False)
-            for verb in verbs
-            for word in sentence.children(verb, "nsubj")
-            if word.kind == "person"
-        ]
+        found += [(word, False) for word in _passengers(sentence, tie.event)]
     for word, direct in found:
         for member in (word, *sentence.children(word, "conj")):
             member = _counted(sentence, member)
@@ -240,18 +264,12 @@ def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
                 yield member, direct
 
 
-def _neighbours(sentence: Sentence, event: Word) -> Iterator[Word]:
-    """The verbs of what goes on at the same time: under "when", "while" or "as", or as a participle."""
-    clause = sentence.words[event.head] if event.relation == "cop" else event
-    for other in (clause, *sentence.children(clause, "advcl")):
-        links = {word.lemma for word in sentence.children(other, "mark", "advmod")}
-        concurrent = links & _LISTS["concurrent"] or (other.xpos == "VBG" and not links)
-        if other.relation == "advcl" and concurrent:
-            yield sentence.words[other.head] if other is clause else other
-    # Who "vanished from a ship cruising in the Aegean" was where the ship was.
-    carrier = sentence.parent(clause)
-    if carrier and clause.relation == "acl" and noun_type(carrier.lemma) == "VEHICLE":
-        yield from filter(None, [sentence.parent(carrier)])
+def _passengers(sentence: Sentence, event: Word) -> list[Word]:
+    """Who "vanished from a ship cruising in the Aegean" was where the ship was."""
+    carrier = sentence.parent(event)
+    aboard = carrier and event.relation == "acl" and noun_type(carrier.lemma) == "VEHICLE"
+    verb = sentence.parent(carrier) if carrier and aboard else None
+    return [word for word in sentence.children(verb, "nsubj") if word.kind == "person"] if verb else []
 
 
 def _arguments(sentence: Sentence, event: Word) -> Iterator[Word]:
@@ -261,9 +279,8 @@ def _arguments(sentence: Sentence, event: Word) -> Iterator[Word]:
             for argument in predicate.arguments:
                 if _is_numbered(argument) or argument.role == "ARGM-COM":
                     head = sentence.head_of(argument.start, argument.end)
-                    oblique = (
-                        head.head == event.index and prepositions_of(sentence, head) - _LISTS["taking_part"]
-                    )
+                    own = head.head == event.index or head.index > event.index
+                    oblique = own and prepositions_of(sentence, head) - _LISTS["taking_part"]
                     yield from () if oblique or head.relation == "compound" else [head]
     clause = sentence.words[event.head] if event.relation == "cop" else event
     yield from sentence.children(clause, "nsubj", "obj", "obl:agent")
@@ -289,7 +306,13 @@ def _is_locatable(sentence: Sentence, word: Word) -> bool:
         vague = word.lemma in _LISTS["empty"] or word.xpos in ("WP", "WDT", "WP$") or word.relation == "expl"
         return not vague and word.kind not in _NOT_LOCATABLE
     if word.upos == "PROPN":
-        return word.kind != "time"
+        return word.kind not in ("time", "abstract")
+    if word.lemma in _LISTS["amounts"] or (
+        word.upos == "NUM" and (word.kind not in ("person", "object") or word.text[0].isdigit())
+    ):
+        return False
+    if word.kind is None and word.xpos == "NN":
+        return False
     if word.kind == "abstract" and word.upos == "NOUN" and (verb := sentence.parent(word)):
         return verb.lemma in _LISTS["handling"] and word.deprel in ("obj", "nsubj:pass")
     return (

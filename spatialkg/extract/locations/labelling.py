@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from spatialkg.extract.annotation import Anchor, Certainty, Location, Place, Span
-from spatialkg.extract.locations.candidates import Candidate, noun_phrase, propose
+from spatialkg.extract.locations.candidates import STAYING, Candidate, noun_phrase, propose
 from spatialkg.extract.locations.verbs import entailed_labels
 from spatialkg.extract.model.decoding import Scores
 from spatialkg.extract.model.network import Analysis, LanguageModel, Range
@@ -16,8 +16,15 @@ _LABELS = list(Certainty)
 
 # The probabilities needed: that the question makes sense at all, of a yes or a no, and of its certainty.
 _PLACED = 0.97
-_POLAR = 0.6
+_POLAR = 0.9
 _CERTAIN = 0.8
+# A yes or a no needs less before and after an event at which the entity certainly was.
+_POLAR_AROUND = 0.75
+# Where a move is beyond doubt, it is only unclear at which moment it counts as made.
+_POLAR_MIDWAY = 0.6
+
+_YES = (Certainty.CERT_YES, Certainty.PROB_YES)
+_NO = (Certainty.CERT_NO, Certainty.PROB_NO)
 
 
 def ranges_of(sentence: Sentence, candidate: Candidate) -> tuple[Range, Range, Range]:
@@ -50,9 +57,7 @@ class HeadLabeller:
                 Span.of(text, sentence.words[first].start, sentence.words[end - 1].end)
                 for first, end in (triple[0], noun_phrase(sentence, candidate.place), triple[2])
             )
-            labels = entailed_labels(sentence, candidate) or [
-                _cautious(row, candidate, anchor) for anchor, row in zip(Anchor, chances, strict=True)
-            ]
+            labels = entailed_labels(sentence, candidate) or _cautious(chances, candidate)
             if _confidence(chances) >= _PLACED and set(labels) != {Certainty.UNK}:
                 found.append(_labelled(Location(entity, place, event), labels, chances))
         return found
@@ -76,16 +81,23 @@ def _range(sentence: Sentence, span: Span) -> Range:
     return words[0].index, words[-1].index + 1
 
 
-def _cautious(chances: Scores, candidate: Candidate, anchor: Anchor) -> Certainty:
-    """A label fit for a fact: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
-    # A happening, such as a fire, need not exist before or after the event.
-    firm = candidate.direct and (anchor is Anchor.DURING or candidate.entity.kind != "event")
+def _cautious(chances: Scores, candidate: Candidate) -> list[Certainty]:
+    """Labels fit for facts: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
+    # A happening need not exist before or after the event, and where an act is done says little of then.
+    lasting = candidate.entity.kind != "event" and (not candidate.static or candidate.event.lemma in STAYING)
+    sure = candidate.direct and _likely(chances[1], _POLAR, firm=True) is Certainty.CERT_YES
+    needed = _POLAR_AROUND if sure else _POLAR
+    before, after = (_likely(row, needed, firm=candidate.direct and lasting) for row in chances[::2])
+    moves = (
+        not candidate.static and Certainty.UNK not in (before, after) and (before in _YES) != (after in _YES)
+    )
+    return [before, _likely(chances[1], _POLAR_MIDWAY if moves else _POLAR, firm=candidate.direct), after]
+
+
+def _likely(chances: Scores, needed: float, *, firm: bool) -> Certainty:
     chance = dict(zip(_LABELS, chances.tolist(), strict=True))
-    for certain, probable in (
-        (Certainty.CERT_YES, Certainty.PROB_YES),
-        (Certainty.CERT_NO, Certainty.PROB_NO),
-    ):
-        if chance[certain] + chance[probable] >= _POLAR:
+    for certain, probable in (_YES, _NO):
+        if chance[certain] + chance[probable] >= needed:
             return certain if chance[certain] >= _CERTAIN and firm else probable
     return Certainty.UNK
 
