@@ -49,7 +49,7 @@ def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int,
     names = name_ranges(analysis)
     longer = {index for first, end in names if end - first > 1 for index in range(first, end)}
     for noun, label in pairwise(sentence.words):
-        if noun.index not in longer and _is_labelled(noun, label):
+        if noun.index not in longer and _is_labelled(sentence, noun, label):
             yield noun.index, label.index + 1, Form.NAM, max(float(analysis.sites[noun.index]), 0.5)
     for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
@@ -64,11 +64,16 @@ def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int,
             yield word.index, word.index + 1, Form.NOM, max(chance, 0.5)
 
 
-def _is_labelled(noun: Word, label: Word) -> bool:
-    """Whether two words name one place of a series: "Room 12", "Sector B"."""
+def _is_labelled(sentence: Sentence, noun: Word, label: Word) -> bool:
+    """Whether two words name one place of a series: "Room 12", "Sector B", "Site Alpha"."""
     marks = label.text.isdigit() or (len(label.text) == 1 and label.text.isupper())
+    marks = marks or label.text.lower() in _LISTS["labels"]
     attached = label.head == noun.index and label.relation == "flat" and noun.relation != "compound"
-    return marks and attached and noun.text[0].isupper() and noun.kind == "place"
+    if not (marks and attached and noun.text[0].isupper() and noun.kind == "place"):
+        return False
+    # Corpora of toponyms leave out the numbered roads and exits that a story passes by.
+    located = noun.relation == "nsubj" or _preposition(sentence, noun) in _LISTS["locatives"] - {"at", "near"}
+    return located or noun_type(noun.lemma) == "FAC"
 
 
 def _name_around(sentence: Sentence, head: Word) -> Range:
@@ -94,7 +99,8 @@ def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[in
         return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
     if _preposition(sentence, word) in _LISTS["locatives"] | _LISTS["paths"]:
-        return chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
+        holds = word.kind == "place" and any(one.index in places for one in sentence.children(word, "nsubj"))
+        return holds or chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
     return bool(listed or chance > _PROPER_NOUN) and _is_placed(sentence, word, places)
 
 

@@ -103,6 +103,12 @@ class _Evidence:
         self._places: Counter[str] = Counter()
         self._others: Counter[str] = Counter()
         self._people: Counter[str] = Counter()
+        self._located = {
+            word.text.casefold()
+            for sentence, ranges in zip(self.sentences, self.found, strict=True)
+            for word in sentence.words
+            if word.upos == "PROPN" and _is_located(sentence, word, ranges)
+        }
         for sentence, ranges in zip(self.sentences, self.found, strict=True):
             self._places.update(_text(sentence.words[first:end]).casefold() for first, end in ranges)
             inside = {index for first, end in ranges for index in range(first, end)}
@@ -216,7 +222,7 @@ class _Evidence:
             if key not in _PERSONAL:
                 return match.entry.prominence >= _LOCATED
             others = (self._gazetteer.lookup(_text(words[start:stop])) for start, stop in found)
-            in_area = all(other and other[0].entry.kind in _AREAS for other in others)
+            in_area = bool(found) and all(other and other[0].entry.kind in _AREAS for other in others)
             return in_area and match.entry.prominence >= _DESPITE_PEOPLE
         common = key in _PERSONAL or sentence.children(head, "det", "appos", "amod", "nummod")
         return not common and match.entry.prominence >= _WELL_KNOWN and bool(self._gazetteer.dominant(name))
@@ -237,19 +243,30 @@ class _Evidence:
         if self._places[key]:
             return True
         personal = key in _PERSONAL or key in _GIVEN_NAMES
-        if personal or self._others[head.text.casefold()] or head.kind not in ("person", "place"):
+        if personal or self._others[head.text.casefold()] or head.kind == "organization":
             return False
         if head.kind == "place":
             return not self._listed(words[first:end])
-        invented = not any(self._listed(words[start:stop]) for start, stop in found)
-        return end - first == 1 and (invented or key.endswith(_PLACE_SUFFIXES))
+        invented = bool(found) and all(
+            self._seems_invented(_text(words[start:stop])) for start, stop in found
+        )
+        return end - first == 1 and (key.endswith(_PLACE_SUFFIXES) or (invented and head.kind == "person"))
+
+    def _seems_invented(self, name: str) -> bool:
+        """Whether a place's name is unlisted, or is obscure and the text troubles to say where it is."""
+        matches = self._gazetteer.lookup(name)
+        obscure = all(match.entry.prominence < _LOCATED for match in matches)
+        return not matches or (obscure and not self._located.isdisjoint(name.casefold().split()))
 
 
 def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:
     """Whether ``word`` is the subject of a timeless statement of position: "X is in Y", "X borders Y"."""
     subject = sentence.words[word.head] if word.relation == "conj" else word
     predicate = sentence.parent(subject)
-    if subject.relation != "nsubj" or predicate is None or not any(first > word.index for first, _ in names):
+    if subject.relation != "nsubj" or predicate is None:
+        return False
+    site = predicate.kind == "place" and predicate.text[0].isupper() and predicate.index > word.index
+    if not site and not any(first > word.index for first, _ in names):
         return False
     present = any(verb.xpos in ("VBZ", "VBP") for verb in (predicate, *sentence.children(predicate, "cop")))
     position = predicate.kind == "place" or predicate.upos in ("PROPN", "ADV") or predicate.lemma == "be"

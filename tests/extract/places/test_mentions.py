@@ -105,6 +105,8 @@ def test_a_surname_stays_a_person_through_the_document(tagger):
         "Zorbia is in Quelland. Quelland is in Vantor. Vantor is in Zorbia.",
         "Tarn Hollow is in Elder Vale. Elder Vale is in Tarn Hollow.",
         "Karsholm is in Kenya.",
+        "Site Alpha is in Zentha. Zentha is in Norvath.",
+        "Snarf is in Brindle. Brindle is in Wexley.",
         "Zone A is in Zone B. Zone B is in Zone C.",
         "Room 12 is in Building C. Building C is in Sector 7. Sector 7 is in Leeds.",
     ],
@@ -118,6 +120,11 @@ def test_made_up_places_hold_one_another(tagger, text):
 @pytest.mark.parametrize("text", ["John is in Zorbia.", "Kariuki sells maize. Kariuki is in Zorbia."])
 def test_a_person_in_a_made_up_place_is_no_place(tagger, text):
     assert list(mentions(tagger, text)) == ["Zorbia"]
+
+
+@pytest.mark.parametrize("text", ["Kariuki is in Kisumu. Kisumu is in Kenya.", "Kariuki is in Room 12."])
+def test_an_unknown_person_in_a_real_place_or_a_room_is_no_place(tagger, text):
+    assert "Kariuki" not in mentions(tagger, text)
 
 
 @pytest.mark.parametrize("mark", ["🇰🇪", "😀", "\ud83d", "\0"])
