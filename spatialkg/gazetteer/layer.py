@@ -3,6 +3,7 @@
 import sqlite3
 import threading
 import weakref
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -32,8 +33,8 @@ CREATE TABLE entry (
 );
 CREATE TABLE name (key TEXT, id INTEGER, kind INTEGER, PRIMARY KEY (key, id)) WITHOUT ROWID;
 CREATE TABLE link (id INTEGER, other INTEGER, relation INTEGER, PRIMARY KEY (id, other)) WITHOUT ROWID;
-CREATE TABLE shape (id INTEGER PRIMARY KEY, geometry TEXT NOT NULL);
-CREATE TABLE about (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE shape (id INTEGER PRIMARY KEY, geometry BLOB NOT NULL);  -- GeoJSON, deflated
+CREATE TABLE about (key TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;  -- deflated
 """
 COLUMNS = "entry.name, entry.kind, lat, lon, population, prominence, radius, parent, certain, traits, details"
 
@@ -74,7 +75,8 @@ class Layer:
 
     def about(self, key: str) -> str:
         """One of the layer's notes: ``fingerprint``, or JSON such as its count of ``entries``."""
-        return "".join(value for (value,) in self.rows("SELECT value FROM about WHERE key = ?", key))
+        rows = self.rows("SELECT value FROM about WHERE key = ?", key)
+        return "".join(zlib.decompress(value).decode() for (value,) in rows)
 
     def _refusal(self, cause: str) -> InputError:
         advice = "make one with 'spatialkg gazetteer import'"

@@ -1,6 +1,7 @@
 """The gazetteer as its users see it: the shipped snapshot, with their own layers on top."""
 
 import json
+import zlib
 import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
@@ -132,14 +133,14 @@ class Gazetteer:
     def shape(self, entry: Entry) -> dict[str, Any] | None:
         """The entry's GeoJSON geometry. Shipped shapes are generalised: fit for maps, not for topology."""
         rows = self._entries.first("SELECT geometry FROM shape WHERE id = ?", entry.number)
-        return json.loads(rows[0][0]) if rows else None
+        return json.loads(zlib.decompress(rows[0][0])) if rows else None
 
     def shapes(self, kind: Kind) -> Iterator[tuple[Entry, dict[str, Any]]]:
         """Every shipped entry of a kind that has a shape, with its GeoJSON geometry."""
         query = "SELECT id, geometry FROM shape JOIN entry USING (id) WHERE kind = ?"
         for number, geometry in self._entries.layers[0].rows(query, list(Kind).index(kind)):
             if entry := self._entries.get(number):
-                yield entry, json.loads(geometry)
+                yield entry, json.loads(zlib.decompress(geometry))
 
     def base_map(self) -> dict[str, Any]:
         """A coarse GeoJSON FeatureCollection of the countries, with ``name`` and ``gazref``."""

@@ -1,18 +1,17 @@
 """The spelling under which names are stored and looked up."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
-from pathlib import Path
 
+from spatialkg.datafiles import read_toml
 from spatialkg.gazetteer.entry import Kind
 
 __all__ = ["HEADS", "LONGEST_NAME", "beheadings", "demonym_stems", "fold", "is_han", "respellings"]
 
 LONGEST_NAME = 200
 
-_SPELLING = tomllib.loads(Path(__file__).with_name("spelling.toml").read_text(encoding="utf-8"))
+_SPELLING = read_toml(__package__, "spelling.toml")
 _LETTERS = str.maketrans(_SPELLING["letters"])
 _WORDS: dict[str, str] = _SPELLING["words"]
 _ACCENTS = re.compile("[\u0300-\u036f]")

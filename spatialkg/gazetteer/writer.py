@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import tempfile
+import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -70,12 +71,14 @@ def write_layer(path: Path, records: Iterable[Record], about: Mapping[str, objec
             with closing(sqlite3.connect(draft)) as database:
                 database.execute("ATTACH ? AS staged", (str(Path(scratch, "staged")),))
                 count = _fill(database, records)
-                notes = {key: _compact(value) for key, value in {**(about or {}), "entries": count}.items()}
+                notes = {key: _deflated(value) for key, value in {**(about or {}), "entries": count}.items()}
                 database.executemany("INSERT INTO about VALUES (?, ?)", notes.items())
                 database.commit()
                 with draft.open("rb") as file:
                     digest = file_digest(file, "sha256").hexdigest()
-                database.execute("INSERT INTO about VALUES ('fingerprint', ?)", (digest,))
+                database.execute(
+                    "INSERT INTO about VALUES ('fingerprint', ?)", (zlib.compress(digest.encode()),)
+                )
                 database.commit()
         except sqlite3.OperationalError as error:
             raise StoreError(f"{path}: cannot be written: {error}") from error
@@ -114,7 +117,7 @@ def _stage(database: sqlite3.Connection, batch: list[tuple[int, Record]]) -> Non
         for number, record in whole
         for other, relation in record.links.items()
     ]
-    shapes = [(number, _compact(record.shape)) for number, record in whole if record.shape]
+    shapes = [(number, _deflated(record.shape)) for number, record in whole if record.shape]
     database.executemany("INSERT INTO names VALUES (?, ?, ?)", names)
     database.executemany(
         "INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", starmap(_row, whole)
@@ -132,6 +135,10 @@ def _row(number: int, record: Record) -> tuple[object, ...]:
         *(round(record.prominence * 10), record.radius_km, record.parent and number_of(record.parent)),
         *(record.certain, int(record.traits), _compact(details) if details else None),
     )
+
+
+def _deflated(value: object) -> bytes:
+    return zlib.compress(_compact(value).encode())
 
 
 def _compact(value: object) -> str:

@@ -148,12 +148,12 @@ def test_a_zipped_dump_adds_places_under_the_snapshot_s_divisions(tmp_path, plac
 
 
 def test_a_dump_repeats_nothing_that_the_snapshot_has(imported, gazetteer):
-    (minor,) = (match.entry for match in gazetteer.lookup("Headington") if match.entry.country == "GB")
+    (minor,) = (match.entry for match in gazetteer.lookup("Montmorenci") if match.entry.state == "SC")
     rows = dump_row(4699066, "Houston", 29.76, -95.36, aliases="Bayouopolis")
-    layered = imported("part.txt", rows + dump_row(900000003, "Headington", *minor.point, codes="GB.ENG."))
+    layered = imported("part.txt", rows + dump_row(900000003, "Montmorenci", *minor.point, codes="US.SC."))
     assert layered.lookup("Houston") == gazetteer.lookup("Houston")
     assert layered.lookup("Bayouopolis")[0].entry.population > 2_000_000
-    assert [match.entry.geonameid for match in layered.lookup("Headington")] == [900000003]
+    assert [match.entry.geonameid for match in layered.lookup("Montmorenci")] == [900000003]
 
 
 @pytest.mark.parametrize(

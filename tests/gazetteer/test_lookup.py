@@ -77,7 +77,7 @@ def test_an_entry_carries_its_ids_and_spatialml_attributes(gazetteer):
 
 
 @pytest.mark.parametrize(
-    "name", ["Springfield", "Nile", "Heathrow", "Headington", "Kisumu International Airport"]
+    "name", ["Springfield", "Nile", "Heathrow", "Montmorenci", "Kisumu International Airport"]
 )
 def test_every_source_is_reached_by_gazref_and_iri(gazetteer, name):
     entries = [match.entry for match in gazetteer.lookup(name)]

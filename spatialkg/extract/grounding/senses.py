@@ -1,20 +1,19 @@
 """Grouping a document's names into senses, each of which gets one grounding, and reading their cues."""
 
 import re
-import tomllib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from pathlib import Path
 
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
 
 __all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
 
-_CUES = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+_CUES = read_toml(__package__, "cues.toml")
 _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
     frozenset(_CUES[key]) for key in ("prepositions", "openers", "parts", "local")
 )

@@ -1,13 +1,11 @@
 """The kinds of entry, as imported files name them."""
 
-import tomllib
-from pathlib import Path
-
+from spatialkg.datafiles import read_toml
 from spatialkg.gazetteer.entry import Kind
 
 __all__ = ["KIND_OF_FEATURE_CODE", "KIND_OF_WORD", "RADII_KM"]
 
-_TABLE = tomllib.loads(Path(__file__).with_name("kinds.toml").read_text(encoding="utf-8"))
+_TABLE = read_toml(__package__, "kinds.toml")
 
 KIND_OF_WORD = {word: Kind(kind) for kind, row in _TABLE.items() for word in (kind, *row["words"])}
 KIND_OF_FEATURE_CODE = {code: Kind(kind) for kind, row in _TABLE.items() for code in row["geonames"]}
