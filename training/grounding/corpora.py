@@ -1,17 +1,16 @@
 """The toponym corpora as gold annotations."""
 
-import json
 from pathlib import Path
 
 from spatialkg.extract.annotation import Annotation, Document, Place, Span
+from training.model.corpora import records
 
 __all__ = ["read_corpus"]
 
 
 def read_corpus(data: Path, corpus: str, split: str) -> list[Annotation]:
     """The documents of ``data/toponyms/CORPUS.SPLIT.jsonl``, with their places' gold ids and points."""
-    with (data / "toponyms" / f"{corpus}.{split}.jsonl").open(encoding="utf-8") as file:
-        return [_annotation(json.loads(line)) for line in file]
+    return [_annotation(record) for record in records(data / "toponyms" / f"{corpus}.{split}.jsonl")]
 
 
 def _annotation(record: dict) -> Annotation:
