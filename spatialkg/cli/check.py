@@ -77,6 +77,7 @@ def command(
         click.echo(json.dumps(report.to_json(), ensure_ascii=False) if output == "json" else f"{report}\n")
     certain = sum(not report.possible for report in reports)
     possible = f", and {len(reports) - certain} possible" if len(reports) > certain else ""
-    click.echo(f"{certain or 'No'} conflict{'s' * (certain != 1)}{possible}.", err=True)
+    unread = f"; {len(errors)} unreadable and not checked" if errors else ""
+    click.echo(f"{certain or 'No'} conflict{'s' * (certain != 1)}{possible}{unread}.", err=True)
     if errors or reports:
         raise SystemExit(Status.BAD_INPUT if errors else Status.REFUTED if certain else Status.UNKNOWN)

@@ -79,6 +79,7 @@ def test_an_unreadable_file_is_named_and_the_rest_are_still_checked():
     Path("bad.csv").write_text(HEADER + "A,NTP,B\n")
     result = run("check", "bad.csv", "campus.ttl")
     assert (result.exit_code, "bad.csv:2" in result.stderr, "Conflict" in result.stdout) == (2, True, True)
+    assert result.stderr.endswith("; 1 unreadable and not checked.\n")
 
 
 def test_there_must_be_something_to_check():
