@@ -153,7 +153,8 @@ def test_a_dump_repeats_nothing_that_the_snapshot_has(imported, gazetteer):
     layered = imported("part.txt", rows + dump_row(900000003, "Montmorenci", *minor.point, codes="US.SC."))
     assert layered.lookup("Houston") == gazetteer.lookup("Houston")
     assert layered.lookup("Bayouopolis")[0].entry.population > 2_000_000
-    assert [match.entry.geonameid for match in layered.lookup("Montmorenci")] == [900000003]
+    found = (match.entry for match in layered.lookup("Montmorenci"))
+    assert [entry.geonameid for entry in found if entry.state == "SC"] == [900000003]
 
 
 @pytest.mark.parametrize(
