@@ -44,7 +44,7 @@ class Workbench:
 
     def __init__(self, store: Path) -> None:
         self._store = store.resolve()
-        self._writing = Lock()
+        self._writing, self._checking = Lock(), Lock()
         self._reports = lru_cache(2)(self._check)
 
     def overview(self) -> dict[str, Any]:
@@ -162,7 +162,8 @@ class Workbench:
 
     def conflicts(self, words: str = "", offset: int = 0, possible: bool = False) -> Page:
         """A page of the conflicts whose reports hold ``words``."""
-        reports = self._reports(store_version(self._store), possible)
+        with self._checking:  # Each letter typed in the search asks again, and must not start another check.
+            reports = self._reports(store_version(self._store), possible)
         return _page([report for wording, report in reports if words.casefold() in wording], offset)
 
     def verify(self, claim: str) -> dict[str, Any]:
