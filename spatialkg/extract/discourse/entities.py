@@ -97,9 +97,16 @@ class Cast:
             and (word.start not in places or word.kind == "person")
         ]
         heads = [(word, name) for word, name in heads if not _is_office(word, name)]
+        described = {
+            word
+            for sentence in sentences
+            for word in sentence.words
+            if word.relation == "appos" and word.kind is None and sentence.words[word.head].kind == "person"
+        }
         votes = Counter[tuple[str, ...]]()
         for word, name in heads:
-            votes[name.parts] += 1 if word.kind == "person" or name.titled else -1 if word.kind else 0
+            personal = word.kind == "person" or name.titled or word in described
+            votes[name.parts] += 1 if personal else -1 if word.kind else 0
         ends = {part for parts, count in votes.items() if count > 0 for part in (parts[0], parts[-1])}
 
         def is_person(word: Word, name: Name) -> bool:

@@ -103,7 +103,7 @@ def _shortens(short: Name, full: Name) -> bool:
 def _is_part(sentence: Sentence, word: Word, *, person: bool) -> bool:
     if word.relation == "flat" or (word.index > word.head and _plain(word) in PEOPLE["suffixes"]):
         return word.upos != "NUM" or not person
-    if person:
+    if person and sentence.words[word.head].xpos != "NNPS":
         return word.relation == "compound" and word.upos == "PROPN" and word.kind in (None, "person")
     if word.deprel == "nmod":
         return word.upos == "PROPN" and [case.lemma for case in sentence.children(word, "case")] == ["of"]

@@ -171,8 +171,10 @@ def _ties(sentence: Sentence, word: Word, places: _Places) -> Iterator[_Tie]:
             yield from (_Tie(tie.event, False) for tie in _ties(sentence, parent, places) if not tie.static)
     elif word.relation == "nmod" and prepositions & (_LISTS["holding"] | _LISTS["moving"]):
         dwelling = parent.lemma in _LISTS["dwellers"]
-        locates = dwelling or not ("of" in prepositions or _is_affiliation(parent, word))
-        if parent.kind == "event" or (static and locates):
+        ranked = any(each.xpos == "JJS" for each in sentence.children(parent, "amod"))  # "The best in Ohio".
+        locates = dwelling or not ("of" in prepositions or _is_affiliation(parent, word) or ranked)
+        # "The Battle of Moscow" and "the building of the canal" give a name and an object, and no setting.
+        if locates and (static or parent.kind == "event"):
             yield from _ties_through_noun(sentence, parent, places, static=static)
     for predicate in sentence.predicates:
         for argument in predicate.arguments:
@@ -192,7 +194,10 @@ def _is_spatial(sentence: Sentence, place: Word, event: Word) -> bool:
     if prepositions:
         moves = event.lemma in _LISTS["motion"] or event.lemma in _LISTS["journeys"]
         return moves and not prepositions.isdisjoint(_LISTS["moving"])
-    return event.lemma in _LISTS["boarding" if noun_type(place.lemma) == "VEHICLE" else "entering"]
+    if noun_type(place.lemma) == "VEHICLE":
+        return event.lemma in _LISTS["boarding"]
+    affected = event.lemma == "leave" and sentence.children(event, "xcomp")  # "Left the town crippled".
+    return event.lemma in _LISTS["entering"] and place.kind != "object" and not affected
 
 
 def _is_affiliation(holder: Word, place: Word) -> bool:
@@ -247,7 +252,9 @@ def _event_of(sentence: Sentence, head: Word) -> Word:
 def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
     """Those in the event itself and the people aboard its vehicle, each with ``Candidate.direct``."""
     # "Protesters in Cairo wrote" says where they belong, and not where they were at the time.
-    found = [(tie.holder, tie.shared)] if tie.holder else []
+    # In "after riots in Cairo he resigned" the riots are over.
+    over = tie.holder and tie.holder.kind == "event" and not tie.shared and tie.holder.relation != "nsubj"
+    found = [(tie.holder, tie.shared)] if tie.holder and not over else []
     if tie.shared:
         direct = tie.holder is None or tie.holder.kind in ("event", "place", "organization")
         # The agent of "was taken to Lima by a guard" need not go along.
@@ -261,7 +268,16 @@ def _participants(sentence: Sentence, tie: _Tie) -> Iterator[tuple[Word, bool]]:
         for member in (word, *sentence.children(word, "conj")):
             member = _counted(sentence, member)
             if _is_locatable(sentence, member):
-                yield member, direct
+                yield member, direct and not _may_be_elsewhere(member, tie)
+
+
+def _may_be_elsewhere(entity: Word, tie: _Tie) -> bool:
+    """Firms act from afar, as do those who found or build; and a noun's participants are guessed."""
+    event = tie.event
+    if event.upos == "NOUN":
+        return event.lemma not in _LISTS["journeys"]
+    commissions = event.lemma in _LISTS["commissioning"] and entity.kind == "person"
+    return tie.static and event.lemma not in STAYING and (commissions or entity.kind == "organization")
 
 
 def _passengers(sentence: Sentence, event: Word) -> list[Word]:

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Anchor, Certainty, Location, Place, Span
-from spatialkg.extract.locations.candidates import STAYING, Candidate, noun_phrase, propose
+from spatialkg.extract.annotation import Certainty, Location, Place, Span
+from spatialkg.extract.locations.candidates import STAYING, Candidate, noun_phrase, prepositions_of, propose
 from spatialkg.extract.locations.verbs import entailed_labels
 from spatialkg.extract.model.decoding import Scores
 from spatialkg.extract.model.network import Analysis, LanguageModel, Range
@@ -57,7 +57,7 @@ class HeadLabeller:
                 Span.of(text, sentence.words[first].start, sentence.words[end - 1].end)
                 for first, end in (triple[0], noun_phrase(sentence, candidate.place), triple[2])
             )
-            labels = entailed_labels(sentence, candidate) or _cautious(chances, candidate)
+            labels = entailed_labels(sentence, candidate) or _cautious(sentence, candidate, chances)
             if _confidence(chances) >= _PLACED and set(labels) != {Certainty.UNK}:
                 found.append(_labelled(Location(entity, place, event), labels, chances))
         return found
@@ -81,13 +81,22 @@ def _range(sentence: Sentence, span: Span) -> Range:
     return words[0].index, words[-1].index + 1
 
 
-def _cautious(chances: Scores, candidate: Candidate) -> list[Certainty]:
+def _cautious(sentence: Sentence, candidate: Candidate, chances: Scores) -> list[Certainty]:
     """Labels fit for facts: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
     # A happening need not exist before or after the event, and where an act is done says little of then.
     lasting = candidate.entity.kind != "event" and (not candidate.static or candidate.event.lemma in STAYING)
     sure = candidate.direct and _likely(chances[1], _POLAR, firm=True) is Certainty.CERT_YES
     needed = _POLAR_AROUND if sure else _POLAR
     before, after = (_likely(row, needed, firm=candidate.direct and lasting) for row in chances[::2])
+    if not candidate.static and candidate.event.xpos == "VBG" and after is Certainty.CERT_YES:
+        after = Certainty.PROB_YES  # Who is on the way may never arrive.
+    qualifies = candidate.place.relation in ("nmod", "appos") and not prepositions_of(
+        sentence, candidate.place
+    )
+    if qualifies and not candidate.static and before in _YES and after in _YES:
+        # In "from Bangor, Maine" the model sees no preposition on Maine, and may take it for the setting.
+        before, after = (label if label is Certainty.CERT_YES else Certainty.UNK for label in (before, after))
+        return [before, Certainty.UNK, after]
     moves = (
         not candidate.static and Certainty.UNK not in (before, after) and (before in _YES) != (after in _YES)
     )

@@ -158,3 +158,54 @@ def test_given_locations_come_back_one_for_one(tagger):
     assert [(each.entity, each.place, each.event) for each in found] == [
         (each.entity, each.place, each.event) for each in asked
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Ann Lee, a professor at Yale University, won the prize.",
+        "The guys from Boston won the match.",
+        "The general ordered the troops to assemble in Lima.",
+        "The band had planned to play in Hamburg.",
+        "The council promised to meet in Leeds.",
+        "The climbers reported the accident to the embassy.",
+        "The convoy drove toward Juba.",
+        "The population declined in Ohio.",
+        "There is anger in the community.",
+    ],
+)
+def test_affiliations_orders_lapsed_plans_and_amounts_put_nobody_anywhere(tagger, text):
+    assert not tagger.tag(text).locations
+
+
+def test_a_sender_is_not_said_to_be_absent_from_the_goal(tagger):
+    assert [each.entity.text for each in tagger.tag("Ann shipped the books to Lima.").locations] == [
+        "the books"
+    ]
+
+
+def test_a_traveller_on_the_way_only_probably_arrives(tagger):
+    (location,) = tagger.tag("Ann was driving to Lima.").locations
+    assert location.after is Certainty.PROB_YES
+
+
+def test_a_pronoun_that_may_await_its_name_is_not_given_to_an_earlier_man(tagger):
+    text = "Tom Hill spoke. He grew up in Ohio, but it's Gilroy that Andy Trapani calls home."
+    assert presences(tagger.tag(text)) == {("he", "Ohio")}
+
+
+def test_a_clause_tells_two_men_apart(tagger):
+    annotation = tagger.tag("A man was stabbed in Leeds. The man accused of knifing him went to jail.")
+    assert len({each.entity_index for each in annotation.locations}) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("The 32-year-old was arrested in Lima.", "32-year-old"),
+        ("Native Americans lived in Ohio.", "Native Americans"),
+        ("Limbe was founded in 1858 in Cameroon by the British missionary Alfred Saker.", "Alfred Saker"),
+    ],
+)
+def test_an_entity_has_its_whole_label(tagger, text, name):
+    assert [each.name for each in tagger.tag(text).entities] == [name]
