@@ -53,7 +53,7 @@ def description(entry: Entry, gazetteer: Gazetteer) -> str:
 
 def outline(entry: Entry, gazetteer: Gazetteer) -> dict[str, Any] | None:
     """An entry's GeoJSON geometry, unless it is a point or the base map shows it."""
-    return None if entry.kind in (Kind.COUNTRY, Kind.CONTINENT) else gazetteer.shape(entry)
+    return None if entry.kind in (Kind.COUNTRY, Kind.CONTINENT, Kind.SEA) else gazetteer.shape(entry)
 
 
 def _entries(gazrefs: Iterable[str | None], gazetteer: Gazetteer) -> list[Entry]:

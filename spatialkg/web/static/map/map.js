@@ -170,7 +170,8 @@ export class MapView {
   }
 
   #drawArrow({ key, from, to, label = "", element, line, head, text }, claim) {
-    const [[ax, ay], [bx, by]] = [this.#pixel(from.point), this.#pixel(to.point)];
+    const [[ax, ay], [, by]] = [this.#pixel(from.point), this.#pixel(to.point)];
+    const bx = ax + nearest(to.point[0] - from.point[0], 0) * this.#view.scale; // The short way round the world.
     // Each bends to its left, so that the way there and the way back are both seen.
     const [cx, cy] = [(ax + bx) / 2 + (by - ay) / 6, (ay + by) / 2 - (bx - ax) / 6];
     const degrees = (Math.atan2(by - cy, bx - cx) * 180) / Math.PI;

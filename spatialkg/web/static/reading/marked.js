@@ -1,7 +1,7 @@
 // A stretch of a text with its places, signals, entities and events marked, and a badge for each link.
 
 import { fill, h } from "../dom.js";
-import { partsOf } from "./wording.js";
+import { distance, offset, partsOf } from "./wording.js";
 
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
@@ -32,7 +32,7 @@ export class MarkedText {
     [this.#characters, this.#start] = [characters, start];
     const marks = shown.flatMap((choice) => marksOf(annotation, choice));
     if (quote) marks.push({ ...quote, kind: "quoted" });
-    const clamp = (offset) => Math.max(start, Math.min(end, offset));
+    const clamp = (at) => Math.max(start, Math.min(end, at));
     const opening = Map.groupBy(marks, (mark) => clamp(mark.start));
     const cuts = [...new Set([start, end, ...marks.flatMap((mark) => [clamp(mark.start), clamp(mark.end)])])];
     cuts.sort((a, b) => a - b);
@@ -83,7 +83,8 @@ function marksOf(annotation, choice) {
       return [mark(record.event, "event"), mark(record.entity, "entity")];
     default: {
       const { end } = partsOf(annotation, choice).spans[0];
-      return [{ start: end, end, choice, badge: record.type ?? record.direction ?? (record.near ? "NEAR" : "OFF") }];
+      const measure = record.distance_m == null ? offset(record).toUpperCase() : distance(record.distance_m);
+      return [{ start: end, end, choice, badge: record.type ?? record.direction ?? measure }];
     }
   }
 }
