@@ -1,8 +1,8 @@
 """The gazetteer as its users see it: the shipped snapshot, with their own layers on top."""
 
 import json
-import zlib
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from hashlib import sha256
