@@ -5,9 +5,9 @@ from pathlib import Path
 
 from benchmarks.places import tag
 from spatialkg.extract.annotation import Anchor, Annotation, Location
+from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.scoring import label_pairs, weighted_f
-from spatialkg.kg.certainty import is_yes
 from training.model.corpora import records
 
 _PARTS = ("entity", "place", "event")

@@ -15,8 +15,8 @@ from pathlib import Path
 
 from spatialkg import Tagger
 from spatialkg.extract.annotation import Anchor, Annotation, Span
+from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.scoring import Score
-from spatialkg.kg.certainty import is_yes
 from spatialkg.whereabouts.sightings import movement_of
 
 GOLD = {"IN": "at", "THRU": "at", "TO": "to", "FROM": "from"}

@@ -24,7 +24,7 @@ from scipy.stats import binomtest
 
 from spatialkg import Tagger
 from spatialkg.extract.annotation import Anchor, Annotation, Document, Location
-from spatialkg.kg.certainty import is_yes
+from spatialkg.extract.certainty import is_yes
 
 TABLE = Path(__file__).with_name("data") / "location_facts.tsv"
 COLUMNS = ("corpus", "document", "entity", "place", "event", "anchor", "label", "verdict")

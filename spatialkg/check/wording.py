@@ -6,9 +6,9 @@ from itertools import pairwise
 from spatialkg.check.offsets import kilometres
 from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
+from spatialkg.extract.certainty import is_certain
 from spatialkg.extract.measures import POINTS, point_name
 from spatialkg.gazetteer.rcc8 import Relation
-from spatialkg.kg.certainty import is_certain
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
 from spatialkg.reason.calculus import ALLEN, RCC8
 

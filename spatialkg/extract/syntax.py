@@ -4,7 +4,12 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-__all__ = ["Argument", "Predicate", "Sentence", "Word", "word_at"]
+from spatialkg.extract.annotation import Span
+
+__all__ = ["SHARING_STANCE", "Argument", "Predicate", "Sentence", "Word", "word_at"]
+
+SHARING_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
+"""The relations under which a word is denied, asked or wished for along with its head."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,6 +104,15 @@ class Sentence:
     def covering(self, start: int, end: int) -> list[Word]:
         """The words that overlap a stretch of characters."""
         return [word for word in self.words if word.start < end and start < word.end]
+
+    def range_of(self, span: Span) -> tuple[int, int]:
+        """The index of the first word that ``span`` touches, and of the word after the last."""
+        words = self.covering(span.start, span.end)
+        return words[0].index, words[-1].index + 1
+
+    def preposition(self, word: Word) -> str | None:
+        """The lemma of the preposition that introduces ``word``."""
+        return next((case.lemma for case in self.children(word, "case") if case.index < word.index), None)
 
     def head_of(self, first: int, end: int) -> Word:
         """The highest of the words from ``first`` up to ``end``, which is exclusive."""

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.kg.certainty import denial, is_certain, is_yes
+from spatialkg.extract.certainty import denial, is_certain, is_yes
 from spatialkg.kg.meaning import may_nest
 from spatialkg.kg.naming import fact_iri, number
 from spatialkg.kg.store import Snapshot

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Document, Form, LinkType, Span
-from spatialkg.kg.certainty import at_most_probable
+from spatialkg.extract.certainty import at_most_probable
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.claimset import ClaimSet, Region
 from spatialkg.kg.contents import Contents, Mention, Occurrence, Participant, Scope, Site, referenced_site

@@ -9,10 +9,10 @@ from spatialkg.check.names import Name, Names
 from spatialkg.check.verdict import Evidence, Outcome, Verdict
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Certainty, EntityKind, Period, Span
+from spatialkg.extract.certainty import is_certain, is_yes
 from spatialkg.extract.discourse.dates import find_times
 from spatialkg.extract.discourse.periods import read_period
 from spatialkg.gazetteer import rcc8
-from spatialkg.kg.certainty import is_certain, is_yes
 from spatialkg.whereabouts.bearers import is_short_for
 from spatialkg.whereabouts.sightings import Sighting
 from spatialkg.whereabouts.tracks import Finding, Track, tracks_of

@@ -8,8 +8,8 @@ from datetime import datetime
 from typing import Any
 
 from spatialkg.extract.annotation import Anchor, Certainty, Granularity, Period
+from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.discourse.periods import period_at
-from spatialkg.kg.certainty import is_yes
 from spatialkg.kg.claims import LocationClaim, Node, OrderClaim
 from spatialkg.kg.contents import Contents
 

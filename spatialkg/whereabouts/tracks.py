@@ -11,9 +11,9 @@ from itertools import chain, groupby
 
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.extract.annotation import Certainty, EntityKind, Period
+from spatialkg.extract.certainty import at_most_probable, denial, is_yes
 from spatialkg.extract.discourse.periods import is_instant, period_at
 from spatialkg.gazetteer import rcc8
-from spatialkg.kg.certainty import at_most_probable, denial, is_yes
 from spatialkg.kg.claims import Node
 from spatialkg.kg.conflicts import findings
 from spatialkg.kg.contents import INDIVIDUALS

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Event, Location, Span
+from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.discourse.clauses import WORDS, clause_of, dependents
 from spatialkg.extract.discourse.entities import Cast, Referent
 from spatialkg.extract.discourse.ordering import Happening, order_events
@@ -15,8 +16,8 @@ from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["interpret"]
 
-_YES = (Certainty.CERT_YES, Certainty.PROB_YES)
-_PROBABLE = {Certainty.CERT_YES: Certainty.PROB_YES, Certainty.CERT_NO: Certainty.PROB_NO}
+_PROBABLE = {label: at_most_probable(label) for label in Certainty}
+_YES = tuple(filter(is_yes, Certainty))
 _ALLOWED = {
     Force.CERTAIN: {},
     Force.PROBABLE: _PROBABLE,

@@ -66,22 +66,17 @@ def labelled_pairs(model: LanguageModel, annotation: Annotation) -> Iterator[lis
 def _given_pairs(model: LanguageModel, analysis: Analysis, given: Sequence[Location]) -> list[Pair]:
     """The pair that each location asks about, among the roles that the model finds."""
     bare = Sentence(analysis.words)
-    events = [bare.head_of(*_words_of(bare, one.event)).index for one in given]
+    events = [bare.head_of(*bare.range_of(one.event)).index for one in given]
     sentence = Sentence(analysis.words, model.roles(analysis, sorted({*analysis.predicates, *events})))
     by_word = {predicate.word: predicate for predicate in sentence.predicates}
     pairs = []
     for location, event in zip(given, events, strict=True):
-        first, end = _words_of(sentence, location.place)
+        first, end = sentence.range_of(location.place)
         prepositions = sentence.children(sentence.head_of(first, end), "case")
         y = Argument("ARGM-LOC", min([first, *(word.index for word in prepositions)]), end)
-        x = _filler(sentence, *_words_of(sentence, location.entity), by_word[event])
+        x = _filler(sentence, *sentence.range_of(location.entity), by_word[event])
         pairs.append(Pair(sentence, *x, by_word[event], y))
     return pairs
-
-
-def _words_of(sentence: Sentence, span: Span) -> tuple[int, int]:
-    words = sentence.covering(span.start, span.end)
-    return words[0].index, words[-1].index + 1
 
 
 def _filler(sentence: Sentence, first: int, end: int, event: Predicate) -> tuple[Predicate, Argument]:

@@ -3,13 +3,12 @@
 from collections.abc import Container
 
 from spatialkg.extract.links.lexicon import WORDS, is_listed
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.syntax import SHARING_STANCE, Sentence, Word
 
 __all__ = ["exists", "is_asserted", "is_past", "is_unreal"]
 
 _PATTERN_WORDS = WORDS["alias"] | {"not"}
 _DEFINITE = ("the", "this", "that", "these", "those")
-_INHERITING = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
 
 
 def is_asserted(sentence: Sentence, predicate: Word, matched: Container[int] = ()) -> bool:
@@ -31,7 +30,7 @@ def is_asserted(sentence: Sentence, predicate: Word, matched: Container[int] = (
                 return False
         if word.relation == "advcl" and any(mark.lemma == "to" for mark in sentence.children(word, "mark")):
             return False
-        if word.relation not in _INHERITING:
+        if word.relation not in SHARING_STANCE:
             return True
         word = parent
     return False

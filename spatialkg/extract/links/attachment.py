@@ -58,7 +58,7 @@ def scene(phrases: Phrases, word: Word) -> Iterator[Attachment]:
     pending = [event]
     for member in pending:
         for child in sentence.children(member, "nsubj", "obj", "obl", "nmod", "conj", "appos", "acl"):
-            preposition = phrases.preposition(child)
+            preposition = phrases.sentence.preposition(child)
             clause = child.relation == "conj" and child.upos == "VERB"
             if child is not word and preposition in (None, *WORDS["settings"]) and not clause:
                 pending.append(child)
@@ -93,7 +93,7 @@ class _Climb:
             befalls = is_listed(parent, "befalling") and not transitive
             return _weaken(self.up(parent), Fit.UNKNOWN) if befalls else None
         figure = self.phrases.at(parent.index)
-        complement = self.phrases.preposition(parent) or parent.upos in ("ADJ", "ADV")
+        complement = self.phrases.sentence.preposition(parent) or parent.upos in ("ADJ", "ADV")
         if (
             complement
             and sentence.children(parent, "cop")

@@ -39,10 +39,10 @@ def find_descriptions(phrases: Phrases, atlas: Atlas) -> Iterator[Relation]:
 def _equated(phrases: Phrases, word: Word) -> list[Phrase]:
     """The phrases that a copula or an apposition sets equal to ``word``."""
     sentence, parent = phrases.sentence, phrases.sentence.parent(word)
-    bare = phrases.preposition(word) in (None, "among")
+    bare = phrases.sentence.preposition(word) in (None, "among")
     if sentence.children(word, "cop"):
         return _subjects(phrases, word) if bare and is_asserted(sentence, word) else []
-    predicative = parent and sentence.children(parent, "cop") and not phrases.preposition(parent)
+    predicative = parent and sentence.children(parent, "cop") and not phrases.sentence.preposition(parent)
     if parent and predicative and bare and word.relation == "conj":
         return _equated(phrases, parent)
     other = phrases.at(word.head)

@@ -133,7 +133,7 @@ class Phrases:
         self._all = sorted(found, key=lambda phrase: phrase.start)
         for phrase in found:
             phrase.first, phrase.modifies = self._first(phrase), self._modified(phrase)
-            phrase.preposition = self.preposition(phrase.head)
+            phrase.preposition = self.sentence.preposition(phrase.head)
 
     def __iter__(self) -> Iterator[Phrase]:
         return iter(self._all)
@@ -174,11 +174,6 @@ class Phrases:
         first = self.at(phrase.head.head) if phrase.head.relation == "conj" else None
         before = [one for one in (self.conjuncts(first) if first else ()) if one.start < phrase.start]
         return [one for one in before if one.name.named and not self.dependents(one.head, "nmod", "appos")]
-
-    def preposition(self, word: Word) -> str | None:
-        """The preposition that introduces ``word``."""
-        cases = self.sentence.children(word, "case")
-        return next((case.lemma for case in cases if case.index < word.index), None)
 
     def after_bracket(self, index: int) -> int:
         """The word after the short bracket that opens at ``index``; if none does, ``index``."""

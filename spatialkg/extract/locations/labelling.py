@@ -64,7 +64,7 @@ class HeadLabeller:
 
     def label(self, sentence: Sentence, analysis: Analysis, given: Sequence[Location]) -> list[Location]:
         """``given``, whose spans all touch words of ``sentence``, with their likeliest labels."""
-        triples = [[_range(sentence, span) for span in (one.entity, one.place, one.event)] for one in given]
+        triples = [[sentence.range_of(span) for span in (one.entity, one.place, one.event)] for one in given]
         found = []
         for one, triple, chances in zip(given, triples, self._model.locate(analysis, triples), strict=True):
             candidate = Candidate(
@@ -74,11 +74,6 @@ class HeadLabeller:
             entailed = entailed_labels(sentence, candidate) if Certainty.UNK not in likeliest else None
             found.append(_labelled(one, entailed or likeliest, chances))
         return found
-
-
-def _range(sentence: Sentence, span: Span) -> Range:
-    words = sentence.covering(span.start, span.end)
-    return words[0].index, words[-1].index + 1
 
 
 def _cautious(sentence: Sentence, candidate: Candidate, chances: Scores) -> list[Certainty]:

@@ -1,15 +1,13 @@
 """The labels that a verb's meaning gives its patient: who is jailed at a place was not there before."""
 
-import tomllib
-from importlib.resources import files
-
+from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.locations.candidates import Candidate, noun_phrase, prepositions_of
 from spatialkg.extract.syntax import Sentence
 
 __all__ = ["entailed_labels"]
 
-_CLASSES = tomllib.loads(files(__package__).joinpath("verbs.toml").read_text(encoding="utf-8")).values()
+_CLASSES = read_toml(__package__, "verbs.toml").values()
 _PASSING = (Certainty.PROB_NO, Certainty.PROB_YES, Certainty.PROB_NO)
 _BY_VERB = {verb: each for each in _CLASSES for verb in each["verbs"].split()}
 

@@ -72,7 +72,7 @@ def _is_labelled(sentence: Sentence, noun: Word, label: Word) -> bool:
     if not (marks and attached and noun.text[0].isupper() and noun.kind == "place"):
         return False
     # Corpora of toponyms leave out the numbered roads and exits that a story passes by.
-    located = noun.relation == "nsubj" or _preposition(sentence, noun) in _LISTS["locatives"] - {"at", "near"}
+    located = noun.relation == "nsubj" or sentence.preposition(noun) in _LISTS["locatives"] - {"at", "near"}
     return located or noun_type(noun.lemma) == "FAC"
 
 
@@ -88,17 +88,13 @@ def _name_around(sentence: Sentence, head: Word) -> Range:
     return min(part.index for part in parts), max(part.index for part in parts) + 1
 
 
-def _preposition(sentence: Sentence, word: Word) -> str | None:
-    return next((case.lemma for case in sentence.children(word, "case") if case.index < word.index), None)
-
-
 def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
     """Whether a name that is no toponym is used as a place's: a hospital's, a room's, a camp's."""
     first, end = _name_around(sentence, word)
     if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
         return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
-    if _preposition(sentence, word) in _LISTS["locatives"] | _LISTS["paths"]:
+    if sentence.preposition(word) in _LISTS["locatives"] | _LISTS["paths"]:
         holds = word.kind == "place" and any(one.index in places for one in sentence.children(word, "nsubj"))
         return holds or chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
     return bool(listed or chance > _PROPER_NOUN) and _is_placed(sentence, word, places)
@@ -111,11 +107,11 @@ def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int])
     if noun_type(word.lemma) == "VEHICLE":
         parent = sentence.parent(word)
         entered = word.relation == "obj" and parent is not None and parent.lemma in _LISTS["boarding"]
-        likely = entered or _preposition(sentence, word) in _LISTS["locatives"] | {"on", "from"}
+        likely = entered or sentence.preposition(word) in _LISTS["locatives"] | {"on", "from"}
     elif word.lemma in _LISTS["ambiguous"]:
         likely = chance > _OTHER_NOUN or (concrete and _is_placed(sentence, word, places))
     elif noun_type(word.lemma):
-        locative = concrete and _preposition(sentence, word) in _LISTS["locatives"]
+        locative = concrete and sentence.preposition(word) in _LISTS["locatives"]
         likely = (
             chance > _LISTED_NOUN
             or locative
@@ -144,7 +140,7 @@ def _is_placed(sentence: Sentence, word: Word, places: set[int], plainly: bool =
             if any(child.index in places for child in sentence.children(phrase, "obl", "nmod")):
                 return True
         elif phrase.index in places:
-            preposition = _preposition(sentence, phrase)
+            preposition = sentence.preposition(phrase)
             if preposition in _LISTS["offsets"] or (plainly and preposition in _LISTS["locatives"]):
                 return True
     return False
@@ -157,7 +153,7 @@ def _is_generic(sentence: Sentence, word: Word) -> bool:
         return True
     if determiners - {"a", "an"} or sentence.children(word, "nmod", "acl", "compound", "appos"):
         return False
-    if _preposition(sentence, word) in _LISTS["comparisons"]:
+    if sentence.preposition(word) in _LISTS["comparisons"]:
         return True
     predicate = sentence.parent(word)
     if word.deprel != "nsubj" or predicate is None or sentence.children(predicate, "case"):

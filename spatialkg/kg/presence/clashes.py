@@ -12,7 +12,7 @@ from itertools import combinations, product
 from typing import TYPE_CHECKING, NamedTuple
 
 from spatialkg.extract.annotation import Certainty, Granularity
-from spatialkg.kg.certainty import is_certain, is_yes
+from spatialkg.extract.certainty import is_certain, is_yes
 from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim
 from spatialkg.kg.closure.statements import Basis, Statement
 from spatialkg.kg.conflicts import Finding

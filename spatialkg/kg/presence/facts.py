@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.kg.certainty import at_most_probable, is_certain, is_yes
+from spatialkg.extract.certainty import at_most_probable, is_certain, is_yes
 from spatialkg.kg.claims import LocationClaim
 from spatialkg.kg.naming import fact_iri, number
 from spatialkg.kg.quads import describe, iri
