@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["SHARING_STANCE", "Argument", "Predicate", "Sentence", "Word", "word_at"]
+__all__ = ["SAME_STANCE", "Argument", "Predicate", "Sentence", "Word", "word_at"]
 
-SHARING_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
+SAME_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
 """The relations under which a word is denied, asked or wished for along with its head."""
 
 

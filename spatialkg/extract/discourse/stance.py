@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.discourse.clauses import WORDS, clause_of, dependents, subject_of
-from spatialkg.extract.syntax import SHARING_STANCE, Sentence, Word, word_at
+from spatialkg.extract.syntax import SAME_STANCE, Sentence, Word, word_at
 
 __all__ = ["Force", "Stance", "Voices"]
 
@@ -119,9 +119,7 @@ def _force(sentence: Sentence, clause: Word) -> Force:
             return Force.NOTHING if supposed or _is_question(sentence) else force
         if word.deprel == "acl" and word.xpos == "VBG" and not sentence.children(parent, "det", "nmod:poss"):
             continue  # "There might be salmon swimming in the bay".
-        if word.relation not in SHARING_STANCE and (
-            word.relation != "advcl" or (finite and word.xpos == "VBD")
-        ):
+        if word.relation not in SAME_STANCE and (word.relation != "advcl" or (finite and word.xpos == "VBD")):
             return force
     return force
 

@@ -3,7 +3,7 @@
 from collections.abc import Container
 
 from spatialkg.extract.links.lexicon import WORDS, is_listed
-from spatialkg.extract.syntax import SHARING_STANCE, Sentence, Word
+from spatialkg.extract.syntax import SAME_STANCE, Sentence, Word
 
 __all__ = ["exists", "is_asserted", "is_past", "is_unreal"]
 
@@ -30,7 +30,7 @@ def is_asserted(sentence: Sentence, predicate: Word, matched: Container[int] = (
                 return False
         if word.relation == "advcl" and any(mark.lemma == "to" for mark in sentence.children(word, "mark")):
             return False
-        if word.relation not in SHARING_STANCE:
+        if word.relation not in SAME_STANCE:
             return True
         word = parent
     return False
