@@ -50,7 +50,7 @@ def cell(work: Work) -> str:
 def rows(graph: SpatialGraph, port: int, text: str, folder: Path) -> Iterator[tuple[str, Work, Work, Work]]:
     """Each operation on a store, as a command, in Python and over HTTP."""
 
-    def post(name: str, **values: str) -> Work:
+    def post(name: str, /, **values: str) -> Work:
         return lambda: requests.post(f"http://127.0.0.1:{port}/api/{name}", json=values).raise_for_status()
 
     def ask() -> None:

@@ -29,6 +29,7 @@ _GIVEN_NAMES = _PEOPLE["male_names"] | _PEOPLE["female_names"]
 _PLACE_SUFFIXES = tuple(_LISTS["place_suffixes"])
 _SENTENCES_AT_ONCE = 400
 _LONGEST = 5
+_DOUBT = 0.25
 _ADDED = 0.6
 """The probability given to a name that the network missed."""
 
@@ -97,7 +98,11 @@ class _Evidence:
         self._gazetteer = gazetteer
         self.sentences = [Sentence(analysis.words) for analysis in analyses]
         self.found = [
-            self.mended(sentence.words, name_ranges(analysis))
+            [
+                one
+                for one in self.mended(sentence.words, name_ranges(analysis))
+                if self._credible(analysis, *one)
+            ]
             for sentence, analysis in zip(self.sentences, analyses, strict=True)
         ]
         self._places: Counter[str] = Counter()
@@ -116,6 +121,12 @@ class _Evidence:
                 if word.upos == "PROPN" and word.index not in inside:
                     self._people[word.text.casefold()] += _names_a_person(sentence, word)
                     self._others[word.text.casefold()] += not _is_located(sentence, word, ranges)
+
+    def _credible(self, analysis: Analysis, first: int, end: int) -> bool:
+        """A name that the network doubts needs support: the gazetteer's, or that of a word such as "Road"."""
+        words = analysis.words[first:end]
+        sure = analysis.names[first:end, 0].mean() < _DOUBT
+        return sure or self._listed(words) or any(noun_type(word.lemma) for word in words)
 
     def _listed(self, words: Sequence[Word]) -> bool:
         return self._gazetteer.has_name(_text(words))
