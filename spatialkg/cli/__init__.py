@@ -25,6 +25,7 @@ class Status(IntEnum):
     BAD_INPUT = 2
     UNKNOWN = 3
     INTERRUPTED = 130
+    OUTPUT_CLOSED = 141
 
 
 class _Commands(click.Group):
@@ -45,7 +46,7 @@ class _Commands(click.Group):
         except BrokenPipeError:
             # The reader has what it wanted, as in `| head`; keep the exit-time flush quiet too.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(Status.SUCCESS)
+            ctx.exit(Status.OUTPUT_CLOSED)
         except (SpatialKGError, OSError) as error:
             click.echo(f"spatialkg: {error}", err=True)
             ctx.exit(Status.UNKNOWN if isinstance(error, UndecidedError) else Status.BAD_INPUT)
