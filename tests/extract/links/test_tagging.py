@@ -41,7 +41,7 @@ def with_places(tagger, text, *names):
     return tagger.annotate(document, given=Annotation(document, places=tuple(map(Place, spans))))
 
 
-@pytest.mark.parametrize(("text", "expected"), cases())
+@pytest.mark.parametrize(("text", "expected"), list(cases()))
 def test_links_are_what_the_text_asserts(tagger, text, expected):
     found = stated(tagger.tag(text))
     if expected == ["nothing"]:
