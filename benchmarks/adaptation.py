@@ -8,10 +8,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from spatialkg.extract.annotation import Annotation, Document, Span
+from spatialkg.extract.classifiers.crf import CRF, Features
+from spatialkg.extract.classifiers.extents import examples, find_places
+from spatialkg.extract.classifiers.words import Words
 from spatialkg.extract.learn.adaptation import Method, adapt, combine, fit_crf
-from spatialkg.extract.learn.crf import CRF, Features
-from spatialkg.extract.learn.extents import examples, find_places
-from spatialkg.extract.learn.words import Words
 from spatialkg.extract.scoring import span_score
 from spatialkg.gazetteer import Gazetteer
 from training.grounding.corpora import read_corpus

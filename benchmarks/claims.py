@@ -12,8 +12,8 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from spatialkg.check import Outcome, verify
+from spatialkg.files.tables import read_table
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.tables import read_table
 
 COLUMNS = {"claim": (), "verdict": (), "kind": ()}
 TABLES = sorted(Path(__file__).with_name("data").glob("claims*.tsv"))

@@ -17,7 +17,7 @@ from spatialkg.extract.annotation import Annotation, Place
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions, Measure
 from spatialkg.extract.scoring import Score, located
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 from training.grounding.corpora import read_corpus
 
 CORPORA = ("lgl", "geowebnews", "wiktor", "semeval2019", "wotr")

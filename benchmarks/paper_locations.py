@@ -10,9 +10,9 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from spatialkg import Tagger
 from spatialkg.extract.annotation import Anchor, Certainty, Span
+from spatialkg.extract.classifiers.pairs import LEXICAL, SEMANTIC, SYNTACTIC, Pair, features
+from spatialkg.extract.classifiers.svm import Labels
 from spatialkg.extract.formats.jsonl import from_json
-from spatialkg.extract.learn.pairs import LEXICAL, SEMANTIC, SYNTACTIC, Pair, features
-from spatialkg.extract.learn.svm import Labels
 from spatialkg.extract.learn.tuning import Labelled, fit_svm
 from spatialkg.extract.model.network import LanguageModel
 from spatialkg.extract.scoring import kappa, label_pairs, weighted_f

@@ -9,7 +9,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from spatialkg.web.workbench import Workbench
+from spatialkg.server.workbench import Workbench
 
 RUNS = 3
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     import rdflib
 
     from spatialkg.check import Report, Verdict
+    from spatialkg.check.whereabouts import Timeline
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
     from spatialkg.gazetteer import Gazetteer
@@ -27,7 +28,6 @@ if TYPE_CHECKING:
     from spatialkg.kg.store.revision import Revision
     from spatialkg.kg.store.writing import MemoryStore
     from spatialkg.queries.results import Result
-    from spatialkg.whereabouts import Timeline
 
 __all__ = ["SpatialGraph"]
 
@@ -221,7 +221,7 @@ class SpatialGraph:
 
     def where(self, name: str, *, at: str | None = None, merge: bool = False) -> "Timeline":
         """Where the bearers of a name were, with quotes. ``at`` is a date, and ``merge`` joins namesakes."""
-        from spatialkg.whereabouts import where
+        from spatialkg.check.whereabouts import where
 
         return where(self.snapshot, name, at=at, merge=merge)
 

@@ -9,13 +9,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import product
 
-from spatialkg import geodesy
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import Name
 from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Outcome
 from spatialkg.gazetteer import Kind
 from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.geometry import geodesy
 
 __all__ = ["CONTAINMENTS", "Choice", "Pair", "at_stated_distance", "choose", "named_container"]
 

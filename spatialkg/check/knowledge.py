@@ -9,7 +9,7 @@ from spatialkg.check.offsets import Footprint, displaced, offset_of
 from spatialkg.check.verdict import NameReading
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, rcc8
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait
-from spatialkg.geodesy import distance_m
+from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from spatialkg.check.knowledge import Bearer, Knowledge
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Span
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.names import fold
 

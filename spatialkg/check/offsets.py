@@ -7,10 +7,10 @@ meant, and between them a band in which it is unknown.
 import math
 from dataclasses import dataclass
 
-from spatialkg import geodesy
 from spatialkg.check.verdict import Outcome
 from spatialkg.extract.annotation import Frame, Span
 from spatialkg.extract.measures import POINTS, Distance, bearing_of, find_distances, point_at, point_name
+from spatialkg.geometry import geodesy
 from spatialkg.kg.claims import RelativeClaim
 
 __all__ = ["Footprint", "Offset", "Separation", "agreement", "displaced", "kilometres", "offset_of"]

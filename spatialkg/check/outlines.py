@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from spatialkg.gazetteer import Entry, Gazetteer
-from spatialkg.geodesy import Point, rough_km
+from spatialkg.geometry.geodesy import Point, rough_km
 
 __all__ = ["gap_km", "shares_across"]
 

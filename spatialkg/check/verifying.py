@@ -25,7 +25,7 @@ def verify(claim: str, *, gazetteer: Gazetteer | None = None, records: "Records 
     >>> verify("Lyon is in Germany.").verdict.value
     'refuted'
     """
-    from spatialkg.whereabouts.judging import judge_whereabouts  # It builds on this package.
+    from spatialkg.check.whereabouts.judging import judge_whereabouts  # It builds on this package.
 
     answer = Verdict(claim, Outcome.UNKNOWN, (_NOT_UNDERSTOOD,))
     if len(claim) <= _LONGEST_CLAIM:

@@ -107,8 +107,8 @@ def import_(files: tuple[Path, ...], output: Path, encoding: str | None) -> None
     """
     from tqdm import tqdm
 
+    from spatialkg.files.text import ENCODING
     from spatialkg.gazetteer.importers import import_layer
-    from spatialkg.textfiles import ENCODING
 
     progress = partial(tqdm, unit=" places", unit_scale=True, disable=None, delay=1)
     count = import_layer(files, output, encoding=encoding or ENCODING, progress=progress)

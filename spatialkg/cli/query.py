@@ -135,9 +135,9 @@ def _text(
     words: tuple[str, ...], file: BinaryIO | None, name: str | None, pairs: tuple[str, ...]
 ) -> tuple[str, dict[str, str]]:
     """The query, and for each name that it is given, a query for whether anything has that name."""
+    from spatialkg.files.text import read_text
     from spatialkg.queries.library import named_query
     from spatialkg.queries.sparql.parser import LENGTH
-    from spatialkg.textfiles import read_text
 
     if name and not file:
         query = named_query(name)

@@ -54,7 +54,7 @@ def command(store: Path, port: int, timeout: float, max_answer: int, max_memory:
     The server goes on answering while 'build' runs, and then shows the new graph.
     """
     from spatialkg.queries.endpoint.server import serve
-    from spatialkg.web.app import routes
+    from spatialkg.server.app import routes
 
     limits = Limits(timeout, answer_bytes=max_answer * _MB, memory_bytes=max_memory * _MB, workers=workers)
     serve(

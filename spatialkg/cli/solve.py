@@ -54,10 +54,10 @@ def command(
     The status is 0 if all are, 1 if one is inconsistent, and otherwise 3 if one is undecided. When
     something else is asked for, that goes to standard output and the verdict to standard error.
     """
+    from spatialkg.files.text import ENCODING, read_text
     from spatialkg.reason.calculus import CALCULI
     from spatialkg.reason.csp import parse_csp
     from spatialkg.reason.deadline import UndecidedError
-    from spatialkg.textfiles import ENCODING, read_text
 
     if (products := closure + scenario + (relation is not None)) > 1:
         raise click.UsageError("give only one of --closure, --scenario and --relation")

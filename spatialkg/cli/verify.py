@@ -59,7 +59,7 @@ def command(
 
 
 def _claims(arguments: tuple[str, ...], file: BinaryIO | None) -> Iterator[str]:
-    from spatialkg.textfiles import check_decoded, read_lines
+    from spatialkg.files.text import check_decoded, read_lines
 
     for argument in filter(str.strip, arguments):
         check_decoded(argument, "a claim", 1)

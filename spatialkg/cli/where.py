@@ -31,8 +31,8 @@ def command(name: tuple[str, ...], store: Path, at: str | None, merge: bool, out
     NAME is a full name, a surname, a noun such as "convoy", or an entity's IRI. The exit status is 3 if
     nothing is known.
     """
+    from spatialkg.check.whereabouts import where
     from spatialkg.kg.store import open_store
-    from spatialkg.whereabouts import where
 
     with open_store(store) as snapshot:
         timeline = where(snapshot, " ".join(name), at=at, merge=merge)

@@ -32,6 +32,7 @@ __all__ = [
     "Signal",
     "SignalType",
     "Span",
+    "Stance",
     "Zone",
     "ZoneKind",
 ]
@@ -92,6 +93,8 @@ class Document:
     """ISO 8601, as precise as it was given: ``2021``, ``2021-05``, ``2021-05-03`` or with a time."""
     url: str | None = None
     zones: tuple[Zone, ...] = ()
+    narrator: str | None = None
+    """The name of whoever says "I" and "we"."""
 
 
 class Form(StrEnum):
@@ -260,15 +263,37 @@ class Period:
     granularity: Granularity
 
 
+class Stance(StrEnum):
+    """How a text stands to an event. One that it only asks about, wishes for or supposes is left out."""
+
+    ASSERTED = "asserted"
+    REPORTED = "reported"
+    PLANNED = "planned"
+    DENIED = "denied"
+
+
 @dataclass(frozen=True, slots=True)
 class Event:
-    """The predicate to which locations are anchored."""
+    """A happening or state that the text places, a birth or a death. Locations are anchored to it."""
 
     span: Span
     lemma: str
     period: Period | None = None
     speaker: int | None = None
     """The entity that reports the event, if it is in reported speech."""
+    places: tuple[int, ...] = ()
+    """Where it happened, or is planned to. For a move, that is where it ends, or else where it starts."""
+    near: tuple[int, ...] = ()
+    """Those of ``places`` that it was only near."""
+    participants: tuple[int, ...] = ()
+    """The entities that were at it."""
+    born: tuple[int, ...] = ()
+    died: tuple[int, ...] = ()
+    """The entities whose lives it begins, and those whose lives it ends."""
+    stance: Stance = Stance.ASSERTED
+    present: bool = False
+    """Whether it is told in the present tense, as holding when the document was written."""
+    confidence: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -316,6 +341,8 @@ class Annotation:
     events: tuple[Event, ...] = ()
     order: tuple[EventOrder, ...] = ()
     locations: tuple[Location, ...] = ()
+    denied_links: tuple[Link, ...] = ()
+    """The links that the text says do not hold: "Lyon is not in Spain"."""
 
     def quote(self, *spans: Span) -> Span:
         """The shortest run of whole sentences that holds all of ``spans``."""

@@ -10,7 +10,7 @@ from spatialkg.extract import scoring
 from spatialkg.extract.annotation import Annotation, Form
 from spatialkg.extract.readers import ReadOptions, read
 from spatialkg.extract.scoring import Pair, Score
-from spatialkg.textfiles import ENCODING
+from spatialkg.files.text import ENCODING
 
 __all__ = ["Report", "compare", "pair_up", "read_annotations"]
 

@@ -24,7 +24,7 @@ from spatialkg.extract.syntax import Sentence
 from spatialkg.gazetteer import Gazetteer
 
 if TYPE_CHECKING:
-    from spatialkg.extract.learn.paper import PaperLabeller
+    from spatialkg.extract.classifiers.paper import PaperLabeller
 
 __all__ = ["EnglishReader"]
 
@@ -44,8 +44,8 @@ class EnglishReader:
     def _labeller(self) -> "HeadLabeller | PaperLabeller":
         if self._svm is None:
             return HeadLabeller(_load())
-        from spatialkg.extract.learn.paper import PaperLabeller
-        from spatialkg.extract.learn.svm import SVM
+        from spatialkg.extract.classifiers.paper import PaperLabeller
+        from spatialkg.extract.classifiers.svm import SVM
 
         return PaperLabeller(_load(), SVM.load(self._svm))
 

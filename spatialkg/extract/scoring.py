@@ -221,7 +221,7 @@ def _point(place: Place) -> tuple[float, float] | None:
 
 
 def _same_place(gold: Place, guess: Place) -> bool:
-    from spatialkg.geodesy import distance_m
+    from spatialkg.geometry.geodesy import distance_m
 
     if gold.geonameid and gold.geonameid == guess.geonameid:
         return True

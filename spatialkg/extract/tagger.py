@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any, Literal
 from spatialkg import __version__
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document, Span
+from spatialkg.extract.classifiers import SHIPPED_SVM
 from spatialkg.extract.discourse import interpret
 from spatialkg.extract.english import EnglishReader
 from spatialkg.extract.findings import Mentions, Parse, unlabelled
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
+from spatialkg.extract.lang.zh import MANDARIN_CRF
 from spatialkg.extract.languages import ENGLISH, MANDARIN, language_by_script, primary_language
-from spatialkg.extract.learn import MANDARIN_CRF, SHIPPED_SVM
 from spatialkg.extract.links import containers, estimate_positions, find_links
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.places.coreference import resolve_places
@@ -26,8 +27,8 @@ from spatialkg.gazetteer import Gazetteer
 if TYPE_CHECKING:
     import stanza
 
-    from spatialkg.extract.learn.trained import TrainedTaggers
-    from spatialkg.extract.mandarin.reader import MandarinReader
+    from spatialkg.extract.classifiers.trained import TrainedTaggers
+    from spatialkg.extract.lang.zh.reader import MandarinReader
 
 __all__ = ["Tagger"]
 
@@ -159,13 +160,13 @@ class Tagger:
 
     @cached_property
     def _mandarin(self) -> "MandarinReader":
-        from spatialkg.extract.mandarin.reader import MandarinReader
+        from spatialkg.extract.lang.zh.reader import MandarinReader
 
         return MandarinReader(self._disambiguator)
 
     @cached_property
     def _trained(self) -> "TrainedTaggers":
-        from spatialkg.extract.learn.trained import TrainedTaggers
+        from spatialkg.extract.classifiers.trained import TrainedTaggers
 
         assert self._model
         return TrainedTaggers(self._model, self.gazetteer)

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 
 from spatialkg.extract.annotation import Document, Zone, ZoneKind
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.extract.lang import en
 
 __all__ = ["find_zones"]
 
-_WORDS = word_lists(__package__, "zones.toml")
+_WORDS = en.word_lists("zones")
 _LEAD = 600
 """A dateline starts within this many characters of the start of the body."""
 _TITLE_CHARACTERS = 160

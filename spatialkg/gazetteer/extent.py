@@ -4,7 +4,7 @@ import numpy as np
 import numpy.typing as npt
 import shapely
 
-from spatialkg.geodesy import EARTH_RADIUS_KM, Point
+from spatialkg.geometry.geodesy import EARTH_RADIUS_KM, Point
 
 __all__ = ["centre_of", "extent_of", "kilometres_from", "unit_vectors"]
 

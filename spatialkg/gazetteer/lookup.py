@@ -15,7 +15,7 @@ from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.topology import Topology
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["SNAPSHOT", "Gazetteer"]
 

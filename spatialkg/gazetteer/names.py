@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from spatialkg.datafiles import read_toml
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import Kind
 
 __all__ = ["HEADS", "LONGEST_NAME", "beheadings", "demonym_stems", "fold", "is_han", "respellings"]

@@ -13,7 +13,7 @@ from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Fact, Fit, Kind, Neighbours, Trait
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.rcc8 import ANY, Relation
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["Topology"]
 

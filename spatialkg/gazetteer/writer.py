@@ -18,7 +18,7 @@ from spatialkg.gazetteer.keys import number_of
 from spatialkg.gazetteer.layer import APPLICATION_ID, DEGREE, FORMAT, SCHEMA
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.rcc8 import Relation, to_mask
-from spatialkg.geodesy import Point
+from spatialkg.geometry.geodesy import Point
 
 __all__ = ["Record", "checked_point", "write_layer"]
 

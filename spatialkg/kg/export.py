@@ -10,9 +10,9 @@ from typing import BinaryIO, cast
 from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 
 from spatialkg.errors import InputError
+from spatialkg.files.limits import Limit
 from spatialkg.kg.absences import absences
 from spatialkg.kg.store import Snapshot
-from spatialkg.limits import Limit
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PREFIXES
 

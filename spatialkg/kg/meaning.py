@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import LinkType
+from spatialkg.files.data import read_toml
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

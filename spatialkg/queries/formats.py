@@ -20,7 +20,7 @@ from pyoxigraph import (
 )
 
 from spatialkg.errors import InputError
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 from spatialkg.ontology.terms import PREFIXES
 from spatialkg.queries.engine import Outcome
 

@@ -13,7 +13,7 @@ import shapely
 from pyoxigraph import Literal, NamedNode
 from shapely import Geometry
 
-from spatialkg.geodesy import bearing, destination, distance_m
+from spatialkg.geometry.geodesy import bearing, destination, distance_m
 from spatialkg.ontology.terms import GEO, GEOF
 from spatialkg.queries.engine import Function
 

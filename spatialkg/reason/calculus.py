@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import cache, reduce
 from operator import or_
 
-from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
+from spatialkg.files.data import read_toml
 
 __all__ = ["ALLEN", "CALCULI", "RCC5", "RCC8", "SPATIALML", "Algebra", "Calculus", "bits"]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, Calculus
 from spatialkg.reason.tables import Array, Tables, tables

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 from spatialkg.reason import propagation
 from spatialkg.reason.constraints import MATRIX_REGIONS, ConstraintTable
 from spatialkg.reason.deadline import Deadline

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from spatialkg.check import Outcome
 from spatialkg.check.offsets import Footprint, Offset, Separation, agreement
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, point_at
-from spatialkg.geodesy import destination
+from spatialkg.geometry.geodesy import destination
 
 SUPPORTED, REFUTED, UNKNOWN = Outcome.SUPPORTED, Outcome.REFUTED, Outcome.UNKNOWN
 

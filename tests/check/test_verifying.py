@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spatialkg.check import Outcome, verify
+from spatialkg.files.tables import read_table
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.tables import read_table
 
 GAZETTEER = Gazetteer()
 TABLES = sorted((Path(__file__).parents[2] / "benchmarks" / "data").glob("claims*.tsv"))

@@ -6,8 +6,8 @@ import rdflib
 from spatialkg import InputError
 from spatialkg.errors import LimitError
 from spatialkg.extract.formats.spatialml import from_spatialml
+from spatialkg.files.limits import Limit
 from spatialkg.kg import export
-from spatialkg.limits import Limit
 from tests.kg.notation import iri
 
 GEO = rdflib.Namespace("http://www.opengis.net/ont/geosparql#")

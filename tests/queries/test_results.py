@@ -8,7 +8,7 @@ from pyoxigraph import QueryResultsFormat, parse_query_results
 from rdflib import Graph
 
 from spatialkg.errors import InputError, LimitError
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 from spatialkg.queries import formats
 from spatialkg.queries.evaluate import evaluate
 from spatialkg.queries.results import IRI

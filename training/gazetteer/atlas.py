@@ -12,7 +12,7 @@ from scipy.spatial import KDTree
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, town_radius_km
 from spatialkg.gazetteer.names import fold, is_han
 from spatialkg.gazetteer.writer import Record
-from spatialkg.geodesy import Point, rough_km, unit_vector
+from spatialkg.geometry.geodesy import Point, rough_km, unit_vector
 from training.gazetteer.sources import WORDS
 
 __all__ = ["Atlas", "radius_km", "short_name"]

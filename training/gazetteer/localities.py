@@ -14,7 +14,7 @@ from pathlib import Path
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.writer import Record
-from spatialkg.geodesy import Point, rough_km
+from spatialkg.geometry.geodesy import Point, rough_km
 from training.gazetteer.atlas import Atlas, short_name
 from training.gazetteer.sources import WORDS
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.writer import Record
-from spatialkg.geodesy import destination, rough_km
+from spatialkg.geometry.geodesy import destination, rough_km
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.sources import WORDS
 

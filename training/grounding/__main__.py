@@ -7,7 +7,7 @@ from spatialkg.extract.annotation import Place
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.training import fit
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 from training.grounding.corpora import read_corpus
 from training.grounding.synthetic import Writer
 

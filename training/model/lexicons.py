@@ -13,7 +13,7 @@ from pathlib import Path
 import conllu
 import faker.providers.person
 
-from spatialkg.extract import places
+from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.gazetteer import Gazetteer
 
@@ -74,7 +74,7 @@ def main() -> None:
     (WEIGHTS / "lemmas.json").write_text(table, encoding="utf-8")
     note = "# Names of both people and places, from Faker's lists (MIT). Written by training.model.lexicons."
     names = textwrap.fill(" ".join(personal_names()), 110)
-    Path(places.__file__).with_name("people.toml").write_text(
+    Path(en.__file__).with_name("homonyms.toml").write_text(
         f'{note}\n\nnames = """\n{names}\n"""\n', encoding="utf-8"
     )
 

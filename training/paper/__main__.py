@@ -3,10 +3,10 @@
 import argparse
 from pathlib import Path
 
+from spatialkg.extract.classifiers import SHIPPED_SVM
+from spatialkg.extract.classifiers.paper import labelled_pairs
+from spatialkg.extract.classifiers.svm import SVM
 from spatialkg.extract.formats.jsonl import from_json
-from spatialkg.extract.learn import SHIPPED_SVM
-from spatialkg.extract.learn.paper import labelled_pairs
-from spatialkg.extract.learn.svm import SVM
 from spatialkg.extract.learn.tuning import fit_svm
 from spatialkg.extract.model.network import LanguageModel
 from training.paper.corpus import read_corpus

@@ -1,12 +1,12 @@
 """The clause of an event: its head, its subject and its tense."""
 
-from spatialkg.extract.discourse.periods import Tense
+from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.extract.time.periods import Tense
 
 __all__ = ["WORDS", "clause_of", "dependents", "is_pluperfect", "subject_of", "tense_of"]
 
-WORDS = word_lists(__package__, "clauses.toml")
+WORDS = en.word_lists("clauses")
 
 
 def clause_of(sentence: Sentence, event: Word) -> Word:

@@ -6,12 +6,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["PEOPLE", "Name", "description", "full_names", "gender_of", "proper_name"]
 
-PEOPLE = word_lists(__package__, "people.toml")
+PEOPLE = en.word_lists("people")
 
 
 @dataclass(frozen=True, slots=True)

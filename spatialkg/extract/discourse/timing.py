@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from spatialkg.extract.annotation import Document, ZoneKind
 from spatialkg.extract.discourse.clauses import WORDS, dependents, tense_of
-from spatialkg.extract.discourse.dates import Stated, combined, find_times
-from spatialkg.extract.discourse.periods import Calendar, Time
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.time.dates import Stated, combined, find_times
+from spatialkg.extract.time.periods import Calendar, Time
 
 __all__ = ["Timing"]
 

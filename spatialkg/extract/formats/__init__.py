@@ -18,7 +18,7 @@ FORMATS = {
     "kml": "spatialkg.extract.formats.kml",
     "gml": "spatialkg.extract.formats.gml",
     "tei": "spatialkg.extract.formats.tei",
-    "html": "spatialkg.web.page",
+    "html": "spatialkg.server.page",
 }
 """The module of each format, imported when it is used."""
 

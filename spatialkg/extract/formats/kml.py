@@ -6,7 +6,7 @@ from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.features import Feature, features
-from spatialkg.extract.formats.xml import Element, add, new_root, write_xml
+from spatialkg.files.xml import Element, add, new_root, write_xml
 
 __all__ = ["KML", "folder", "write", "write_folders"]
 

@@ -24,7 +24,9 @@ _REFERENCES = {
     "places": {"antecedent": "places"},
     "links": {"source": "places", "target": "places", "signals": "signals"},
     "rlinks": {"source": "places", "target": "places", "signals": "signals"},
-    "events": {"speaker": "entities"},
+    "denied_links": {"source": "places", "target": "places", "signals": "signals"},
+    "events": dict.fromkeys(("speaker", "participants", "born", "died"), "entities")
+    | dict.fromkeys(("places", "near"), "places"),
     "order": {"first": "events", "second": "events"},
     "locations": {"entity_index": "entities", "place_index": "places", "event_index": "events"},
 }

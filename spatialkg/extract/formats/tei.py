@@ -6,7 +6,7 @@ from itertools import count
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation, Form, Place, Signal, SignalType
-from spatialkg.extract.formats.xml import Element, add, append_text, new_root, write_documents
+from spatialkg.files.xml import Element, add, append_text, new_root, write_documents
 
 __all__ = ["write"]
 

@@ -12,7 +12,7 @@ from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.entry import CONTINENTS, SETTLEMENTS, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES
-from spatialkg.geodesy import unit_vector
+from spatialkg.geometry.geodesy import unit_vector
 
 __all__ = ["KINDS", "NAME_FEATURES", "NOTHING", "Candidates", "Column", "Floats", "Keys", "describer"]
 

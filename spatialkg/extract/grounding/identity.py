@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind, rcc8
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["Reading", "choose", "reconcile"]
 

@@ -6,14 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
+from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
 
 __all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
 
-_CUES = read_toml(__package__, "cues.toml")
+_CUES = en.table("cues")
 _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
     frozenset(_CUES[key]) for key in ("prepositions", "openers", "parts", "local")
 )

@@ -15,7 +15,7 @@ from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, Field, blo
 from spatialkg.extract.grounding.model import ROUNDS, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["fit"]
 

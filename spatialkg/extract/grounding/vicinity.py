@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from spatialkg.extract.grounding.identity import Reading
 from spatialkg.extract.grounding.senses import Sense, is_local_name
 from spatialkg.gazetteer import Entry, NameKind
-from spatialkg.geodesy import Point, rough_km
+from spatialkg.geometry.geodesy import Point, rough_km
 
 __all__ = ["Estimate", "estimates"]
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import pycrfsuite
 
-from spatialkg.extract.learn.crf import CRF, Features
+from spatialkg.extract.classifiers.crf import CRF, Features
 
 __all__ = ["Example", "Method", "Penalty", "adapt", "combine", "fit_crf"]
 

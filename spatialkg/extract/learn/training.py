@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Form
+from spatialkg.extract.classifiers.extents import examples
+from spatialkg.extract.classifiers.trained import ModelFolder, units_of
 from spatialkg.extract.grounding.training import fit
 from spatialkg.extract.languages import ENGLISH, language_by_script, primary_language
 from spatialkg.extract.learn.adaptation import Method, adapt, fit_crf
-from spatialkg.extract.learn.extents import examples
-from spatialkg.extract.learn.trained import ModelFolder, units_of
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["Part", "train"]
@@ -103,7 +103,7 @@ def _grounding(annotations: Sequence[Annotation], gazetteer: Gazetteer, folder: 
 def _locations(annotations: Sequence[Annotation], folder: ModelFolder) -> Iterator[str]:
     if not (count := sum(len(one.locations) for one in annotations)):
         raise InputError("no English document has a location")
-    from spatialkg.extract.learn.paper import labelled_pairs
+    from spatialkg.extract.classifiers.paper import labelled_pairs
     from spatialkg.extract.learn.tuning import PAIRS, fit_svm
     from spatialkg.extract.model.network import LanguageModel
 

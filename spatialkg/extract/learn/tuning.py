@@ -13,9 +13,16 @@ from sklearn.svm import SVC
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.extract.learn.pairs import Values
-from spatialkg.extract.learn.svm import SVM, Labels, anchor_kernel, feature_names, one_hot, squared_distances
-from spatialkg.limits import Limit
+from spatialkg.extract.classifiers.pairs import Values
+from spatialkg.extract.classifiers.svm import (
+    SVM,
+    Labels,
+    anchor_kernel,
+    feature_names,
+    one_hot,
+    squared_distances,
+)
+from spatialkg.files.limits import Limit
 
 __all__ = ["Labelled", "fit_svm"]
 

@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from spatialkg.extract.links.phrases import TERRITORIAL, Phrase, Sort
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
-from spatialkg.geodesy import rough_km
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["COUNTY", "TOWN", "Atlas", "Fit"]
 

@@ -1,7 +1,7 @@
 """The word lists of words.toml, and the forms under which a word is looked up in them."""
 
 from spatialkg.extract.syntax import Word
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.files.data import word_lists
 
 __all__ = ["WORDS", "forms", "is_listed"]
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.links.atlas import Fit
 from spatialkg.extract.links.lexicon import WORDS, forms
 from spatialkg.extract.links.phrases import Phrase, Phrases, Sort
 from spatialkg.extract.measures import Distance, Heading, find_distances, find_headings
+from spatialkg.files.data import read_toml
 
 __all__ = ["Lattice", "Match", "Rule"]
 

@@ -94,7 +94,7 @@ def _known(place: Place) -> Iterator[_Estimate]:
 
 
 def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimate | None:
-    from spatialkg.geodesy import destination
+    from spatialkg.geometry.geodesy import destination
 
     signals = {annotation.signals[index].type: annotation.signals[index].span.text for index in rlink.signals}
     stated = find_distances(signals.get(SignalType.DISTANCE, ""))

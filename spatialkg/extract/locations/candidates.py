@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spatialkg.extract.annotation import Place
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.files.data import word_lists
 
 __all__ = ["STAYING", "Candidate", "noun_phrase", "place_words", "prepositions_of", "propose", "role_pairs"]
 

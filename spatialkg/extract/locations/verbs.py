@@ -1,9 +1,9 @@
 """The labels that a verb's meaning gives its patient: who is jailed at a place was not there before."""
 
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.locations.candidates import Candidate, noun_phrase, prepositions_of
 from spatialkg.extract.syntax import Sentence
+from spatialkg.files.data import read_toml
 
 __all__ = ["entailed_labels"]
 

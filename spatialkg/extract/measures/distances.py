@@ -7,12 +7,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 
-from spatialkg.datafiles import read_toml
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.lang import en
 
 __all__ = ["Distance", "find_distances"]
 
-_WORDS = read_toml(__package__, "distances.toml")
+_WORDS = en.table("distances")
 _UNITS = {name: unit for unit in _WORDS["units"] for name in unit["names"]}
 _HEDGES = {
     phrase: kind

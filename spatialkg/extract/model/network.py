@@ -12,11 +12,11 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.decoding import Scores, apply_lemma_rule, best_spans, best_tree
 from spatialkg.extract.model.encoding import Pieces, relative_positions
 from spatialkg.extract.syntax import Argument, Predicate, Word
-from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["Analysis", "LanguageModel", "Range"]
 
@@ -51,7 +51,7 @@ class LanguageModel:
         self._lemmas: dict[str, dict[str, str]] = json.loads(
             (folder / "lemmas.json").read_text(encoding="utf-8")
         )
-        for lemma, forms in word_lists(__package__, "irregular.toml").items():
+        for lemma, forms in en.word_lists("irregular").items():
             self._lemmas["VERB"] |= dict.fromkeys(forms, lemma)
         self._pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")))
         self._reader = self._open("reader")

@@ -7,14 +7,14 @@ from itertools import pairwise
 import regex
 
 from spatialkg.extract.annotation import Span
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.extract.lang import en
 
 __all__ = ["MAX_WORDS", "split_sentences", "split_words"]
 
 MAX_WORDS = 120
 """A longer sentence is read in windows, each of which then counts as a sentence."""
 
-_LISTS = word_lists(__package__, "segmentation.toml")
+_LISTS = en.word_lists("segmentation")
 _TITLES, _STATES, _OTHERS, _NUMBERED = (
     frozenset(spelling + "." for word in _LISTS[name] for spelling in (word, word.upper()))
     for name in ("titles", "states", "others", "numbered")

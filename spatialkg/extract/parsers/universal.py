@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Link, LinkType, Place, Signal, Span
 from spatialkg.extract.coordinates import find_coordinates
@@ -13,6 +12,7 @@ from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import containers
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["annotate", "has_in"]

@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from spatialkg.extract.annotation import Form, Place
+from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["describe", "noun_type"]
 
-_TYPES = {noun: kind for kind, nouns in word_lists(__package__, "nouns.toml").items() for noun in nouns}
-_MODS = {word: mod for mod, words in word_lists(__package__, "mods.toml").items() for word in words}
+_TYPES = {noun: kind for kind, nouns in en.word_lists("nouns").items() for noun in nouns}
+_MODS = {word: mod for mod, words in en.word_lists("mods").items() for word in words}
 _CTV = {"city": "CITY", "town": "TOWN", "village": "VILLAGE"}
 _LEADING_NOUNS = ("lake", "mount", "fort", "river", "gulf", "cape")
 

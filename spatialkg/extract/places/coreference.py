@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Form, Link, LinkType, Place
 from spatialkg.extract.coordinates import COORDINATE_TYPES
+from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word, word_at
-from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["resolve_places"]
 
-_DEFINITE = word_lists(__package__, "mentions.toml")["definite"]
+_DEFINITE = en.word_lists("mentions")["definite"]
 _SENTENCES_BACK = 3
 _TOWNS = ("PPL", "PPLA", "PPLC")
 

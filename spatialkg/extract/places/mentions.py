@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from spatialkg.extract.annotation import Form, Place, Span
+from spatialkg.extract.lang import en
 from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.names import name_ranges
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
 
 __all__ = ["find_mentions"]
 
-_LISTS = word_lists(__package__, "mentions.toml")
+_LISTS = en.word_lists("mentions")
 _NAME_PARTS = ("compound", "flat", "amod", "nummod")
 
 # The probabilities of heading a place phrase that each kind of word needs.

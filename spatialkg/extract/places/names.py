@@ -12,19 +12,19 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.model.decoding import best_spans
 from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.wordlists import word_lists
 from spatialkg.gazetteer import Gazetteer, Kind, NameKind
 
 __all__ = ["name_ranges", "revise_names"]
 
-_LISTS = word_lists(__package__, "mentions.toml")
-_PERSONAL = word_lists(__package__, "people.toml")["names"]
-_PEOPLE = word_lists("spatialkg.extract.discourse", "people.toml")
+_LISTS = en.word_lists("mentions")
+_PERSONAL = en.word_lists("homonyms")["names"]
+_PEOPLE = en.word_lists("people")
 _GIVEN_NAMES = _PEOPLE["male_names"] | _PEOPLE["female_names"]
 _PLACE_SUFFIXES = tuple(_LISTS["place_suffixes"])
 _SENTENCES_AT_ONCE = 400

@@ -37,7 +37,7 @@ def _filled(stated: Place, found: Place) -> Place:
 
 
 def _agree(stated: Place, found: Place) -> bool:
-    from spatialkg.geodesy import distance_m
+    from spatialkg.geometry.geodesy import distance_m
 
     if stated.country and found.country and stated.country.upper() != found.country:
         return False

@@ -13,8 +13,8 @@ from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.limits import DOCUMENT_CHARACTERS
-from spatialkg.textfiles import check_decoded, read_lines
+from spatialkg.files.limits import DOCUMENT_CHARACTERS
+from spatialkg.files.text import check_decoded, read_lines
 
 __all__ = ["read_conllu"]
 

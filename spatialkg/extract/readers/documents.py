@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Annotation, Location, Place
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source, walk
-from spatialkg.limits import DOCUMENT_CHARACTERS
+from spatialkg.files.limits import DOCUMENT_CHARACTERS
 
 __all__ = ["read", "read_source"]
 

@@ -14,7 +14,7 @@ from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
-from spatialkg.textfiles import read_bytes, read_text
+from spatialkg.files.text import read_bytes, read_text
 
 __all__ = ["read_mail"]
 

@@ -14,8 +14,8 @@ from spatialkg.extract.annotation import ZoneKind
 from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
-from spatialkg.limits import DOCUMENT_CHARACTERS, Limit
-from spatialkg.textfiles import read_bytes
+from spatialkg.files.limits import DOCUMENT_CHARACTERS, Limit
+from spatialkg.files.text import read_bytes
 
 __all__ = ["read_pdf", "read_word"]
 

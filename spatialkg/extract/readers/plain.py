@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
-from spatialkg.limits import DOCUMENT_CHARACTERS
-from spatialkg.textfiles import read_text
+from spatialkg.files.limits import DOCUMENT_CHARACTERS
+from spatialkg.files.text import read_text
 
 __all__ = ["read_plain", "text_of"]
 

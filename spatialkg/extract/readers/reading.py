@@ -9,8 +9,8 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.extract.readers.dates import DateOrder, parse_date
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.syntax import Sentence
-from spatialkg.tables import Columns
-from spatialkg.textfiles import ENCODING
+from spatialkg.files.tables import Columns
+from spatialkg.files.text import ENCODING
 
 __all__ = ["ReadOptions", "Reading", "Treatment"]
 

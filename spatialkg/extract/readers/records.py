@@ -12,9 +12,9 @@ from spatialkg.extract.formats.records import LAYERS
 from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, content_key
-from spatialkg.limits import FILE_BYTES
-from spatialkg.tables import match_columns, read_table
-from spatialkg.textfiles import check_decoded, parse_json, read_lines
+from spatialkg.files.limits import FILE_BYTES
+from spatialkg.files.tables import match_columns, read_table
+from spatialkg.files.text import check_decoded, parse_json, read_lines
 
 __all__ = ["read_csv", "read_json", "read_jsonl"]
 

@@ -17,8 +17,8 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, Kind
 from spatialkg.extract.readers.reading import ReadOptions
-from spatialkg.tables import fields_of
-from spatialkg.textfiles import read_bytes
+from spatialkg.files.tables import fields_of
+from spatialkg.files.text import read_bytes
 
 __all__ = ["Source", "content_key", "document_key", "source_key", "walk"]
 

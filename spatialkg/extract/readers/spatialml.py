@@ -8,7 +8,7 @@ from spatialkg.extract.formats.spatialml import read_documents
 from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source
-from spatialkg.textfiles import read_bytes
+from spatialkg.files.text import read_bytes
 
 __all__ = ["read_spatialml"]
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from spatialkg.errors import InputError
+from spatialkg.files.text import ENCODING
 from spatialkg.gazetteer.importers import geonames, tables
 from spatialkg.gazetteer.importers.situating import Situator
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.writer import Record, write_layer
-from spatialkg.textfiles import ENCODING
 
 __all__ = ["import_layer"]
 

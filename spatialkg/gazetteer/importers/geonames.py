@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from spatialkg.errors import InputError
+from spatialkg.files.text import check_decoded, read_lines
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.importers.kinds import KIND_OF_FEATURE_CODE, RADII_KM
 from spatialkg.gazetteer.importers.situating import Situator
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.lookup import SNAPSHOT
 from spatialkg.gazetteer.writer import Record, checked_point
-from spatialkg.textfiles import check_decoded, read_lines
 
 __all__ = ["alternate_name", "is_dump", "prominence", "read_dump"]
 

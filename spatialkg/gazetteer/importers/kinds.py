@@ -1,6 +1,6 @@
 """The kinds of entry, as imported files name them."""
 
-from spatialkg.datafiles import read_toml
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import Kind
 
 __all__ = ["KIND_OF_FEATURE_CODE", "KIND_OF_WORD", "RADII_KM"]

@@ -11,6 +11,8 @@ import shapely
 from shapely.geometry import shape
 
 from spatialkg.errors import InputError
+from spatialkg.files.tables import Row, match_columns, read_table
+from spatialkg.files.text import parse_json, read_text
 from spatialkg.gazetteer.entry import Kind, NameKind
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.importers.kinds import KIND_OF_WORD, RADII_KM
@@ -18,8 +20,6 @@ from spatialkg.gazetteer.importers.situating import Situator
 from spatialkg.gazetteer.keys import NUMBERED_SOURCES
 from spatialkg.gazetteer.names import LONGEST_NAME, fold
 from spatialkg.gazetteer.writer import Record, checked_point
-from spatialkg.tables import Row, match_columns, read_table
-from spatialkg.textfiles import parse_json, read_text
 
 __all__ = ["read_places"]
 

@@ -12,7 +12,7 @@ from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
 from spatialkg import __version__
 from spatialkg.errors import InputError, SpatialKGError
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 
 __all__ = ["Connection", "RemoteError"]
 

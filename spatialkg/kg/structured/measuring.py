@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from spatialkg.files.limits import Limit
 from spatialkg.gazetteer.rcc8 import ANY, APART, OVERLAPPING, SHARING, WITHIN, Relation, converse
 from spatialkg.kg.structured.shapes import Shape
-from spatialkg.limits import Limit
 from spatialkg.reason.calculus import RCC8
 
 __all__ = ["Measurement", "connected_pairs", "measure", "measure_thin"]

@@ -10,7 +10,7 @@ from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
-from spatialkg.extract.wordlists import word_lists
+from spatialkg.files.data import word_lists
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.rcc8 import APART, SHARING, WITHIN, Relation, converse

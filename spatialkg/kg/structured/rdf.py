@@ -9,11 +9,11 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from spatialkg.errors import InputError
 from spatialkg.extract.readers.sources import Source
+from spatialkg.files.text import read_text
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claimset import ClaimSet
 from spatialkg.kg.structured.naming import file_iri
 from spatialkg.kg.structured.triples import claims_of_triples
-from spatialkg.textfiles import read_text
 
 __all__ = ["read"]
 

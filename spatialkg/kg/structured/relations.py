@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from pyoxigraph import NamedNode
 
-from spatialkg.datafiles import read_toml
 from spatialkg.errors import InputError
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
 from spatialkg.ontology.properties import PROPERTIES
 

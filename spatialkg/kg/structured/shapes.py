@@ -9,8 +9,8 @@ from shapely.errors import ShapelyError
 from shapely.geometry import shape as from_mapping
 
 from spatialkg.errors import InputError
+from spatialkg.files.limits import Limit
 from spatialkg.kg.claimset import Region
-from spatialkg.limits import Limit
 
 __all__ = ["LONGITUDE_LATITUDE", "Shape", "shape_of_geojson", "shape_of_wkt"]
 

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 from spatialkg.errors import InputError
 from spatialkg.extract.readers.sources import Source
+from spatialkg.files.tables import Row, fields_of, read_table
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import EQUAL
 from spatialkg.kg.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import is_identity, parse_relation
-from spatialkg.tables import Row, fields_of, read_table
 
 __all__ = ["read"]
 

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from spatialkg.errors import InputError
+from spatialkg.files.text import parse_json
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import ANY, APART, EQUAL, OVERLAPPING, WITHIN, Relation, converse
 from spatialkg.kg.claimset import Assertion, ClaimSet, Identity, Referent, Region
@@ -19,7 +20,6 @@ from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
 from spatialkg.kg.structured.relations import TOPOLOGICAL
 from spatialkg.kg.structured.shapes import Shape, shape_of_geojson, shape_of_wkt
 from spatialkg.ontology.terms import GEO, OWL, PREFIXES, RDF, RDFS, SKOS
-from spatialkg.textfiles import parse_json
 
 __all__ = ["Quads", "claims_of_triples"]
 

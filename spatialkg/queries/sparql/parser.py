@@ -8,7 +8,7 @@ from dataclasses import replace
 from pyoxigraph import RdfFormat, parse
 
 from spatialkg.errors import InputError
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 from spatialkg.queries.sparql.scanner import Kind, Scanner
 from spatialkg.queries.sparql.tree import (
     Bind,

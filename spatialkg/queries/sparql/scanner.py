@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from spatialkg.errors import InputError
-from spatialkg.limits import Limit
+from spatialkg.files.limits import Limit
 
 __all__ = ["DEPTH", "Kind", "Scanner", "Token"]
 

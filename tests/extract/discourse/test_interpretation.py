@@ -1,7 +1,7 @@
 import pytest
 
+from spatialkg.check.whereabouts.sightings import period_in_words
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Document, EntityKind, Location, Span
-from spatialkg.whereabouts.sightings import period_in_words
 
 YES = {Certainty.CERT_YES, Certainty.PROB_YES}
 

@@ -9,7 +9,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document, Form, Place, Span, Zone, ZoneKind
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.geodesy import distance_m
+from spatialkg.geometry.geodesy import distance_m
 from tests.extract.grounding.marking import marked
 
 GAZETTEER = Gazetteer()

@@ -4,7 +4,7 @@ import pytest
 
 from spatialkg.extract.annotation import Annotation, Document, Place, Span
 from spatialkg.extract.links import estimate_positions
-from spatialkg.geodesy import bearing, destination, distance_m
+from spatialkg.geometry.geodesy import bearing, destination, distance_m
 
 
 def place(annotation, name):

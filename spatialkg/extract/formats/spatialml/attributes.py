@@ -17,8 +17,8 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Link, Place, RLink, Signal, Span
 from spatialkg.extract.coordinates import parse_coordinates
 from spatialkg.extract.formats.records import decode, encode
-from spatialkg.extract.formats.xml import NAMESPACE
 from spatialkg.extract.measures import find_distances
+from spatialkg.files.xml import NAMESPACE
 
 __all__ = ["OURS", "TAGS", "Record", "Scope", "Tag"]
 

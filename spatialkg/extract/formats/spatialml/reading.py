@@ -14,7 +14,7 @@ from spatialkg.extract.annotation import Annotation, Span, ZoneKind
 from spatialkg.extract.formats.records import check_references, decode, decode_annotation, encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Scope, Tag
 from spatialkg.extract.formats.spatialml.layers import read_layers
-from spatialkg.extract.formats.xml import Element, parse_xml
+from spatialkg.files.xml import Element, parse_xml
 
 __all__ = ["from_spatialml", "read_documents"]
 

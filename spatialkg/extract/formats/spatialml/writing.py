@@ -11,7 +11,7 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.records import encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Record, Scope
 from spatialkg.extract.formats.spatialml.layers import LAYERS, write_layers
-from spatialkg.extract.formats.xml import (
+from spatialkg.files.xml import (
     FORBIDDEN,
     NAMESPACE,
     Element,

@@ -1,1 +1,0 @@
-"""Mandarin, in simplified or traditional characters: places, their grounding, and links between them."""

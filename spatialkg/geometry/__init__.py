@@ -1,0 +1,1 @@
+"""Positions and shapes on the Earth."""

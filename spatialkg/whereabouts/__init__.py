@@ -1,7 +1,0 @@
-"""One entity's whereabouts in a store: its timeline, its track on a map, and claims about it."""
-
-from spatialkg.whereabouts.sightings import Sighting
-from spatialkg.whereabouts.timelines import Timeline, where
-from spatialkg.whereabouts.tracks import Track
-
-__all__ = ["Sighting", "Timeline", "Track", "where"]

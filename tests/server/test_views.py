@@ -1,0 +1,186 @@
+import re
+from urllib.parse import quote
+
+from playwright.sync_api import expect
+
+from tests.server.notes import MARKUP
+
+
+def test_pasted_text_is_marked_and_mapped_at_the_right_characters(visit, page):
+    view, text = visit("text"), "🌍𝒜🌍 <b>News</b>. The clinic is in Kisumu. Amina Otieno flew to Kampala."
+    view.get_by_label("Text", exact=True).fill(text)
+    page.keyboard.press("Control+Enter")
+    expect(view.locator("mark.place")).to_have_text(["clinic", "Kisumu", "Kampala"])
+    assert view.locator(".text").text_content() == text
+    expect(view.get_by_label("Links")).to_contain_text("clinic is in Kisumu")
+    expect(view.get_by_label("Whereabouts")).to_contain_text("Amina Otieno · flew · Kampala")
+    view.locator(".marker", has_text="Kampala").locator(".dot").click()
+    expect(view.locator("mark.chosen")).to_have_text("Kampala")
+    expect(view.locator(".marker.chosen")).to_contain_text("Amina Otieno")
+
+
+def test_pasted_text_can_be_added_but_replaces_nothing(visit, graph):
+    view = visit("text")
+    view.get_by_role("button", name="Try an example").click()
+    view.get_by_label("Name in the store").fill("clinic")
+    view.get_by_role("button", name="Add to store").click()
+    expect(view.get_by_role("alert")).to_contain_text("already has a document named 'clinic'")
+    view.get_by_label("Name in the store").fill("pasted")
+    view.get_by_role("button", name="Add to store").click()
+    expect(view.get_by_role("button", name="Edit")).to_be_visible()
+    assert graph.annotation("pasted").document.date == "2021-05-07"
+
+
+def test_documents_are_paged_searched_and_read_by_keyboard(visit, page):
+    view = visit("documents")
+    expect(view.locator("a.item")).to_have_count(50)
+    view.get_by_role("button", name="Next").click()
+    expect(view.locator("a.item b").last).to_have_text("other 59")
+    page.keyboard.press("/")
+    page.keyboard.type("LISBON")
+    expect(view.locator("a.item")).to_have_text(["long"])
+    view.get_by_role("searchbox").fill("Atlantis")
+    expect(view).to_contain_text("No document matches")
+    view.get_by_role("searchbox").fill("2021-05-04")
+    expect(view.locator("a.item b")).to_have_text(["clinic"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    view.locator("mark").first.focus()
+    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(view.locator(".inspector h3")).to_have_text("clinic is in Kisumu")
+
+
+def test_a_long_document_opens_at_the_cited_part_and_loses_no_text(visit, graph):
+    view = visit("documents?id=long&quote=lighthouse is IN Lisbon.")
+    expect(view.locator(".quoted").first).to_have_text("lighthouse")
+    expect(view.locator(".quoted").first).to_be_in_viewport()
+    last = view.locator(".text").text_content()
+    view.locator(".parts").get_by_role("button", name="Previous").click()
+    assert view.locator(".text").text_content() + last == graph.annotation("long").document.text
+
+
+def test_a_table_shows_its_claims_and_a_missing_document_an_error(visit):
+    expect(visit("documents?id=zones.csv").locator("blockquote")).to_have_text("a TPP b")
+    expect(visit("documents?id=gone").get_by_role("alert")).to_contain_text("no document 'gone'")
+
+
+def test_a_place_shows_its_documents_and_what_lies_in_it(visit):
+    view = visit("places")
+    view.get_by_role("searchbox").fill("kenya")
+    expect(view.locator("a.item b")).to_have_text(["Kenya"])
+    view.locator("a.item").click()
+    expect(view.locator("table")).to_contain_text("https://example.org/clinic")
+    view.get_by_role("button", name="Contains").click()
+    expect(view.get_by_role("cell", name="clinic", exact=True)).to_be_visible()
+    expect(view.locator(".marker.rough", has_text="in the document clinic")).to_be_attached()
+
+
+def test_the_map_pans_zooms_and_returns(visit, page):
+    view = visit("documents?id=clinic")
+    markers = view.locator(".marker[transform]")
+
+    def moved(action):
+        before = markers.first.get_attribute("transform")
+        action()
+        expect(markers.first).not_to_have_attribute("transform", before)
+        return {
+            each.locator("text").first.text_content(): float(
+                re.findall(r"[-\d.]+", each.get_attribute("transform"))[0]
+            )
+            for each in markers.all()
+        }
+
+    def drag():
+        box = view.locator(".map").bounding_box()
+        page.mouse.move(box["x"] + 50, box["y"] + 90)
+        page.mouse.down()
+        page.mouse.move(box["x"] + 130, box["y"] + 90)
+        page.mouse.up()
+
+    dragged = moved(drag)
+    fitted = moved(lambda: view.locator(".map").press("0"))
+    zoomed = moved(view.get_by_label("Zoom in").click)
+    assert fitted["Kampala"] < fitted["Kisumu"]
+    assert round(dragged["Kisumu"] - fitted["Kisumu"]) == 80
+    assert round((zoomed["Kisumu"] - zoomed["Kampala"]) / (fitted["Kisumu"] - fitted["Kampala"]), 1) == 2
+
+
+def test_a_timeline_lists_moves_in_order_and_narrows_to_a_time(visit):
+    view = visit("timelines")
+    view.get_by_role("link", name="Amina Otieno").click()
+    own = view.locator(".sighting", has=view.page.get_by_role("link", name="clinic", exact=True))
+    expect(own).to_contain_text(["came to Kisumu", "was at Kampala"])
+    expect(view.locator(".arrow.leg").first).to_be_attached()
+    view.get_by_label("When").fill("1990")
+    view.get_by_label("When").press("Enter")
+    expect(view).to_contain_text("Nothing is known")
+
+
+def test_a_conflict_shows_its_sentences_side_by_side_and_leads_to_them(visit):
+    view = visit("conflicts")
+    view.get_by_role("searchbox").fill("depot")
+    expect(view.locator("blockquote")).to_have_text(["depot is IN Uganda.", "depot is IN Mombasa."])
+    first, second = (each.bounding_box() for each in view.locator("blockquote").all())
+    assert first["y"] == second["y"] and first["x"] + first["width"] < second["x"]
+    view.get_by_role("link", name="depot").nth(1).click()
+    expect(view.locator("mark.quoted")).to_have_text(["depot", "Mombasa"])
+
+
+def test_a_claim_gets_its_verdict_and_evidence(visit):
+    view = visit("verify")
+    view.get_by_label("Claim", exact=True).fill("The clinic is in Uganda.")
+    view.get_by_role("button", name="Verify").click()
+    expect(view.locator(".verdict strong")).to_have_text("refuted")
+    expect(view.locator("blockquote")).to_have_text("clinic is IN Kisumu.")
+
+
+def test_a_named_query_answers_as_a_table_a_map_and_a_file(visit, page):
+    view = visit("sparql")
+    view.locator("button[name=containing]").click()
+    page.keyboard.type("clinic\n")
+    expect(view.get_by_role("cell", name="Kenya", exact=True)).to_be_visible()
+    expect(view.get_by_label("Query")).to_have_value(re.compile('"clinic"'))
+    with page.expect_download() as saved:
+        view.get_by_role("button", name="CSV").click()
+    assert "Kenya" in saved.value.path().read_text()
+    view.get_by_role("button", name="Map", exact=True).click()
+    expect(view.locator(".marker", has_text="Kenya, a country")).to_be_attached()
+
+
+def test_every_form_of_query_and_a_faulty_one_are_shown(visit):
+    view = visit("sparql")
+
+    def run(query):
+        view.get_by_label("Query").fill(query)
+        view.get_by_label("Query").press("Control+Enter")
+
+    run("ASK { ?x rdfs:label 'clinic' }")
+    expect(view.locator(".verdict")).to_have_text("true")
+    run("CONSTRUCT WHERE { ?x rdfs:label 'clinic' }")
+    expect(view.locator("pre")).to_contain_text('"clinic"')
+    run("SELECT * { ?s ?p ?o } LIMIT 150")
+    view.get_by_role("button", name="Next").click()
+    expect(view.locator("tbody tr")).to_have_count(50)
+    run("SELECT {")
+    expect(view.get_by_role("alert")).to_be_visible()
+    run("SELECT * { VALUES (?name ?shape) { ('plot' 'POLYGON((1 1, 2 1, 2 2, 1 1))'^^geo:wktLiteral) } }")
+    view.get_by_role("button", name="Map", exact=True).click()
+    expect(view.locator(".marker text")).to_have_text("plot")
+
+
+def test_markup_in_documents_stays_text_in_every_view(visit, page):
+    words = quote(MARKUP)
+    query = "SELECT ?name { ?x rdfs:label ?name FILTER CONTAINS(?name, 'script') }"
+    for address in (f"documents?id={words}", f"timelines?name={words}", "conflicts", f"verify?claim={words}"):
+        expect(
+            visit(address).locator("h2, blockquote, .verdict").filter(has_text=MARKUP).first
+        ).to_be_visible()
+    visit("places").get_by_role("searchbox").fill("onerror")
+    page.get_by_role("link", name=MARKUP).click()
+    expect(page.get_by_role("cell", name="javascript:document.title=1")).to_be_visible()
+    visit("sparql").get_by_label("Query").fill(query)
+    page.keyboard.press("Control+Enter")
+    expect(page.get_by_role("cell", name=MARKUP).first).to_be_visible()
+    assert page.locator("img, body script, a:not([href^='#/'])").count() == 0
+    assert page.title() == "SPARQL · spatialkg"
