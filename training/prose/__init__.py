@@ -1,0 +1,1 @@
+"""The labels of real prose, and the heads that learn from them."""
