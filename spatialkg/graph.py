@@ -89,7 +89,7 @@ class SpatialGraph:
         self, text: str, *, id: str | None = None, date: str | None = None, url: str | None = None
     ) -> str:
         """Add a text, or replace the one with this ``id``, which by default is a digest. Returns its IRI."""
-        from spatialkg.extract.readers.dates import parse_date
+        from spatialkg.extract.time.datestamps import parse_date
         from spatialkg.kg.naming import number
 
         id = f"text-{number(text):016x}" if id is None else id

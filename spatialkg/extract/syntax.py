@@ -1,12 +1,13 @@
 """A parsed sentence: words in a Universal Dependencies tree, with PropBank roles."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["SAME_STANCE", "Argument", "Predicate", "Sentence", "Word", "word_at"]
+__all__ = ["SAME_STANCE", "Argument", "Predicate", "Sentence", "Word", "by_sentence", "word_at"]
 
 SAME_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
 """The relations under which a word is denied, asked or wished for along with its head."""
@@ -120,6 +121,14 @@ class Sentence:
         return min(
             tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index)
         )
+
+
+def by_sentence(sentences: Sequence[Sentence], offsets: Iterable[int]) -> defaultdict[int, list[int]]:
+    """For each sentence's number, the indexes of the ``offsets`` that fall in it."""
+    starts, members = [sentence.start for sentence in sentences], defaultdict(list)
+    for index, offset in enumerate(offsets):
+        members[max(bisect_right(starts, offset) - 1, 0)].append(index)
+    return members
 
 
 def word_at(sentences: Sequence[Sentence], offset: int) -> tuple[int, Word] | None:

@@ -1,7 +1,7 @@
 """The extraction pipeline: a document in, its Annotation out."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -9,17 +9,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from spatialkg import __version__
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Annotation, Document, Span
+from spatialkg.extract import english
+from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.extract.classifiers import SHIPPED_SVM
-from spatialkg.extract.discourse import interpret
-from spatialkg.extract.english import EnglishReader
-from spatialkg.extract.findings import Mentions, Parse, unlabelled
+from spatialkg.extract.draft import Draft, Parse, Stage, unlabelled
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
-from spatialkg.extract.lang.zh import MANDARIN_CRF
 from spatialkg.extract.languages import ENGLISH, MANDARIN, language_by_script, primary_language
-from spatialkg.extract.links import containers, estimate_positions, find_links
+from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.model import WEIGHTS
-from spatialkg.extract.places.coreference import resolve_places
+from spatialkg.extract.model.parsing import parse_with_roles
+from spatialkg.extract.parsers import universal
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.zones import find_zones
 from spatialkg.gazetteer import Gazetteer
@@ -27,12 +26,11 @@ from spatialkg.gazetteer import Gazetteer
 if TYPE_CHECKING:
     import stanza
 
-    from spatialkg.extract.classifiers.trained import TrainedTaggers
-    from spatialkg.extract.lang.zh.reader import MandarinReader
+    from spatialkg.extract.trained import TrainedTaggers
 
 __all__ = ["Tagger"]
 
-_OPTIONS = ("grounding", "parser", "language", "model", "locations")
+_OPTIONS = ("grounding", "parser", "language", "model", "locations", "without")
 
 
 class Tagger:
@@ -40,7 +38,8 @@ class Tagger:
 
     Without ``language``, each document is read as Mandarin or English, by its script. ``parser="stanza"``
     takes words, trees and named places from Stanza. ``model`` is a folder that ``spatialkg train`` wrote.
-    ``locations="paper"`` labels whereabouts with the SVM of Blanco and Vempala.
+    ``locations="paper"`` labels whereabouts with the SVM of Blanco and Vempala. ``without`` names `stages`
+    to leave out, which shows what each contributes.
 
     The result depends only on the document and the options. Models load on first use, and one tagger
     may serve many threads.
@@ -55,6 +54,7 @@ class Tagger:
         language: str | None = None,
         model: Path | str | None = None,
         locations: Literal["default", "paper"] = "default",
+        without: Collection[str] = (),
     ) -> None:
         if parser not in ("default", "stanza"):
             raise InputError(f"the parser must be 'default' or 'stanza', not {parser!r}")
@@ -72,7 +72,10 @@ class Tagger:
             if folder.grounding.exists() and grounding.model is None:
                 grounding = replace(grounding, model=folder.grounding)
         self._disambiguator = Disambiguator(self.gazetteer, grounding)
-        self._reader = EnglishReader(self.gazetteer, svm if locations == "paper" else None)
+        self._svm, self._without = svm if locations == "paper" else None, tuple(sorted(without))
+        self._stages: dict[str, dict[str, Stage]] = {}
+        if without and (unknown := set(without) - set(self.stages())):
+            raise InputError(f"there is no stage {min(unknown)!r}; there are {', '.join(self.stages())}")
 
     def __reduce__(self) -> tuple[Any, ...]:
         options = {name: getattr(self, f"_{name}") for name in _OPTIONS}
@@ -82,7 +85,7 @@ class Tagger:
     def fingerprint(self) -> str:
         """A digest that changes when the output could."""
         parts = [__version__, (WEIGHTS / "digest.txt").read_text(), self._disambiguator.fingerprint]
-        parts += [self._parser, (self._language or "").lower(), self._locations]
+        parts += [self._parser, (self._language or "").lower(), self._locations, *self._without]
         parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in (SHIPPED_SVM, MANDARIN_CRF)]
         if self._model:
             parts.append(self._trained.digest)
@@ -104,7 +107,7 @@ class Tagger:
 
     def parse(self, text: str) -> list[Sentence]:
         """The sentences of English ``text``, with their trees and the roles of every predicate."""
-        return self._reader.parse(text)
+        return parse_with_roles(text)
 
     def annotate(
         self,
@@ -130,43 +133,34 @@ class Tagger:
             parse = stanza.parse(document, code, self.gazetteer)
         language = primary_language(code)
         marked = self._trained.find(document, language) if self._model and not given.places else None
-        marked = marked or (parse.mentions if parse else None)
-        if language == ENGLISH:
-            return self._english(given, parse, marked)
-        if language == MANDARIN:
-            annotation = self._mandarin.annotate(document, given.places, marked)
-        else:
-            from spatialkg.extract.parsers.universal import annotate
-
-            annotation = annotate(given, parse, marked, language, self._disambiguator)
-        places = resolve_places(annotation.places, annotation.links, ())
-        locations = tuple(unlabelled(given.locations))
-        return estimate_positions(replace(annotation, places=places, locations=locations))
-
-    def _english(self, given: Annotation, parse: Parse | None, marked: Mentions | None) -> Annotation:
-        document, sentences = given.document, parse.sentences if parse else None
-        reading = self._reader.read(document, given.places, given.locations, sentences, marked)
-        annotation = Annotation(
-            document,
-            tuple(Span.of(document.text, one.start, one.end) for one in reading.sentences),
-            reading.places,
-            locations=reading.locations,
+        draft = Draft(
+            Annotation(document, locations=tuple(unlabelled(given.locations))),
+            given,
+            language,
+            parse.sentences if parse else (),
+            marked=marked or (parse.mentions if parse else None),
         )
-        annotation = find_links(annotation, reading.sentences, self.gazetteer)
-        places = self._disambiguator.ground(document, annotation.places, containers(annotation))
-        places = resolve_places(places, annotation.links, reading.sentences)
-        annotation = estimate_positions(replace(annotation, places=places))
-        return interpret(annotation, reading.sentences, as_given=bool(given.locations))
+        for name, stage in self.stages(language).items():
+            if name not in self._without:
+                draft = stage(draft)
+        return draft.annotation
 
-    @cached_property
-    def _mandarin(self) -> "MandarinReader":
-        from spatialkg.extract.lang.zh.reader import MandarinReader
+    def stages(self, language: str = ENGLISH) -> dict[str, Stage]:
+        """The stages that read ``language``, in order, by the names that ``without`` takes."""
+        if language not in self._stages:
+            if language == ENGLISH:
+                self._stages[language] = english.stages(self._disambiguator, self._svm)
+            elif language == MANDARIN:
+                from spatialkg.extract.mandarin.stages import stages
 
-        return MandarinReader(self._disambiguator)
+                self._stages[language] = stages(self._disambiguator)
+            else:
+                self._stages[language] = universal.stages(self._disambiguator)
+        return self._stages[language]
 
     @cached_property
     def _trained(self) -> "TrainedTaggers":
-        from spatialkg.extract.classifiers.trained import TrainedTaggers
+        from spatialkg.extract.trained import TrainedTaggers
 
         assert self._model
         return TrainedTaggers(self._model, self.gazetteer)

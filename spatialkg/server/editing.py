@@ -12,7 +12,7 @@ from spatialkg.extract.annotation import Annotation, Certainty, Document, Place,
 from spatialkg.extract.formats.jsonl import dumps, to_json
 from spatialkg.extract.formats.records import encode
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.links import estimate_positions
+from spatialkg.extract.positions import estimate_positions
 from spatialkg.files.xml import parse_xml
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.server.sheets import description

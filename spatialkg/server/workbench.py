@@ -19,7 +19,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.spatialml import to_spatialml
-from spatialkg.extract.readers.dates import parse_date
+from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
 from spatialkg.graph import SpatialGraph
 from spatialkg.kg import export

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spatialkg.extract.classifiers.extents import examples
-from spatialkg.extract.lang.zh import MANDARIN_CRF
-from spatialkg.extract.lang.zh.characters import CLASSES, Characters
 from spatialkg.extract.learn.adaptation import Example, Penalty, fit_crf
+from spatialkg.extract.mandarin import MANDARIN_CRF
+from spatialkg.extract.mandarin.characters import CLASSES, Characters
 from spatialkg.gazetteer import Gazetteer
 from training.mandarin.corpus import read_corpus
 from training.mandarin.variants import renamed, statements

@@ -9,7 +9,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import normalize
 
-from spatialkg.extract.lang.zh.script import simplified
+from spatialkg.extract.mandarin.script import simplified
 
 __all__ = ["cluster"]
 

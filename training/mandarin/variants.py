@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spatialkg.extract.annotation import Annotation, Document, Form, Place, Span
-from spatialkg.extract.lang.zh.names import HanNames, type_of_ending
-from spatialkg.extract.lang.zh.script import simplified
+from spatialkg.extract.mandarin.names import HanNames, type_of_ending
+from spatialkg.extract.mandarin.script import simplified
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["renamed", "statements"]

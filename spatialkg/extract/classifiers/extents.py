@@ -6,7 +6,7 @@ from typing import Protocol
 
 from spatialkg.extract.annotation import Annotation, Document, Form, Place, Span
 from spatialkg.extract.classifiers.crf import CRF, Features, Stretch, tags_of
-from spatialkg.extract.findings import Mentions
+from spatialkg.extract.draft import Mentions
 from spatialkg.extract.zones import find_zones
 
 __all__ = ["Units", "examples", "find_places"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location, Place, Span
 from spatialkg.extract.classifiers.pairs import Pair, Values, features
 from spatialkg.extract.classifiers.svm import SVM, Labels
-from spatialkg.extract.findings import extent, is_within
+from spatialkg.extract.draft import extent, is_within
 from spatialkg.extract.locations.candidates import role_pairs
 from spatialkg.extract.model.network import Analysis, LanguageModel
 from spatialkg.extract.model.segmentation import split_sentences

@@ -9,10 +9,10 @@ from tempfile import TemporaryDirectory
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Form
 from spatialkg.extract.classifiers.extents import examples
-from spatialkg.extract.classifiers.trained import ModelFolder, units_of
 from spatialkg.extract.grounding.training import fit
 from spatialkg.extract.languages import ENGLISH, language_by_script, primary_language
 from spatialkg.extract.learn.adaptation import Method, adapt, fit_crf
+from spatialkg.extract.trained import ModelFolder, units_of
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["Part", "train"]

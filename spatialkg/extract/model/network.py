@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +18,7 @@ from spatialkg.extract.model.decoding import Scores, apply_lemma_rule, best_span
 from spatialkg.extract.model.encoding import Pieces, relative_positions
 from spatialkg.extract.syntax import Argument, Predicate, Word
 
-__all__ = ["Analysis", "LanguageModel", "Range"]
+__all__ = ["Analysis", "LanguageModel", "Range", "shipped_model"]
 
 Range = tuple[int, int]
 """The indexes of a run's first word and of the word after its last."""
@@ -123,6 +123,12 @@ class LanguageModel:
         """For each (entity, place, event), a row of probabilities for each ``Anchor``, by ``Certainty``."""
         odds = [np.exp(scores - scores.max()) for scores in _focus(self._locations, analysis, triples)]
         return [rows / rows.sum(axis=1, keepdims=True) for rows in odds]
+
+
+@cache
+def shipped_model() -> LanguageModel:
+    """The model that comes with the package, loaded once."""
+    return LanguageModel()
 
 
 def _focus(

@@ -11,7 +11,7 @@ from typing import Any
 
 from spatialkg.errors import InputError, MissingExtraError
 from spatialkg.extract.annotation import Document, Place, Span
-from spatialkg.extract.findings import Mentions, Parse
+from spatialkg.extract.draft import Mentions, Parse
 from spatialkg.extract.languages import primary_language
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer

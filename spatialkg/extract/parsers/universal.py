@@ -2,52 +2,60 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import groupby, pairwise
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Link, LinkType, Place, Signal, Span
 from spatialkg.extract.coordinates import find_coordinates
-from spatialkg.extract.findings import Mentions, Parse, merged
+from spatialkg.extract.draft import Draft, Mentions, Stage, merged
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.links import containers
 from spatialkg.extract.model.segmentation import split_sentences
+from spatialkg.extract.stages import corefer, ground, position
 from spatialkg.extract.syntax import Sentence, Word, word_at
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["annotate", "has_in"]
+__all__ = ["has_in", "stages"]
 
 _WORDS = read_toml(__package__, "words.toml")
 _WELL_KNOWN = 5.0
 _STATED, _CONFIRMED = 0.8, 0.95
 
 
-def annotate(
-    given: Annotation,
-    parse: Parse | None,
-    marked: Mentions | None,
-    language: str,
-    disambiguator: Disambiguator,
-) -> Annotation:
-    """Link and ground the places of ``given``, or else those ``marked``, or else known proper nouns.
+def stages(disambiguator: Disambiguator) -> dict[str, Stage]:
+    """The stages in order, by name."""
+    gazetteer = disambiguator.gazetteer
+    return {
+        "places": partial(_find_places, gazetteer=gazetteer),
+        "links": lambda draft: replace(
+            draft, annotation=_with_links(draft.annotation, draft.sentences, gazetteer, draft.language)
+        ),
+        "grounding": partial(ground, disambiguator=disambiguator),
+        "coreference": lambda draft: corefer(replace(draft, sentences=())),  # Its trees are not English.
+        "positions": position,
+    }
+
+
+def _find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
+    """Assign ``sentences``, and ``places``: those that are given, or else marked, or else known proper nouns.
 
     Raises ``InputError`` if there is no source of places.
     """
-    document, gazetteer = given.document, disambiguator.gazetteer
-    text, sentences = document.text, parse.sentences if parse else ()
-    if not (given.places or marked or parse):
+    text, sentences = draft.document.text, draft.sentences
+    if not (draft.given.places or draft.marked or sentences or not text.strip()):
         raise InputError(
-            f"no model for the language {language!r} is shipped: use --parser stanza, or --model"
+            f"no model for the language {draft.language!r} is shipped: use --parser stanza, or --model"
         )
-    places = given.places or merged(
-        find_coordinates(text), (marked or _listed_names(text, sentences, gazetteer)).places
+    places = draft.given.places or merged(
+        find_coordinates(text), (draft.marked or _listed_names(text, sentences, gazetteer)).places
     )
     extents = [(one.start, one.end) for one in sentences] or [
         (one[0].start, one[-1].end) for one in split_sentences(text)
     ]
-    annotation = Annotation(document, tuple(Span.of(text, *extent) for extent in extents), tuple(places))
-    annotation = _with_links(annotation, sentences, gazetteer, language)
-    return replace(annotation, places=disambiguator.ground(document, places, containers(annotation)))
+    return draft.annotated(
+        sentences=tuple(Span.of(text, *extent) for extent in extents), places=tuple(places)
+    )
 
 
 def has_in(gazetteer: Gazetteer, inner: str, outer: str) -> bool:

@@ -11,11 +11,11 @@ from lxml import etree, html
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import ZoneKind
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.plain import text_of
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
+from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.data import word_lists
 from spatialkg.files.xml import Element
 

@@ -10,10 +10,10 @@ from email.message import EmailMessage
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import ZoneKind
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
+from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.text import read_bytes, read_text
 
 __all__ = ["read_mail"]

@@ -7,11 +7,11 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from spatialkg.extract.annotation import ZoneKind
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.plain import text_of
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
+from spatialkg.extract.time.datestamps import parse_date
 
 __all__ = ["read_markdown"]
 

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.readers.dates import DateOrder, parse_date
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.syntax import Sentence
+from spatialkg.extract.time.datestamps import DateOrder, parse_date
 from spatialkg.files.tables import Columns
 from spatialkg.files.text import ENCODING
 

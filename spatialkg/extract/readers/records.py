@@ -9,9 +9,9 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.records import LAYERS
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, content_key
+from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import FILE_BYTES
 from spatialkg.files.tables import match_columns, read_table
 from spatialkg.files.text import check_decoded, parse_json, read_lines

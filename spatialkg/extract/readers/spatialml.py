@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from spatialkg.errors import InputError
 from spatialkg.extract.formats.spatialml import read_documents
-from spatialkg.extract.readers.dates import parse_date
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source
+from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.text import read_bytes
 
 __all__ = ["read_spatialml"]

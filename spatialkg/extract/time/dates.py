@@ -138,7 +138,7 @@ def _read(match: re.Match[str]) -> Stated | None:
 
 def _numeric(span: Span) -> Stated | None:
     """None for a date such as 03/05/2021, which could be either of two days."""
-    from spatialkg.extract.readers.dates import parse_date
+    from spatialkg.extract.time.datestamps import parse_date
 
     try:
         year, month, day = map(int, parse_date(span.text).split("-"))

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from spatialkg import Annotation, Document, SpatialGraph
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.formats.spatialml import from_spatialml, to_spatialml
-from spatialkg.extract.lang.zh.addresses import split_address
-from spatialkg.extract.lang.zh.names import HanNames
+from spatialkg.extract.mandarin.addresses import split_address
+from spatialkg.extract.mandarin.names import HanNames
 
 
 def with_places(tagger, marked):

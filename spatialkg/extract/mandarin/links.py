@@ -20,13 +20,14 @@ from spatialkg.extract.annotation import (
     SignalType,
     Span,
 )
-from spatialkg.extract.lang.zh.names import WORDS
-from spatialkg.extract.lang.zh.script import simplified
+from spatialkg.extract.lang import zh
+from spatialkg.extract.mandarin.names import WORDS
+from spatialkg.extract.mandarin.script import simplified
 from spatialkg.files.data import read_toml
 
 __all__ = ["find_links", "number_of"]
 
-_GRAMMAR = read_toml(__package__, "patterns.toml")
+_GRAMMAR = read_toml(zh.__name__, "patterns.toml")
 _PART = regex.compile("<([A-Z_]+)>")
 _BRACKETS = regex.compile(r"\([^()]*\)|\s")
 _CLAUSE = regex.compile(r"(?:[^,;:。!]|(?<=\d),(?=\d))+")

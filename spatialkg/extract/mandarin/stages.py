@@ -1,4 +1,4 @@
-"""A Mandarin document's places, links and groundings."""
+"""The stages that read Mandarin."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,16 +9,17 @@ from spatialkg.extract.annotation import Annotation, Document, Form, Link, Place
 from spatialkg.extract.classifiers.crf import CRF
 from spatialkg.extract.classifiers.extents import find_places
 from spatialkg.extract.coordinates import find_coordinates
-from spatialkg.extract.findings import Mentions, merged
+from spatialkg.extract.draft import Draft, Mentions, Stage, merged
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.lang.zh import MANDARIN_CRF
-from spatialkg.extract.lang.zh.addresses import ground, split_address
-from spatialkg.extract.lang.zh.characters import Characters
-from spatialkg.extract.lang.zh.links import find_links
-from spatialkg.extract.lang.zh.names import NOUNS, WORDS, type_of_ending
-from spatialkg.extract.lang.zh.script import simplified, split_sentences
+from spatialkg.extract.mandarin import MANDARIN_CRF
+from spatialkg.extract.mandarin.addresses import ground, split_address
+from spatialkg.extract.mandarin.characters import Characters
+from spatialkg.extract.mandarin.links import find_links
+from spatialkg.extract.mandarin.names import NOUNS, WORDS, type_of_ending
+from spatialkg.extract.mandarin.script import simplified, split_sentences
+from spatialkg.extract.stages import corefer, position
 
-__all__ = ["MandarinReader"]
+__all__ = ["stages"]
 
 _NOUN = re.compile("|".join(sorted(NOUNS, key=lambda noun: (-len(noun), noun))))
 _PART = re.compile(f"的?({'|'.join(WORDS['points'])}|中)部")
@@ -29,28 +30,45 @@ def _load() -> CRF:
     return CRF.load(MANDARIN_CRF)
 
 
-class MandarinReader:
+def stages(disambiguator: Disambiguator) -> dict[str, Stage]:
+    """The stages in order, by name."""
+    reader = _Reader(disambiguator)
+    return {
+        "places": reader.places,
+        "links": reader.links,
+        "grounding": reader.grounding,
+        "coreference": lambda draft: corefer(replace(draft, sentences=())),  # Its trees are not English.
+        "positions": position,
+    }
+
+
+class _Reader:
     """Reads with the shipped character CRF."""
 
     def __init__(self, disambiguator: Disambiguator) -> None:
         self._disambiguator = disambiguator
         self.characters = Characters(disambiguator.gazetteer)
 
-    def annotate(
-        self, document: Document, given: Sequence[Place] = (), mentions: Mentions | None = None
-    ) -> Annotation:
-        """Annotate ``document``, with the ``given`` places, or else ``mentions``, or else its own."""
-        text = document.text
-        annotation = Annotation(document, tuple(split_sentences(document)))
-        if given:
-            annotation = self._linked(annotation, given)
-        else:
-            mentions = mentions or self._find(document)
-            places = merged(find_coordinates(text), mentions.places)
+    def places(self, draft: Draft) -> Draft:
+        """Assign ``sentences``, and ``places``: those that are given, or else marked, or else its own."""
+        document, places = draft.document, draft.given.places
+        draft = draft.annotated(sentences=tuple(split_sentences(document)))
+        if not places:
+            mentions = draft.marked or self._find(document)
+            names = merged(find_coordinates(document.text), mentions.places)
             # A common noun is marked only where the text says where it is, or locates something by it.
-            nouns = () if Form.NOM in mentions.forms else self._linked_nouns(annotation, places)
-            annotation = self._linked(annotation, merged(places, nouns))
-        return ground(annotation, self.characters.names, self._disambiguator, extend=not given)
+            nouns = () if Form.NOM in mentions.forms else self._linked_nouns(draft.annotation, names)
+            places = tuple(merged(names, nouns))
+        return draft.annotated(places=places)
+
+    def links(self, draft: Draft) -> Draft:
+        """Assign ``links``, ``rlinks`` and ``signals``."""
+        return replace(draft, annotation=self._linked(draft.annotation, draft.annotation.places))
+
+    def grounding(self, draft: Draft) -> Draft:
+        """Give ``places`` their gazetteer entries."""
+        names, extend = self.characters.names, not draft.given.places
+        return replace(draft, annotation=ground(draft.annotation, names, self._disambiguator, extend=extend))
 
     def _find(self, document: Document) -> Mentions:
         """Letters tell the CRF little, so a name in them stands only if the gazetteer has it."""

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from spatialkg.extract.annotation import Annotation, Document, Place, Span
-from spatialkg.extract.links import estimate_positions
+from spatialkg.extract.positions import estimate_positions
 from spatialkg.geometry.geodesy import bearing, destination, distance_m
 
 

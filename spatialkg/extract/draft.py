@@ -1,13 +1,17 @@
-"""What passes between the stages that read a document, before anything is linked or grounded."""
+"""A document on its way through the tagger's stages."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
 
-from spatialkg.extract.annotation import Certainty, Form, Location, Place
+from spatialkg.extract.annotation import Annotation, Certainty, Document, Form, Location, Place, Span
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["Findings", "Mentions", "Parse", "extent", "is_within", "merged", "unlabelled"]
+if TYPE_CHECKING:
+    from spatialkg.extract.model.network import Analysis
+
+__all__ = ["Draft", "Mentions", "Parse", "Stage", "extent", "is_within", "merged", "unlabelled"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,12 +32,34 @@ class Parse:
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
-    """What the sentences of a document hold."""
+class Draft:
+    """What the stages have made of a document so far."""
 
-    sentences: tuple[Sentence, ...]
-    places: tuple[Place, ...]
-    locations: tuple[Location, ...]
+    annotation: Annotation
+    given: Annotation
+    """The places and locations that the user supplied. They come back one for one."""
+    language: str
+    sentences: tuple[Sentence, ...] = ()
+    analyses: "tuple[Analysis, ...]" = ()
+    """What the language model made of each of ``sentences``."""
+    marked: Mentions | None = None
+
+    @property
+    def document(self) -> Document:
+        """The document that is being annotated."""
+        return self.annotation.document
+
+    def annotated(self, **layers: Any) -> "Draft":
+        """This draft with some fields of its annotation replaced."""
+        return replace(self, annotation=replace(self.annotation, **layers))
+
+    def with_sentences(self, sentences: Sequence[Sentence]) -> "Draft":
+        """This draft with parsed sentences, and their spans in its annotation."""
+        spans = tuple(Span.of(self.document.text, one.start, one.end) for one in sentences)
+        return replace(self.annotated(sentences=spans), sentences=tuple(sentences))
+
+
+Stage = Callable[[Draft], Draft]
 
 
 def merged(first: Sequence[Place], second: Iterable[Place]) -> list[Place]:

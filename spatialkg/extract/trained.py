@@ -9,7 +9,7 @@ from spatialkg.extract.annotation import Document
 from spatialkg.extract.classifiers.crf import CRF
 from spatialkg.extract.classifiers.extents import Units, find_places
 from spatialkg.extract.classifiers.words import Words
-from spatialkg.extract.findings import Mentions
+from spatialkg.extract.draft import Mentions
 from spatialkg.extract.languages import MANDARIN
 from spatialkg.gazetteer import Gazetteer
 
@@ -41,7 +41,7 @@ def units_of(language: str, gazetteer: Gazetteer) -> Units:
     """What a CRF for ``language`` tags: characters in Mandarin, and otherwise words."""
     if language != MANDARIN:
         return Words(gazetteer)
-    from spatialkg.extract.lang.zh.characters import Characters
+    from spatialkg.extract.mandarin.characters import Characters
 
     return Characters(gazetteer)
 

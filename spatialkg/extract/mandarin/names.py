@@ -2,14 +2,15 @@
 
 from collections.abc import Iterator
 
-from spatialkg.extract.lang.zh.script import simplified
+from spatialkg.extract.lang import zh
+from spatialkg.extract.mandarin.script import simplified
 from spatialkg.extract.parsers.universal import has_in
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 
 __all__ = ["NOUNS", "WORDS", "HanNames", "generic_ending", "type_of_ending"]
 
-WORDS = read_toml(__package__, "words.toml")
+WORDS = read_toml(zh.__name__, "words.toml")
 
 NOUNS, _ENDINGS = (
     {word: str(kind) for kind, words in WORDS[name].items() for word in words.split()}

@@ -1,7 +1,7 @@
 import pytest
 
 from spatialkg.errors import InputError
-from spatialkg.extract.readers.dates import parse_date
+from spatialkg.extract.time.datestamps import parse_date
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, Span
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.lang.zh.names import NOUNS, HanNames, generic_ending
-from spatialkg.extract.lang.zh.script import simplified
 from spatialkg.extract.links import containers
+from spatialkg.extract.mandarin.names import NOUNS, HanNames, generic_ending
+from spatialkg.extract.mandarin.script import simplified
 from spatialkg.gazetteer import Gazetteer, rcc8
 
 __all__ = ["ground", "split_address"]

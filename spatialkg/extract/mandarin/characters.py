@@ -12,8 +12,8 @@ import rjieba
 
 from spatialkg.extract.annotation import Document, Span
 from spatialkg.extract.classifiers.crf import Features, parts_of
-from spatialkg.extract.lang.zh.names import HanNames, generic_ending
-from spatialkg.extract.lang.zh.script import simplified, split_sentences
+from spatialkg.extract.mandarin.names import HanNames, generic_ending
+from spatialkg.extract.mandarin.script import simplified, split_sentences
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["CLASSES", "Characters"]

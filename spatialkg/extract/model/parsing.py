@@ -1,0 +1,57 @@
+"""The stage that reads each sentence with the language model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from spatialkg.extract.annotation import Span
+from spatialkg.extract.coordinates import find_coordinates
+from spatialkg.extract.draft import Draft, extent
+from spatialkg.extract.model.network import Analysis, LanguageModel, shipped_model
+from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
+from spatialkg.extract.syntax import Sentence
+
+__all__ = ["parse", "parse_with_roles"]
+
+
+def parse(draft: Draft) -> Draft:
+    """Assign ``sentences`` and ``analyses``. Sentences that another parser made keep their trees."""
+    model = shipped_model()
+    if draft.sentences:
+        analyses = [_analyse_parsed(model, sentence) for sentence in draft.sentences]
+    else:
+        analyses = [model.analyse(words) for words in _segments(draft)]
+    return replace(draft.with_sentences([Sentence(one.words) for one in analyses]), analyses=tuple(analyses))
+
+
+def parse_with_roles(text: str) -> list[Sentence]:
+    """The sentences of ``text``, with their trees and the roles of every predicate."""
+    model = shipped_model()
+    analyses = map(model.analyse, split_sentences(text))
+    return [Sentence(analysis.words, model.roles(analysis, analysis.predicates)) for analysis in analyses]
+
+
+def _segments(draft: Draft) -> list[Sequence[Span]]:
+    """The words of each sentence. None crosses a zone's edge, and none ends inside what is known already."""
+    document, marked = draft.document, draft.marked.places if draft.marked else ()
+    known = draft.given.places or (*find_coordinates(document.text), *marked)
+    unbroken = [*((place.span.start, place.span.end) for place in known), *map(extent, draft.given.locations)]
+    breaks = [edge for zone in document.zones for edge in (zone.start, zone.end)]
+    return list(split_sentences(document.text, breaks, unbroken))
+
+
+def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
+    """The model's reading of another parser's words, under that parser's tree."""
+    words = [Span(word.start, word.end, word.text) for word in sentence.words]
+    parts = [model.analyse(words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
+    own = [word for part in parts for word in part.words]
+    return Analysis(
+        tuple(
+            replace(word, kind=word.kind or ours.kind) for word, ours in zip(sentence.words, own, strict=True)
+        ),
+        tuple(number * MAX_WORDS + word for number, part in enumerate(parts) for word in part.predicates),
+        np.concatenate([part.names for part in parts]),
+        np.concatenate([part.sites for part in parts]),
+        np.concatenate([part.vectors for part in parts], axis=1),
+    )

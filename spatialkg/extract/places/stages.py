@@ -1,0 +1,47 @@
+"""The stages that find a parsed document's place mentions."""
+
+from dataclasses import replace
+
+from spatialkg.extract.annotation import Place
+from spatialkg.extract.coordinates import find_coordinates
+from spatialkg.extract.draft import Draft, Mentions, merged
+from spatialkg.extract.places.attributes import describe
+from spatialkg.extract.places.mentions import find_mentions
+from spatialkg.extract.places.names import revise_names
+from spatialkg.extract.syntax import Sentence, by_sentence
+from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["find_places", "revise"]
+
+
+def revise(draft: Draft, gazetteer: Gazetteer) -> Draft:
+    """Revise the name spans of ``analyses`` with the gazetteer and the rest of the document."""
+    if draft.given.places:
+        return draft
+    analyses = tuple(revise_names(draft.analyses, gazetteer))
+    return replace(draft, analyses=analyses, sentences=tuple(Sentence(one.words) for one in analyses))
+
+
+def find_places(draft: Draft) -> Draft:
+    """Assign ``places``: those that are given, or else coordinates, marked places and the model's own."""
+    if draft.given.places:
+        return draft.annotated(places=tuple(_described(draft, list(draft.given.places), everything=True)))
+    text, marked = draft.document.text, draft.marked or Mentions((), frozenset())
+    known = _described(draft, merged(find_coordinates(text), marked.places), everything=False)
+    known_in = by_sentence(draft.sentences, (place.span.start for place in known))
+    places: list[Place] = []
+    for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
+        here = [known[index] for index in known_in[number]]
+        found = find_mentions(text, sentence, analysis, here)
+        places += [one for one in found if one.form not in marked.forms or one in here]
+    return draft.annotated(places=tuple(places))
+
+
+def _described(draft: Draft, places: list[Place], *, everything: bool) -> list[Place]:
+    """``places`` with the attributes that their words give; without ``everything``, coordinates stay bare."""
+    members = by_sentence(draft.sentences, (place.span.start for place in places))
+    for number, sentence in enumerate(draft.sentences):
+        for index in members[number]:
+            if everything or places[index].lat is None:
+                places[index] = describe(places[index], sentence)
+    return places

@@ -1,0 +1,30 @@
+"""The stages that every language shares."""
+
+from dataclasses import replace
+
+from spatialkg.extract.draft import Draft
+from spatialkg.extract.grounding import Disambiguator
+from spatialkg.extract.links import containers
+from spatialkg.extract.places.coreference import resolve_places
+from spatialkg.extract.positions import estimate_positions
+
+__all__ = ["corefer", "ground", "position"]
+
+
+def ground(draft: Draft, disambiguator: Disambiguator) -> Draft:
+    """Give ``places`` their gazetteer entries, with the help of ``links``."""
+    annotation = draft.annotation
+    return draft.annotated(
+        places=disambiguator.ground(draft.document, annotation.places, containers(annotation))
+    )
+
+
+def corefer(draft: Draft) -> Draft:
+    """Give ``places`` their antecedents."""
+    annotation = draft.annotation
+    return draft.annotated(places=resolve_places(annotation.places, annotation.links, draft.sentences))
+
+
+def position(draft: Draft) -> Draft:
+    """Estimate where the ungrounded ``places`` lie, from ``links`` and ``rlinks``."""
+    return replace(draft, annotation=estimate_positions(draft.annotation))
