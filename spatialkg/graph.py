@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, Self
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.ledger import StoredDocument
+from spatialkg.kg.ledger.folder import Folder, translated
+from spatialkg.kg.ledger.root import root_of
 from spatialkg.kg.naming import checked_base
-from spatialkg.kg.store import Snapshot, StoredDocument, open_store
-from spatialkg.kg.store.folder import Folder, translated
-from spatialkg.kg.store.root import root_of
+from spatialkg.kg.snapshot import Snapshot, open_store
 
 if TYPE_CHECKING:
     import networkx
@@ -24,9 +25,9 @@ if TYPE_CHECKING:
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
     from spatialkg.gazetteer import Gazetteer
-    from spatialkg.kg.building import BuildReport, Observer
-    from spatialkg.kg.store.revision import Revision
-    from spatialkg.kg.store.writing import MemoryStore
+    from spatialkg.kg.build.pipeline import BuildReport, Observer
+    from spatialkg.kg.build.revision import Revision
+    from spatialkg.kg.build.writing import MemoryStore
     from spatialkg.queries.results import Result
 
 __all__ = ["SpatialGraph"]
@@ -122,8 +123,8 @@ class SpatialGraph:
         that was interrupted resumes. ``scheduler`` is the address of a Dask cluster to tag on.
         """
         from spatialkg.extract.readers import ReadOptions, walk
-        from spatialkg.kg.building import Build
-        from spatialkg.kg.store.pending import Pending
+        from spatialkg.kg.build.pipeline import Build
+        from spatialkg.kg.ledger.pending import Pending
 
         options, tagger = options or ReadOptions(), self.tagger
         paths = [paths] if isinstance(paths, str | Path) else paths
@@ -234,7 +235,7 @@ class SpatialGraph:
     def check(self, *items: str | Document | Annotation | ClaimSet, possible: bool = False) -> list["Report"]:
         """The conflicts that there would be with some texts or documents added. The graph stays as it is."""
         from spatialkg.check import check
-        from spatialkg.kg.building import trial
+        from spatialkg.kg.build.pipeline import trial
 
         bare = (
             Document(f"text {n}", item) if isinstance(item, str) else item for n, item in enumerate(items, 1)
@@ -244,25 +245,25 @@ class SpatialGraph:
 
     def export(self, file: str | Path, format: str | None = None, *, full_closure: bool = False) -> None:
         """Write the graph to a file, in the format that its extension names."""
-        from spatialkg.kg.export import export
+        from spatialkg.kg.rdf.export import export
 
         export(self.snapshot, file, format, full_closure=full_closure)
 
     def to_rdflib(self, *, named_graphs: bool = False, full_closure: bool = False) -> "rdflib.Graph":
         """A copy as an ``rdflib.Graph`` or, with ``named_graphs``, an ``rdflib.Dataset``."""
-        from spatialkg.kg.interop import to_rdflib
+        from spatialkg.kg.rdf.interop import to_rdflib
 
         return to_rdflib(self.snapshot, named_graphs=named_graphs, full_closure=full_closure)
 
     def to_networkx(self) -> "networkx.MultiDiGraph[str]":
         """A copy of the places and entities, with an edge for each relation and location fact."""
-        from spatialkg.kg.interop import to_networkx
+        from spatialkg.kg.rdf.interop import to_networkx
 
         return to_networkx(self.snapshot)
 
     def to_owlready2(self) -> Any:
         """A copy as an ``owlready2.Ontology``, vocabulary included. It needs the extra ``owl``."""
-        from spatialkg.kg.interop import to_owlready2
+        from spatialkg.kg.rdf.interop import to_owlready2
 
         return to_owlready2(self.snapshot)
 
@@ -286,9 +287,9 @@ class SpatialGraph:
             return Folder(self.path).current() if self.path else None
 
     def _select(self, names: Iterable[str | Path]) -> list[StoredDocument]:
-        from spatialkg.kg.selection import select
+        from spatialkg.kg.build.selection import select
 
-        return select(self.documents(), names, root_of(self.snapshot.db, self.path))
+        return select(self.documents(), names, root_of(self.snapshot.ledger, self.path))
 
     def _one(self, name: str) -> str:
         first, *others = self._select([name])
@@ -302,13 +303,13 @@ class SpatialGraph:
 
     @cached_property
     def _memory(self) -> "MemoryStore":
-        from spatialkg.kg.store.writing import MemoryStore
+        from spatialkg.kg.build.writing import MemoryStore
 
         return MemoryStore(self._gazetteer, self._base)
 
     @contextmanager
     def _revising(self) -> Iterator["Revision"]:
-        from spatialkg.kg.store.writing import revising
+        from spatialkg.kg.build.writing import revising
 
         if self.path is None:
             change = self._memory.revising()

@@ -26,9 +26,10 @@ from spatialkg.kg.claims import (
     RelationClaim,
     RelativeClaim,
 )
+from spatialkg.kg.presence.clashes import possible_conflicts
 
 if TYPE_CHECKING:
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.records import Records
 
 __all__ = ["Report", "check"]
 
@@ -64,7 +65,7 @@ def check(records: "Records", *, possible: bool = False) -> list[Report]:
     With ``possible``, also the clashes between namesakes in different documents.
     """
     knowledge = Knowledge(records.gazetteer, records)
-    conflicts = records.conflicts(possible=possible)
+    conflicts = [*records.conflicts(), *(possible_conflicts(records) if possible else ())]
     return [*map(_report, conflicts), *(report for find in _FINDERS for report in find(records, knowledge))]
 
 

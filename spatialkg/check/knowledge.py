@@ -13,7 +13,7 @@ from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
 
 if TYPE_CHECKING:
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.records import Records
     from spatialkg.kg.structured.shapes import Shape
 
 __all__ = ["Bearer", "Knowledge", "Position"]
@@ -179,7 +179,9 @@ class Knowledge:
         if self.records is None:
             return frozenset()
         return frozenset(
-            iri for statement in self.records.disputed for iri in self.records.claim_iris(statement)
+            iri
+            for statement in self.records.disputed
+            for iri in self.records.ledger.relations.claim_iris(statement)
         )
 
     def _polygon(self, place: Bearer) -> "Shape | None":

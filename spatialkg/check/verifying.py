@@ -9,7 +9,7 @@ from spatialkg.check.verdict import Evidence, Outcome, Verdict
 from spatialkg.gazetteer import Gazetteer
 
 if TYPE_CHECKING:
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.records import Records
 
 __all__ = ["verify"]
 

@@ -36,7 +36,7 @@ def command(
     started = time.perf_counter()
     from spatialkg.extract.tagger import Tagger
     from spatialkg.graph import SpatialGraph
-    from spatialkg.kg.progress import ProgressBar, counted, summary
+    from spatialkg.kg.build.progress import ProgressBar, counted, summary
 
     with SpatialGraph(store) as before:
         tagger = Tagger(**{"gazetteer": before.layers, **tagging.tagger_options})

@@ -15,7 +15,7 @@ from spatialkg.errors import InputError
 
 if TYPE_CHECKING:
     from spatialkg.extract.annotation import Annotation
-    from spatialkg.kg.claimset import ClaimSet
+    from spatialkg.kg.claims.claimset import ClaimSet
 
 __all__ = ["command"]
 
@@ -47,18 +47,18 @@ def command(
     if graphs and not endpoint:
         raise click.UsageError("--graph needs --endpoint")
     from spatialkg.check import check
-    from spatialkg.kg.store import open_store
+    from spatialkg.kg.snapshot import open_store
 
     errors: list[InputError] = []
     with open_store(store) if store else nullcontext() as snapshot:
         if snapshot and not (paths or endpoint):
             reports = check(snapshot, possible=True)
         else:
-            from spatialkg.kg.building import read_items, trial
-            from spatialkg.kg.store.root import root_of
+            from spatialkg.kg.build.pipeline import read_items, trial
+            from spatialkg.kg.ledger.root import root_of
 
             tagger = tagging.tagger()
-            options = tagging.reading(root=root_of(snapshot.db, store) if snapshot else None)
+            options = tagging.reading(root=root_of(snapshot.ledger, store) if snapshot else None)
 
             def items() -> Iterator["Annotation | ClaimSet"]:
                 for item in read_items(paths, tagger, options, tagging.jobs):

@@ -19,8 +19,8 @@ def command(names: tuple[str, ...], store: Path) -> None:
     documents came from.
     """
     from spatialkg.graph import SpatialGraph
-    from spatialkg.kg.progress import counted, summary
-    from spatialkg.kg.store import store_version
+    from spatialkg.kg.build.progress import counted, summary
+    from spatialkg.kg.snapshot import store_version
 
     store_version(store)
     with SpatialGraph(store) as graph:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pyoxigraph import Literal, NamedNode, Store
 
 from spatialkg.errors import InputError, SpatialKGError
-from spatialkg.kg.store import Snapshot
+from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
 from spatialkg.queries.entailment.demand import Entailment, inventories

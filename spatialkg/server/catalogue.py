@@ -1,8 +1,8 @@
 """A store's documents, places and entities, searched and a page at a time."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import asdict
-from itertools import islice
+from itertools import islice, starmap
 from typing import Any
 
 from pyoxigraph import Literal, NamedNode
@@ -10,8 +10,9 @@ from pyoxigraph import Literal, NamedNode
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
 from spatialkg.kg.claims import Node
-from spatialkg.kg.naming import folded, number
-from spatialkg.kg.store import Snapshot, StoredDocument
+from spatialkg.kg.ledger import StoredDocument
+from spatialkg.kg.naming import number
+from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import RDFS
 from spatialkg.server.sheets import outline
 
@@ -24,25 +25,11 @@ _MAPPED = 1_000
 Page = dict[str, Any]
 """``items``, from ``offset`` on, of ``total``."""
 
-_STORED = "SELECT iri, name, source, date, url, corrected, structured FROM documents"
-_DOCUMENTS = f"""{_STORED}
-    WHERE :words = '' OR instr(folded(name || ' ' || source || ' ' || coalesce(date, '')), :words)
-       OR id IN (SELECT document FROM entities WHERE instr(folded, :words))
-       OR id IN (SELECT document FROM mentions
-                 WHERE place IN (SELECT id FROM places WHERE instr(folded, :words)))"""
-_PLACES = """
-    SELECT iri, (SELECT count(DISTINCT document) FROM mentions WHERE place = id) AS documents
-    FROM places WHERE instr(folded, :words)"""
-_ENTITIES = """
-    SELECT min(iri || '#' || entities.name), count(DISTINCT document) AS documents
-    FROM entities JOIN documents ON id = document WHERE instr(folded, :words) GROUP BY folded"""
-_BEST_FIRST = "folded = :words DESC, documents DESC, folded"
-
 
 def documents(snapshot: Snapshot, words: str, offset: int) -> Page:
     """The documents with ``words`` in their id, file or date, or in the name of a place or an entity."""
-    snapshot.db.create_function("folded", 1, folded, deterministic=True)
-    return _page(snapshot, _DOCUMENTS, "source, name", words, offset, lambda *row: asdict(_stored(*row)))
+    total, found = snapshot.ledger.catalogue.documents(words, offset, PAGE)
+    return _page(map(asdict, found), offset, total)
 
 
 def places(snapshot: Snapshot, words: str, offset: int) -> Page:
@@ -54,7 +41,8 @@ def places(snapshot: Snapshot, words: str, offset: int) -> Page:
         assert node
         return _named(node, knowledge) | {"documents": count}
 
-    return _page(snapshot, _PLACES, f"{_BEST_FIRST}, iri", words, offset, item)
+    total, rows = snapshot.ledger.catalogue.places(words, offset, PAGE)
+    return _page(starmap(item, rows), offset, total)
 
 
 def entities(snapshot: Snapshot, words: str, offset: int) -> Page:
@@ -65,13 +53,14 @@ def entities(snapshot: Snapshot, words: str, offset: int) -> Page:
         assert isinstance(label, Literal)
         return {"name": label.value, "documents": count}
 
-    return _page(snapshot, _ENTITIES, _BEST_FIRST, words, offset, item)
+    total, rows = snapshot.ledger.catalogue.entities(words, offset, PAGE)
+    return _page(starmap(item, rows), offset, total)
 
 
 def document(snapshot: Snapshot, *, iri: str = "", id: str = "", quote: str = "") -> StoredDocument:
     """The document with an IRI; or, as evidence cites it, the one with an id that holds a quote."""
-    column, value = ("id", number(iri)) if iri else ("name", id)
-    found = [_stored(*row) for row in snapshot.db.execute(f"{_STORED} WHERE {column} = ?", (value,))]
+    stored = snapshot.ledger.documents
+    found = list(filter(None, [stored.get(number(iri))])) if iri else stored.with_id(id)
     if not found:
         raise InputError(f"the store has no document {iri or id!r}")
     quoting = (
@@ -98,19 +87,7 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
 
 def most_mentioned(snapshot: Snapshot) -> list[dict[str, Any]]:
     """The thousand places that most documents name, among those that have a position of their own."""
-    rows = snapshot.db.execute(
-        """SELECT iri FROM mentions JOIN places ON id = place
-           WHERE entry IS NOT NULL OR lat IS NOT NULL OR wkt IS NOT NULL
-           GROUP BY place ORDER BY count(DISTINCT document) DESC, place LIMIT ?""",
-        (_MAPPED,),
-    )
-    return located(snapshot, [iri for (iri,) in rows])
-
-
-def _stored(
-    iri: str, id: str, source: str, date: str, url: str, corrected: int, structured: int
-) -> StoredDocument:
-    return StoredDocument(iri, id, source, date, url, bool(corrected), bool(structured))
+    return located(snapshot, snapshot.ledger.catalogue.most_mentioned(_MAPPED))
 
 
 def _named(node: Node, knowledge: Knowledge) -> dict[str, Any]:
@@ -118,10 +95,5 @@ def _named(node: Node, knowledge: Knowledge) -> dict[str, Any]:
     return {"iri": node.iri, "name": node.label, "gazref": node.gazref, "description": description}
 
 
-def _page(
-    snapshot: Snapshot, query: str, order: str, words: str, offset: int, item: Callable[..., dict[str, Any]]
-) -> Page:
-    values = {"words": folded(words), "offset": offset}
-    (total,) = snapshot.db.execute(f"SELECT count(*) FROM ({query})", values).fetchone()
-    rows = snapshot.db.execute(f"{query} ORDER BY {order} LIMIT {PAGE} OFFSET :offset", values).fetchall()
-    return {"items": [item(*row) for row in rows], "offset": offset, "size": PAGE, "total": total}
+def _page(items: Iterable[dict[str, Any]], offset: int, total: int) -> Page:
+    return {"items": list(items), "offset": offset, "size": PAGE, "total": total}

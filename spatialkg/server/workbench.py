@@ -22,8 +22,8 @@ from spatialkg.extract.formats.spatialml import to_spatialml
 from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
 from spatialkg.graph import SpatialGraph
-from spatialkg.kg import export
-from spatialkg.kg.store import Snapshot, open_store, store_version
+from spatialkg.kg.rdf import export
+from spatialkg.kg.snapshot import Snapshot, open_store, store_version
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, editing
 from spatialkg.server.catalogue import PAGE, Page
@@ -51,8 +51,8 @@ class Workbench:
         """The store's name and size, and the prefixes of queries."""
         with open_store(self._store) as snapshot:
             counts = {
-                table: snapshot.db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
-                for table in ("documents", "places")
+                "documents": snapshot.ledger.documents.count(),
+                "places": snapshot.ledger.places.count(),
             }
             return {"name": self._store.name, "prefixes": snapshot.prefixes, **counts}
 
@@ -76,7 +76,7 @@ class Workbench:
         if not (id := id.strip()):
             raise InputError("give the document a name")
         with self._changing() as graph:
-            if graph.snapshot.db.execute("SELECT 1 FROM documents WHERE name = ?", (id,)).fetchone():
+            if graph.snapshot.ledger.documents.with_id(id):
                 raise HTTPException(HTTPStatus.CONFLICT, f"the store already has a document named {id!r}")
             tagged = self._tagger().tag(text, id=id, date=parse_date(date) if date else None)
             return {"iri": graph.add(tagged)[0]}

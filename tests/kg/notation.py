@@ -25,7 +25,7 @@ from spatialkg.extract.annotation import (
     Span,
 )
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claimset import Assertion, ClaimSet, Region
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 
 GAZETTEER = Gazetteer()
 LABELS = {

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 
 from spatialkg import SpatialGraph
-from spatialkg.kg.building import trial
+from spatialkg.kg.build.pipeline import trial
 from spatialkg.kg.claims import Origin
-from spatialkg.kg.claimset import Assertion, ClaimSet
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet
 from tests.kg.notation import Note, add, iri, quads, region, rows, table, values, within
 
 

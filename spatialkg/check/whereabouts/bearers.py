@@ -3,12 +3,12 @@
 from typing import TYPE_CHECKING
 
 from spatialkg.extract.discourse.names import PEOPLE
-from spatialkg.kg.claimset import Referent
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.naming import folded
-from spatialkg.kg.presence.identities import entities_of, parties
+from spatialkg.kg.presence.identities import parties
 
 if TYPE_CHECKING:
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.records import Records
 
 __all__ = ["bearers", "is_short_for"]
 
@@ -20,14 +20,14 @@ def bearers(records: "Records", name: str) -> list[list[str]]:
 
     A title or an article may come first, and "Otieno" or "Amina" finds "Amina Otieno".
     """
-    party_of = {member: party for party in parties(records.db) for member in party}
+    party_of = {member: party for party in parties(records.ledger) for member in party}
     if "://" in name:
-        found = [name] if name in party_of else entities_of(records.db, Referent(iri=name))
+        found = [name] if name in party_of else records.ledger.whereabouts.entities_of(Referent(iri=name))
     else:
         found = _named(records, folded(name).split())
     distinct = {party[0]: party for iri in found for party in [party_of.get(iri, [iri])]}
     return [
-        [member for member in party if entities_of(records.db, Referent(iri=member))]
+        [member for member in party if records.ledger.whereabouts.entities_of(Referent(iri=member))]
         for party in distinct.values()
     ]
 
@@ -43,10 +43,6 @@ def is_short_for(short: str, full: str) -> bool:
 def _named(records: "Records", words: list[str]) -> list[str]:
     if not words:
         return []
-    rows = records.db.execute(
-        """SELECT iri || '#' || entities.name, folded FROM entities JOIN documents ON id = document
-           WHERE instr(folded, ?) ORDER BY source, documents.name, 1""",
-        (words[-1].rstrip("."),),
-    )
+    rows = records.ledger.whereabouts.entities_containing(words[-1].rstrip("."))
     found = [iri for iri, label in rows if is_short_for(" ".join(words), label)]
     return found or (_named(records, words[1:]) if words[0].rstrip(".") in _LEADING else [])

@@ -11,7 +11,7 @@ from spatialkg.extract.annotation import Anchor, Certainty, Granularity, Period
 from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.time.periods import period_at
 from spatialkg.kg.claims import LocationClaim, Node, OrderClaim
-from spatialkg.kg.contents import Contents
+from spatialkg.kg.claims.contents import Contents
 
 __all__ = ["Sighting", "in_order", "movement_of", "period_in_words"]
 

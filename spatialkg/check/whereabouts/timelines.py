@@ -16,7 +16,7 @@ from spatialkg.extract.time.periods import read_period
 from spatialkg.gazetteer import Kind
 
 if TYPE_CHECKING:
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.records import Records
 
 __all__ = ["Timeline", "where"]
 

@@ -17,9 +17,8 @@ from spatialkg.extract.certainty import at_most_probable, denial, is_yes
 from spatialkg.extract.time.periods import is_instant, period_at
 from spatialkg.gazetteer import rcc8
 from spatialkg.kg.claims import Node
-from spatialkg.kg.conflicts import findings
-from spatialkg.kg.contents import INDIVIDUALS
-from spatialkg.kg.meaning import may_nest
+from spatialkg.kg.claims.contents import INDIVIDUALS
+from spatialkg.kg.claims.meaning import may_nest
 
 __all__ = ["Finding", "Track", "tracks_of"]
 
@@ -189,7 +188,7 @@ def tracks_of(knowledge: Knowledge, name: str, *, merge: bool = False) -> list[T
     groups = bearers(records, name) if records else []
     if not (records and groups):
         return []
-    disputed = {claim for finding in findings(records.db) for claim in finding.disputed}
+    disputed = {claim for finding in records.ledger.findings() for claim in finding.disputed}
     tracks = []
     for group in [list(chain.from_iterable(groups))] if merge else groups:
         documents = [records.contents(iri) for iri in dict.fromkeys(iri.partition("#")[0] for iri in group)]

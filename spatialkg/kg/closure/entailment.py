@@ -1,13 +1,14 @@
 """What the accepted statements entail of any two places, worked out on demand."""
 
-import sqlite3
 from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
+from spatialkg.kg.claims.statement import Statement, is_part, unpack
 from spatialkg.kg.closure import networks
-from spatialkg.kg.closure.statements import Statement, Statements, is_part, unpack
+from spatialkg.kg.closure.statements import Statements
 from spatialkg.kg.closure.units import MOST_REACHED
+from spatialkg.kg.ledger import Ledger
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -24,8 +25,8 @@ _Context = tuple[dict[int, int], list[Statement], "Network"]
 class Entailment:
     """Relations between the ledger's places."""
 
-    def __init__(self, db: sqlite3.Connection, statements: Statements, disputed: set[Statement]) -> None:
-        self._db, self._statements, self._disputed = db, statements, disputed
+    def __init__(self, ledger: Ledger, statements: Statements, disputed: set[Statement]) -> None:
+        self._ledger, self._statements, self._disputed = ledger, statements, disputed
         self.above = lru_cache(1 << 17)(self._above)
         self._network = lru_cache(8)(self._build)
         self._clusters: dict[int, frozenset[int]] = {}
@@ -54,7 +55,9 @@ class Entailment:
         unless the store has labels that call for reasoning by cases.
         """
         label = self.relation(a, b) if self._by_cases(a, b) else self._through_containers(a, b)
-        if label == rcc.DISCRETE and any(not each & rcc.DC for each, _ in self._derivations(a, b)):
+        if label == rcc.DISCRETE and any(
+            not each & rcc.DC for each, _ in self._ledger.units.derivations(a, b)
+        ):
             return rcc.EC
         return None if label & ~rcc.DISCRETE else label
 
@@ -98,17 +101,18 @@ class Entailment:
             label &= statement.seen_from(a)
         return label
 
-    def _derivations(self, a: int, b: int) -> list[tuple[int, bytes]]:
-        query = "SELECT label, premises FROM derivations WHERE a = ? AND b = ?"
-        return self._db.execute(query, sorted((a, b))).fetchall()
-
     def _context(self, a: int, b: int) -> _Context:
         """A network that holds all that bears on a pair: their clusters, and whatever connects them."""
         seeds = self._everything or self._cluster(a)
         for place in (
             a,
             b,
-            *(end for _, packed in self._derivations(a, b) for each in unpack(packed) for end in each[:2]),
+            *(
+                end
+                for _, packed in self._ledger.units.derivations(a, b)
+                for each in unpack(packed)
+                for end in each[:2]
+            ),
         ):
             if place not in seeds:
                 seeds |= self._cluster(place) if place in (a, b) else {place}
@@ -130,8 +134,8 @@ class Entailment:
 
     @cached_property
     def _everything(self) -> frozenset[int]:
-        places = self._db.execute("SELECT id FROM places LIMIT ?", (_SMALL_STORE + 1,)).fetchall()
-        return frozenset(place for (place,) in places if len(places) <= _SMALL_STORE)
+        places = self._ledger.places.some(_SMALL_STORE + 1)
+        return frozenset(places if len(places) <= _SMALL_STORE else ())
 
     def _by_cases(self, a: int, b: int) -> bool:
         return bool(self._disjunctive) and any(
@@ -143,11 +147,10 @@ class Entailment:
         """The ends of claims whose labels are no conjunction of the algebra's atoms or their negations."""
         atoms = [*RCC8.algebra.atoms.values()]
         literals = [*atoms, *map(RCC8.complement, atoms)]
-        odd = []
+        disjunctive = []
         for label in range(1, rcc.ANY):
             hull = rcc.ANY
             for literal in literals:
                 hull &= rcc.ANY if label & ~literal else literal
-            odd += [label] if hull != label else []
-        rows = self._db.execute(f"SELECT a, b FROM links WHERE label IN ({', '.join(map(str, odd))})")
-        return frozenset(end for row in rows for end in row)
+            disjunctive += [label] if hull != label else []
+        return self._ledger.relations.ends_of(disjunctive)

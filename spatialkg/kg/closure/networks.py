@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, TypeVar
 
 from spatialkg import reason
 from spatialkg.kg.claims import NEAR_TIE
+from spatialkg.kg.claims.statement import Basis, Statement, is_part
 from spatialkg.kg.closure.chains import Chains
-from spatialkg.kg.closure.statements import Basis, Statement, is_part
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 

@@ -1,12 +1,11 @@
 """What the ledger and the gazetteer state of places, looked up one place or pair at a time."""
 
-import sqlite3
-from array import array
 from collections.abc import Iterable, Iterator
-from enum import IntEnum
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
+from spatialkg.kg.claims.statement import Basis, Statement, is_part
+from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.naming import number
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
@@ -14,62 +13,9 @@ from spatialkg.reason.calculus import RCC8
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Entry, Gazetteer
 
-__all__ = ["Background", "Basis", "Pair", "Statement", "Statements", "is_part", "pack", "unpack"]
-
-Pair = tuple[int, int]
-"""Two places, the smaller number first."""
+__all__ = ["Background", "Statements"]
 
 _CACHED_PAIRS = 1 << 19
-
-
-class Basis(IntEnum):
-    """Why a statement is held."""
-
-    GAZETTEER = 0
-    MAP = 1
-    """Two polygons of one file that do not meet."""
-    CLAIMS = 2
-    INFERENCE = 3
-
-
-class Statement(NamedTuple):
-    """A relation of ``a`` to ``b``, where ``a <= b``, however many claims make it."""
-
-    a: int
-    b: int
-    label: int
-    basis: int
-
-    @classmethod
-    def of(cls, subject: int, object: int, label: int, basis: Basis) -> "Statement":
-        """The statement, turned if need be."""
-        if subject <= object:
-            return cls(subject, object, label, basis)
-        return cls(object, subject, RCC8.converse(label), basis)
-
-    def seen_from(self, place: int) -> int:
-        """The relation of one end to the other."""
-        return self.label if place == self.a else RCC8.converse(self.label)
-
-    def parts(self) -> list[int]:
-        """The ends that it puts inside the other end."""
-        return [end for end in (self.a, self.b) if is_part(self.seen_from(end))]
-
-
-def is_part(label: int) -> bool:
-    """Whether a label says that one place lies within another."""
-    return bool(label) and not label & ~rcc.PART
-
-
-def pack(statements: Iterable[Statement]) -> bytes:
-    """Statements as a column of the ledger."""
-    return array("q", [value for statement in statements for value in statement]).tobytes()
-
-
-def unpack(packed: bytes) -> list[Statement]:
-    """The inverse of ``pack``."""
-    values = array("q", packed)
-    return [Statement(*values[start : start + 4]) for start in range(0, len(values), 4)]
 
 
 @cache
@@ -80,8 +26,8 @@ def _mask(relations: frozenset[str]) -> int:
 class Background:
     """The gazetteer, by the ledger's numbers."""
 
-    def __init__(self, db: sqlite3.Connection, gazetteer: "Gazetteer") -> None:
-        self._db, self.gazetteer = db, gazetteer
+    def __init__(self, ledger: Ledger, gazetteer: "Gazetteer") -> None:
+        self._places, self.gazetteer = ledger.places, gazetteer
         self._entries: dict[int, Entry | None] = {}
         self._upward: dict[int, dict[int, bool]] = {}
         self._neighbours: dict[int, list[int]] = {}
@@ -96,8 +42,8 @@ class Background:
     def entry(self, place: int) -> "Entry | None":
         """The entry of a grounded place."""
         if place not in self._entries:
-            row = self._db.execute("SELECT entry FROM places WHERE id = ?", (place,)).fetchone()
-            self._entries[place] = self.gazetteer.entry(row[0]) if row and row[0] else None
+            gazref = self._places.gazref(place)
+            self._entries[place] = self.gazetteer.entry(gazref) if gazref else None
         return self._entries[place]
 
     def upward(self, place: int) -> dict[int, bool]:
@@ -124,12 +70,7 @@ class Background:
 
     def ties(self, place: int) -> list[int]:
         """The places of the store that the gazetteer links with this one: neighbours, regions, rivers."""
-        rows = self._db.execute(
-            """SELECT other FROM ties JOIN places ON id = other WHERE place = ?1
-               UNION SELECT place FROM ties WHERE other = ?1 ORDER BY 1""",
-            (place,),
-        )
-        return [other for (other,) in rows]
+        return self._places.ties(place)
 
     def _statement(self, a: int, b: int) -> Statement | None:
         """What the gazetteer says of a pair, if anything."""
@@ -143,14 +84,14 @@ class Background:
 class Statements:
     """The statements of a ledger, disputed ones included. It caches, so the claims must not change."""
 
-    def __init__(self, db: sqlite3.Connection, background: Background) -> None:
-        self._db, self.background = db, background
-        self._has_maps = db.execute("SELECT 1 FROM mentions WHERE mapped LIMIT 1").fetchone() is not None
+    def __init__(self, ledger: Ledger, background: Background) -> None:
+        self._ledger, self.background = ledger, background
+        self._has_maps = ledger.places.has_maps()
         self.at = cache(self._at)
         self.containers = cache(self._containers)
         self.ties = cache(self._ties)
         self.owner = cache(self._owner)
-        self._maps = cache(self._maps_of)
+        self._maps = cache(ledger.places.maps)
 
     def given(self, a: int, b: int) -> Statement | None:
         """What the gazetteer, or a file of polygons by its silence, says of two places in either order."""
@@ -165,13 +106,11 @@ class Statements:
         shared = self._maps(a) & self._maps(b)
         if not shared or a == b:
             return []
-        rows = self._db.execute("SELECT document FROM links WHERE a = ? AND b = ? AND measured", (a, b))
-        return sorted(shared - {document for (document,) in rows})
+        return sorted(shared - self._ledger.relations.measuring(a, b))
 
     def claimed(self, a: int, b: int) -> list[Statement]:
         """All that claims state of a pair."""
-        rows = self._db.execute("SELECT DISTINCT label FROM links WHERE a = ? AND b = ? ORDER BY 1", (a, b))
-        return [Statement(a, b, label, Basis.CLAIMS) for (label,) in rows]
+        return self._ledger.relations.claimed(a, b)
 
     def listed(self, a: int, b: int) -> bool:
         """Whether the gazetteer's word on a pair belongs in the graph whatever the claims say."""
@@ -209,14 +148,9 @@ class Statements:
 
     def _at(self, place: int) -> dict[int, list[Statement]]:
         """The claimed statements that are looked at from a place, by their other end."""
-        rows = self._db.execute(
-            """SELECT a, b, label FROM links WHERE at_a = ?1
-               UNION SELECT a, b, label FROM links WHERE at_b = ?1 ORDER BY 1, 2, 3""",
-            (place,),
-        )
         found: dict[int, list[Statement]] = {}
-        for a, b, label in rows:
-            found.setdefault(b if a == place else a, []).append(Statement(a, b, label, Basis.CLAIMS))
+        for each in self._ledger.relations.seen_from(place):
+            found.setdefault(each.b if each.a == place else each.a, []).append(each)
         return found
 
     def _containers(self, place: int) -> list[int]:
@@ -237,11 +171,7 @@ class Statements:
 
     def _owner(self, place: int) -> int | None:
         """The document that a place belongs to."""
-        if self.background.entry(place):
-            return None
-        query = "SELECT max(document) FROM mentions WHERE place = ? AND own"
-        owner: int | None = self._db.execute(query, (place,)).fetchone()[0]
-        return owner
+        return None if self.background.entry(place) else self._ledger.places.owner(place)
 
     def _ties(self, place: int) -> dict[int, None]:
         return dict.fromkeys(self.background.ties(place))
@@ -265,7 +195,3 @@ class Statements:
             for b in filter(self._maps, self.above([statement.b]))
         )
         return dict.fromkeys(filter(None, (self.given(a, b) for a, b in pairs)))
-
-    def _maps_of(self, place: int) -> frozenset[int]:
-        rows = self._db.execute("SELECT document FROM mentions WHERE place = ? AND mapped", (place,))
-        return frozenset(document for (document,) in rows)

@@ -15,28 +15,26 @@ A unit's result depends only on the statements among its members, never on what 
 ledger records its members. So a change redoes a few units, and gives the graph of a build from nothing.
 """
 
-import sqlite3
-from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from spatialkg import reason
 from spatialkg.kg.claims import Origin
+from spatialkg.kg.claims.statement import Basis, Pair, Statement, pack
 from spatialkg.kg.closure import networks
-from spatialkg.kg.closure.statements import Basis, Pair, Statement, Statements, pack, unpack
-from spatialkg.kg.naming import number
+from spatialkg.kg.closure.statements import Statements
+from spatialkg.kg.ledger import Ledger
+from spatialkg.kg.ledger.units import Derivation, Unit
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
     from spatialkg.reason import Rank
 
-__all__ = ["MOST_REACHED", "Changes", "Units", "disputed_statements"]
+__all__ = ["MOST_REACHED", "Changes", "Units"]
 
 MOST_REACHED = 24
 """The most grounded places in one unit's seeds: the gazetteer is asked about each pair of its members."""
-
-_Derivation = tuple[int, int, int, bytes]
 
 
 @dataclass(slots=True)
@@ -51,28 +49,14 @@ class Changes:
     """Grounded places that came or went, and places whose polygons did."""
 
 
-class _Unit(NamedTuple):
-    seeds: tuple[int, ...]
-    home: int | None = None
-    """An ungrounded seed, by which the units of a cluster are found."""
-
-    @property
-    def id(self) -> int:
-        return number(repr(self.seeds))
-
-
-def disputed_statements(db: sqlite3.Connection) -> set[Statement]:
-    """The statements that any unit sets aside."""
-    return {unpack(packed)[0] for (packed,) in db.execute("SELECT DISTINCT statement FROM disputes")}
-
-
 class Units:
     """Brings the ledger's units up to date. ``pairs`` gathers the pairs whose triples may have changed."""
 
-    def __init__(self, db: sqlite3.Connection, statements: Statements, *, infer: bool) -> None:
-        self._db, self._statements, self._infer = db, statements, infer
+    def __init__(self, ledger: Ledger, statements: Statements, *, infer: bool) -> None:
+        self._units = ledger.units
+        self._ledger, self._statements, self._infer = ledger, statements, infer
         self._entry = statements.background.entry
-        self.disputed = disputed_statements(db)
+        self.disputed = self._units.disputed()
         self.pairs: set[Pair] = set()
         self.contested = False
         """Whether a unit with a conflict was among those redone."""
@@ -82,23 +66,23 @@ class Units:
         stale = self._stale(changes)
         current = set(self._current(stale, changes))
         for home in {seed for unit in current if unit.home is not None for seed in unit.seeds}:
-            stale.update(self._stored("WHERE home = ?", home))
+            stale.update(self._units.at_home(home))
         for unit in stale - current:
             self._forget(unit)
             self._record(unit, set())
         for unit in current:
             self._settle(unit)
-        before, self.disputed = self.disputed, disputed_statements(self._db)
+        before, self.disputed = self.disputed, self._units.disputed()
         flipped = before ^ self.disputed
         self.pairs |= changes.pairs | {(each.a, each.b) for each in flipped}
         if self._infer:
             for unit in {unit for each in flipped for unit in self._seeing(each)}:
                 self._derive(unit, *self._network(unit), self.disputed)
 
-    def _stale(self, changes: Changes) -> set[_Unit]:
+    def _stale(self, changes: Changes) -> set[Unit]:
         """The stored units whose members, statements or ranks may have changed."""
-        stale: set[_Unit] = set()
-        if not self._db.execute("SELECT 1 FROM units LIMIT 1").fetchone():
+        stale: set[Unit] = set()
+        if self._units.is_empty():
             return stale
         widened = set(changes.places)
         for statement in changes.statements:
@@ -108,54 +92,47 @@ class Units:
             ungrounded = [end for end in (statement.a, statement.b) if not self._entry(end)]
             widened.update(ungrounded)
             if not ungrounded:
-                stale.update(self._holding(statement.a, statement.b))
+                stale.update(self._units.holding_both(statement.a, statement.b))
         for place in widened:
-            stale.update(self._stored("JOIN members ON unit = id WHERE place = ?", place))
+            stale.update(self._units.holding(place))
         for pair in changes.pairs:
-            stale.update(self._stored("WHERE id = ?", _Unit(pair).id))
+            stale.update(self._units.seeded_by(pair))
         return stale.union(self._contested_over(changes.pairs))
 
-    def _contested_over(self, pairs: set[Pair]) -> Iterator[_Unit]:
+    def _contested_over(self, pairs: set[Pair]) -> Iterator[Unit]:
         """The units with a conflict that see one of the pairs: only there does support matter."""
         seen: dict[int, set[int]] = {}
-        for a, b in filter(self._is_visible, pairs):
+        for a, b in filter(self._ledger.relations.is_visible, pairs):
             seen.setdefault(a, set()).add(b)
-        query = "SELECT seeds, home, members FROM units WHERE id IN (SELECT unit FROM disputes)"
-        for seeds, home, members in self._db.execute(query):
-            held = set(array("q", members))
+        for unit, held in self._units.contested():
             if any(not held.isdisjoint(seen[place]) for place in held & seen.keys()):
-                yield _Unit(tuple(array("q", seeds)), home)
+                yield unit
 
-    def _is_visible(self, pair: Pair) -> bool:
-        """Whether units other than the pair's own see its claims."""
-        query = "SELECT 1 FROM links WHERE a = ? AND b = ? AND coalesce(at_a, at_b) IS NOT NULL LIMIT 1"
-        return self._db.execute(query, pair).fetchone() is not None
-
-    def _current(self, stale: set[_Unit], changes: Changes) -> Iterator[_Unit]:
+    def _current(self, stale: set[Unit], changes: Changes) -> Iterator[Unit]:
         """The units that should now stand where the stale ones and the changes are."""
         pairs = changes.pairs | {unit.seeds for unit in stale if len(unit.seeds) == 2 and unit.home is None}
         places = changes.places | {end for pair in changes.pairs for end in pair if not self._entry(end)}
         for unit in stale:
             places.update(seed for seed in unit.seeds if len(unit.seeds) == 1 or not self._entry(seed))
-        yield from (_Unit(pair) for pair in pairs if self._needs_unit(*pair))
+        yield from (Unit(pair) for pair in pairs if self._needs_unit(*pair))
         seen: set[int] = set()
         for place in places:
             if self._entry(place):
                 if self._present(place):
-                    yield _Unit((place,))
+                    yield Unit((place,))
             elif place not in seen and self._statements.at(place):
                 own, reached = self._statements.cluster(place)
                 seen.update(own)
                 if len(reached) <= MOST_REACHED:
-                    yield _Unit((*own, *reached), own[0])
+                    yield Unit((*own, *reached), own[0])
                 else:
                     yield from self._split(own)
 
-    def _split(self, own: list[int]) -> Iterator[_Unit]:
+    def _split(self, own: list[int]) -> Iterator[Unit]:
         for place in own:
             for other in self._statements.at(place):
                 if place <= other or self._entry(other):
-                    yield _Unit((place, other), place)
+                    yield Unit((place, other), place)
 
     def _needs_unit(self, a: int, b: int) -> bool:
         if not (self._entry(a) and self._entry(b) and self._present(a) and self._present(b)):
@@ -169,59 +146,37 @@ class Units:
         )
 
     def _present(self, place: int) -> bool:
-        return self._db.execute("SELECT 1 FROM places WHERE id = ?", (place,)).fetchone() is not None
+        return self._ledger.places.iri(place) is not None
 
-    def _stored(self, condition: str, *values: int) -> list[_Unit]:
-        rows = self._db.execute(f"SELECT seeds, home FROM units {condition}", values)
-        return [_Unit(tuple(array("q", seeds)), home) for seeds, home in rows]
-
-    def _seeing(self, statement: Statement) -> list[_Unit]:
+    def _seeing(self, statement: Statement) -> list[Unit]:
         a, b, _, basis = statement
-        if basis != Basis.CLAIMS or self._is_visible((a, b)):
-            return self._holding(a, b)
-        return self._stored("WHERE id = ?", _Unit((a, b)).id)
+        if basis != Basis.CLAIMS or self._ledger.relations.is_visible((a, b)):
+            return self._units.holding_both(a, b)
+        return self._units.seeded_by((a, b))
 
-    def _holding(self, a: int, b: int) -> list[_Unit]:
-        return self._stored(
-            """WHERE id IN (SELECT unit FROM members first JOIN members second USING (unit)
-               WHERE first.place = ? AND second.place = ?)""",
-            a,
-            b,
-        )
-
-    def _network(self, unit: _Unit) -> tuple[dict[int, int], list[Statement]]:
+    def _network(self, unit: Unit) -> tuple[dict[int, int], list[Statement]]:
         places = self._statements.above(unit.seeds)
         statements = self._statements.among(places)
         if unit.home is None and len(unit.seeds) == 2:
             statements += [each for each in self._statements.claimed(*unit.seeds) if each not in statements]
         return places, statements
 
-    def _forget(self, unit: _Unit) -> None:
-        id = unit.id
-        for (members,) in self._db.execute(
-            "DELETE FROM units WHERE id = ? RETURNING members", (id,)
-        ).fetchall():
-            rows = ((place, id) for place in array("q", members))
-            self._db.executemany("DELETE FROM members WHERE place = ? AND unit = ?", rows)
-            self.contested |= self._db.execute("DELETE FROM disputes WHERE unit = ?", (id,)).rowcount > 0
+    def _forget(self, unit: Unit) -> None:
+        self.contested |= self._units.remove(unit)
 
-    def _settle(self, unit: _Unit) -> None:
+    def _settle(self, unit: Unit) -> None:
         self._forget(unit)
-        id, (places, statements) = unit.id, self._network(unit)
-        row = id, unit.home, array("q", unit.seeds).tobytes(), array("q", places).tobytes()
-        self._db.execute("INSERT INTO units VALUES (?, ?, ?, ?)", row)
-        self._db.executemany("INSERT INTO members VALUES (?, ?)", [(place, id) for place in places])
+        places, statements = self._network(unit)
         lost = {}
         if not networks.is_consistent(places, statements):
             self.contested = True
             lost = networks.disputes(places, statements, self._rank)
-            rows = [(id, pack([statement]), pack(conflict)) for statement, conflict in lost.items()]
-            self._db.executemany("INSERT INTO disputes VALUES (?, ?, ?)", rows)
+        self._units.add(unit, places, lost)
         if self._infer:
             self._derive(unit, places, [each for each in statements if each not in lost], self.disputed)
 
     def _derive(
-        self, unit: _Unit, places: dict[int, int], statements: Iterable[Statement], disputed: set[Statement]
+        self, unit: Unit, places: dict[int, int], statements: Iterable[Statement], disputed: set[Statement]
     ) -> None:
         accepted = [each for each in statements if each not in disputed]
         rows = {
@@ -237,28 +192,17 @@ class Units:
             rows[a, b] = a, b, label, pack(premises)
         self._record(unit, set(rows.values()))
 
-    def _record(self, unit: _Unit, derivations: set[_Derivation]) -> None:
-        id = unit.id
-        before = set(self._db.execute("SELECT a, b, label, premises FROM derivations WHERE unit = ?", (id,)))
-        if before != derivations:
-            self._db.execute("DELETE FROM derivations WHERE unit = ?", (id,))
-            self._db.executemany(
-                "INSERT INTO derivations VALUES (?, ?, ?, ?, ?)", [(id, *row) for row in derivations]
-            )
-            self.pairs.update((a, b) for a, b, _, _ in before ^ derivations)
+    def _record(self, unit: Unit, derivations: set[Derivation]) -> None:
+        self.pairs.update((a, b) for a, b, _, _ in self._units.set_derivations(unit, derivations))
 
     def _rank(self, statement: Statement) -> "Rank":
         """By origin, then supporting documents, then confidence."""
-        a, b, label, basis = statement
+        a, b, _, basis = statement
         if basis == Basis.GAZETTEER:
             # Against a user's correction, what is said of a town yields before what is said of its country.
             depth = sum(len(self._statements.background.upward(end)) for end in (a, b))
             return reason.Rank((Origin.GAZETTEER, 0, 0), -float(depth))
         if basis == Basis.MAP:
             return reason.Rank((Origin.STRUCTURED, 1, len(self._statements.parting_maps(a, b))), 1.0)
-        origin, measured, documents, confidence = self._db.execute(
-            """SELECT max(origin), max(measured), count(DISTINCT document), max(confidence)
-               FROM links WHERE a = ? AND b = ? AND label = ?""",
-            (a, b, label),
-        ).fetchone()
+        origin, measured, documents, confidence = self._ledger.relations.support(statement)
         return reason.Rank((origin, measured, documents), confidence)

@@ -5,57 +5,39 @@ not in one that holds it. Two towns on one day are no clash, and nor are two pla
 is a path or a list.
 """
 
-import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import Certainty, Granularity
 from spatialkg.extract.certainty import is_certain, is_yes
-from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim
-from spatialkg.kg.closure.statements import Basis, Statement
-from spatialkg.kg.conflicts import Finding
+from spatialkg.kg.claims import NEAR_TIE, Conflict, LocationClaim, OrderClaim
+from spatialkg.kg.claims.statement import Basis, Finding, Statement
+from spatialkg.kg.ledger.whereabouts import Sighting
 from spatialkg.kg.naming import folded, number
 from spatialkg.kg.presence.identities import classes, parties
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
-    from spatialkg.kg.contents import Contents
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.claims.contents import Contents
+    from spatialkg.kg.records import Records
 
-__all__ = ["certain_clashes", "possible_clashes", "record_sightings"]
+__all__ = ["certain_clashes", "possible_conflicts", "sightings_of"]
 
 _CLOCK = (Granularity.HOUR, Granularity.MINUTE)
 
 
-class _Sighting(NamedTuple):
-    document: int
-    claim: str
-    entity: str
-    namesake: str | None
-    place: int
-    event: str
-    present: bool
-    individual: bool
-    throughout: bool
-    """Whether it denies a state ("was not in"), and so covers its whole period."""
-    moment: str
-    start: str | None
-    end: str | None
-    origin: int
-    confidence: float
-
-
-def record_sightings(db: sqlite3.Connection, contents: "Contents") -> None:
-    """Keep a document's certain whereabouts that have a date, or that share their moment with another."""
+def sightings_of(contents: "Contents") -> list[Sighting]:
+    """A document's certain whereabouts that have a date, or that share their moment with another."""
     moments = _moments(contents)
     sightings = []
     for claim in contents.claims:
         if isinstance(claim, LocationClaim) and is_certain(claim.during):
             entity, event = contents.entities[claim.subject.iri], contents.events[claim.event.iri].event
             sightings.append(
-                _Sighting(
+                Sighting(
                     number(contents.iri),
                     claim.iri,
                     claim.subject.iri,
@@ -73,8 +55,7 @@ def record_sightings(db: sqlite3.Connection, contents: "Contents") -> None:
                 )
             )
     shared = Counter(each.moment for each in sightings)
-    rows = [each for each in sightings if each.start or shared[each.moment] > 1]
-    db.executemany(f"INSERT INTO sightings VALUES ({', '.join('?' * len(_Sighting._fields))})", rows)
+    return [each for each in sightings if each.start or shared[each.moment] > 1]
 
 
 def certain_clashes(records: "Records") -> Iterator[Finding]:
@@ -94,8 +75,12 @@ def certain_clashes(records: "Records") -> Iterator[Finding]:
             yield finding._replace(disputed=frozenset(each.claim for each in lost))
 
 
-def possible_clashes(records: "Records") -> Iterator[Finding]:
+def possible_conflicts(records: "Records") -> list[Conflict]:
     """The clashes that there would be if namesakes in different documents were one. They dispute nothing."""
+    return [replace(each, possible=True) for each in records.conflicts(_namesake_clashes(records))]
+
+
+def _namesake_clashes(records: "Records") -> Iterator[Finding]:
     party = _party_of(records)
     for group in _groups(records, lambda sighting: sighting.namesake):
         for (first, second), finding in _clashes(records, group):
@@ -115,21 +100,21 @@ def _moments(contents: "Contents") -> dict[str, str]:
     return {member: key for members in classes(groups) for key in [min(members)] for member in members}
 
 
-def _party_of(records: "Records") -> Callable[[_Sighting], str]:
-    first = {member: party[0] for party in parties(records.db) for member in party}
+def _party_of(records: "Records") -> Callable[[Sighting], str]:
+    first = {member: party[0] for party in parties(records.ledger) for member in party}
     return lambda sighting: first.get(sighting.entity, sighting.entity)
 
 
-def _groups(records: "Records", key: Callable[[_Sighting], str | None]) -> list[list[_Sighting]]:
+def _groups(records: "Records", key: Callable[[Sighting], str | None]) -> list[list[Sighting]]:
     groups = defaultdict(list)
-    for sighting in map(_Sighting._make, records.db.execute("SELECT * FROM sightings")):
+    for sighting in records.ledger.whereabouts.sightings():
         groups[key(sighting)].append(sighting)
     return [group for name, group in groups.items() if name and len(group) > 1]
 
 
 def _clashes(
-    records: "Records", group: list[_Sighting]
-) -> Iterator[tuple[tuple[_Sighting, _Sighting], Finding]]:
+    records: "Records", group: list[Sighting]
+) -> Iterator[tuple[tuple[Sighting, Sighting], Finding]]:
     for there, other in _simultaneous(group):
         entailment = records.entailment
         if not other.present:
@@ -143,7 +128,7 @@ def _clashes(
             yield (there, other), Finding((between,), claims=tuple(sorted((there.claim, other.claim))))
 
 
-def _simultaneous(group: list[_Sighting]) -> Iterator[tuple[_Sighting, _Sighting]]:
+def _simultaneous(group: list[Sighting]) -> Iterator[tuple[Sighting, Sighting]]:
     """Pairs that speak of one time, of which the first is a presence."""
     present = [each for each in group if each.present]
     by_moment = defaultdict(list)

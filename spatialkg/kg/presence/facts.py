@@ -7,14 +7,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import at_most_probable, is_certain, is_yes
 from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.naming import fact_iri, number
+from spatialkg.kg.naming import fact_iri, number, relation_iri
 from spatialkg.kg.quads import describe, iri
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
 if TYPE_CHECKING:
-    from spatialkg.kg.closure.pair_graph import PairGraph
-    from spatialkg.kg.contents import Contents
-    from spatialkg.kg.store.records import Records
+    from spatialkg.kg.claims.contents import Contents
+    from spatialkg.kg.records import Records
 
 __all__ = ["LocationFacts", "Whereabouts"]
 
@@ -62,8 +61,8 @@ class _Candidate(NamedTuple):
 class LocationFacts:
     """Writes the facts of documents, one for each entity, event, anchor and place."""
 
-    def __init__(self, records: "Records", pairs: "PairGraph", disputed: set[str]) -> None:
-        self._records, self._pairs, self._disputed = records, pairs, disputed
+    def __init__(self, records: "Records", disputed: set[str]) -> None:
+        self._records, self._disputed = records, disputed
         self._containers = cache(self._find_containers)
         self._probable = cache(self._find_probable)
 
@@ -103,8 +102,10 @@ class LocationFacts:
 
     def _find_containers(self, place: int) -> dict[int, str]:
         """The places that hold one, each with the fact that says so."""
-        rows = self._records.db.execute("SELECT whole, origin FROM containment WHERE part = ?", (place,))
-        return {whole: self._pairs.node(place, whole, origin) for whole, origin in rows}
+        origins = self._records.ledger.relations.containers(place)
+        return {
+            whole: relation_iri(self._records.base, place, whole, origin) for whole, origin in origins.items()
+        }
 
     def _find_probable(self, place: int) -> dict[int, tuple[str, ...]]:
         """The places that probably hold one, as a county does its town, with the facts that say so."""
@@ -112,8 +113,10 @@ class LocationFacts:
         found: dict[int, tuple[str, ...]] = {}
         for part, premises in steps.items():
             for whole in self._records.statements.background.upward(part):
-                if whole not in steps and self._pairs.is_probable(part, whole):
-                    found.setdefault(whole, (*premises, self._pairs.node(part, whole, "gazetteer")))
+                if whole not in steps and self._records.is_probable(part, whole):
+                    found.setdefault(
+                        whole, (*premises, relation_iri(self._records.base, part, whole, "gazetteer"))
+                    )
         return found
 
     def _fact(self, entity: str, event: str, anchor: Anchor, place: str, candidate: _Candidate) -> str:

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from spatialkg import reason
 from spatialkg.extract.annotation import Period
 from spatialkg.kg.claims import NEAR_TIE, OrderClaim, Origin
-from spatialkg.kg.conflicts import Finding
-from spatialkg.kg.contents import Contents
+from spatialkg.kg.claims.contents import Contents
+from spatialkg.kg.claims.statement import Finding
 from spatialkg.kg.naming import Graphs
 from spatialkg.kg.quads import describe, holding, iri, link, relation_literal
 from spatialkg.ontology.terms import PROV, RDF, SKG

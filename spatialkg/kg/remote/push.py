@@ -14,10 +14,10 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 from tqdm import tqdm
 
-from spatialkg.kg.export import all_quads
+from spatialkg.kg.rdf.export import all_quads
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.writers import GraphStoreWriter, UpdateWriter, Writer
-from spatialkg.kg.store import Snapshot, open_store
+from spatialkg.kg.snapshot import Snapshot, open_store
 from spatialkg.ontology.terms import DCTERMS
 
 __all__ = ["PushReport", "push"]

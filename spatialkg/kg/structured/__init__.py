@@ -5,7 +5,7 @@ from importlib import import_module
 from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claimset import ClaimSet
+from spatialkg.kg.claims.claimset import ClaimSet
 
 __all__ = ["read_claims"]
 

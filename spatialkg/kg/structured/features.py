@@ -10,8 +10,8 @@ from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import Relation, converse
-from spatialkg.kg.claimset import Assertion, ClaimSet, Region
-from spatialkg.kg.meaning import link_relations, straddles
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
+from spatialkg.kg.claims.meaning import link_relations, straddles
 from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
 
 if TYPE_CHECKING:

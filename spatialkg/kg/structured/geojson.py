@@ -8,7 +8,7 @@ from spatialkg.extract.readers.sources import Source
 from spatialkg.files.tables import match_columns
 from spatialkg.files.text import parse_json, read_text
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claimset import ClaimSet
+from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import relation_named

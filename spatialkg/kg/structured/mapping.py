@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from spatialkg.errors import LimitError
 from spatialkg.gazetteer.rcc8 import Relation, converse
-from spatialkg.kg.claimset import Assertion, ClaimSet, Region
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 from spatialkg.kg.structured.measuring import connected_pairs, measure_thin
 from spatialkg.kg.structured.shapes import Shape
 from spatialkg.reason.calculus import RCC8

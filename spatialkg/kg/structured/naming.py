@@ -14,7 +14,7 @@ from spatialkg.files.data import word_lists
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.rcc8 import APART, SHARING, WITHIN, Relation, converse
-from spatialkg.kg.claimset import Region
+from spatialkg.kg.claims.claimset import Region
 from spatialkg.kg.naming import DEFAULT_BASE
 
 __all__ = ["file_iri", "local_name", "name_key", "named_region", "own_region", "region_of_iri"]

@@ -11,7 +11,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.readers.sources import Source
 from spatialkg.files.text import read_text
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claimset import ClaimSet
+from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.structured.naming import file_iri
 from spatialkg.kg.structured.triples import claims_of_triples
 

@@ -10,7 +10,7 @@ from shapely.geometry import shape as from_mapping
 
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
-from spatialkg.kg.claimset import Region
+from spatialkg.kg.claims.claimset import Region
 
 __all__ = ["LONGITUDE_LATITUDE", "Shape", "shape_of_geojson", "shape_of_wkt"]
 

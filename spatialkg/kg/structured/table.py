@@ -7,7 +7,7 @@ from spatialkg.extract.readers.sources import Source
 from spatialkg.files.tables import Row, fields_of, read_table
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import EQUAL
-from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import is_identity, parse_relation

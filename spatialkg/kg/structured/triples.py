@@ -14,7 +14,7 @@ from spatialkg.errors import InputError
 from spatialkg.files.text import parse_json
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.rcc8 import ANY, APART, EQUAL, OVERLAPPING, WITHIN, Relation, converse
-from spatialkg.kg.claimset import Assertion, ClaimSet, Identity, Referent, Region
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Identity, Referent, Region
 from spatialkg.kg.structured.mapping import with_measurements
 from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
 from spatialkg.kg.structured.relations import TOPOLOGICAL

@@ -12,7 +12,7 @@ from dataclasses import dataclass, replace
 from pyoxigraph import Literal, NamedNode
 
 from spatialkg.errors import InputError
-from spatialkg.kg.store import Snapshot
+from spatialkg.kg.snapshot import Snapshot
 from spatialkg.queries.engine import Engine
 from spatialkg.queries.entailment.context import Context, conditions, rows
 from spatialkg.queries.entailment.demand import (

@@ -11,8 +11,8 @@ from weakref import WeakKeyDictionary
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import LimitError
-from spatialkg.kg.absences import Absence, absence_of, absences
-from spatialkg.kg.store import Snapshot
+from spatialkg.kg.presence.absences import Absence, absence_of, absences
+from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PROV, RDF, SKG
 

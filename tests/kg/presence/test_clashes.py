@@ -3,14 +3,16 @@ import pytest
 from spatialkg import SpatialGraph
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.presence.clashes import possible_conflicts
 from tests.kg.notation import Note, add, day, minute, values
 
 NOON, MONDAY = minute("2021-05-03T12:00"), day("2021-05-03")
 
 
 def conflicts(*items, possible=False):
-    return add(SpatialGraph(), *items).snapshot.conflicts(possible)
+    snapshot = add(SpatialGraph(), *items).snapshot
+    return snapshot.conflicts() + (possible_conflicts(snapshot) if possible else [])
 
 
 def test_an_individual_is_not_in_two_discrete_places_at_one_instant():
@@ -77,7 +79,7 @@ def test_a_declared_identity_makes_the_clash_certain_until_it_is_removed(namesak
     declaration = graph.declare_same(
         Referent(name="amina", document="a"), Referent(name="Amina", document="b")
     )
-    (conflict,) = graph.snapshot.conflicts(possible=True)
+    (conflict,) = graph.snapshot.conflicts() + possible_conflicts(graph.snapshot)
     assert not conflict.possible
     assert values(graph, "SELECT ?f { ?f a skg:LocationFact }") == []
     assert len(values(graph, "SELECT ?a { ?a owl:sameAs ?b }")) == 2

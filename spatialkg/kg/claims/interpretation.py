@@ -1,0 +1,267 @@
+"""Annotations and structured input, read as claims."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Document, Form, LinkType, Span
+from spatialkg.extract.certainty import at_most_probable
+from spatialkg.kg.claims.claim import (
+    Claim,
+    LocationClaim,
+    Node,
+    OrderClaim,
+    Origin,
+    RelationClaim,
+    RelativeClaim,
+)
+from spatialkg.kg.claims.claimset import ClaimSet, Region
+from spatialkg.kg.claims.contents import (
+    Contents,
+    Mention,
+    Occurrence,
+    Participant,
+    Scope,
+    Site,
+    referenced_site,
+)
+from spatialkg.kg.claims.meaning import link_relations, names_a_part, straddles
+from spatialkg.kg.claims.mentions import Referents
+from spatialkg.kg.naming import DEFAULT_BASE, document_iri
+
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["interpret", "iri_of"]
+
+_LONGEST_QUOTE = 2000
+"""A claim whose parts lie further apart than this many characters quotes only its last sentence."""
+_NAMED_REGIONS = DEFAULT_BASE + "region/"
+"""The IRIs that readers of structured input give to bare names, which move under the store's base."""
+
+
+def iri_of(item: Document | Annotation | ClaimSet, base: str) -> str:
+    """The IRI under which a store with this base holds a document."""
+    from spatialkg.extract.readers import document_key
+
+    if isinstance(item, ClaimSet):
+        item = Document(item.id, "", item.source)
+    return document_iri(base, *document_key(item.document if isinstance(item, Annotation) else item))
+
+
+def interpret(
+    item: Annotation | ClaimSet, iri: str, base: str, gazetteer: "Gazetteer", basis: Annotation | None = None
+) -> Contents:
+    """What a document states.
+
+    If ``item`` is a user's correction of the annotation ``basis``, the claims that it adds are the user's.
+    """
+    if isinstance(item, ClaimSet):
+        return _structured(item, iri, base, gazetteer)
+    text = _Text(item, iri, base, gazetteer)
+    if basis:
+        automatic = set(_Text(basis, iri, base, gazetteer).signatures)
+        text.contents.claims = [
+            claim if signature in automatic else replace(claim, origin=Origin.CORRECTION, confidence=1.0)
+            for claim, signature in zip(text.contents.claims, text.signatures, strict=True)
+        ]
+    return text.contents
+
+
+class _Text:
+    """The reading of one annotation. ``signatures`` identify its claims in another annotation of the text."""
+
+    def __init__(self, annotation: Annotation, iri: str, base: str, gazetteer: "Gazetteer") -> None:
+        document = annotation.document
+        self._annotation, self._gazetteer = annotation, gazetteer
+        self._referents = Referents(annotation, iri, base, gazetteer)
+        self.contents = Contents(iri, document.id, document.source, document.date, document.url)
+        self.signatures: list[Hashable] = []
+        for claims in (self._places, self._links, self._rlinks, self._locations, self._order):
+            self.contents.claims.extend(claims())
+
+    def _claim(self, name: str, values: Hashable, *spans: Span) -> dict[str, Any]:
+        self.signatures.append((name.partition("-")[0], values, spans))
+        quote = self._annotation.quote(*spans)
+        if len(quote.text) > _LONGEST_QUOTE:
+            quote = self._annotation.quote(max(spans))
+        return {
+            "iri": f"{self.contents.iri}#{name}",
+            "origin": Origin.TEXT,
+            "document": self.contents.id,
+            "quote": quote.text,
+            "start": quote.start,
+            "end": quote.end,
+        }
+
+    def _confidence(self, confidence: float, *mentions: int) -> float:
+        """A claim is no surer than the reading of its places."""
+        readings = (self._annotation.places[index].confidence for index in mentions)
+        return round(min([confidence, *(each for each in readings if each is not None)]), 4)
+
+    def _places(self) -> Iterator[Claim]:
+        sites = self.contents.sites
+        for index, place in enumerate(self._annotation.places):
+            whole, meant = self._referents.whole[index], self._referents.meant[index]
+            new_region = meant is not whole and meant.node.iri not in sites
+            sites.setdefault(whole.node.iri, whole)
+            sites.setdefault(meant.node.iri, meant)
+            name = place.form is Form.NAM and not place.adjectival
+            iri = f"{self.contents.iri}#mention-{index}"
+            self.contents.mentions.append(Mention(iri, whole.node.iri, place.span, place.confidence, name))
+            if not new_region or not meant.mod:
+                continue
+            # That "northern Kenya" lies in Kenya is true by definition, whichever Kenya is meant.
+            ends = {"subject": meant.node, "object": whole.node}
+            claim: dict[str, Any] = self._claim(f"mod-{index}", meant.mod, place.span) | ends
+            if names_a_part(meant.mod):
+                yield RelationClaim(**claim, relations=link_relations(LinkType.IN))
+            else:
+                yield RelativeClaim(**claim, near=True)
+
+    def _links(self) -> Iterator[Claim]:
+        places, referents = self._annotation.places, self._referents
+        for index, link in enumerate(self._annotation.links):
+            # In "the border between Lebanon and Israel" it is the countries that touch.
+            source, target = (
+                (
+                    referents.whole
+                    if link.type is LinkType.EC and places[end].mod == "BORDER"
+                    else referents.meant
+                )[end]
+                for end in (link.source, link.target)
+            )
+            if source.node.iri == target.node.iri:
+                continue
+            source_type = source.type or places[link.source].type
+            straddling = straddles(self._gazetteer, source.node.gazref, target.node.gazref)
+            yield RelationClaim(
+                **self._claim(f"link-{index}", link.type, places[link.source].span, places[link.target].span),
+                subject=source.node,
+                object=target.node,
+                confidence=self._confidence(link.confidence, link.source, link.target),
+                relations=link_relations(link.type, source_type, straddling=straddling),
+                link_type=link.type,
+            )
+
+    def _rlinks(self) -> Iterator[Claim]:
+        places, referents = self._annotation.places, self._referents
+        for index, link in enumerate(self._annotation.rlinks):
+            located = referents.meant[link.target]
+            # "Near" is said once, by the link, even if the reference place is marked NEAR too.
+            reference = (referents.whole if places[link.source].mod == "NEAR" else referents.meant)[
+                link.source
+            ]
+            if located.node.iri == reference.node.iri:
+                continue
+            values = (link.direction, link.distance_m, link.near)
+            yield RelativeClaim(
+                **self._claim(f"rlink-{index}", values, places[link.source].span, places[link.target].span),
+                subject=located.node,
+                object=reference.node,
+                confidence=self._confidence(link.confidence, link.source, link.target),
+                direction=link.direction,
+                distance_m=link.distance_m,
+                near=link.near,
+                frame=link.frame,
+            )
+
+    def _locations(self) -> Iterator[Claim]:
+        for index, location in enumerate(self._annotation.locations):
+            entity, place, event = location.entity_index, location.place_index, location.event_index
+            labels = [location.label(anchor) for anchor in Anchor]
+            if entity is None or place is None or event is None or set(labels) == {Certainty.UNK}:
+                continue
+            claim = self._claim(
+                f"location-{index}", tuple(labels), location.entity, location.place, location.event
+            )
+            if self._annotation.events[event].speaker is not None:
+                labels = [at_most_probable(label) for label in labels]
+            yield LocationClaim(
+                **claim,
+                subject=self._entity(entity),
+                object=self._referents.meant[place].node,
+                confidence=self._confidence(location.confidence, place),
+                event=self._event(event),
+                before=labels[0],
+                during=labels[1],
+                after=labels[2],
+            )
+
+    def _order(self) -> Iterator[Claim]:
+        events = self._annotation.events
+        for index, order in enumerate(self._annotation.order):
+            if order.first != order.second:
+                spans = events[order.first].span, events[order.second].span
+                yield OrderClaim(
+                    **self._claim(f"order-{index}", order.relations, *spans),
+                    subject=self._event(order.first),
+                    object=self._event(order.second),
+                    relations=frozenset(order.relations),
+                )
+
+    def _entity(self, index: int) -> Node:
+        iri = f"{self.contents.iri}#entity-{index}"
+        if iri not in self.contents.entities:
+            entity = self._annotation.entities[index]
+            node = Node(iri, " ".join(entity.name.split()), document=self.contents.id)
+            self.contents.entities[iri] = Participant(node, entity.kind, entity.named)
+        return self.contents.entities[iri].node
+
+    def _event(self, index: int) -> Node:
+        iri = f"{self.contents.iri}#event-{index}"
+        if iri not in self.contents.events:
+            event = self._annotation.events[index]
+            self.contents.events[iri] = Occurrence(
+                Node(iri, event.span.text, document=self.contents.id),
+                event,
+                self._annotation.quote(event.span).text,
+                None if event.speaker is None else self._entity(event.speaker).iri,
+            )
+        return self.contents.events[iri].node
+
+
+def _structured(claims: ClaimSet, iri: str, base: str, gazetteer: "Gazetteer") -> Contents:
+    contents = Contents(iri, claims.id, claims.source, identities=claims.identities)
+    nodes: dict[Region, Node] = {}
+    own: dict[str, str] = {}
+
+    def node(region: Region, *, mapped: bool = False) -> Node:
+        if region not in nodes:
+            entry = gazetteer.entry_of_iri(region.iri) if region.iri else None
+            if gazref := region.gazref or (entry and entry.gazref):
+                site = referenced_site(gazetteer, base, gazref, region.label, region.lat, region.lon)
+            elif region.iri:
+                name = region.iri
+                if name.startswith(_NAMED_REGIONS):
+                    name = base + name.removeprefix(DEFAULT_BASE)
+                site = Site(Node(name, region.label, None, region.lat, region.lon), Scope.SHARED)
+            else:
+                name = own.setdefault(region.label, f"{iri}#place-{len(own)}")
+                site = Site(
+                    Node(name, region.label, None, region.lat, region.lon, None, claims.id), Scope.DOCUMENT
+                )
+            site = replace(site, wkt=region.wkt, mapped=mapped and site.scope is not Scope.GAZETTEER)
+            nodes[region] = contents.sites.setdefault(site.node.iri, site).node
+        return nodes[region]
+
+    for region in claims.mapped:
+        node(region, mapped=True)
+    for region in claims.regions:
+        node(region)
+    contents.claims = [
+        RelationClaim(
+            iri=f"{iri}#link-{index}",
+            origin=Origin.STRUCTURED,
+            document=claims.id,
+            quote=assertion.quote,
+            line=assertion.line,
+            subject=node(assertion.subject),
+            object=node(assertion.object),
+            confidence=assertion.confidence,
+            relations=assertion.relations,
+            measured=assertion.measured,
+        )
+        for index, assertion in enumerate(claims.assertions)
+    ]
+    return contents

@@ -1,0 +1,114 @@
+"""The ledger's entities, their declared identities, their sightings and the clashes between these."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import astuple
+from typing import NamedTuple
+
+from spatialkg.kg.claims.claimset import Referent
+from spatialkg.kg.claims.contents import Contents
+from spatialkg.kg.claims.statement import Finding, pack, unpack
+from spatialkg.kg.ledger.tables import Tables
+from spatialkg.kg.naming import folded, number
+
+__all__ = ["Sighting", "WhereaboutsTables"]
+
+
+class Sighting(NamedTuple):
+    """A certain presence or absence that is pinned in time, and so can clash."""
+
+    document: int
+    claim: str
+    entity: str
+    namesake: str | None
+    place: int
+    event: str
+    present: bool
+    individual: bool
+    throughout: bool
+    """Whether it denies a state ("was not in"), and so covers its whole period."""
+    moment: str
+    start: str | None
+    end: str | None
+    origin: int
+    confidence: float
+
+
+class WhereaboutsTables(Tables):
+    """Who and what was where."""
+
+    by_document = ("entities", "identities", "sightings", "clashes")
+
+    def add_entities(self, contents: Contents) -> None:
+        """Add a document's entities and declarations. Each change resolves these anew."""
+        document = number(contents.iri)
+        entities = contents.entities.items()
+        self._insert(
+            "entities", ((document, iri.partition("#")[2], folded(each.node.label)) for iri, each in entities)
+        )
+        declared = ((astuple(each.first), astuple(each.second)) for each in contents.identities)
+        self._insert("identities", ((document, *map(json.dumps, pair)) for pair in declared))
+
+    def entities_of(self, referent: Referent) -> list[str]:
+        """The IRIs of the entities that a referent means."""
+        query = "SELECT iri || '#' || entities.name FROM entities JOIN documents ON id = document WHERE "
+        if referent.iri:
+            document, _, name = referent.iri.partition("#")
+            return self._column(query + "document = ? AND entities.name = ?", number(document), name)
+        query += "folded = ?1 AND (?2 IS NULL OR documents.name = ?2)"
+        return sorted(self._column(query, folded(referent.name or ""), referent.document))
+
+    def entities_containing(self, word: str) -> list[tuple[str, str]]:
+        """The IRI and folded label of each entity with a folded word in its label, by source and id."""
+        query = """SELECT iri || '#' || entities.name, folded FROM entities JOIN documents ON id = document
+                   WHERE instr(folded, ?) ORDER BY source, documents.name, 1"""
+        return self._rows(query, word)
+
+    def documents_placing(self, place: int) -> list[str]:
+        """The IRIs of the documents that mention a place and have entities."""
+        query = """SELECT iri FROM mentions JOIN documents ON id = document
+                   WHERE place = ? AND EXISTS (SELECT 1 FROM entities WHERE entities.document = id)"""
+        return self._column(query, place)
+
+    def identities(self) -> list[tuple[Referent, Referent]]:
+        """The pairs that are declared to be one."""
+        rows = self._rows("SELECT first, second FROM identities")
+        return [(Referent(*json.loads(first)), Referent(*json.loads(second))) for first, second in rows]
+
+    def add_sightings(self, sightings: Iterable[Sighting]) -> None:
+        """Add the sightings of a document."""
+        self._insert("sightings", sightings)
+
+    def sightings(self) -> list[Sighting]:
+        """All sightings."""
+        return list(map(Sighting._make, self._rows("SELECT * FROM sightings")))
+
+    def add_clashes(self, document: int | None, findings: Iterable[Finding]) -> None:
+        """Add conflicts between one document's claims of order or, without one, between whereabouts."""
+        rows = (
+            (document, json.dumps(each.claims), json.dumps(sorted(each.disputed)), pack(each.statements))
+            for each in findings
+        )
+        self._insert("clashes", rows)
+
+    def set_location_clashes(self, findings: Iterable[Finding]) -> None:
+        """Replace the conflicts between whereabouts."""
+        self._change("DELETE FROM clashes WHERE document IS NULL")
+        self.add_clashes(None, findings)
+
+    def disputed_locations(self) -> set[str]:
+        """The IRIs of the location claims that are set aside."""
+        lists = self._column("SELECT disputed FROM clashes WHERE document IS NULL")
+        return {claim for disputed in lists for claim in json.loads(disputed)}
+
+    def findings(self) -> list[Finding]:
+        """The conflicts of whereabouts and of order."""
+        rows = self._rows("SELECT claims, disputed, premises FROM clashes ORDER BY 1")
+        return [
+            Finding(
+                tuple(unpack(premises)),
+                claims=tuple(json.loads(claims)),
+                disputed=frozenset(json.loads(lost)),
+            )
+            for claims, lost, premises in rows
+        ]

@@ -1,0 +1,147 @@
+"""The triples about a pair of places: what the gazetteer gives, what is accepted, and what is inferred."""
+
+from collections.abc import Iterable
+from functools import reduce
+from operator import and_
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from spatialkg.kg.claims.statement import Basis, Pair, Statement, is_part, unpack
+from spatialkg.kg.naming import relation_iri
+from spatialkg.kg.quads import Property, describe, holding, iri, link, literal, relation_literal
+from spatialkg.ontology.terms import PROV, RDF, SKG
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
+
+if TYPE_CHECKING:
+    from spatialkg.kg.rdf.edits import Edits
+    from spatialkg.kg.records import Records
+
+__all__ = ["PairGraph"]
+
+_ORIGINS = ("gazetteer", "accepted", "inferred")
+
+
+class PairGraph:
+    """Rewrites the triples of pairs. ``moved`` gathers the places whose containers changed."""
+
+    def __init__(self, records: "Records", edits: "Edits") -> None:
+        self._records, self._edits = records, edits
+        self._ledger, self._statements = records.ledger, records.statements
+        self._graphs = {origin: getattr(records.graphs, origin) for origin in _ORIGINS}
+        self.moved: set[int] = set()
+
+    def node(self, a: int, b: int, origin: str) -> str:
+        """The IRI of the fact that an origin gives of a pair."""
+        return relation_iri(self._records.base, a, b, origin)
+
+    def erase(self, pair: Pair, first: str, second: str) -> None:
+        """Delete the triples of a pair, given the IRIs of its ends."""
+        for origin, graph in self._graphs.items():
+            node = self.node(*pair, origin)
+            for premise in self._edits.objects(node, PROV.wasDerivedFrom, graph):
+                if premise.startswith(node):
+                    self._edits.delete(premise, None, None, graph)
+            self._edits.delete(node, None, None, graph)
+            self._edits.delete(first, None, second, graph)
+            self._edits.delete(second, None, first, graph)
+
+    def write(self, a: int, b: int) -> None:
+        """Add the triples of a pair, and note its containment in the ledger."""
+        first, second = self._records.iri(a), self._records.iri(b)
+        layers = self._layers(a, b) if first and second else []
+        self._note_containment(a, b, layers)
+        if not first or not second:
+            return
+        known: tuple[int, ...] = ()
+        for origin, label, premises in layers:
+            graph = self._graphs[origin]
+            converses = tuple(map(RCC8.converse, known))
+            self._edits.insert(
+                self.fact(self.node(a, b, origin), Statement(a, b, label, 0), origin, graph, premises)
+                + link(first, holding(RCC8, label, known), second, graph)
+                + link(second, holding(RCC8, RCC8.converse(label), converses), first, graph)
+            )
+            known += (label,)
+        for subject, object, ends in ((a, b, (first, second)), (b, a, (second, first))):
+            if self._records.is_probable(subject, object):
+                self._edits.insert(link(ends[0], [SKG.probablyWithin], ends[1], self._graphs["gazetteer"]))
+            if terms := [SKG[name] for name in self._ledger.relations.bearings(subject, object)]:
+                self._edits.insert(link(ends[0], terms, ends[1], self._graphs["accepted"]))
+
+    def fact(
+        self, node: str, statement: Statement, origin: str, graph: NamedNode, premises: Iterable[str] = ()
+    ) -> str:
+        """The lines of a relation fact. Its subject is the part, or else the place with the smaller IRI."""
+        a, b, label, _ = statement
+        first, second = self._records.iri(a) or "", self._records.iri(b) or ""
+        turned = RCC8.converse(label)
+        if (not is_part(turned), second) < (not is_part(label), first):
+            first, second, label = second, first, turned
+        properties: list[Property] = [
+            (RDF.type, SKG.Fact),
+            (RDF.type, SKG.RelationFact),
+            (SKG.origin, getattr(SKG, origin)),
+            (SKG.subject, iri(first)),
+            (SKG.object, iri(second)),
+            (SKG.rcc8, relation_literal(RCC8, label)),
+        ]
+        return describe(node, graph, [*properties, *((PROV.wasDerivedFrom, iri(each)) for each in premises)])
+
+    def unstored(self, node: str, statement: Statement, graph: NamedNode) -> str:
+        """The lines of a fact that is stored only where it is cited, such as that two towns are apart."""
+        if statement.basis == Basis.GAZETTEER:
+            return self.fact(node, statement, "gazetteer", graph)
+        claims = self._records.claims_of(statement)
+        lines = self.fact(node, statement, "accepted", graph, [claim.document_iri for claim in claims])
+        return lines + describe(node, graph, [(SKG.quote, literal(claims[0].quote))])
+
+    def _layers(self, a: int, b: int) -> list[tuple[str, int, list[str]]]:
+        """Each origin that says something of a pair, with its label and its premises."""
+        disputed = self._records.disputed
+        claimed = [each for each in self._statements.claimed(a, b) if each not in disputed]
+        derivations = self._ledger.units.derivations(a, b)
+        layers: list[tuple[str, int, list[str]]] = []
+        given = self._statements.background.statement(a, b) or Statement(a, b, rcc.ANY, Basis.GAZETTEER)
+        if self.is_stored(given) or (derivations and not given.label & rcc.DC and given not in disputed):
+            layers.append(("gazetteer", given.label, []))
+        if claimed:
+            supports = [claim for each in claimed for claim in self._ledger.relations.claim_iris(each)]
+            layers.append(("accepted", reduce(and_, (each.label for each in claimed)), supports))
+        label = reduce(and_, (layer[1] for layer in layers), rcc.ANY)
+        premises: dict[Statement, None] = {}
+        derived = rcc.ANY
+        for narrower, packed in derivations:
+            if packed and label & derived & narrower not in (label & derived, 0):
+                derived &= narrower
+                premises.update(dict.fromkeys(unpack(packed)))
+        if label & derived not in (0, rcc.ANY, *(layer[1] for layer in layers)):
+            cited = [self._cite(a, b, index, each) for index, each in enumerate(premises)]
+            cited += [self.node(a, b, layer[0]) for layer in layers if derived & ~label]
+            layers.append(("inferred", label & derived, list(dict.fromkeys(cited))))
+        return layers
+
+    def is_stored(self, given: Statement) -> bool:
+        """Whether a statement is a gazetteer fact that the graph holds whatever cites it."""
+        a, b, label, basis = given
+        if basis != Basis.GAZETTEER or given in self._records.disputed or not self._statements.listed(a, b):
+            return False
+        return not label & rcc.DC or self._records.is_probable(a, b) or self._records.is_probable(b, a)
+
+    def _cite(self, a: int, b: int, index: int, premise: Statement) -> str:
+        if premise.basis in (Basis.CLAIMS, Basis.INFERENCE):
+            return self.node(
+                premise.a, premise.b, "accepted" if premise.basis == Basis.CLAIMS else "inferred"
+            )
+        if self.is_stored(premise):
+            return self.node(premise.a, premise.b, "gazetteer")
+        node = f"{self.node(a, b, 'inferred')}-premise-{index}"
+        self._edits.insert(self.unstored(node, premise, self._graphs["inferred"]))
+        return node
+
+    def _note_containment(self, a: int, b: int, layers: list[tuple[str, int, list[str]]]) -> None:
+        for part, whole, turn in ((a, b, int), (b, a, RCC8.converse)):
+            origin = next((name for name, label, _ in layers if is_part(turn(label))), None)
+            if self._ledger.relations.set_containment(part, whole, origin):
+                self.moved.add(part)
