@@ -3,14 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from spatialkg.version import __version__
+
 if TYPE_CHECKING:
     from spatialkg.errors import InputError, SpatialKGError
     from spatialkg.extract.annotation import Annotation, Document
     from spatialkg.extract.tagger import Tagger
     from spatialkg.graph import SpatialGraph
 
-__all__ = ["Annotation", "Document", "InputError", "SpatialGraph", "SpatialKGError", "Tagger"]
-__version__ = "0.1.0"
+__all__ = ["Annotation", "Document", "InputError", "SpatialGraph", "SpatialKGError", "Tagger", "__version__"]
+
 
 # Imported on first use, so that each command pays only for the layers that it needs.
 _MODULES = {

@@ -10,9 +10,9 @@ from importlib import import_module
 
 import click
 
-from spatialkg import __version__
 from spatialkg.errors import SpatialKGError
 from spatialkg.reason.deadline import UndecidedError
+from spatialkg.version import __version__
 
 __all__ = ["Status", "group", "main"]
 

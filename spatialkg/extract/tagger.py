@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from spatialkg import __version__
 from spatialkg.errors import InputError
 from spatialkg.extract import english
 from spatialkg.extract.annotation import Annotation, Document
@@ -22,6 +21,7 @@ from spatialkg.extract.parsers import universal
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.zones import find_zones
 from spatialkg.gazetteer import Gazetteer
+from spatialkg.version import __version__
 
 if TYPE_CHECKING:
     import stanza

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import Store
 
-from spatialkg import __version__
 from spatialkg.errors import StoreError
 from spatialkg.kg.build.revision import Revision
 from spatialkg.kg.closure.statements import Background
@@ -21,6 +20,7 @@ from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot, open_store
+from spatialkg.version import __version__
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

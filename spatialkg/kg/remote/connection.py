@@ -10,9 +10,9 @@ import requests
 from requests.adapters import HTTPAdapter, Retry
 from requests.auth import AuthBase, HTTPBasicAuth, HTTPDigestAuth
 
-from spatialkg import __version__
 from spatialkg.errors import InputError, SpatialKGError
 from spatialkg.files.limits import Limit
+from spatialkg.version import __version__
 
 __all__ = ["Connection", "RemoteError"]
 
