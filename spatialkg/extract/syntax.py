@@ -11,6 +11,7 @@ __all__ = ["SAME_STANCE", "Argument", "Predicate", "Sentence", "Word", "by_sente
 
 SAME_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
 """The relations under which a word is denied, asked or wished for along with its head."""
+_INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,6 +115,21 @@ class Sentence:
     def preposition(self, word: Word) -> str | None:
         """The lemma of the preposition that introduces ``word``."""
         return next((case.lemma for case in self.children(word, "case") if case.index < word.index), None)
+
+    def phrase(self, head: Word, *, preposition: bool = False) -> tuple[int, int]:
+        """The first word and the end of the phrase around ``head``, without what follows as a complement."""
+        parts = [head]
+        for child in self.children(head, *_INSIDE_PHRASE, *(["case"] if preposition else [])):
+            if child.index < head.index or child.relation == "flat" or child.index == head.index + 1:
+                parts += self.subtree(child)
+        parts = [part for part in parts if part.upos != "PUNCT" or part is head]
+        return min(part.index for part in parts), max(part.index for part in parts) + 1
+
+    def name_head(self, word: Word) -> Word:
+        """The head of the name that ``word`` is a later part of; otherwise ``word`` itself."""
+        while word.relation == "flat":
+            word = self.words[word.head]
+        return word
 
     def head_of(self, first: int, end: int) -> Word:
         """The highest of the words from ``first`` up to ``end``, which is exclusive."""
