@@ -27,8 +27,8 @@ from spatialkg import Annotation, SpatialGraph, Tagger
 from spatialkg.extract.readers import read
 from spatialkg.extract.readers.parallel import annotate_all
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.build.writing import revising
-from spatialkg.kg.snapshot import open_store
+from spatialkg.kg.store import open_store
+from spatialkg.kg.store.writing import revising
 
 SMALL_TOWN = 300_000
 COMMAND = (sys.executable, "-m", "spatialkg")

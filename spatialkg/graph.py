@@ -14,7 +14,8 @@ from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.ledger.folder import Folder, translated
 from spatialkg.kg.ledger.root import root_of
 from spatialkg.kg.naming import checked_base
-from spatialkg.kg.snapshot import Snapshot, open_store
+from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store import open_store
 
 if TYPE_CHECKING:
     import networkx
@@ -26,8 +27,8 @@ if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger
     from spatialkg.gazetteer import Gazetteer
     from spatialkg.kg.build.pipeline import BuildReport, Observer
-    from spatialkg.kg.build.revision import Revision
-    from spatialkg.kg.build.writing import MemoryStore
+    from spatialkg.kg.store.revision import Revision
+    from spatialkg.kg.store.writing import MemoryStore
     from spatialkg.queries.results import Result
 
 __all__ = ["SpatialGraph"]
@@ -303,13 +304,13 @@ class SpatialGraph:
 
     @cached_property
     def _memory(self) -> "MemoryStore":
-        from spatialkg.kg.build.writing import MemoryStore
+        from spatialkg.kg.store.writing import MemoryStore
 
         return MemoryStore(self._gazetteer, self._base)
 
     @contextmanager
     def _revising(self) -> Iterator["Revision"]:
-        from spatialkg.kg.build.writing import revising
+        from spatialkg.kg.store.writing import revising
 
         if self.path is None:
             change = self._memory.revising()

@@ -47,7 +47,7 @@ def command(
     if graphs and not endpoint:
         raise click.UsageError("--graph needs --endpoint")
     from spatialkg.check import check
-    from spatialkg.kg.snapshot import open_store
+    from spatialkg.kg.store import open_store
 
     errors: list[InputError] = []
     with open_store(store) if store else nullcontext() as snapshot:

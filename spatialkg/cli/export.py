@@ -28,7 +28,7 @@ def command(file: str, store: Path, format: str | None, full_closure: bool, corr
     With - as FILE, the output goes to standard output, by default as Turtle.
     """
     from spatialkg.kg.rdf.export import export, write
-    from spatialkg.kg.snapshot import open_store
+    from spatialkg.kg.store import open_store
 
     with open_store(store) as snapshot:
         if file == "-":

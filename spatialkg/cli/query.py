@@ -100,7 +100,7 @@ def command(
             run = ask_remotely(endpoint, text, scoped=bool(name), base=base, entailment=entailment)
             write(run.outcome, sys.stdout.buffer, format)
         else:
-            from spatialkg.kg.snapshot import open_store
+            from spatialkg.kg.store import open_store
             from spatialkg.queries.evaluate import evaluate, execute
 
             with (

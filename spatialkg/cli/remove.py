@@ -20,7 +20,7 @@ def command(names: tuple[str, ...], store: Path) -> None:
     """
     from spatialkg.graph import SpatialGraph
     from spatialkg.kg.build.progress import counted, summary
-    from spatialkg.kg.snapshot import store_version
+    from spatialkg.kg.store import store_version
 
     store_version(store)
     with SpatialGraph(store) as graph:

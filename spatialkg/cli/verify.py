@@ -39,7 +39,7 @@ def command(
     """
     from spatialkg.check import Outcome, verify
     from spatialkg.gazetteer import Gazetteer
-    from spatialkg.kg.snapshot import open_store
+    from spatialkg.kg.store import open_store
 
     if file is None and not any(map(str.strip, claims)):
         raise click.UsageError("give a claim in quotes, or --file")

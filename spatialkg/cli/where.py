@@ -32,7 +32,7 @@ def command(name: tuple[str, ...], store: Path, at: str | None, merge: bool, out
     nothing is known.
     """
     from spatialkg.check.whereabouts import where
-    from spatialkg.kg.snapshot import open_store
+    from spatialkg.kg.store import open_store
 
     with open_store(store) as snapshot:
         timeline = where(snapshot, " ".join(name), at=at, merge=merge)

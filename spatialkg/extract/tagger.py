@@ -77,9 +77,13 @@ class Tagger:
         if without and (unknown := set(without) - set(self.stages())):
             raise InputError(f"there is no stage {min(unknown)!r}; there are {', '.join(self.stages())}")
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """The keyword arguments that make a tagger like this one."""
+        return {"gazetteer": self.gazetteer.layers} | {name: getattr(self, f"_{name}") for name in _OPTIONS}
+
     def __reduce__(self) -> tuple[Any, ...]:
-        options = {name: getattr(self, f"_{name}") for name in _OPTIONS}
-        return partial(Tagger, gazetteer=self.gazetteer.layers, **options), ()
+        return partial(Tagger, **self.options), ()
 
     @cached_property
     def fingerprint(self) -> str:

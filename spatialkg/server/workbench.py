@@ -23,7 +23,8 @@ from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
 from spatialkg.graph import SpatialGraph
 from spatialkg.kg.rdf import export
-from spatialkg.kg.snapshot import Snapshot, open_store, store_version
+from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store import open_store, store_version
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, editing
 from spatialkg.server.catalogue import PAGE, Page

@@ -12,7 +12,7 @@ from typing import Any, get_args, get_origin
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Attributes, Document, Span
 
-__all__ = ["LAYERS", "check_references", "decode", "decode_annotation", "encode"]
+__all__ = ["LAYERS", "REFERENCES", "check_references", "decode", "decode_annotation", "encode"]
 
 LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if field.name != "document"}
 """The keys that hold an annotation's records, with their types."""
@@ -20,7 +20,7 @@ LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if 
 _Decoder = Callable[[Any, str], Any]
 """Takes a JSON value and the document's text."""
 
-_REFERENCES = {
+REFERENCES = {
     "places": {"antecedent": "places"},
     "links": {"source": "places", "target": "places", "signals": "signals"},
     "rlinks": {"source": "places", "target": "places", "signals": "signals"},
@@ -30,6 +30,7 @@ _REFERENCES = {
     "order": {"first": "events", "second": "events"},
     "locations": {"entity_index": "entities", "place_index": "places", "event_index": "events"},
 }
+"""For each layer, the fields that hold indexes, and the layer into which each points."""
 
 
 def encode(value: Any) -> Any:
@@ -78,7 +79,7 @@ def decode_annotation(record: Mapping[str, Any]) -> Annotation:
 
 def check_references(annotation: Annotation) -> None:
     """Raise ``InputError`` unless every index in an annotation points at a record."""
-    for name, references in _REFERENCES.items():
+    for name, references in REFERENCES.items():
         for position, record in enumerate(getattr(annotation, name)):
             for field, target in references.items():
                 value = getattr(record, field)

@@ -1,1 +1,1 @@
-"""Changing a store: from files to documents, and from documents to a closed graph."""
+"""From files to the documents of a store."""

@@ -12,13 +12,13 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers import Reading, ReadOptions, Source, read_source, walk
 from spatialkg.extract.readers.parallel import annotate_all, in_order
 from spatialkg.kg.build.cluster import Cluster, tag_reading
-from spatialkg.kg.build.revision import Revision
-from spatialkg.kg.build.writing import on_trial
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import iri_of
 from spatialkg.kg.ledger import bodies
 from spatialkg.kg.ledger.pending import Pending
 from spatialkg.kg.records import Records
+from spatialkg.kg.store.revision import Revision
+from spatialkg.kg.store.writing import on_trial
 
 if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger

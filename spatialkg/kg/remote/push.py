@@ -17,7 +17,8 @@ from tqdm import tqdm
 from spatialkg.kg.rdf.export import all_quads
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.writers import GraphStoreWriter, UpdateWriter, Writer
-from spatialkg.kg.snapshot import Snapshot, open_store
+from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store import open_store
 from spatialkg.ontology.terms import DCTERMS
 
 __all__ = ["PushReport", "push"]

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from starlette.routing import BaseRoute
 
 from spatialkg.errors import InputError, SpatialKGError
-from spatialkg.kg.snapshot import open_store
+from spatialkg.kg.store import open_store
 from spatialkg.queries.endpoint.guards import Guard
 from spatialkg.queries.endpoint.limits import Limits
 from spatialkg.queries.endpoint.pool import Pool

@@ -13,7 +13,8 @@ from pyoxigraph import QueryTriples
 
 from spatialkg.errors import InputError, LimitError, SpatialKGError
 from spatialkg.files.limits import Limit
-from spatialkg.kg.snapshot import Snapshot, open_store, store_version
+from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store import open_store, store_version
 from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, RESULT_TYPES, negotiate
 from spatialkg.queries.evaluate import Dataset, Entailment, execute
 from spatialkg.queries.formats import Buffer, write

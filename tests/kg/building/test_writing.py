@@ -12,9 +12,9 @@ import pytest
 
 from spatialkg import InputError, SpatialGraph
 from spatialkg.errors import StoreError
-from spatialkg.kg.build.writing import revising
 from spatialkg.kg.rdf import edits
-from spatialkg.kg.snapshot import open_store, store_version
+from spatialkg.kg.store import open_store, store_version
+from spatialkg.kg.store.writing import revising
 from tests.kg.notation import Note, add, quads, rich_graph, table, values
 
 CLINIC = Note("a").link("clinic", "IN", "Kisumu").annotation

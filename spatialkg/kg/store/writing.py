@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 from pyoxigraph import Store
 
 from spatialkg.errors import StoreError
-from spatialkg.kg.build.revision import Revision
 from spatialkg.kg.closure.statements import Background
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.folder import LEDGER, RDF, Folder, translated
@@ -19,7 +18,9 @@ from spatialkg.kg.ledger.pending import discard_committed
 from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
-from spatialkg.kg.snapshot import Snapshot, open_store
+from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store.opening import open_store
+from spatialkg.kg.store.revision import Revision
 from spatialkg.version import __version__
 
 if TYPE_CHECKING:

@@ -1,0 +1,5 @@
+"""Stores as wholes: opening them, revising them, and upgrading their format."""
+
+from spatialkg.kg.store.opening import open_store, store_version
+
+__all__ = ["open_store", "store_version"]
