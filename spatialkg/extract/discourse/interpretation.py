@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Event, Location, Span
 from spatialkg.extract.certainty import at_most_probable, is_yes
-from spatialkg.extract.discourse.clauses import WORDS, clause_of, dependents
+from spatialkg.extract.clauses import WORDS, clause_of, dependents
 from spatialkg.extract.discourse.entities import Cast, Referent
-from spatialkg.extract.discourse.ordering import Happening, order_events
 from spatialkg.extract.discourse.sites import Sites, head_at
 from spatialkg.extract.discourse.stance import Force, Stance, Voices
 from spatialkg.extract.discourse.timing import Timing
 from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.extract.time.ordering import Happening, order_events
 
 __all__ = ["interpret"]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from spatialkg.extract.annotation import Span
-from spatialkg.extract.discourse.clauses import WORDS, clause_of, dependents, subject_of
+from spatialkg.extract.clauses import WORDS, clause_of, dependents, subject_of
 from spatialkg.extract.syntax import SAME_STANCE, Sentence, Word, word_at
 
 __all__ = ["Force", "Stance", "Voices"]

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from spatialkg.extract.annotation import Document, ZoneKind
-from spatialkg.extract.discourse.clauses import WORDS, dependents, tense_of
+from spatialkg.extract.clauses import WORDS, dependents, tense_of
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.time import timing
 from spatialkg.extract.time.dates import Stated, combined, find_times
 from spatialkg.extract.time.periods import Calendar, Time
 
@@ -15,14 +16,14 @@ _SENTENCES_BACK = 3
 """How far "the next day" looks for the time that it counts from."""
 
 
-class Timing:
+class Timing(timing.Timing):
     """The times of a document's clauses."""
 
     def __init__(self, document: Document, sentences: Sequence[Sentence]) -> None:
         calendar = Calendar(document.date)
         headers = [zone for zone in document.zones if zone.kind is ZoneKind.HEADER][:100]
         self._times: dict[Word, tuple[Time | None, Stated]] = {}
-        self.of_sentence: defaultdict[int, list[Time]] = defaultdict(list)
+        self.of_sentence = defaultdict(list)
         reached, when = None, 0
         for number, sentence in enumerate(sentences):
             if any(zone.start <= sentence.start < zone.end for zone in headers):

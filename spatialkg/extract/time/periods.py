@@ -3,26 +3,18 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from enum import IntEnum
 
 from spatialkg.extract.annotation import Granularity, Period
+from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.dates import DAY_PARTS, Stated, combined, find_times
 
-__all__ = ["TODAY", "Calendar", "Tense", "Time", "is_instant", "period_at", "read_period"]
+__all__ = ["TODAY", "Calendar", "Time", "is_instant", "period_at", "read_period"]
 
 TODAY = "today"
 """The basis of "yesterday" and "this morning" in a document without a date."""
 
 _COARSENESS = {unit: -rank for rank, unit in enumerate(Granularity)}
 _SOME_DAY = datetime(2000, 6, 14)
-
-
-class Tense(IntEnum):
-    """On which side of the day of writing a clause lies."""
-
-    PAST = -1
-    PRESENT = 0
-    FUTURE = 1
 
 
 @dataclass(frozen=True, slots=True)

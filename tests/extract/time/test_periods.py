@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 
 from spatialkg.check.whereabouts.sightings import period_in_words
 from spatialkg.extract.annotation import Granularity
+from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.dates import combined, find_times
-from spatialkg.extract.time.periods import Calendar, Tense, Time, period_at, read_period
+from spatialkg.extract.time.periods import Calendar, Time, period_at, read_period
 
 TUESDAY = "2021-05-04"
 

@@ -1,12 +1,21 @@
 """The clause of an event: its head, its subject and its tense."""
 
+from enum import IntEnum
+
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.time.periods import Tense
 
-__all__ = ["WORDS", "clause_of", "dependents", "is_pluperfect", "subject_of", "tense_of"]
+__all__ = ["WORDS", "Tense", "clause_of", "dependents", "is_pluperfect", "subject_of", "tense_of"]
 
 WORDS = en.word_lists("clauses")
+
+
+class Tense(IntEnum):
+    """On which side of the day of writing a clause lies."""
+
+    PAST = -1
+    PRESENT = 0
+    FUTURE = 1
 
 
 def clause_of(sentence: Sentence, event: Word) -> Word:

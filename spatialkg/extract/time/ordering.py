@@ -7,10 +7,10 @@ from datetime import datetime
 from itertools import groupby, pairwise
 
 from spatialkg.extract.annotation import EventOrder
-from spatialkg.extract.discourse.clauses import WORDS, dependents, is_pluperfect, tense_of
-from spatialkg.extract.discourse.timing import Timing
+from spatialkg.extract.clauses import WORDS, Tense, dependents, is_pluperfect, tense_of
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.time.periods import TODAY, Tense, Time, is_instant
+from spatialkg.extract.time.periods import TODAY, Time, is_instant
+from spatialkg.extract.time.timing import Timing
 
 __all__ = ["Happening", "order_events"]
 
