@@ -256,11 +256,41 @@ class Granularity(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """The stretch of local time in which an event falls; ``end`` is exclusive."""
+    """The stretch of local time in which an event falls; ``end`` is exclusive.
 
-    start: datetime
-    end: datetime
-    granularity: Granularity
+    "Since 1990" has no ``end``, and "until May" no ``start``. A period that runs to the end of the year
+    9999 ends at ``datetime.max``.
+    """
+
+    start: datetime | None = None
+    end: datetime | None = None
+    granularity: Granularity = Granularity.DAY
+    throughout: bool = False
+    """Whether the event lasts all of it ("from 3 to 7 May", "since 1990") and does not just fall in it."""
+
+    def __post_init__(self) -> None:
+        if self.start is None and self.end is None:
+            raise ValueError("a period needs a 'start' or an 'end'")
+        if any(moment and moment.tzinfo for moment in (self.start, self.end)):
+            raise ValueError("a period is in local time, without an offset")
+
+    @property
+    def earliest(self) -> datetime:
+        """``start``, or the beginning of time."""
+        return self.start or datetime.min
+
+    @property
+    def latest(self) -> datetime:
+        """``end``, or the end of time."""
+        return self.end or datetime.max
+
+    def covers(self, other: "Period") -> bool:
+        """Whether all of ``other`` lies in it."""
+        return self.earliest <= other.earliest and other.latest <= self.latest
+
+    def overlaps(self, other: "Period") -> bool:
+        """Whether the two share a moment."""
+        return self.earliest < other.latest and other.earliest < self.latest
 
 
 class Stance(StrEnum):

@@ -78,8 +78,8 @@ class Sighting:
             "event": claim.event.label,
             **{anchor.value: getattr(claim, anchor).value for anchor in Anchor},
             "time": period and period_in_words(period),
-            "begin": period and period.start.isoformat(),
-            "end": period and period.end.isoformat(),
+            "begin": period and period.start and period.start.isoformat(),
+            "end": period and period.end and period.end.isoformat(),
             "granularity": period and period.granularity.value,
             "speaker": self.speaker,
             "disputed": self.disputed,
@@ -107,8 +107,10 @@ def period_in_words(period: Period) -> str:
     """As precise as it was stated: "2021-05", "2021-05-03 12:00", "2010 to 2014"."""
     digits = _DIGITS.get(period.granularity, 16)
     first, last = (
-        moment.isoformat(" ")[:digits] for moment in (period.start, period.end - datetime.resolution)
+        moment.isoformat(" ")[:digits] for moment in (period.earliest, period.latest - datetime.resolution)
     )
+    if period.start is None or period.end is None:
+        return f"since {first}" if period.start else f"until {last}"
     if period.granularity not in _DIGITS:
         return first
     if first == last and period != period_at(period.start, period.granularity):
@@ -133,10 +135,10 @@ def _told(
     occurrences = sorted((contents.events[iri] for iri in claims), key=lambda each: each.event.span)
     periods = [each.event.period for each in occurrences if each.event.period]
     written = datetime.fromisoformat(f"{contents.date[:10]}-01-01"[:10]) if contents.date else datetime.max
-    reached, dates = periods[0].start if periods else written, {}
+    reached, dates = periods[0].earliest if periods else written, {}
     for occurrence in occurrences:
         reached = dates[occurrence.node.iri] = (
-            occurrence.event.period.start if occurrence.event.period else reached
+            occurrence.event.period.earliest if occurrence.event.period else reached
         )
     for iri in _after_predecessors(sorted(dates, key=dates.__getitem__), _predecessors(contents, disputed)):
         occurrence = contents.events[iri]

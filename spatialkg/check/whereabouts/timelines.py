@@ -45,12 +45,7 @@ class Timeline:
         """All of a track; or the sighting that ``at`` probably begins with, and those that may fall in it."""
         if self.at is None:
             return list(track.sightings)
-        start, end = self.at.start, self.at.end
-        within = [
-            each
-            for each in track.sightings
-            if each.period and each.period.start < end and start < each.period.end
-        ]
+        within = [each for each in track.sightings if each.period and each.period.overlaps(self.at)]
         return [*filter(None, [track.last_seen(self.at)]), *within]
 
     def to_json(self) -> dict[str, Any]:

@@ -110,10 +110,10 @@ class Track:
         """The sightings before a period; none if an undated move may have come before it too."""
         earlier: list[Sighting] = []
         for sighting in self._accepted:
-            if sighting.period and sighting.period.start >= period.start:
+            if sighting.period and sighting.period.earliest >= period.earliest:
                 break
             earlier.append(sighting)
-        while earlier and not (earlier[-1].period and earlier[-1].period.end <= period.start):
+        while earlier and not (earlier[-1].period and earlier[-1].period.latest <= period.earliest):
             if earlier.pop().movement in ("to", "from") or not earlier or not self._stays(earlier[-1]):
                 return []
         return earlier
@@ -210,12 +210,12 @@ def _sprawls(inner: Bearer, outer: Bearer, knowledge: Knowledge) -> bool:
 
 
 def _covers(outer: Period, inner: Period) -> bool:
-    return outer.start <= inner.start and inner.end <= outer.end
+    return outer.covers(inner)
 
 
 def _lasts_through(sighting: Sighting, own: Period, period: Period) -> bool:
     """Who stayed "from 3 to 7 May" was there on each of those days, though not at each hour."""
-    whole_units = _covers(period, period_at(period.start, own.granularity))
+    whole_units = _covers(period, period_at(period.earliest, own.granularity))
     lasting = sighting.verb in _STATES and is_yes(sighting.claim.during)
     return (
         lasting and whole_units and _covers(own, period) and bool(_FROM_A_DATE.search(sighting.claim.quote))

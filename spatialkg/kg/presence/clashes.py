@@ -48,8 +48,8 @@ def sightings_of(contents: "Contents") -> list[Sighting]:
                     entity.individual,
                     event.lemma == "be" and not any(map(is_yes, claim.labels.values())),
                     moments[claim.event.iri],
-                    event.period.start.isoformat() if event.period else None,
-                    event.period.end.isoformat() if event.period else None,
+                    event.period.earliest.isoformat() if event.period else None,
+                    event.period.latest.isoformat() if event.period else None,
                     claim.origin,
                     claim.confidence,
                 )
@@ -92,7 +92,12 @@ def _moments(contents: "Contents") -> dict[str, str]:
     """A key for each event's instant, shared by those at one time of day or said to be simultaneous."""
     groups = [[iri] for iri in contents.events]
     for iri, occurrence in contents.events.items():
-        if (period := occurrence.event.period) and period.granularity in _CLOCK:
+        if (
+            (period := occurrence.event.period)
+            and period.start
+            and period.end
+            and period.granularity in _CLOCK
+        ):
             groups.append([iri, f" {period.start.isoformat()}"])  # The space sorts it before any IRI.
     for claim in contents.claims:
         if isinstance(claim, OrderClaim) and claim.relations == {"="}:

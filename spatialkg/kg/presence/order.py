@@ -135,8 +135,8 @@ def _by_dates(one: Period | None, other: Period | None) -> int | None:
     if one is None or other is None:
         return None
     for earlier, later, turn in ((one, other, int), (other, one, ALLEN.converse)):
-        if earlier.end <= later.start:
-            return turn(ALLEN.mask("<") if earlier.end < later.start else ALLEN.mask("<", "m"))
+        if earlier.latest <= later.earliest:
+            return turn(ALLEN.mask("<") if earlier.latest < later.earliest else ALLEN.mask("<", "m"))
     return None
 
 

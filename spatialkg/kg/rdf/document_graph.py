@@ -146,7 +146,8 @@ def _statement(claim: Claim) -> Iterator[Property]:
 
 def _period_iri(contents: Contents, period: Period) -> str:
     start, end = (
-        moment.isoformat(timespec="minutes").replace(":", "") for moment in (period.start, period.end)
+        moment.isoformat(timespec="minutes").replace(":", "") if moment else "open"
+        for moment in (period.start, period.end)
     )
     return f"{contents.iri}#{period.granularity}-{start}-{end}"
 
@@ -158,9 +159,10 @@ def _interval(contents: Contents, period: Period) -> Iterator[tuple[str, list[Pr
         [
             (RDF.type, TIME.ProperInterval),
             (SKG.granularity, TIME[f"unit{period.granularity.title()}"]),
-            (TIME.hasBeginning, iri(f"{name}-start")),
-            (TIME.hasEnd, iri(f"{name}-end")),
+            (TIME.hasBeginning, iri(f"{name}-start") if period.start else None),
+            (TIME.hasEnd, iri(f"{name}-end") if period.end else None),
         ],
     )
     for edge, moment in (("start", period.start), ("end", period.end)):
-        yield f"{name}-{edge}", [(RDF.type, TIME.Instant), (TIME.inXSDDateTime, literal(moment))]
+        if moment:
+            yield f"{name}-{edge}", [(RDF.type, TIME.Instant), (TIME.inXSDDateTime, literal(moment))]

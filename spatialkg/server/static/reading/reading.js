@@ -178,6 +178,12 @@ function features({ annotation, entries }) {
   return [markers, [...arrows("links", links, ({ type }) => type), ...arrows("rlinks", rlinks, bearing)]];
 }
 
+function when({ start, end }) {
+  const moment = (start ?? end).replace("T00:00:00", "").replace("T", " ");
+  if (start && end) return moment;
+  return `${start ? "since" : "before"} ${moment}`;
+}
+
 function details(sheet, choice) {
   const { annotation } = sheet;
   const record = annotation[choice.layer][choice.index];
@@ -187,7 +193,7 @@ function details(sheet, choice) {
     Type: choice.layer === "places" && record.type,
     Position: record.lat != null && record.lon != null && `${record.lat.toFixed(3)}, ${record.lon.toFixed(3)}`,
     Entry: record.gazref,
-    When: event?.period?.start.replace("T00:00:00", "").replace("T", " "),
+    When: event?.period && when(event.period),
     "According to": annotation.entities[event?.speaker]?.name,
     Confidence: record.confidence != null && percent(record.confidence),
   };
