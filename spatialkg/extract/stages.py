@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from spatialkg.extract.coreference.place_antecedents import resolve_places
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import containers
-from spatialkg.extract.places.coreference import resolve_places
 from spatialkg.extract.positions import estimate_positions
 
 __all__ = ["corefer", "ground", "position"]

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from spatialkg.extract.discourse.names import PEOPLE
+from spatialkg.extract.coreference.personal_names import PEOPLE
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.naming import folded
 from spatialkg.kg.presence.identities import parties

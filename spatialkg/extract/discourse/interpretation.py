@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Event, Location, Span
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.clauses import WORDS, clause_of, dependents
-from spatialkg.extract.discourse.entities import Cast, Referent
-from spatialkg.extract.discourse.sites import Sites, head_at
+from spatialkg.extract.coreference.cast import Cast, Referent
+from spatialkg.extract.coreference.place_anaphors import Sites, head_at
 from spatialkg.extract.discourse.stance import Force, Stance, Voices
 from spatialkg.extract.discourse.timing import Timing
+from spatialkg.extract.draft import Draft
 from spatialkg.extract.syntax import Sentence, Word, word_at
 from spatialkg.extract.time.ordering import Happening, order_events
 
@@ -65,7 +66,7 @@ class _Reader:
         self._annotation, self._sentences = annotation, sentences
         self._sites = Sites(annotation, sentences)
         self._voices = Voices(annotation.document.text, sentences)
-        self._cast = Cast(annotation.document.text, sentences, self._sites.named(), self._voices)
+        self._cast = Cast(Draft(annotation, annotation, "en", tuple(sentences)))
         self._latest: dict[Referent, int] = {}
         """Where each referent was last said to have ended up."""
         self._visitors: dict[int, set[Referent]] = {}

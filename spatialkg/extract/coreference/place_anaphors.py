@@ -4,12 +4,25 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 
 from spatialkg.extract.annotation import Annotation, Form, LinkType, Span, ZoneKind
+from spatialkg.extract.draft import Draft
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
-__all__ = ["Sites", "head_at"]
+__all__ = ["PlaceAnaphors", "Sites", "head_at"]
 
 _SENTENCES_BACK = 2
 _MOST_LOOKED_AT = 20
+
+
+class PlaceAnaphors:
+    """Resolves the words that stand for places. It needs ``places``, and neither links nor groundings."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._sites, self._sentences = Sites(draft.annotation, draft.sentences), draft.sentences
+
+    def place_meant(self, sentence: Sentence, word: Word) -> int | None:
+        """The index in ``places`` of what "there", "here", "home", "it" or "its" stands for."""
+        found = word_at(self._sentences, word.start)
+        return self._sites.pointed_to(found[0], word, quoted=False) if found else None
 
 
 class Sites:

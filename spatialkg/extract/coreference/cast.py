@@ -5,10 +5,18 @@ from collections.abc import Container, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from spatialkg.extract.annotation import Entity, EntityKind, Span
-from spatialkg.extract.discourse.names import PEOPLE, Name, description, full_names, gender_of, proper_name
-from spatialkg.extract.discourse.stance import Voices
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.annotation import Entity, EntityKind, Form, Span
+from spatialkg.extract.coreference.personal_names import (
+    PEOPLE,
+    Name,
+    description,
+    full_names,
+    gender_of,
+    proper_name,
+)
+from spatialkg.extract.coreference.quotations import Quotations, cited
+from spatialkg.extract.draft import Draft
+from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["Cast", "Referent"]
 
@@ -46,12 +54,13 @@ _Seen = list[tuple[Word, Referent]]
 
 
 class Cast:
-    """The referents of a document. ``places`` holds the offsets of the words that are in place names."""
+    """The referents of a document whose places have been found."""
 
-    def __init__(
-        self, text: str, sentences: Sequence[Sentence], places: Container[int], voices: Voices
-    ) -> None:
-        self._text, self._voices = text, voices
+    def __init__(self, draft: Draft) -> None:
+        self._text, self._sentences = draft.document.text, draft.sentences
+        sentences, self._quotations = draft.sentences, Quotations(self._text, draft.sentences)
+        names = (place.span for place in draft.annotation.places if place.form is Form.NAM)
+        places = {offset for span in names for offset in range(span.start, span.end)}
         self._referents: dict[int, tuple[Referent, ...]] = {}
         self._known: dict[Hashable, Referent] = {}
         self._nouns: dict[tuple[str, bool], deque[tuple[frozenset[Hashable], Referent]]] = {}
@@ -65,6 +74,7 @@ class Cast:
 
     def of(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
         """Whom or what the phrase headed by ``word`` refers to. "They" may be several; "it" may be none."""
+        word = sentence.name_head(word)
         if word.start not in self._referents:
             self._referents[word.start] = ()  # Ends any circle of references.
             if word.upos == "PRON":
@@ -77,6 +87,14 @@ class Cast:
                 referent.mentions.append(span)
             self._referents[word.start] = found
         return self._referents[word.start]
+
+    def speaker(self, sentence: Sentence, event: Word) -> Referent | None:
+        """On whose word the text gives an event, if it cites or quotes someone."""
+        quotation = self._quotations.around(event)
+        word = cited(sentence, event) or (self._quotations.speaker(quotation) if quotation else None)
+        found = word_at(self._sentences, word.start) if word else None
+        speakers = self.of(self._sentences[found[0]], found[1]) if found else ()
+        return speakers[0] if len(speakers) == 1 else None
 
     def known(self, word: Word) -> tuple[Referent, ...]:
         """The referents of a word, if it has been read as a mention."""
@@ -160,15 +178,17 @@ class Cast:
     def _pronoun(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
         form = word.text.lower()
         pronoun = _PRONOUNS.get(form)
-        quotation = self._voices.quotation(word)
+        quotation = self._quotations.around(word)
         if pronoun is None:
             known = form.endswith(("one", "body")) and form != "one"
             return (Referent(form, EntityKind.OTHER),) if known else ()
         kind = EntityKind.GROUP if pronoun in ("they", "we") else EntityKind.PERSON
+        if pronoun == "i" and quotation and (speaker_of := self.speaker(sentence, word)):
+            return (speaker_of,)
         if pronoun in ("i", "we"):
             new = Referent(pronoun.replace("i", "I"), kind)
             return (self._known.setdefault((pronoun, quotation), new),)
-        speaker = quotation and self._voices.speaker(quotation)
+        speaker = quotation and self._quotations.speaker(quotation)
         earlier = self._antecedents(sentence, word, pronoun, self._only(speaker) if speaker else None)
         subject = _postponed_subject(sentence, word) if pronoun != "it" and not quotation else None
         later = (

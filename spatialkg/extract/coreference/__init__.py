@@ -1,0 +1,1 @@
+"""Which mentions of a document are one person, group, thing or place."""
