@@ -1,6 +1,6 @@
 """The errors that spatialkg raises on purpose."""
 
-__all__ = ["InputError", "LimitError", "MissingExtraError", "SpatialKGError", "StoreError"]
+__all__ = ["DocumentError", "InputError", "LimitError", "MissingExtraError", "SpatialKGError", "StoreError"]
 
 
 class SpatialKGError(Exception):
@@ -29,6 +29,14 @@ class InputError(SpatialKGError):
 
 class LimitError(InputError):
     """Input, or an answer, past a stated limit."""
+
+
+class DocumentError(InputError):
+    """A fault in spatialkg that one document brought out, and that must cost no other."""
+
+    def __init__(self, fault: Exception | str, source: object = None, line: int | None = None) -> None:
+        cause = fault if isinstance(fault, str) else f"spatialkg failed on it: {fault!r:.200}"
+        super().__init__(cause, source, line)
 
 
 class StoreError(SpatialKGError):

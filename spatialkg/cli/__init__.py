@@ -5,6 +5,7 @@ import gc
 import os
 import pkgutil
 import sys
+import traceback
 from enum import IntEnum
 from importlib import import_module
 
@@ -24,6 +25,7 @@ class Status(IntEnum):
     REFUTED = 1
     BAD_INPUT = 2
     UNKNOWN = 3
+    CRASHED = 70
     INTERRUPTED = 130
     OUTPUT_CLOSED = 141
 
@@ -53,6 +55,17 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("spatialkg: interrupted", err=True)
             ctx.exit(Status.INTERRUPTED)
+        except click.ClickException as error:
+            error.show()
+            ctx.exit(Status.BAD_INPUT)
+        except click.Abort:
+            ctx.exit(Status.INTERRUPTED)
+        except (click.exceptions.Exit, SystemExit):
+            raise
+        except BaseException:  # A panic in a Rust library is no Exception.
+            traceback.print_exc()
+            click.echo("spatialkg: this is a fault in spatialkg, and no verdict on the input", err=True)
+            ctx.exit(Status.CRASHED)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

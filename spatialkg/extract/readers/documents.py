@@ -73,7 +73,7 @@ def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptio
     if options.given and reading.given is None:
         cause = "it has no annotation of its own: that needs JSON Lines or SpatialML"
         return InputError(cause, source.label, reading.line)
-    if options.unique_ids:
+    if options.unique_ids and not reading.numbered:
         if document.id in ids:
             return InputError(
                 f"an earlier document here has the id {document.id!r}", source.label, reading.line

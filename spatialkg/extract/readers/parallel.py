@@ -8,7 +8,7 @@ from queue import Queue
 from threading import Event, Thread
 from typing import TYPE_CHECKING, TypeVar
 
-from spatialkg.errors import InputError
+from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers.completion import complete_markup
 from spatialkg.extract.readers.reading import Reading, Treatment
@@ -51,6 +51,10 @@ def annotate_all(
             return annotate(tagger, item)
         except InputError as error:
             return error if error.source else InputError(error.cause, item.document.id)
+        except SpatialKGError:
+            raise
+        except Exception as error:
+            return DocumentError(error, item.document.id)
 
     return in_order(work, items, jobs=jobs)
 

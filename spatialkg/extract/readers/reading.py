@@ -97,3 +97,7 @@ class Reading:
     treatment: Treatment = Treatment.TAG
     line: int | None = None
     """Where it starts, in a file that holds several."""
+    numbered: bool = False
+    """Whether it is a record without an id, which has its number in the file instead."""
+    copy_of: str | None = None
+    """If spatialkg wrote it, the source of the document that it was written from."""

@@ -80,7 +80,7 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
                 document = Document(
                     row["id"] or str(number), row[text], source.key, date, row.optional("url")
                 )
-                yield Reading(document, line=row.line)
+                yield Reading(document, line=row.line, numbered=not row["id"])
             except InputError as error:
                 yield row.error(error.cause)
 
@@ -107,7 +107,7 @@ def _reading(
     if options.given in LAYERS and options.given not in fields:
         raise InputError(f"no {options.given!r} key, which --given {options.given} needs")
     key = source.key
-    if id in (None, ""):
+    if numbered := id in (None, ""):
         id = default_id
         key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
     given = from_json(
@@ -121,4 +121,7 @@ def _reading(
             "zones": record.get("zones") if "source_file" in record else None,
         }
     )
-    return Reading(given.document, given if options.given else None, line=line)
+    copy_of = str(record["source_file"]) if "source_file" in record and "sentences" in record else None
+    return Reading(
+        given.document, given if options.given else None, line=line, numbered=numbered, copy_of=copy_of
+    )

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -90,28 +90,31 @@ class Source:
 
 
 def walk(
-    paths: Iterable[str | Path], options: ReadOptions | None = None, *, exclude: Collection[Path] = ()
+    paths: Iterable[str | Path],
+    options: ReadOptions | Callable[[Path], ReadOptions] | None = None,
+    *,
+    exclude: Collection[Path] = (),
 ) -> Iterator[Source | InputError]:
     """Each file that ``paths`` name, once, or the reason why it cannot be read. ``-`` is standard input.
 
     Folders are walked in name order, without hidden files, the folders in ``exclude``, and files of
-    unknown extensions, which are logged.
+    unknown extensions, which are logged. ``options`` may be a function that gives those of each file.
     """
-    options = options or ReadOptions()
+    options_of = options if callable(options) else lambda _: options or ReadOptions()
     seen = {path.resolve() for path in exclude}
     for given in paths:
         root = Path(given)
         if str(given) == "-":
             if root not in seen:
                 seen.add(root)
-                yield _source(None, "-", options)
+                yield _source(None, "-", options_of(root))
             continue
-        for path in _files(root, seen, options, named=True):
+        for path in _files(root, seen, options_of, named=True):
             if isinstance(path, InputError):
                 yield path
             else:
                 outside = path.name if path == root else path.relative_to(root).as_posix()
-                yield _source(path, _relative(path, Path.cwd()) or _portable(outside), options)
+                yield _source(path, _relative(path, Path.cwd()) or _portable(outside), options_of(path))
 
 
 def source_key(path: str | Path, root: Path | None = None) -> str:
@@ -150,18 +153,20 @@ def _relative(path: Path, root: Path) -> str | None:
     return None
 
 
-def _files(path: Path, seen: set[Path], options: ReadOptions, *, named: bool) -> Iterator[Path | InputError]:
+def _files(
+    path: Path, seen: set[Path], options_of: Callable[[Path], ReadOptions], *, named: bool
+) -> Iterator[Path | InputError]:
     try:
         if (resolved := Path(os.path.realpath(path))) in seen:
             return
         seen.add(resolved)
-        known = options.kind or path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}
+        known = path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}
         if path.is_dir():
             # "~$" starts the lock files of Office.
             members = sorted(member for member in path.iterdir() if not member.name.startswith((".", "~$")))
             for member in members:
-                yield from _files(member, seen, options, named=False)
-        elif named or (known and (path.is_file() or not path.exists())):
+                yield from _files(member, seen, options_of, named=False)
+        elif named or ((known or options_of(path).kind) and (path.is_file() or not path.exists())):
             yield path
         else:
             _log.warning("%s: skipped, as its extension is not that of a document", path)

@@ -23,10 +23,12 @@ def read_spatialml(source: Source, options: ReadOptions) -> Iterator[Reading | I
             continue
         date = given.document.date and parse_date(given.document.date, options.date_order)
         document = replace(given.document, source=source.key, date=date)
+        copy_of = given.document.source if given.sentences else None
         if options.given:
-            yield Reading(document, given)
+            yield Reading(document, given, copy_of=copy_of)
         elif given.places or given.signals or given.sentences:
             whole = options.verbatim or given.sentences
-            yield Reading(document, given, treatment=Treatment.VERBATIM if whole else Treatment.MARKUP)
+            treatment = Treatment.VERBATIM if whole else Treatment.MARKUP
+            yield Reading(document, given, treatment=treatment, copy_of=copy_of)
         else:
             yield Reading(document)
