@@ -88,14 +88,22 @@ class SpatialGraph:
         return self._snapshot
 
     def add_text(
-        self, text: str, *, id: str | None = None, date: str | None = None, url: str | None = None
+        self,
+        text: str,
+        *,
+        id: str | None = None,
+        date: str | None = None,
+        url: str | None = None,
+        narrator: str | None = None,
     ) -> str:
         """Add a text, or replace the one with this ``id``, which by default is a digest. Returns its IRI."""
         from spatialkg.extract.time.datestamps import parse_date
         from spatialkg.kg.naming import number
 
         id = f"text-{number(text):016x}" if id is None else id
-        return self.add(Document(id, text, date=parse_date(date) if date else None, url=url))[0]
+        return self.add(
+            Document(id, text, date=parse_date(date) if date else None, url=url, narrator=narrator)
+        )[0]
 
     def add(self, *items: Document | Annotation | ClaimSet) -> list[str]:
         """Add or replace documents in one change, tagging those that are bare. Returns their IRIs."""

@@ -34,7 +34,7 @@ _INPUT_FORMATS = (
 )
 _GROUNDING = ("favour", "measure", "threshold", "alternatives")
 _TAGGER = ("parser", "language", "model", "locations")
-_READING = ("kind", "encoding", "date", "date_order", "text_column")
+_READING = ("kind", "encoding", "date", "date_order", "narrator", "text_column")
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,6 +129,7 @@ _READING_OPTIONS = (
     click.option(
         "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/05/2021."
     ),
+    click.option("--narrator", metavar="NAME", help='Who "I" and "we" are, in documents that do not say.'),
     click.option(
         "--jobs", "-j", type=click.IntRange(1, 256), metavar="N", help="Tag N documents at once [one a core]."
     ),

@@ -61,6 +61,8 @@ class Cast:
         sentences, self._quotations = draft.sentences, Quotations(self._text, draft.sentences)
         names = (place.span for place in draft.annotation.places if place.form is Form.NAM)
         places = {offset for span in names for offset in range(span.start, span.end)}
+        narrator = draft.document.narrator
+        self._narrator = Referent(narrator, EntityKind.PERSON, named=True) if narrator else None
         self._referents: dict[int, tuple[Referent, ...]] = {}
         self._known: dict[Hashable, Referent] = {}
         self._nouns: dict[tuple[str, bool], deque[tuple[frozenset[Hashable], Referent]]] = {}
@@ -185,6 +187,8 @@ class Cast:
         kind = EntityKind.GROUP if pronoun in ("they", "we") else EntityKind.PERSON
         if pronoun == "i" and quotation and (speaker_of := self.speaker(sentence, word)):
             return (speaker_of,)
+        if pronoun in ("i", "we") and self._narrator and not quotation:
+            return (self._narrator,)
         if pronoun in ("i", "we"):
             new = Referent(pronoun.replace("i", "I"), kind)
             return (self._known.setdefault((pronoun, quotation), new),)

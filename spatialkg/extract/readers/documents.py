@@ -83,7 +83,8 @@ def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptio
 
 
 def _finish(reading: Reading, options: ReadOptions) -> Reading:
-    document = replace(reading.document, date=reading.document.date or options.date)
+    narrator = (reading.document.narrator or "").strip() or (options.narrator or "").strip() or None
+    document = replace(reading.document, date=reading.document.date or options.date, narrator=narrator)
     given = reading.given and replace(reading.given, document=document)
     reading = replace(reading, document=document, given=given)
     # Gold coordinates and labels are dropped, so that they cannot pass for the tagger's own.

@@ -27,6 +27,7 @@ _OTHER_COLUMNS = {
         "timestamp",
     ),
     "url": ("link", "uri"),
+    "narrator": (),
 }
 
 
@@ -42,6 +43,8 @@ class ReadOptions:
     """The date of documents that have none, in any common spelling."""
     date_order: DateOrder | None = None
     """How to read a date such as 03/05/2021."""
+    narrator: str | None = None
+    """The name of whoever says "I" and "we", in documents that give none."""
     text_column: str | None = None
     """The column or key that holds the text."""
     given: Literal["places", "locations", "all"] | None = None

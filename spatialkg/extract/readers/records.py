@@ -77,8 +77,9 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
                 date = _date(row.optional("date"), options)
                 if text not in row:
                     raise InputError(f"the row ends before the column {text!r}")
+                url, narrator = row.optional("url"), row.optional("narrator")
                 document = Document(
-                    row["id"] or str(number), row[text], source.key, date, row.optional("url")
+                    row["id"] or str(number), row[text], source.key, date, url, narrator=narrator
                 )
                 yield Reading(document, line=row.line, numbered=not row["id"])
             except InputError as error:
@@ -118,6 +119,7 @@ def _reading(
             "source_file": key,
             "date": _date(fields.get("date"), options),
             "url": fields.get("url") or None,
+            "narrator": fields.get("narrator") or None,
             "zones": record.get("zones") if "source_file" in record else None,
         }
     )

@@ -91,3 +91,20 @@ def test_a_document_past_the_limit_is_refused(read_file):
 def test_a_row_cut_short_is_an_error_and_an_empty_table_is_none(read_file):
     assert read_file("a.csv", "id,text\nr1\n") == ["a.csv:2: the row ends before the column 'text'"]
     assert read_file("a.csv", "\n") == []
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", '{"text": "a", "Narrator": "Ann Lee"}\n{"text": "b", "narrator": " "}\n{"text": "c"}'),
+        ("a.csv", "text,narrator\na, Ann Lee\nb, \nc,\n"),
+    ],
+)
+def test_a_record_names_its_narrator_or_takes_the_default(read_file, name, content):
+    readings = read_file(name, content, narrator="Tom Hill")
+    assert [reading.document.narrator for reading in readings] == ["Ann Lee", "Tom Hill", "Tom Hill"]
+
+
+def test_a_narrator_that_is_no_string_is_an_error(read_file):
+    [error] = read_file("a.jsonl", '{"text": "a", "narrator": ["Ann"]}')
+    assert "narrator" in error

@@ -37,7 +37,7 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
 def _document(annotation: Annotation) -> Element:
     document = annotation.document
     root = etree.Element("SpatialML", version="3.0", nsmap={"skg": NAMESPACE})
-    for name in ("id", "source", "date", "url"):
+    for name in ("id", "source", "date", "url", "narrator"):
         if value := getattr(document, name):
             root.set(OURS + name, FORBIDDEN.sub("\ufffd", value))
     scope = Scope(document.text, _ids(annotation), annotation.signals)
