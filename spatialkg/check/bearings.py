@@ -9,8 +9,8 @@ from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.offsets import Offset, Separation, agreement, offset_of
 from spatialkg.check.statement import Relation
 from spatialkg.check.verdict import Evidence, Outcome
-from spatialkg.gazetteer import rcc8
 from spatialkg.kg.claims import Claim, RelativeClaim
+from spatialkg.reason import rcc
 
 __all__ = ["Bearing", "Compass", "by_position", "judge_bearing"]
 
@@ -43,7 +43,7 @@ def by_position(
     relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
 ) -> Iterator[Bearing]:
     """A test for each way in which the two places are positioned."""
-    if a == b or knowledge.background(a, b) <= rcc8.SHARING - rcc8.OVERLAPPING:
+    if a == b or rcc.entails(knowledge.background(a, b), rcc.SHARES_PART ^ rcc.PO):
         return  # "North of Kenya" is often said for its north.
     for here, there in product(knowledge.positions(a), knowledge.positions(b)):
         separation = Separation(here.footprint, there.footprint)

@@ -16,7 +16,6 @@ from spatialkg.check.verdict import Evidence, Outcome, indented
 from spatialkg.check.wording import evidence_of, relation_in_words, steps_of
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.measures import point_name
-from spatialkg.gazetteer import rcc8
 from spatialkg.kg.claims import (
     Claim,
     Conflict,
@@ -27,6 +26,8 @@ from spatialkg.kg.claims import (
     RelativeClaim,
 )
 from spatialkg.kg.presence.clashes import possible_conflicts
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
@@ -82,7 +83,7 @@ def _report(conflict: Conflict) -> Report:
     first, *rest = (claim for claim in claims if isinstance(claim, RelationClaim))
     a, b = first.subject.iri, first.object.iri
     others = [claim for claim in rest if not _repeats(claim, first)]
-    steps = [f"{step}." for step in steps_of(others, a, b, rcc8.ANY - first.relations)]
+    steps = [f"{step}." for step in steps_of(others, a, b, rcc.ANY ^ first.relations)]
     denied = relation_in_words(first.subject.label, first.relations, first.object.label)
     return Report("topology", evidence, (*steps, f"So it cannot also be that {denied}."), conflict.possible)
 
@@ -91,7 +92,7 @@ def _repeats(claim: RelationClaim, other: RelationClaim) -> bool:
     ends = (claim.subject.iri, claim.object.iri)
     if ends == (other.subject.iri, other.object.iri):
         return claim.relations == other.relations
-    return ends == (other.object.iri, other.subject.iri) and rcc8.converse(claim.relations) == other.relations
+    return ends == (other.object.iri, other.subject.iri) and RCC8.converse(claim.relations) == other.relations
 
 
 def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Report]:

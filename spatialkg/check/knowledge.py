@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING
 
 from spatialkg.check.offsets import Footprint, displaced, offset_of
 from spatialkg.check.verdict import NameReading
-from spatialkg.gazetteer import Entry, Gazetteer, Kind, rcc8
+from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait
 from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
@@ -114,23 +116,23 @@ class Knowledge:
         """The record that ``name`` was taken to mean ``place``."""
         return NameReading(name, self.describe(place), place.iri, *place.point or (None, None))
 
-    def background(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+    def background(self, a: Bearer, b: Bearer) -> int:
         """The relation of two places by the gazetteer alone."""
-        return self.gazetteer.relation(a.entry, b.entry) if a.entry and b.entry else rcc8.ANY
+        return self.gazetteer.label(a.entry, b.entry) if a.entry and b.entry else rcc.ANY
 
-    def relation(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+    def relation(self, a: Bearer, b: Bearer) -> int:
         """The RCC8 base relations that ``a`` can have to ``b``."""
         if self.records and (self.records.place(a.iri) or self.records.place(b.iri)):
             stored = self.records.relation(a.iri, b.iri)
-            return (self.measured(a, b) if len(stored) > 1 else stored) & stored or stored
+            return (self.measured(a, b) if stored.bit_count() > 1 else stored) & stored or stored
         return self.background(a, b)
 
-    def measured(self, a: Bearer, b: Bearer) -> rcc8.Relation:
+    def measured(self, a: Bearer, b: Bearer) -> int:
         """The relation of two places by the polygons that users gave for them, in any files."""
         first = self._polygon(a)
         second = first and self._polygon(b)
         if first is None or second is None:
-            return rcc8.ANY
+            return rcc.ANY
         from spatialkg.kg.structured.measuring import measure
 
         return measure(first, second).relations
@@ -138,14 +140,14 @@ class Knowledge:
     def lies_in(self, a: Bearer, b: Bearer, *, partly: bool = False) -> bool:
         """Whether ``a`` is in ``b`` as people use the word; with ``partly``, whether some of it is."""
         relation = self.relation(a, b)
-        if relation <= rcc8.WITHIN:
+        if rcc.entails(relation, rcc.PART):
             return True
-        if not relation <= rcc8.SHARING or relation <= rcc8.converse(rcc8.PROPER_PART):
+        if not rcc.entails(relation, rcc.SHARES_PART) or rcc.entails(relation, rcc.HAS_PROPER_PART):
             return False
         if partly or a.entry is None:
             return partly
         # A river shares a part with a country that it is "in", and so does a town with its county.
-        listed = relation != rcc8.OVERLAPPING and b.entry in self.gazetteer.ancestors(a.entry)
+        listed = relation != rcc.PO and b.entry in self.gazetteer.ancestors(a.entry)
         return listed or a.sprawls
 
     def positions(self, place: Bearer) -> Iterator[Position]:
@@ -208,9 +210,9 @@ class Knowledge:
             for claim in self.claims_about(inner):
                 if isinstance(claim, RelationClaim):
                     forward = claim.subject.iri == inner.iri
-                    relation = claim.relations if forward else rcc8.converse(claim.relations)
+                    relation = claim.relations if forward else RCC8.converse(claim.relations)
                     outer = self.bearer(claim.object if forward else claim.subject)
-                    if relation <= rcc8.WITHIN and outer not in reached:
+                    if rcc.entails(relation, rcc.PART) and outer not in reached:
                         reached[outer] = (*reached[inner], claim)
                         pending += [] if outer.entry else [outer]
         return ((holder, grounds) for holder, grounds in reached.items() if holder.entry)

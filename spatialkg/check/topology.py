@@ -8,25 +8,26 @@ from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
 from spatialkg.extract.measures import point_name
-from spatialkg.gazetteer import Entry, Kind, rcc8
+from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.kg.claims import RelationClaim
+from spatialkg.reason import rcc
 
 __all__ = ["explain_topology", "judge_topology"]
 
 # The relations that make each statement true, and those that make it false. Of the rest people disagree:
 # whether Lyon is "partly" in France, or a river that follows a border "crosses" either side.
 _MEANINGS = {
-    Relation.IN: (rcc8.WITHIN, rcc8.ANY - rcc8.WITHIN),
-    Relation.WHOLLY_IN: (rcc8.WITHIN, rcc8.ANY - rcc8.WITHIN),
-    Relation.PARTLY_IN: (rcc8.OVERLAPPING, rcc8.DISCRETE),
-    Relation.AT_LEAST_PARTLY_IN: (rcc8.WITHIN | rcc8.OVERLAPPING, rcc8.DISCRETE),
-    Relation.CROSSES: (rcc8.SHARING, rcc8.DISCRETE),
-    Relation.OUTSIDE: (rcc8.DISCRETE, rcc8.SHARING),
-    Relation.BORDERS: (rcc8.TOUCHING, rcc8.ANY - rcc8.TOUCHING),
-    Relation.NEIGHBOURS: (rcc8.TOUCHING, rcc8.ANY - rcc8.TOUCHING),
-    Relation.DISCONNECTED: (rcc8.APART, rcc8.ANY - rcc8.APART),
-    Relation.SAME: (rcc8.EQUAL, rcc8.ANY - rcc8.EQUAL),
+    Relation.IN: (rcc.PART, rcc.ANY ^ rcc.PART),
+    Relation.WHOLLY_IN: (rcc.PART, rcc.ANY ^ rcc.PART),
+    Relation.PARTLY_IN: (rcc.PO, rcc.DISCRETE),
+    Relation.AT_LEAST_PARTLY_IN: (rcc.PART | rcc.PO, rcc.DISCRETE),
+    Relation.CROSSES: (rcc.SHARES_PART, rcc.DISCRETE),
+    Relation.OUTSIDE: (rcc.DISCRETE, rcc.SHARES_PART),
+    Relation.BORDERS: (rcc.EC, rcc.ANY ^ rcc.EC),
+    Relation.NEIGHBOURS: (rcc.EC, rcc.ANY ^ rcc.EC),
+    Relation.DISCONNECTED: (rcc.DC, rcc.ANY ^ rcc.DC),
+    Relation.SAME: (rcc.EQ, rcc.ANY ^ rcc.EQ),
 }
 _KINDS_OF_IN = (Relation.ON, Relation.CAPITAL_OF, Relation.IN_PART_OF)
 _ACROSS_THE_WATER_KM, _NEXT_TOWN_KM = 400, 100  # Sri Lanka and India are neighbours.
@@ -44,14 +45,14 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
     true, false = _MEANINGS[relation]
     if relation is Relation.AT_LEAST_PARTLY_IN and knowledge.lies_in(a, b):
         return Outcome.SUPPORTED
-    if (a.sprawls or b.sprawls) and "PO" in true and "PO" in known:
-        true = rcc8.SHARING  # That a river shares a part with a country is all that is ever known.
-    elif (a.sprawls or b.sprawls) and true == rcc8.TOUCHING:
+    if (a.sprawls or b.sprawls) and true & known & rcc.PO:
+        true = rcc.SHARES_PART  # That a river shares a part with a country is all that is ever known.
+    elif (a.sprawls or b.sprawls) and true == rcc.EC:
         shore = a.is_a(Kind.SEA, Kind.LAKE) != b.is_a(Kind.SEA, Kind.LAKE)  # Kenya borders Lake Victoria.
-        true, false = rcc8.ANY - rcc8.APART if shore and "PO" in known else true, rcc8.APART
-    elif relation is Relation.NEIGHBOURS and known == rcc8.APART and _loosely_adjacent(a, b, knowledge):
+        true, false = rcc.ANY ^ rcc.DC if shore and known & rcc.PO else true, rcc.DC
+    elif relation is Relation.NEIGHBOURS and known == rcc.DC and _loosely_adjacent(a, b, knowledge):
         return Outcome.UNKNOWN
-    return Outcome.of(supported=known <= true, refuted=known <= false)
+    return Outcome.of(supported=rcc.entails(known, true), refuted=rcc.entails(known, false))
 
 
 def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Iterator[Evidence]:
@@ -59,9 +60,9 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
     known, background = knowledge.relation(a, b), knowledge.background(a, b)
     if known == background and a.entry and b.entry:
         yield from _from_gazetteer(a.entry, b.entry, known, knowledge)
-    elif known != rcc8.ANY and knowledge.records:
+    elif known != rcc.ANY and knowledge.records:
         true, false = _MEANINGS.get(atom.relation, _MEANINGS[Relation.IN])
-        needed = next((relation for relation in (true, false) if known <= relation), known)
+        needed = next((relation for relation in (true, false) if rcc.entails(known, relation)), known)
         premises = knowledge.records.premises(a.iri, b.iri, needed)
         if premises is None:
             yield Evidence(f"by their polygons, {relation_in_words(a.label, known, b.label)}", "measurement")
@@ -82,8 +83,8 @@ def _inside(a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
         return Outcome.SUPPORTED
     known = knowledge.relation(a, b)
     # People do say that Turkey is in Asia, and that a river is in a country that it only flows through.
-    loosely = a.entry is not None and "PO" in known and (a.sprawls or b.is_a(Kind.CONTINENT, Kind.REGION))
-    return Outcome.of(supported=False, refuted=not (known & rcc8.WITHIN or loosely))
+    loosely = a.entry is not None and known & rcc.PO and (a.sprawls or b.is_a(Kind.CONTINENT, Kind.REGION))
+    return Outcome.of(supported=False, refuted=not (known & rcc.PART or loosely))
 
 
 def _kind_of_in(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
@@ -126,19 +127,19 @@ def _loosely_adjacent(a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:
     return gap is None or gap < (_ACROSS_THE_WATER_KM if a.is_division and b.is_division else _NEXT_TOWN_KM)
 
 
-def _from_gazetteer(a: Entry, b: Entry, known: rcc8.Relation, knowledge: Knowledge) -> Iterator[Evidence]:
+def _from_gazetteer(a: Entry, b: Entry, known: int, knowledge: Knowledge) -> Iterator[Evidence]:
     gazetteer = knowledge.gazetteer
 
     def fact(first: Entry, second: Entry) -> Evidence:
-        text = relation_in_words(first.name, gazetteer.relation(first, second), second.name)
+        text = relation_in_words(first.name, gazetteer.label(first, second), second.name)
         return Evidence(text, "gazetteer", "gazetteer", text)
 
     peers = [entry for entry in gazetteer.ancestors(a) if entry != b and entry.kind is b.kind]
-    if known <= rcc8.DISCRETE and peers and gazetteer.relation(a, peers[0]) <= rcc8.WITHIN:
+    if rcc.entails(known, rcc.DISCRETE) and peers and rcc.entails(gazetteer.label(a, peers[0]), rcc.PART):
         yield fact(a, peers[0])
         if b.kind in DIVISIONS:
             yield fact(peers[0], b)
-    if known & rcc8.DISCRETE and known & rcc8.WITHIN:
+    if known & rcc.DISCRETE and known & rcc.PART:
         contested = next((entry for entry in (a, b) if entry.contested), None)
         why = f", as it is contested which country holds {contested.name}" if contested else ""
         yield Evidence(f"the gazetteer does not settle how {a.name} lies to {b.name}{why}", "inference")

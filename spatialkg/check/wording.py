@@ -8,7 +8,6 @@ from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.certainty import is_certain
 from spatialkg.extract.measures import POINTS, point_name
-from spatialkg.gazetteer.rcc8 import Relation
 from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
 from spatialkg.reason.calculus import ALLEN, RCC8
 
@@ -23,13 +22,13 @@ _CERTAINTIES = {
 _SIDES = {"ABOVE": "above", "BELOW": "below", "FRONT": "in front of", "BEHIND": "behind"}
 
 
-def relation_in_words(subject: str, relation: Relation, target: str) -> str:
-    """A set of RCC8 base relations as a sentence.
+def relation_in_words(subject: str, relation: int, target: str) -> str:
+    """An RCC8 label as a sentence.
 
-    >>> relation_in_words("Kenya", frozenset({"EC"}), "Uganda")
+    >>> relation_in_words("Kenya", RCC8.mask("EC"), "Uganda")
     'Kenya borders Uganda'
     """
-    return f"{subject} {RCC8.describe(RCC8.mask(*relation))} {target}"
+    return f"{subject} {RCC8.describe(relation)} {target}"
 
 
 def sentence_of(claim: Claim) -> str:
@@ -82,7 +81,7 @@ def outward(claims: Sequence[Claim], start: str) -> list[Claim]:
     return ordered + rest
 
 
-def steps_of(premises: Sequence[RelationClaim], a: str, b: str, relation: Relation) -> list[str]:
+def steps_of(premises: Sequence[RelationClaim], a: str, b: str, relation: int) -> list[str]:
     """The compositions by which ``premises`` show that the places ``a`` and ``b``, IRIs, have ``relation``.
 
     Each step reads: "clinic is inside Kisumu, and Kisumu is in Kenya, so clinic is inside Kenya".
@@ -94,11 +93,9 @@ def steps_of(premises: Sequence[RelationClaim], a: str, b: str, relation: Relati
 
     number = {iri: index for index, iri in enumerate(nodes)}
     labels = [node.label for node in nodes.values()]
-    constraints = [
-        Constraint(number[c.subject.iri], number[c.object.iri], RCC8.mask(*c.relations)) for c in premises
-    ]
+    constraints = [Constraint(number[c.subject.iri], number[c.object.iri], c.relations) for c in premises]
     network = Network(len(nodes), constraints)
-    derivation = network.is_consistent() and network.explain(number[a], number[b], RCC8.mask(*relation))
+    derivation = network.is_consistent() and network.explain(number[a], number[b], relation)
     if not derivation:
         return []
 

@@ -79,11 +79,12 @@ def lookup(name: str, limit: int, format: str, gazetteers: tuple[Path, ...]) -> 
 @gazetteer_option
 def relate(first: str, second: str, gazetteers: tuple[Path, ...]) -> None:
     """Print the RCC8 relations that may hold of FIRST to SECOND, each a gazref or its best-known bearer."""
-    from spatialkg.gazetteer import Gazetteer, rcc8
+    from spatialkg.gazetteer import Gazetteer
+    from spatialkg.reason.calculus import RCC8
 
     gazetteer = Gazetteer(gazetteers)
     a, b = (_entries(gazetteer, name)[0] for name in (first, second))
-    relation = " ".join(sorted(gazetteer.relation(a, b), key=rcc8.BASE.index))
+    relation = " ".join(RCC8.names(gazetteer.label(a, b)))
     click.echo(f"{_described(gazetteer, a)} ({relation}) {_described(gazetteer, b)}")
 
 

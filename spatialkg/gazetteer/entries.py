@@ -19,7 +19,6 @@ from spatialkg.gazetteer.entry import (
 )
 from spatialkg.gazetteer.keys import gazref_of_number
 from spatialkg.gazetteer.layer import COLUMNS, DEGREE, Layer
-from spatialkg.gazetteer.rcc8 import Relation, from_mask
 
 __all__ = ["Entries"]
 
@@ -75,9 +74,9 @@ class Entries:
         rows = self.first(_BY_NUMBER, number)
         return self._entry(number, rows[0]) if rows else None
 
-    def _links(self, number: int) -> Mapping[int, Relation]:
+    def _links(self, number: int) -> Mapping[int, int]:
         rows = self.first("SELECT other, relation FROM link WHERE id = ?", number)
-        return {other: from_mask(mask) for other, mask in rows}
+        return dict(rows)
 
     def _inherit(self, number: int | None) -> Setting:
         parent = None if number is None else self.get(number)

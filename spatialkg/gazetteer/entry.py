@@ -252,11 +252,11 @@ class Neighbours:
 
 @dataclass(frozen=True, slots=True)
 class Fact:
-    """A true relation between two entries: one of the RCC8 base relations in ``relations`` holds."""
+    """A true relation between two entries: one of the RCC8 base relations of the mask ``relations`` holds."""
 
     subject: Entry
     object: Entry
-    relations: frozenset[str]
+    relations: int
     probable: bool = False
     """Containment is not certain, but roll-ups should count the subject in the object as probable."""
 

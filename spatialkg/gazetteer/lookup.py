@@ -16,6 +16,7 @@ from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.topology import Topology
 from spatialkg.geometry.geodesy import rough_km
+from spatialkg.reason.calculus import RCC8
 
 __all__ = ["SNAPSHOT", "Gazetteer"]
 
@@ -56,7 +57,7 @@ class Gazetteer:
         self._entries = Entries([Layer(path) for path in (*SNAPSHOT, *self.layers)])
         self._topology = Topology(self._entries)
         self._lookup = lru_cache(16_384)(self._find)
-        self._relation = lru_cache(65_536)(self._topology.relation)
+        self._label = lru_cache(65_536)(self._topology.label)
 
     def __reduce__(self) -> tuple[type["Gazetteer"], tuple[object, ...]]:
         return Gazetteer, (self.layers,)
@@ -149,7 +150,11 @@ class Gazetteer:
 
     def relation(self, a: Entry, b: Entry) -> frozenset[str]:
         """The RCC8 base relations of which one holds of ``a`` to ``b``: all eight if nothing is known."""
-        return self._relation(a, b)
+        return frozenset(RCC8.names(self._label(a, b)))
+
+    def label(self, a: Entry, b: Entry) -> int:
+        """``relation`` as a mask of ``spatialkg.reason``, the form that constraint networks take."""
+        return self._label(a, b)
 
     def facts_of(self, entry: Entry) -> list[Fact]:
         """The facts that lead up from ``entry``, one to each place that holds it."""

@@ -8,12 +8,12 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from spatialkg.gazetteer import rcc8
 from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Fact, Fit, Kind, Neighbours, Trait
 from spatialkg.gazetteer.names import fold
-from spatialkg.gazetteer.rcc8 import ANY, Relation
 from spatialkg.geometry.geodesy import rough_km
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 __all__ = ["Topology"]
 
@@ -31,24 +31,24 @@ class Topology:
 
     entries: Entries
 
-    def relation(self, a: Entry, b: Entry) -> Relation:
+    def label(self, a: Entry, b: Entry) -> int:
         """The RCC8 base relations that may hold of ``a`` to ``b``."""
         if a == b:
-            return rcc8.EQUAL
-        known = self._one_way(a, b) & rcc8.converse(self._one_way(b, a))
-        if known <= rcc8.SHARING or Kind.CONTINENT in (a.kind, b.kind):
+            return rcc.EQ
+        known = self._one_way(a, b) & RCC8.converse(self._one_way(b, a))
+        if rcc.entails(known, rcc.SHARES_PART) or Kind.CONTINENT in (a.kind, b.kind):
             return known
         known &= self._through_divisions(a, b)
-        if known != rcc8.TOUCHING and self._far_apart(a, b):
-            return rcc8.APART
-        return known if a.setting.reach & b.setting.reach else known & rcc8.DISCRETE
+        if known != rcc.EC and self._far_apart(a, b):
+            return rcc.DC
+        return known if a.setting.reach & b.setting.reach else known & rcc.DISCRETE
 
     def neighbours(self, entry: Entry) -> Neighbours:
         """The entries of the same level that certainly border ``entry``."""
         if entry.kind not in _BORDERED:
             return Neighbours((), complete=False)
         peers = [other for other in self.entries.linked(entry) if other.kind is entry.kind]
-        sure = [other for other in peers if self.relation(entry, other) == rcc8.TOUCHING]
+        sure = [other for other in peers if self.label(entry, other) == rcc.EC]
         complete = Trait.COMPLETE in entry.traits and len(sure) == len(peers)
         if entry.kind is Kind.STATE:
             # A bordering country that is linked without any of its states has divisions of unknown shape.
@@ -68,10 +68,10 @@ class Topology:
         if entry.kind.sprawls and not setting.lineage:
             links = self.entries.links(entry.number)
             countries = (other for other in self.entries.linked(entry) if other.kind is Kind.COUNTRY)
-            crossed += (other for other in countries if links[other.number] <= rcc8.SHARING)
-        related = ((other, self.relation(entry, other)) for other in (*likely, *crossed))
+            crossed += (other for other in countries if rcc.entails(links[other.number], rcc.SHARES_PART))
+        related = ((other, self.label(entry, other)) for other in (*likely, *crossed))
         return [
-            Fact(entry, other, relation, probable=other in likely and not relation <= rcc8.WITHIN)
+            Fact(entry, other, relation, probable=other in likely and not rcc.entails(relation, rcc.PART))
             for other, relation in related
         ]
 
@@ -94,17 +94,17 @@ class Topology:
         return [facts[pair] for pair in sorted(facts)]
 
     def _link_facts(self, entry: Entry, other: Entry) -> Iterator[Fact]:
-        relation = self.relation(entry, other)
-        if relation == rcc8.TOUCHING:
+        relation = self.label(entry, other)
+        if relation == rcc.EC:
             yield (
                 Fact(entry, other, relation) if entry.gazref < other.gazref else Fact(other, entry, relation)
             )
-        elif rcc8.converse(relation) <= rcc8.WITHIN:
-            yield Fact(other, entry, rcc8.converse(relation))
-        elif relation <= rcc8.SHARING:
+        elif rcc.entails(RCC8.converse(relation), rcc.PART):
+            yield Fact(other, entry, RCC8.converse(relation))
+        elif rcc.entails(relation, rcc.SHARES_PART):
             yield Fact(entry, other, relation)
 
-    def _one_way(self, a: Entry, b: Entry) -> Relation:
+    def _one_way(self, a: Entry, b: Entry) -> int:
         """What the place of ``a`` in the hierarchy says of ``b``."""
         if b.kind is Kind.CONTINENT:
             return _to_continent(a, b)
@@ -114,63 +114,63 @@ class Topology:
         if Trait.SHARES_PARENT in a.traits and b.number in a.setting.lineage:
             parent = self.entries.lineage(a)[0]
             if b == parent or b in self.entries.containers(parent):
-                return rcc8.SHARING
+                return rcc.SHARES_PART
         if b.kind not in DIVISIONS and a.kind is not Kind.CONTINENT and self.entries.links(b.number):
             return self._through_links(chain, b)
-        return ANY
+        return rcc.ANY
 
-    def _through_links(self, chain: list[Entry], area: Entry) -> Relation:
+    def _through_links(self, chain: list[Entry], area: Entry) -> int:
         """Relate ``chain[0]`` to a region or feature, by the innermost of its containers that is linked."""
         entry, links = chain[0], self.entries.links(area.number)
         if entry.number in links:
-            return rcc8.converse(links[entry.number])
+            return RCC8.converse(links[entry.number])
         for container in chain[1:]:
             if container.number in links:
-                relation = rcc8.converse(links[container.number])
-                if relation <= rcc8.WITHIN:
+                relation = RCC8.converse(links[container.number])
+                if rcc.entails(relation, rcc.PART):
                     return _part(entry, area)
-                return rcc8.DISCRETE if relation <= rcc8.DISCRETE else ANY
+                return rcc.DISCRETE if rcc.entails(relation, rcc.DISCRETE) else rcc.ANY
         if Trait.COMPLETE not in area.traits or not any(each.kind is Kind.COUNTRY for each in chain):
-            return ANY
+            return rcc.ANY
         linked = (other for other in self.entries.linked(area) if other.kind is Kind.COUNTRY)
         return (
-            ANY
+            rcc.ANY
             if any(_may_hold(other, entry) or _may_hold(entry, other) for other in linked)
-            else rcc8.DISCRETE
+            else rcc.DISCRETE
         )
 
-    def _through_divisions(self, a: Entry, b: Entry) -> Relation:
+    def _through_divisions(self, a: Entry, b: Entry) -> int:
         """Places in different divisions of one level are discrete, and apart unless those could border."""
-        for inner, outer, turn in ((a, b, frozenset), (b, a, rcc8.converse)):
+        for inner, outer, label in ((a, b, rcc.NOT_AROUND), (b, a, RCC8.converse(rcc.NOT_AROUND))):
             if _may_hold(outer, inner):
-                return turn(rcc8.NOT_AROUND)
+                return label
         for inner, outer in ((a, b), (b, a)):
             if inner.contested and outer.country in inner.setting.claimants:
-                return ANY
+                return rcc.ANY
             if _enclave(inner, outer):
-                return ANY
+                return rcc.ANY
         units_a, units_b = self._divisions(a), self._divisions(b)
-        known = ANY
+        known = rcc.ANY
         for unit_a in units_a:
             for unit_b in units_b:
                 if _rivals(unit_a, unit_b, units_a, units_b):
                     border = self._border(unit_a, unit_b)
-                    exact = (unit_a, unit_b) == (a, b) or border == rcc8.APART
-                    known &= border if exact else rcc8.DISCRETE
-        if known is ANY and not {a.country, *a.setting.claimants} & {b.country, *b.setting.claimants}:
+                    exact = (unit_a, unit_b) == (a, b) or border == rcc.DC
+                    known &= border if exact else rcc.DISCRETE
+        if known == rcc.ANY and not {a.country, *a.setting.claimants} & {b.country, *b.setting.claimants}:
             held = all(units or each.contested for each, units in ((a, units_a), (b, units_b)))
-            return rcc8.DISCRETE if held else ANY
-        return known or rcc8.DISCRETE
+            return rcc.DISCRETE if held else rcc.ANY
+        return known or rcc.DISCRETE
 
     def _divisions(self, entry: Entry) -> list[Entry]:
         return [each for each in (entry, *self.entries.containers(entry)) if each.kind in DIVISIONS]
 
-    def _border(self, a: Entry, b: Entry) -> Relation:
+    def _border(self, a: Entry, b: Entry) -> int:
         """The relation of two discrete divisions."""
         for one, other in ((a, b), (b, a)):
             if other.number in (links := self.entries.links(one.number)):
                 return links[other.number]
-        return rcc8.APART if a.traits & _LINKED and b.traits & _LINKED else rcc8.DISCRETE
+        return rcc.DC if a.traits & _LINKED and b.traits & _LINKED else rcc.DISCRETE
 
     def _far_apart(self, a: Entry, b: Entry) -> bool:
         if a.point is None or b.point is None or self._may_cover(a, b) or self._may_cover(b, a):
@@ -190,29 +190,29 @@ class Topology:
         )
 
 
-def _to_continent(entry: Entry, continent: Entry) -> Relation:
+def _to_continent(entry: Entry, continent: Entry) -> int:
     setting = entry.setting
     if entry.kind is Kind.CONTINENT:
         # France is in Europe and may be said to hold Cayenne, so continents cannot be called discrete.
-        return rcc8.NOT_NESTED
+        return rcc.NOT_NESTED
     if continent.continent not in setting.reach:
-        return rcc8.DISCRETE
+        return rcc.DISCRETE
     if setting.fit is Fit.STRADDLES:
-        return rcc8.OVERLAPPING
+        return rcc.PO
     if setting.fit is Fit.INSIDE and setting.continent == continent.continent:
         return _part(entry, continent)
     if entry.kind is Kind.COUNTRY and setting.fit is Fit.INSIDE and not setting.claimants:
-        return rcc8.NOT_NESTED
-    return rcc8.NOT_AROUND if entry.country else ANY
+        return rcc.NOT_NESTED
+    return rcc.NOT_AROUND if entry.country else rcc.ANY
 
 
-def _part(inner: Entry, outer: Entry) -> Relation:
+def _part(inner: Entry, outer: Entry) -> int:
     """Containment, which admits equality (Singapore) unless the sizes rule it out."""
     if inner.kind in _BORDERED:
         smaller = inner.radius_km < 0.7 * outer.radius_km or 0 < inner.population < 0.7 * outer.population
     else:
         smaller = 3 * inner.radius_km + 30 < outer.radius_km
-    return rcc8.PROPER_PART if smaller and outer.continent != "AN" else rcc8.WITHIN
+    return rcc.PROPER_PART if smaller and outer.continent != "AN" else rcc.PART
 
 
 def _may_hold(country: Entry, entry: Entry) -> bool:

@@ -17,7 +17,6 @@ from spatialkg.gazetteer.entry import Kind, NameKind, Trait
 from spatialkg.gazetteer.keys import number_of
 from spatialkg.gazetteer.layer import APPLICATION_ID, DEGREE, FORMAT, SCHEMA
 from spatialkg.gazetteer.names import fold
-from spatialkg.gazetteer.rcc8 import Relation, to_mask
 from spatialkg.geometry.geodesy import Point
 
 __all__ = ["Record", "checked_point", "write_layer"]
@@ -45,7 +44,7 @@ class Record:
     setting: dict[str, Any] = field(default_factory=dict)
     """The fields of ``Setting`` that are not the parent's, as JSON values."""
     names: list[tuple[str, NameKind]] = field(default_factory=list)
-    links: dict[str, Relation] = field(default_factory=dict)
+    links: dict[str, int] = field(default_factory=dict)
     shape: Mapping[str, Any] | None = None
     names_only: bool = False
     """A lower layer holds the entry, and this one only adds names."""
@@ -113,7 +112,7 @@ def _stage(database: sqlite3.Connection, batch: list[tuple[int, Record]]) -> Non
     ]
     whole = [(number, record) for number, record in batch if not record.names_only]
     links = [
-        (number, number_of(other), to_mask(relation))
+        (number, number_of(other), relation)
         for number, record in whole
         for other, relation in record.links.items()
     ]

@@ -29,7 +29,7 @@ Property = tuple[NamedNode, object]
 
 # XML cannot hold these, nor UTF-8 a surrogate. A space in their stead keeps a quote's length.
 _UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_TABLES: Mapping[Calculus, Mapping[NamedNode, frozenset[str]]] = {
+_TABLES: Mapping[Calculus, Mapping[NamedNode, int]] = {
     RCC8: PROPERTIES,
     ALLEN: INTERVAL_PROPERTIES,
 }
@@ -71,7 +71,7 @@ def link(subject: str, terms: Iterable[NamedNode], object: str, graph: NamedNode
 @cache
 def holding(calculus: Calculus, label: int, beyond: tuple[int, ...] = ()) -> tuple[NamedNode, ...]:
     """The properties that hold of a pair with this label, less those that the labels ``beyond`` give."""
-    masks = ((term, calculus.mask(*names)) for term, names in _TABLES[calculus].items())
+    masks = _TABLES[calculus].items()
     return tuple(term for term, mask in masks if not label & ~mask and all(other & ~mask for other in beyond))
 
 

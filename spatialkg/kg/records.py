@@ -30,7 +30,7 @@ _REPEATS = 10
 
 
 class Records:
-    """What a store knows, other than its triples. Places are given by IRI, relations by their RCC8 names."""
+    """What a store knows, other than its triples. Places are given by IRI, relations as RCC8 masks."""
 
     def __init__(self, ledger: Ledger, background: Background | None = None) -> None:
         self.ledger, self._background = ledger, background
@@ -119,26 +119,25 @@ class Records:
         found = map(self._conflict, self.ledger.findings() if findings is None else findings)
         return sorted(found, key=lambda conflict: [_position(each) for each in conflict.claims])
 
-    def relation(self, a: str, b: str) -> frozenset[str]:
+    def relation(self, a: str, b: str) -> int:
         """The base relations that ``a`` can have to ``b``. Either may be any gazetteer place."""
-        return frozenset(RCC8.names(self.entailment.relation(self._number(a), self._number(b))))
+        return self.entailment.relation(self._number(a), self._number(b))
 
-    def premises(self, a: str, b: str, relations: frozenset[str]) -> tuple[Claim, ...] | None:
+    def premises(self, a: str, b: str, relations: int) -> tuple[Claim, ...] | None:
         """A minimal set of claims and facts from which ``a`` has one of ``relations`` to ``b``, if any."""
-        found = self.entailment.premises(self._number(a), self._number(b), RCC8.mask(*relations))
+        found = self.entailment.premises(self._number(a), self._number(b), relations)
         return None if found is None else tuple(self.claims_of(statement, 1)[0] for statement in found)
 
-    def separation(self, a: str, b: str) -> frozenset[str] | None:
+    def separation(self, a: str, b: str) -> int | None:
         """DC, EC or both, if the places are entailed to be discrete."""
-        label = self.entailment.separation(self._number(a), self._number(b))
-        return frozenset(RCC8.names(label)) if label else None
+        return self.entailment.separation(self._number(a), self._number(b)) or None
 
-    def separated(self, a: str) -> Iterator[tuple[str, frozenset[str]]]:
+    def separated(self, a: str) -> Iterator[tuple[str, int]]:
         """Every place of the store that is entailed to be discrete from ``a``, with its separation."""
         place = self._number(a)
         for other, iri in self._relatable:
             if label := self.entailment.separation(place, other):
-                yield iri, frozenset(RCC8.names(label))
+                yield iri, label
 
     def is_probable(self, part: int, whole: int) -> bool:
         """Whether the gazetteer counts one place in another without being sure."""
@@ -164,7 +163,7 @@ class Records:
             quote=f"{first.label} {RCC8.describe(label)} {second.label}",
             subject=first,
             object=second,
-            relations=frozenset(RCC8.names(label)),
+            relations=label,
         )
         if statement.basis == Basis.MAP:
             source = self.ledger.documents.get(self.statements.parting_maps(a, b)[0])

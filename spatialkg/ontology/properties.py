@@ -3,15 +3,17 @@
 from pyoxigraph import NamedNode
 
 from spatialkg.ontology.terms import GEO, SKG, TIME
+from spatialkg.reason.calculus import ALLEN, RCC8, Calculus
 
 __all__ = ["DIRECTIONS", "INTERVAL_PROPERTIES", "PROPERTIES"]
 
 
-def _table(*rows: tuple[NamedNode, str]) -> dict[NamedNode, frozenset[str]]:
-    return {term: frozenset(names.split()) for term, names in rows}
+def _table(calculus: Calculus, *rows: tuple[NamedNode, str]) -> dict[NamedNode, int]:
+    return {term: calculus.mask(*names.split()) for term, names in rows}
 
 
 PROPERTIES = _table(
+    RCC8,
     (GEO.sfWithin, "TPP NTPP EQ"),
     (GEO.sfContains, "TPPI NTPPI EQ"),
     (GEO.sfTouches, "EC"),
@@ -34,6 +36,7 @@ PROPERTIES = _table(
 """A property holds of two places when the RCC8 relations left open between them are all among its own."""
 
 INTERVAL_PROPERTIES = _table(
+    ALLEN,
     (SKG.precedes, "< m"),
     (TIME.intervalEquals, "="),
     (TIME.intervalBefore, "<"),

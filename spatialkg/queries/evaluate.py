@@ -111,7 +111,7 @@ def _functions(snapshot: Snapshot, query: Query, failures: list[SpatialKGError])
         if failures or len(iris) != 2 or not all(map(snapshot.place, iris)):
             return None
         try:
-            return Literal(" ".join(RCC8.names(RCC8.mask(*snapshot.relation(*iris)))))
+            return Literal(" ".join(RCC8.names(snapshot.relation(*iris))))
         except SpatialKGError as error:
             failures.append(error)
             return None

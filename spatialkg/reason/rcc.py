@@ -11,6 +11,8 @@ __all__ = [
     "EQ",
     "HAS_PART",
     "HAS_PROPER_PART",
+    "NOT_AROUND",
+    "NOT_NESTED",
     "NTPP",
     "NTPPI",
     "PART",
@@ -19,6 +21,7 @@ __all__ = [
     "SHARES_PART",
     "TPP",
     "TPPI",
+    "entails",
 ]
 
 DC, EC, PO, TPP, NTPP, TPPI, NTPPI, EQ = RCC8.relations.values()
@@ -31,3 +34,14 @@ PROPER_PART = TPP | NTPP
 PART = PROPER_PART | EQ
 HAS_PROPER_PART = TPPI | NTPPI
 HAS_PART = HAS_PROPER_PART | EQ
+NOT_NESTED = DISCRETE | PO
+NOT_AROUND = ANY ^ HAS_PART
+
+
+def entails(label: int, other: int) -> bool:
+    """Whether every base relation that ``label`` allows is one of ``other``.
+
+    >>> entails(NTPP, PART), entails(PART, NTPP)
+    (True, False)
+    """
+    return not label & ~other

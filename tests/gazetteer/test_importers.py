@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from spatialkg.errors import InputError
-from spatialkg.gazetteer import Gazetteer, Kind, rcc8
+from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.importers import import_layer
+from spatialkg.reason import rcc
 
 EXAMPLES = Path(__file__).parents[2] / "examples/gazetteer"
 
@@ -46,12 +47,12 @@ def test_a_row_lies_in_the_division_that_it_names(examples, place):
         Kind.FACILITY,
         (-0.143, 34.737),
     )
-    assert examples.relation(post, place("Kisumu County")) <= rcc8.WITHIN
-    assert examples.relation(post, place("Uganda")) <= rcc8.DISCRETE
+    assert rcc.entails(examples.label(post, place("Kisumu County")), rcc.PART)
+    assert rcc.entails(examples.label(post, place("Uganda")), rcc.DISCRETE)
 
 
 def test_a_point_alone_finds_its_state_and_country(examples, place):
-    assert examples.relation(examples.entry("sites:T1"), place("Texas")) == rcc8.PROPER_PART
+    assert examples.label(examples.entry("sites:T1"), place("Texas")) == rcc.PROPER_PART
 
 
 def test_a_polygon_is_kept_and_gives_the_extent(examples, place):
@@ -59,7 +60,7 @@ def test_a_polygon_is_kept_and_gives_the_extent(examples, place):
     assert reserve.point == pytest.approx((-0.14, 34.73))
     assert reserve.radius_km == pytest.approx(4, abs=0.1)
     assert examples.shape(reserve)["type"] == "Polygon"
-    assert examples.relation(reserve, place("Kenya")) <= rcc8.SHARING
+    assert rcc.entails(examples.label(reserve, place("Kenya")), rcc.SHARES_PART)
 
 
 def test_a_point_near_a_border_or_in_contested_land_has_no_certain_country(imported, place):
@@ -143,8 +144,8 @@ def test_a_zipped_dump_adds_places_under_the_snapshot_s_divisions(tmp_path, plac
         "Harris County",
         "WATER",
     )
-    assert gazetteer.relation(town, place("Texas")) == rcc8.PROPER_PART
-    assert gazetteer.relation(bayou, place("Texas")) == rcc8.SHARING
+    assert gazetteer.label(town, place("Texas")) == rcc.PROPER_PART
+    assert gazetteer.label(bayou, place("Texas")) == rcc.SHARES_PART
 
 
 def test_a_dump_repeats_nothing_that_the_snapshot_has(imported, gazetteer):

@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 from shapely.geometry import shape
 
-from spatialkg.gazetteer import Kind, rcc8
-from spatialkg.reason import Constraint, Network
+from spatialkg.gazetteer import Kind
+from spatialkg.reason import Constraint, Network, rcc
 from spatialkg.reason.calculus import RCC8
 
 AWKWARD = """
@@ -25,41 +25,41 @@ AWKWARD = """
 @pytest.mark.parametrize(
     ("a", "b", "relation"),
     [
-        ("Kisumu", "Kenya", rcc8.PROPER_PART),
-        ("Kenya", "Africa", rcc8.PROPER_PART),
-        ("Singapore/capital", "Singapore/country", rcc8.WITHIN),
-        ("Chicago", "Cook County", rcc8.SHARING),
-        ("Lyon", "Paris", rcc8.APART),
-        ("Kisumu", "Uganda", rcc8.DISCRETE),
-        ("Nairobi", "Spain", rcc8.APART),
-        ("Nevada", "Utah", rcc8.TOUCHING),
-        ("Nevada", "Colorado", rcc8.APART),
-        ("Utah", "New Mexico", rcc8.DISCRETE),
-        ("Michigan", "Illinois", rcc8.DISCRETE),
-        ("Montana", "Alberta", rcc8.TOUCHING),
-        ("Texas", "Mexico", rcc8.TOUCHING),
-        ("Lesotho", "South Africa", rcc8.TOUCHING),
-        ("Spain", "Germany", rcc8.APART),
-        ("France", "Brazil", rcc8.DISCRETE),
-        ("Russia", "Asia", rcc8.OVERLAPPING),
-        ("Turkey", "Europe", rcc8.OVERLAPPING),
-        ("Vladivostok", "Asia", rcc8.PROPER_PART),
-        ("Vladivostok", "Europe", rcc8.DISCRETE),
-        ("Edirne", "Europe", rcc8.PROPER_PART),
-        ("Lyon", "Africa", rcc8.DISCRETE),
-        ("Hong Kong", "China", rcc8.PROPER_PART),
-        ("Dakar", "West Africa", rcc8.PROPER_PART),
-        ("Nairobi", "West Africa", rcc8.DISCRETE),
-        ("Chicago", "New England", rcc8.DISCRETE),
-        ("Pontianak", "Borneo", rcc8.PROPER_PART),
-        ("Eiffel Tower", "Paris", rcc8.PROPER_PART),
-        ("Danube", "Austria", rcc8.OVERLAPPING | rcc8.PROPER_PART),
-        ("Danube", "Spain", rcc8.DISCRETE),
-        ("Everest", "Nepal", rcc8.SHARING),
+        ("Kisumu", "Kenya", rcc.PROPER_PART),
+        ("Kenya", "Africa", rcc.PROPER_PART),
+        ("Singapore/capital", "Singapore/country", rcc.PART),
+        ("Chicago", "Cook County", rcc.SHARES_PART),
+        ("Lyon", "Paris", rcc.DC),
+        ("Kisumu", "Uganda", rcc.DISCRETE),
+        ("Nairobi", "Spain", rcc.DC),
+        ("Nevada", "Utah", rcc.EC),
+        ("Nevada", "Colorado", rcc.DC),
+        ("Utah", "New Mexico", rcc.DISCRETE),
+        ("Michigan", "Illinois", rcc.DISCRETE),
+        ("Montana", "Alberta", rcc.EC),
+        ("Texas", "Mexico", rcc.EC),
+        ("Lesotho", "South Africa", rcc.EC),
+        ("Spain", "Germany", rcc.DC),
+        ("France", "Brazil", rcc.DISCRETE),
+        ("Russia", "Asia", rcc.PO),
+        ("Turkey", "Europe", rcc.PO),
+        ("Vladivostok", "Asia", rcc.PROPER_PART),
+        ("Vladivostok", "Europe", rcc.DISCRETE),
+        ("Edirne", "Europe", rcc.PROPER_PART),
+        ("Lyon", "Africa", rcc.DISCRETE),
+        ("Hong Kong", "China", rcc.PROPER_PART),
+        ("Dakar", "West Africa", rcc.PROPER_PART),
+        ("Nairobi", "West Africa", rcc.DISCRETE),
+        ("Chicago", "New England", rcc.DISCRETE),
+        ("Pontianak", "Borneo", rcc.PROPER_PART),
+        ("Eiffel Tower", "Paris", rcc.PROPER_PART),
+        ("Danube", "Austria", rcc.PO | rcc.PROPER_PART),
+        ("Danube", "Spain", rcc.DISCRETE),
+        ("Everest", "Nepal", rcc.SHARES_PART),
     ],
 )
 def test_the_relation_is_as_strong_as_is_certain(gazetteer, place, a, b, relation):
-    assert gazetteer.relation(place(a), place(b)) == relation
+    assert gazetteer.label(place(a), place(b)) == relation
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_contested_land_shows_the_source_s_view_as_probable(gazetteer, place):
     town = place("Simferopol")
     (fact,) = (fact for fact in gazetteer.facts_of(town) if fact.object.kind is Kind.COUNTRY)
     assert (town.contested, town.country, fact.object.name, fact.probable) == (True, "UA", "Ukraine", True)
-    assert gazetteer.relation(town, place("France")) <= rcc8.DISCRETE
+    assert rcc.entails(gazetteer.label(town, place("France")), rcc.DISCRETE)
 
 
 @pytest.fixture(scope="module")
@@ -99,14 +99,14 @@ def awkward(place):
 
 def network(gazetteer, entries, *claims):
     pairs = combinations(enumerate(entries), 2)
-    known = [Constraint(i, j, RCC8.mask(*gazetteer.relation(a, b))) for (i, a), (j, b) in pairs]
-    claimed = [Constraint(entries.index(a), entries.index(b), RCC8.mask(*rcc8.WITHIN)) for a, b in claims]
+    known = [Constraint(i, j, gazetteer.label(a, b)) for (i, a), (j, b) in pairs]
+    claimed = [Constraint(entries.index(a), entries.index(b), rcc.PART) for a, b in claims]
     return Network(len(entries), known + claimed)
 
 
 def test_all_the_relations_of_awkward_places_can_hold_at_once(gazetteer, awkward):
     for a, b in combinations(awkward, 2):
-        assert gazetteer.relation(a, b) == rcc8.converse(gazetteer.relation(b, a)) != frozenset()
+        assert gazetteer.label(a, b) == RCC8.converse(gazetteer.label(b, a)) != 0
     assert network(gazetteer, awkward).is_consistent()
 
 
@@ -144,14 +144,14 @@ def test_neighbours_are_mutual_and_agree_with_the_shapes(gazetteer, place):
 def test_facts_lead_up_to_the_continent_and_join_neighbours(gazetteer, place):
     facts = gazetteer.facts([place("Houston"), place("Mexico"), place("Vladivostok")])
     stated = {(fact.subject.name, fact.object.name): (fact.relations, fact.probable) for fact in facts}
-    assert stated["Houston", "Harris County"] == (rcc8.SHARING, True)
-    assert stated["Houston", "Texas"] == stated["Texas", "North America"] == (rcc8.PROPER_PART, False)
-    assert stated["Mexico", "Texas"] == (rcc8.TOUCHING, False)
-    assert stated["Russia", "Europe"] == (rcc8.OVERLAPPING, False)
+    assert stated["Houston", "Harris County"] == (rcc.SHARES_PART, True)
+    assert stated["Houston", "Texas"] == stated["Texas", "North America"] == (rcc.PROPER_PART, False)
+    assert stated["Mexico", "Texas"] == (rcc.EC, False)
+    assert stated["Russia", "Europe"] == (rcc.PO, False)
 
 
 def test_facts_only_grow_with_their_entries_and_repeat_the_relation(gazetteer, awkward):
     facts = gazetteer.facts(awkward)
     assert facts == gazetteer.facts(reversed(awkward))
     assert set(gazetteer.facts(awkward[::3])) < set(facts)
-    assert all(fact.relations == gazetteer.relation(fact.subject, fact.object) for fact in facts)
+    assert all(fact.relations == gazetteer.label(fact.subject, fact.object) for fact in facts)

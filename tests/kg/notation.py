@@ -26,6 +26,7 @@ from spatialkg.extract.annotation import (
 )
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
+from spatialkg.reason.calculus import RCC8
 
 GAZETTEER = Gazetteer()
 LABELS = {
@@ -137,7 +138,7 @@ def region(name):
 def table(id, *rows, **more):
     """Rows such as "a TPP,NTPP b". Files share their ungrounded places."""
     assertions = (
-        Assertion(region(first), region(second), frozenset(names.split(",")), row, line)
+        Assertion(region(first), region(second), RCC8.mask(*names.split(",")), row, line)
         for line, row in enumerate(rows, 1)
         for first, names, second in [row.split()]
     )

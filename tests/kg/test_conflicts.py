@@ -6,6 +6,7 @@ from spatialkg import SpatialGraph
 from spatialkg.kg.build.pipeline import trial
 from spatialkg.kg.claims import Origin
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet
+from spatialkg.reason import rcc
 from tests.kg.notation import Note, add, iri, quads, region, rows, table, values, within
 
 
@@ -77,15 +78,15 @@ def test_a_place_cannot_be_apart_from_itself():
 
 
 def test_polygons_that_do_not_meet_refute_a_claim_of_another_file():
-    inside = Assertion(region("town"), region("a"), frozenset({"NTPP"}), "measured", measured=True)
+    inside = Assertion(region("town"), region("a"), rcc.NTPP, "measured", measured=True)
     polygons = ClaimSet("map", "map", (inside,), mapped=tuple(map(region, ["a", "b", "town"])))
     graph = add(SpatialGraph(), table("claims", "farm TPP town", "farm EC b"), table("more", "farm TPP town"))
     assert disputed(graph) == []
     add(graph, polygons)
     assert disputed(graph) == ["farm EC b"]
     (conflict,) = graph.snapshot.conflicts()
-    assert any(claim.document == "map" and claim.relations == {"DC"} for claim in conflict.claims)
-    assert graph.snapshot.separation(region("farm").iri, region("b").iri) == {"DC"}
+    assert any(claim.document == "map" and claim.relations == rcc.DC for claim in conflict.claims)
+    assert graph.snapshot.separation(region("farm").iri, region("b").iri) == rcc.DC
 
 
 def test_a_correction_outranks_the_gazetteer_but_untouched_claims_do_not():
@@ -97,7 +98,7 @@ def test_a_correction_outranks_the_gazetteer_but_untouched_claims_do_not():
     assert "Italy" in within(graph, "hotel")
     assert "France" not in within(graph, "hotel")
     assert disputed(graph) == ["Lyon is IN Spain."]
-    assert graph.snapshot.separation(iri("France"), iri("Italy")) == {"EC"}
+    assert graph.snapshot.separation(iri("France"), iri("Italy")) == rcc.EC
     assert rows(graph, "SELECT ?q { ?c skg:source skg:correction; skg:quote ?q }") == [
         ("Marseille and Italy.",)
     ]

@@ -6,10 +6,10 @@ continents that it could reach. ``members`` lie inside it and ``doubtful`` ones 
 is given, it is discrete from all other countries, and from the other states of theirs.
 """
 
-from spatialkg.gazetteer import rcc8
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.writer import Record
+from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.sources import table
 
@@ -69,13 +69,13 @@ def _situate(atlas: Atlas, record: Record, within: str) -> None:
             each for each in atlas.namesakes_near(within[1:], record.point, 40) if each.kind in SETTLEMENTS
         )
         city = max(towns, key=lambda town: town.prominence)
-        city.links[record.gazref] = rcc8.converse(rcc8.PROPER_PART)
+        city.links[record.gazref] = rcc.HAS_PROPER_PART
         if not record.parent:
             record.parent = atlas.ancestor(city, Kind.STATE).gazref
     elif " " in within:
         countries = [atlas.codes[code] for code in within.split()]
         record.parent, record.traits = None, record.traits & ~Trait.SHARES_PARENT | Trait.COMPLETE
-        record.links |= {country.gazref: rcc8.SHARING for country in countries}
+        record.links |= {country.gazref: rcc.SHARES_PART for country in countries}
         _situate(atlas, record, "+" + countries[0].setting["continent"])
     else:
         record.parent, record.certain, record.setting = atlas.codes[within].gazref, 0, {}
@@ -87,8 +87,8 @@ def _link(atlas: Atlas, region: Record, members: list[str], doubtful: list[str])
     region.traits |= Trait.COMPLETE
     for country in {atlas.codes[code[:2]] for code in members + doubtful if "-" in code}:
         sharing = any(code.startswith(country.setting["country"]) for code in members)
-        region.links[country.gazref] = rcc8.SHARING if sharing else rcc8.ANY
+        region.links[country.gazref] = rcc.SHARES_PART if sharing else rcc.ANY
         states = (each for each in atlas.of_kind(Kind.STATE) if each.parent == country.gazref)
-        region.links |= {state.gazref: rcc8.DISCRETE for state in states}
-    region.links |= {atlas.codes[code].gazref: rcc8.ANY for code in doubtful}
-    region.links |= {atlas.codes[code].gazref: rcc8.converse(rcc8.PROPER_PART) for code in members}
+        region.links |= {state.gazref: rcc.DISCRETE for state in states}
+    region.links |= {atlas.codes[code].gazref: rcc.ANY for code in doubtful}
+    region.links |= {atlas.codes[code].gazref: rcc.HAS_PROPER_PART for code in members}

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import shapely
 
-from spatialkg.gazetteer import rcc8
 from spatialkg.gazetteer.entry import Kind, NameKind, Trait
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.writer import Record
+from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.outlines import foreign_names, gazref_of
 from training.gazetteer.sources import POLITICS, WORDS, natural_earth
@@ -103,7 +103,7 @@ def _link(
         margin += record.radius_km / 200
     near = tree.query(rough, "dwithin", distance=margin).tolist()
     countries = [divisions[index] for index in near if divisions[index].kind is Kind.COUNTRY]
-    record.links = {country.gazref: rcc8.ANY for country in countries}
+    record.links = {country.gazref: rcc.ANY for country in countries}
     shares = {}
     if record.kind is not Kind.SEA:
         for index in tree.query(rough, "intersects").tolist():
@@ -111,7 +111,7 @@ def _link(
                 shares[divisions[index]] = share
                 thin = record.kind is Kind.RIVER or record.radius_km < divisions[index].radius_km
                 record.links[divisions[index].gazref] = (
-                    rcc8.SHARING & rcc8.NOT_AROUND if thin else rcc8.SHARING
+                    rcc.SHARES_PART & rcc.NOT_AROUND if thin else rcc.SHARES_PART
                 )
     record.traits |= Trait.COMPLETE
     held = [each for each in shares if each.kind is Kind.COUNTRY]
@@ -137,7 +137,7 @@ def _hold_towns(
     """A town on an island shares a part with it, and is inside it if it is much the smaller."""
     for town in (towns[index] for index in tree.query(outline, "contains")):
         small = 5 * radius_km(town) < island.radius_km
-        island.links[town.gazref] = rcc8.converse(rcc8.PROPER_PART) if small else rcc8.SHARING
+        island.links[town.gazref] = rcc.HAS_PROPER_PART if small else rcc.SHARES_PART
 
 
 def _continents(country: Record, geometry: shapely.Geometry) -> set[str]:

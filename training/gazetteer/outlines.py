@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from spatialkg.gazetteer import rcc8
 from spatialkg.gazetteer.entry import Kind, NameKind, Trait
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.writer import Record
+from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, short_name
 from training.gazetteer.sources import natural_earth
 
@@ -231,9 +231,9 @@ def _link_countries(atlas: Atlas) -> None:
     for country in countries:
         for gazref in country.links:
             if (other := atlas.records[gazref]) in atlas.outlines and (country, other) not in drawn:
-                country.links[gazref] = rcc8.DISCRETE
+                country.links[gazref] = rcc.DISCRETE
     for country, other in drawn:
-        country.links.setdefault(other.gazref, rcc8.DISCRETE)
+        country.links.setdefault(other.gazref, rcc.DISCRETE)
 
 
 def _link_states(atlas: Atlas, lakes: list[shapely.Geometry]) -> None:
@@ -258,8 +258,8 @@ def _link_states(atlas: Atlas, lakes: list[shapely.Geometry]) -> None:
             lengths[owners[a], atlas.records[owners[b].parent]] += 0
     for (state, other), length in lengths.items():
         home, abroad = (atlas.ancestor(each, Kind.COUNTRY) for each in (state, other))
-        lawful = home is abroad or home.links.get(abroad.gazref) == rcc8.TOUCHING
-        relation = rcc8.TOUCHING if lawful and length > _SHORTEST_BORDER_DEGREES else rcc8.DISCRETE
+        lawful = home is abroad or home.links.get(abroad.gazref) == rcc.EC
+        relation = rcc.EC if lawful and length > _SHORTEST_BORDER_DEGREES else rcc.DISCRETE
         state.links[other.gazref] = relation
         if other.kind is Kind.STATE:
             other.links[state.gazref] = relation

@@ -4,10 +4,10 @@ import math
 
 import shapely
 
-from spatialkg.gazetteer import rcc8
 from spatialkg.gazetteer.entry import Kind
 from spatialkg.gazetteer.importers.situating import contest
 from spatialkg.gazetteer.writer import Record
+from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.sources import POLITICS
 
@@ -112,6 +112,6 @@ def _claim(atlas: Atlas) -> None:
             # If the claim holds, the claimant borders whatever this does.
             for other in map(atlas.records.get, list(record.links)):
                 if other is not claimant and atlas.ancestor(other, Kind.COUNTRY) is not claimant:
-                    other.links.setdefault(claimant.gazref, rcc8.DISCRETE)
+                    other.links.setdefault(claimant.gazref, rcc.DISCRETE)
                     if other.kind is Kind.COUNTRY:
-                        claimant.links.setdefault(other.gazref, rcc8.DISCRETE)
+                        claimant.links.setdefault(other.gazref, rcc.DISCRETE)

@@ -15,7 +15,7 @@ from spatialkg.extract.annotation import Certainty, EntityKind, Period, Span
 from spatialkg.extract.certainty import is_certain, is_yes
 from spatialkg.extract.time.dates import find_times
 from spatialkg.extract.time.periods import read_period
-from spatialkg.gazetteer import rcc8
+from spatialkg.reason import rcc
 
 __all__ = ["judge_whereabouts"]
 
@@ -127,7 +127,7 @@ class _Trial:
     def _ties(self, sighting: Sighting) -> list[Evidence]:
         records, ends = self._track.knowledge.records, (sighting.place.iri, self.place.iri)
         if records and ends[0] != ends[1]:
-            for relation in (rcc8.WITHIN, rcc8.converse(rcc8.WITHIN), rcc8.DISCRETE):
+            for relation in (rcc.PART, rcc.HAS_PART, rcc.DISCRETE):
                 if premises := records.premises(*ends, relation):
                     return list(map(evidence_of, premises))
         return []

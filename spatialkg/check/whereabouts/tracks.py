@@ -15,10 +15,10 @@ from spatialkg.check.whereabouts.sightings import Sighting, in_order
 from spatialkg.extract.annotation import Certainty, EntityKind, Period
 from spatialkg.extract.certainty import at_most_probable, denial, is_yes
 from spatialkg.extract.time.periods import is_instant, period_at
-from spatialkg.gazetteer import rcc8
 from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.contents import INDIVIDUALS
 from spatialkg.kg.claims.meaning import may_nest
+from spatialkg.reason import rcc
 
 __all__ = ["Finding", "Track", "tracks_of"]
 
@@ -133,7 +133,11 @@ class Track:
             return self._carried_up(sighting, place, label)
         if not self._individual or self._may_hold(sighting.place, place):
             return Certainty.UNK
-        return denial(label) if self.knowledge.relation(seen, place) <= rcc8.DISCRETE else Certainty.PROB_NO
+        return (
+            denial(label)
+            if rcc.entails(self.knowledge.relation(seen, place), rcc.DISCRETE)
+            else Certainty.PROB_NO
+        )
 
     def _shows(self, sighting: Sighting, place: Bearer, period: Period | None) -> Certainty:
         seen, own = self.knowledge.bearer(sighting.place), sighting.period
@@ -152,7 +156,7 @@ class Track:
             return Certainty.UNK
         # Only an instant excludes another place: one can be in two towns on one day.
         if at_once:
-            apart = self._individual and self.knowledge.relation(seen, place) <= rcc8.DISCRETE
+            apart = self._individual and rcc.entails(self.knowledge.relation(seen, place), rcc.DISCRETE)
             return denial(sighting.claim.during) if apart and is_yes(sighting.claim.during) else Certainty.UNK
         return Certainty.UNK
 
@@ -160,7 +164,8 @@ class Track:
         """An inference is no surer than the reading of the place's name, nor than its containment."""
         seen = self.knowledge.bearer(sighting.place)
         sure = seen == place or (
-            sighting.claim.confidence >= _DOUBTFUL and self.knowledge.relation(seen, place) <= rcc8.WITHIN
+            sighting.claim.confidence >= _DOUBTFUL
+            and rcc.entails(self.knowledge.relation(seen, place), rcc.PART)
         )
         return label if sure else at_most_probable(label)
 
@@ -176,10 +181,10 @@ class Track:
         """Whether being at the one leaves being at the other open, as "the city" and "the kitchen" do."""
         seen = self.knowledge.bearer(node)
         relation = self.knowledge.relation(seen, place)
-        if relation <= rcc8.DISCRETE:
+        if rcc.entails(relation, rcc.DISCRETE):
             return False
         types = (each.entry.type if each.entry else self.types.get(each.iri) for each in (seen, place))
-        return relation <= rcc8.SHARING or may_nest(*types)
+        return rcc.entails(relation, rcc.SHARES_PART) or may_nest(*types)
 
 
 def tracks_of(knowledge: Knowledge, name: str, *, merge: bool = False) -> list[Track]:
@@ -204,8 +209,8 @@ def tracks_of(knowledge: Knowledge, name: str, *, merge: bool = False) -> list[T
 
 def _sprawls(inner: Bearer, outer: Bearer, knowledge: Knowledge) -> bool:
     """The Nile is "in" Egypt, but one who is on the Nile need not be."""
-    return (
-        bool(inner.entry and inner.entry.kind.sprawls) and not knowledge.relation(inner, outer) <= rcc8.WITHIN
+    return bool(inner.entry and inner.entry.kind.sprawls) and not rcc.entails(
+        knowledge.relation(inner, outer), rcc.PART
     )
 
 

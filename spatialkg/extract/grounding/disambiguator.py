@@ -16,8 +16,9 @@ from spatialkg.extract.grounding.identity import Reading, choose, reconcile
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
-from spatialkg.gazetteer import Entry, Gazetteer, NameKind, rcc8
+from spatialkg.gazetteer import Entry, Gazetteer, NameKind
 from spatialkg.gazetteer.entry import Trait
+from spatialkg.reason import rcc
 
 __all__ = ["Disambiguator", "GroundingOptions", "Measure"]
 
@@ -137,7 +138,8 @@ class Disambiguator:
 
     def _is_favoured(self, entry: Entry) -> bool:
         return any(
-            region.number in entry.setting.lineage or self.gazetteer.relation(entry, region) <= rcc8.SHARING
+            region.number in entry.setting.lineage
+            or rcc.entails(self.gazetteer.label(entry, region), rcc.SHARES_PART)
             for region in self._favoured
         )
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spatialkg.extract.grounding.senses import Sense
-from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind, rcc8
+from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.geometry.geodesy import rough_km
+from spatialkg.reason import rcc
 
 __all__ = ["Reading", "choose", "reconcile"]
 
@@ -92,9 +93,9 @@ def _reconcile(
             each.kind is NameKind.ALTERNATE or each.prominence < least for each in yielding
         ):
             return False
-        relation = gazetteer.relation(a.entry, b.entry)
-        inside = relation <= rcc8.SHARING or b.entry.number in a.entry.setting.lineage
-        return inside if surely or yielding else not relation <= rcc8.DISCRETE
+        relation = gazetteer.label(a.entry, b.entry)
+        inside = rcc.entails(relation, rcc.SHARES_PART) or b.entry.number in a.entry.setting.lineage
+        return inside if surely or yielding else not rcc.entails(relation, rcc.DISCRETE)
 
     if not (part.match and whole.match and fits(part.match, whole.match, surely=True)):
         parts = _options(inner, part, settled)

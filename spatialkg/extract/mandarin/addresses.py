@@ -9,7 +9,8 @@ from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import containers
 from spatialkg.extract.mandarin.names import NOUNS, HanNames, generic_ending
 from spatialkg.extract.mandarin.script import simplified
-from spatialkg.gazetteer import Gazetteer, rcc8
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.reason import rcc
 
 __all__ = ["ground", "split_address"]
 
@@ -81,4 +82,4 @@ def _says_more(gazetteer: Gazetteer, inner: Place, outer: Place) -> bool:
         return False
     if held is None:
         return inner.confidence is None or inner.confidence > _LIKELY
-    return gazetteer.relation(held, holder) <= rcc8.DISCRETE
+    return rcc.entails(gazetteer.label(held, holder), rcc.DISCRETE)

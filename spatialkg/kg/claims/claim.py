@@ -79,7 +79,7 @@ class Claim:
 class RelationClaim(Claim):
     """The place ``subject`` has one of the RCC8 ``relations`` to the place ``object``."""
 
-    relations: frozenset[str]
+    relations: int
     link_type: LinkType | None = None
     measured: bool = False
     """Computed from polygons, which outrank what structured input only states."""

@@ -3,6 +3,8 @@
 from dataclasses import asdict, astuple, dataclass
 from typing import Any
 
+from spatialkg.reason.calculus import RCC8
+
 __all__ = ["Assertion", "ClaimSet", "Identity", "Referent", "Region"]
 
 
@@ -25,7 +27,7 @@ class Assertion:
 
     subject: Region
     object: Region
-    relations: frozenset[str]
+    relations: int
     quote: str
     line: int | None = None
     confidence: float = 1.0
@@ -79,7 +81,7 @@ class ClaimSet:
                 (
                     number(a.subject),
                     number(a.object),
-                    sorted(a.relations),
+                    sorted(RCC8.names(a.relations)),
                     a.quote,
                     a.line,
                     a.confidence,
@@ -101,7 +103,7 @@ class ClaimSet:
             record["id"],
             record["source"],
             tuple(
-                Assertion(regions[a], regions[b], frozenset(names), *rest)
+                Assertion(regions[a], regions[b], RCC8.mask(*names), *rest)
                 for a, b, names, *rest in record["assertions"]
             ),
             tuple(

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import LinkType
 from spatialkg.files.data import read_toml
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
@@ -13,18 +15,16 @@ __all__ = ["link_relations", "may_nest", "modified_name", "names_a_part", "strad
 _MEANING = read_toml(__package__, "meaning.toml")
 
 
-def link_relations(
-    link: LinkType, source_type: str | None = None, *, straddling: bool = False
-) -> frozenset[str]:
+def link_relations(link: LinkType, source_type: str | None = None, *, straddling: bool = False) -> int:
     """The relations that a link leaves open, given the SpatialML type of its source, or that it straddles.
 
-    >>> sorted(link_relations(LinkType.DC))
-    ['DC', 'EC']
+    >>> RCC8.names(link_relations(LinkType.DC))
+    ('DC', 'EC')
     """
     sprawling = _MEANING["sprawling"]
     if link is LinkType.IN and (straddling or source_type in sprawling["types"]):
-        return frozenset(sprawling["IN"])
-    return frozenset(_MEANING["links"][link.value])
+        return RCC8.mask(*sprawling["IN"])
+    return RCC8.mask(*_MEANING["links"][link.value])
 
 
 def straddles(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> bool:
@@ -37,7 +37,7 @@ def straddles(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> b
     if part.kind.sprawls:
         return part.country is None
     whole = gazetteer.entry(outer) if outer else None
-    return whole is not None and whole.type == "CONTINENT" and gazetteer.relation(part, whole) == {"PO"}
+    return whole is not None and whole.type == "CONTINENT" and gazetteer.label(part, whole) == rcc.PO
 
 
 def modified_name(name: str, mod: str) -> str:

@@ -16,7 +16,6 @@ from spatialkg.kg.naming import number
 from spatialkg.ontology.properties import DIRECTIONS
 from spatialkg.ontology.terms import SKG
 from spatialkg.reason import rcc
-from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
@@ -108,7 +107,7 @@ class Intake:
                 yield row._replace(name=name)
 
     def _link(self, document: int, claim: RelationClaim) -> None:
-        label = RCC8.mask(*claim.relations)
+        label = claim.relations
         statement = Statement.of(number(claim.subject.iri), number(claim.object.iri), label, Basis.CLAIMS)
         self._touch((statement.a, statement.b))
         self._relations.add(document, claim, statement, self._viewpoints(statement, claim.origin))

@@ -8,7 +8,6 @@ from spatialkg.kg.claims.statement import Basis, Statement, is_part
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.naming import number
 from spatialkg.reason import rcc
-from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Entry, Gazetteer
@@ -16,11 +15,6 @@ if TYPE_CHECKING:
 __all__ = ["Background", "Statements"]
 
 _CACHED_PAIRS = 1 << 19
-
-
-@cache
-def _mask(relations: frozenset[str]) -> int:
-    return RCC8.mask(*relations)
 
 
 class Background:
@@ -77,7 +71,7 @@ class Background:
         first, second = self.entry(a), self.entry(b)
         if first is None or second is None:
             return None
-        label = _mask(self.gazetteer.relation(first, second))
+        label = self.gazetteer.label(first, second)
         return None if label == rcc.ANY else Statement(a, b, label, Basis.GAZETTEER)
 
 

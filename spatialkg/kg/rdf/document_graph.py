@@ -128,7 +128,7 @@ def _statement(claim: Claim) -> Iterator[Property]:
         case RelationClaim():
             yield RDF.type, SKG.RelationClaim
             yield SKG.linkType, literal(claim.link_type)
-            yield SKG.rcc8, relation_literal(RCC8, RCC8.mask(*claim.relations))
+            yield SKG.rcc8, relation_literal(RCC8, claim.relations)
         case RelativeClaim():
             yield RDF.type, SKG.RelativeClaim
             yield SKG.direction, literal(claim.direction)

@@ -15,6 +15,7 @@ from spatialkg.kg.presence.absences import absences
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PREFIXES
+from spatialkg.reason import rcc
 
 __all__ = ["CLOSURE_PLACES", "CLOSURE_QUADS", "RDF_FORMATS", "all_quads", "export", "format_of", "write"]
 
@@ -142,13 +143,13 @@ def _closed(snapshot: Snapshot) -> Iterator[Quad]:
 
 def _unstored(snapshot: Snapshot) -> Iterator[Quad]:
     graph = snapshot.graphs.inferred
-    apart = {term: relations for term, relations in PROPERTIES.items() if "DC" in relations}
+    apart = {term: relations for term, relations in PROPERTIES.items() if relations & rcc.DC}
     for place in map(NamedNode, snapshot.places()):
         stored = {(quad.predicate, quad.object) for quad in snapshot.rdf.quads_for_pattern(place, None, None)}
         for iri, relations in snapshot.separated(place.value):
             other = NamedNode(iri)
             for term, allowed in apart.items():
-                if relations <= allowed and (term, other) not in stored:
+                if rcc.entails(relations, allowed) and (term, other) not in stored:
                     yield Quad(place, term, other, graph)
     for absence in absences(snapshot):
         node = NamedNode(absence.iri)

@@ -9,10 +9,10 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.rcc8 import Relation, converse
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 from spatialkg.kg.claims.meaning import link_relations, straddles
 from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
+from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.kg.structured.shapes import Shape
@@ -33,7 +33,7 @@ class Said:
     """An assertion about two names. The subject may be the number of a feature instead."""
 
     subject: str | int
-    relations: Relation
+    relations: int
     object: str
     quote: str
     line: int | None = None
@@ -49,11 +49,11 @@ def claims_of(
         _drawn(feature, number, bearers, source, gazetteer) for number, feature in enumerate(features, 1)
     ]
     known = {name_key(name): region for f, region in zip(features, drawn, strict=True) for name in f.names}
-    rows: defaultdict[str, list[tuple[Relation, str]]] = defaultdict(list)
+    rows: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
     for each in said:
         if isinstance(each.subject, str):
             rows[name_key(each.subject)].append((each.relations, each.object))
-            rows[name_key(each.object)].append((converse(each.relations), each.subject))
+            rows[name_key(each.object)].append((RCC8.converse(each.relations), each.subject))
 
     def region_of(name: str | int, line: int | None) -> Region:
         if isinstance(name, int):

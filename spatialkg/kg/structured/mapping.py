@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from spatialkg.errors import LimitError
-from spatialkg.gazetteer.rcc8 import Relation, converse
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 from spatialkg.kg.structured.measuring import connected_pairs, measure_thin
 from spatialkg.kg.structured.shapes import Shape
+from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
 __all__ = ["with_measurements"]
@@ -38,24 +38,28 @@ def _polygons(
 ) -> Iterator[Assertion]:
     """Every pair that is connected, and every pair of which something is asserted."""
     number = {region: index for index, region in enumerate(regions)}
-    asserted: dict[tuple[int, int], Relation] = {}
+    asserted: dict[tuple[int, int], int] = {}
     for assertion in assertions:
         i, j = number.get(assertion.subject), number.get(assertion.object)
         if i is not None and j is not None and i != j:
-            pair, said = ((i, j), assertion.relations) if i < j else ((j, i), converse(assertion.relations))
+            pair, said = (
+                ((i, j), assertion.relations) if i < j else ((j, i), RCC8.converse(assertion.relations))
+            )
             asserted[pair] = asserted.get(pair, said) & said
-    found = dict.fromkeys(asserted, "DC") | connected_pairs([shapes[region] for region in regions], asserted)
-    for (i, j), name in found.items():
-        yield _measured(regions[i], regions[j], frozenset({name}), shapes)
+    found = dict.fromkeys(asserted, rcc.DC) | connected_pairs(
+        [shapes[region] for region in regions], asserted
+    )
+    for (i, j), label in found.items():
+        yield _measured(regions[i], regions[j], label, shapes)
 
 
 def _points_and_lines(assertions: Iterable[Assertion], shapes: Mapping[Region, Shape]) -> Iterator[Assertion]:
     """A point or a line is measured only to test what is asserted of it, and kept only if that fails."""
-    measured: dict[tuple[Region, Region], Relation | None] = {}
+    measured: dict[tuple[Region, Region], int | None] = {}
     failed = {}
     for assertion in assertions:
         subject, target, said = assertion.subject, assertion.object, assertion.relations
-        for thin, area, relations in ((subject, target, said), (target, subject, converse(said))):
+        for thin, area, relations in ((subject, target, said), (target, subject, RCC8.converse(said))):
             a, b = shapes.get(thin), shapes.get(area)
             if a and b and a.dimension < b.dimension == 2 and a.crs == b.crs:
                 if (thin, area) not in measured:
@@ -65,8 +69,6 @@ def _points_and_lines(assertions: Iterable[Assertion], shapes: Mapping[Region, S
     return (_measured(thin, area, found, shapes) for (thin, area), found in failed.items())
 
 
-def _measured(a: Region, b: Region, relations: Relation, shapes: Mapping[Region, Shape]) -> Assertion:
+def _measured(a: Region, b: Region, relations: int, shapes: Mapping[Region, Shape]) -> Assertion:
     first, second = (f"the {_NOUNS[shapes[region].dimension]} of {region.label}" for region in (a, b))
-    return Assertion(
-        a, b, relations, f"{first} {RCC8.describe(RCC8.mask(*relations))} {second}", measured=True
-    )
+    return Assertion(a, b, relations, f"{first} {RCC8.describe(relations)} {second}", measured=True)

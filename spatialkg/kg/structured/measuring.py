@@ -13,8 +13,8 @@ import numpy as np
 import shapely
 
 from spatialkg.files.limits import Limit
-from spatialkg.gazetteer.rcc8 import ANY, APART, OVERLAPPING, SHARING, WITHIN, Relation, converse
 from spatialkg.kg.structured.shapes import Shape
+from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
 __all__ = ["Measurement", "connected_pairs", "measure", "measure_thin"]
@@ -29,13 +29,13 @@ _BATCH = 256
 class Measurement:
     """The base relation of two polygons as drawn, and with slivers ignored."""
 
-    exact: str
-    tolerant: str
+    exact: int
+    tolerant: int
 
     @property
-    def relations(self) -> Relation:
+    def relations(self) -> int:
         """What can be said of the two without contradicting them."""
-        return frozenset({self.exact, self.tolerant})
+        return self.exact | self.tolerant
 
 
 def measure(a: Shape, b: Shape) -> Measurement:
@@ -44,29 +44,27 @@ def measure(a: Shape, b: Shape) -> Measurement:
 
 
 def connected_pairs(
-    shapes: Sequence[Shape], asserted: Mapping[tuple[int, int], Relation]
-) -> dict[tuple[int, int], str]:
+    shapes: Sequence[Shape], asserted: Mapping[tuple[int, int], int]
+) -> dict[tuple[int, int], int]:
     """The base relation of each pair ``i < j`` of polygons that is not DC. Together they are consistent.
 
     A sliver counts after all where ``asserted`` says that it does, or where a third polygon shows it.
     """
     geometries = np.array([shape.geometry for shape in shapes], dtype=object)
     tolerances = np.array([_tolerance(shape) for shape in shapes])
-    relations: dict[tuple[int, int], str] = {}
-    as_drawn: dict[tuple[int, int], str] = {}
+    relations: dict[tuple[int, int], int] = {}
+    as_drawn: dict[tuple[int, int], int] = {}
     for i, j in _candidates(geometries, tolerances):
         found = _measure(geometries[i], geometries[j], min(tolerances[i], tolerances[j]))
         said = asserted.get((i, j), found.relations)
-        relations[i, j] = (
-            found.exact if found.exact in said and found.tolerant not in said else found.tolerant
-        )
+        relations[i, j] = found.exact if found.exact & said and not found.tolerant & said else found.tolerant
         if relations[i, j] != found.exact:
             as_drawn[i, j] = found.exact
     _restore_real_slivers(relations, as_drawn)
-    return {pair: name for pair, name in relations.items() if name != "DC"}
+    return {pair: label for pair, label in relations.items() if label != rcc.DC}
 
 
-def measure_thin(thin: Shape, polygon: Shape) -> Relation | None:
+def measure_thin(thin: Shape, polygon: Shape) -> int | None:
     """What is certain of a point or a line and a polygon; None if it is too near the boundary to tell.
 
     A point may only mark a place that has an extent, so it tells no more than that the place shares a part
@@ -77,14 +75,14 @@ def measure_thin(thin: Shape, polygon: Shape) -> Relation | None:
     outside = not shapely.covers(shapely.buffer(area, margin), line)
     if thin.dimension == 0:
         if inside:
-            return SHARING - WITHIN if outside else SHARING
-        return ANY - WITHIN if outside else None
+            return rcc.SHARES_PART ^ rcc.PART if outside else rcc.SHARES_PART
+        return rcc.ANY ^ rcc.PART if outside else None
     if not shapely.dwithin(line, area, margin):
-        return APART
+        return rcc.DC
     if inside:
         if outside:
-            return OVERLAPPING
-        return WITHIN if shapely.covers(area, line) else WITHIN | OVERLAPPING
+            return rcc.PO
+        return rcc.PART if shapely.covers(area, line) else rcc.PART | rcc.PO
     return None
 
 
@@ -110,10 +108,10 @@ def _candidates(geometries: np.ndarray, tolerances: np.ndarray) -> Iterator[tupl
 
 def _measure(a: shapely.Geometry, b: shapely.Geometry, tolerance: float) -> Measurement:
     exact = _base_relation(shapely.relate(a, b))
-    if exact in ("EC", "EQ"):
+    if exact & (rcc.EC | rcc.EQ):
         return Measurement(exact, exact)
-    if exact == "DC":
-        return Measurement(exact, "EC" if shapely.dwithin(a, b, tolerance) else exact)
+    if exact == rcc.DC:
+        return Measurement(exact, rcc.EC if shapely.dwithin(a, b, tolerance) else exact)
 
     def sliver(part: shapely.Geometry) -> bool:
         return bool(part.area <= part.length * tolerance and shapely.buffer(part, -tolerance / 2).is_empty)
@@ -121,28 +119,29 @@ def _measure(a: shapely.Geometry, b: shapely.Geometry, tolerance: float) -> Meas
     def within(inner: shapely.Geometry, outer: shapely.Geometry) -> bool:
         return inner.area <= outer.area * 1.01 and sliver(shapely.difference(inner, outer))
 
-    if exact == "PO" and sliver(shapely.intersection(a, b)):
-        return Measurement(exact, "EC")
-    a_in_b, b_in_a = exact in WITHIN or within(a, b), exact in converse(WITHIN) or within(b, a)
+    if exact == rcc.PO and sliver(shapely.intersection(a, b)):
+        return Measurement(exact, rcc.EC)
+    a_in_b, b_in_a = bool(exact & rcc.PART) or within(a, b), bool(exact & rcc.HAS_PART) or within(b, a)
     if a_in_b == b_in_a:
-        return Measurement(exact, "EQ" if a_in_b else "PO")
-    if exact.startswith("N") and not shapely.dwithin(a.boundary, b.boundary, tolerance):
+        return Measurement(exact, rcc.EQ if a_in_b else rcc.PO)
+    if exact & (rcc.NTPP | rcc.NTPPI) and not shapely.dwithin(a.boundary, b.boundary, tolerance):
         return Measurement(exact, exact)
-    return Measurement(exact, "TPP" if a_in_b else "TPPI")
+    return Measurement(exact, rcc.TPP if a_in_b else rcc.TPPI)
 
 
-def _base_relation(matrix: str) -> str:
+def _base_relation(matrix: str) -> int:
     """From the DE-9IM matrix of two polygons, whose rows and columns are interior, boundary, exterior."""
     interiors, a_outside_b, boundaries, b_outside_a = (matrix[cell] != "F" for cell in (0, 2, 4, 6))
     if not interiors:
-        return "EC" if boundaries else "DC"
+        return rcc.EC if boundaries else rcc.DC
     if a_outside_b == b_outside_a:
-        return "PO" if a_outside_b else "EQ"
-    return ("TPP" if boundaries else "NTPP") + ("I" if a_outside_b else "")
+        return rcc.PO if a_outside_b else rcc.EQ
+    part = rcc.TPP if boundaries else rcc.NTPP
+    return RCC8.converse(part) if a_outside_b else part
 
 
 def _restore_real_slivers(
-    relations: dict[tuple[int, int], str], as_drawn: dict[tuple[int, int], str]
+    relations: dict[tuple[int, int], int], as_drawn: dict[tuple[int, int], int]
 ) -> None:
     """Go back to the drawn relation of pairs until no triangle is impossible.
 
@@ -150,15 +149,16 @@ def _restore_real_slivers(
     relations are consistent, so this ends.
     """
     masks: defaultdict[int, dict[int, int]] = defaultdict(dict)
-    apart = RCC8.mask("DC")
 
     def record(i: int, j: int) -> None:
-        masks[i][j] = RCC8.mask(relations[i, j])
+        masks[i][j] = relations[i, j]
         masks[j][i] = RCC8.converse(masks[i][j])
 
     def possible(i: int, j: int) -> bool:
         thirds = (masks[i].keys() | masks[j].keys()) - {i, j}
-        return all(masks[i][j] & RCC8.compose(masks[i].get(k, apart), masks[k].get(j, apart)) for k in thirds)
+        return all(
+            masks[i][j] & RCC8.compose(masks[i].get(k, rcc.DC), masks[k].get(j, rcc.DC)) for k in thirds
+        )
 
     for pair in relations if as_drawn else ():
         record(*pair)

@@ -13,9 +13,10 @@ from pyoxigraph import NamedNode
 from spatialkg.files.data import word_lists
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.entry import DIVISIONS
-from spatialkg.gazetteer.rcc8 import APART, SHARING, WITHIN, Relation, converse
 from spatialkg.kg.claims.claimset import Region
 from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 __all__ = ["file_iri", "local_name", "name_key", "named_region", "own_region", "region_of_iri"]
 
@@ -61,7 +62,7 @@ def own_region(name: str, gazetteer: Gazetteer) -> Region:
     return Region(" ".join(name.split()), _SHARED + quote(name_key(name), safe=""))
 
 
-def named_region(name: str, rows: Sequence[tuple[Relation, str]], gazetteer: Gazetteer) -> Region:
+def named_region(name: str, rows: Sequence[tuple[int, str]], gazetteer: Gazetteer) -> Region:
     """The gazetteer's place if ``name`` plainly means one, and otherwise the user's own.
 
     ``rows`` are the relations that the user gives it to other names. It means the famous bearer that they fit
@@ -71,7 +72,7 @@ def named_region(name: str, rows: Sequence[tuple[Relation, str]], gazetteer: Gaz
     entry = entry or _fitting(name, rows[:_ROWS_READ], gazetteer) or _dominant(name, gazetteer)
     if entry is None and "," in name:
         town, qualifier, *_ = name.split(",")
-        entry = _fitting(town, [(WITHIN, qualifier)], gazetteer)
+        entry = _fitting(town, [(rcc.PART, qualifier)], gazetteer)
     return Region(entry.name, gazref=entry.gazref) if entry else own_region(name, gazetteer)
 
 
@@ -80,23 +81,27 @@ def _dominant(name: str, gazetteer: Gazetteer) -> Entry | None:
     return bearers[0] if bearers and bearers[0] == gazetteer.dominant(name) else None
 
 
-def _fitting(name: str, rows: Sequence[tuple[Relation, str]], gazetteer: Gazetteer) -> Entry | None:
+def _fitting(name: str, rows: Sequence[tuple[int, str]], gazetteer: Gazetteer) -> Entry | None:
     """The bearer of which the gazetteer confirms the most containments and borders."""
     bearers = _bearers(name, gazetteer)
     confirmed: Counter[Entry] = Counter()
     for said, other in rows if bearers else ():
-        others = _bearers(other, gazetteer) if "DC" not in said else []
+        others = _bearers(other, gazetteer) if not said & rcc.DC else []
         for a, b in product(bearers, others):
-            inner, outer, rivals = (b, a, others) if converse(said) <= WITHIN else (a, b, bearers)
-            nested = said <= WITHIN or converse(said) <= WITHIN
+            inner, outer, rivals = (
+                (b, a, others) if rcc.entails(RCC8.converse(said), rcc.PART) else (a, b, bearers)
+            )
+            nested = rcc.entails(said, rcc.PART) or rcc.entails(RCC8.converse(said), rcc.PART)
             if (
                 a != b
                 and outer.prominence >= _FAMOUS
                 and _could_mean(inner, rivals[0], outer if nested else None)
             ):
-                known = gazetteer.relation(a, b)
+                known = gazetteer.label(a, b)
                 confirmed[a] += (
-                    bool(known & said) and not known & APART and (known <= SHARING) == (said <= SHARING)
+                    bool(known & said)
+                    and not known & rcc.DC
+                    and (rcc.entails(known, rcc.SHARES_PART)) == (rcc.entails(said, rcc.SHARES_PART))
                 )
     best = max(bearers, key=confirmed.__getitem__, default=None)
     return best if best and confirmed[best] else None

@@ -8,15 +8,16 @@ from pyoxigraph import NamedNode
 
 from spatialkg.errors import InputError
 from spatialkg.files.data import read_toml
-from spatialkg.gazetteer.rcc8 import ANY, WITHIN, Relation
 from spatialkg.ontology.properties import PROPERTIES
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 __all__ = ["TOPOLOGICAL", "is_identity", "parse_relation", "relation_named"]
 
 _NAMES = read_toml(__package__, "relations.toml")
 
 TOPOLOGICAL = PROPERTIES | {
-    NamedNode(namespace + name): frozenset(relations.split())
+    NamedNode(namespace + name): RCC8.mask(*relations.split())
     for namespace, properties in _NAMES["properties"].items()
     for name, relations in properties.items()
 }
@@ -29,31 +30,31 @@ def _key(name: str) -> str:
 
 
 _SPELLINGS = {term.value.rpartition("#")[2]: relations for term, relations in TOPOLOGICAL.items()} | {
-    word: frozenset(relations.split()) for relations, words in _NAMES["words"].items() for word in words
+    word: RCC8.mask(*relations.split()) for relations, words in _NAMES["words"].items() for word in words
 }
 _BY_KEY = {_key(spelling): relations for spelling, relations in _SPELLINGS.items()}
 
 
 @lru_cache(256)
-def parse_relation(text: str) -> Relation:
+def parse_relation(text: str) -> int:
     """The meaning of a relation's name, of several that are alternatives, or of "not" before either.
 
-    >>> sorted(parse_relation("geo:sfTouches | DC"))
-    ['DC', 'EC']
+    >>> RCC8.names(parse_relation("geo:sfTouches | DC"))
+    ('DC', 'EC')
     """
     if negated := re.fullmatch(r"(?:is |does )?not[ _](.+)", text, re.IGNORECASE):
         # "Not in" denies the plain sense of the word, which admits equality.
-        return ANY - (WITHIN if _key(negated[1]) == "in" else parse_relation(negated[1]))
-    allowed: set[str] = set()
+        return rcc.ANY ^ (rcc.PART if _key(negated[1]) == "in" else parse_relation(negated[1]))
+    allowed = 0
     for part in re.split(r"[|,;]| or ", text.strip("(){}[] ")):
         for name in [part] if _key(part) in _BY_KEY else part.split() or [part]:
             if _key(name) not in _BY_KEY:
                 raise InputError(f"{text[:60]!r} is not a relation: {_advice(part)}")
             allowed |= _BY_KEY[_key(name)]
-    return frozenset(allowed)
+    return allowed
 
 
-def relation_named(name: str) -> Relation | None:
+def relation_named(name: str) -> int | None:
     """The meaning of a single name, if it is that of a relation."""
     return _BY_KEY.get(_key(name))
 

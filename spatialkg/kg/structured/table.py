@@ -6,11 +6,11 @@ from spatialkg.errors import InputError
 from spatialkg.extract.readers.sources import Source
 from spatialkg.files.tables import Row, fields_of, read_table
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.rcc8 import EQUAL
 from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import is_identity, parse_relation
+from spatialkg.reason import rcc
 
 __all__ = ["read"]
 
@@ -70,7 +70,7 @@ def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
                 Identity(_referent(row, "subject"), _referent(row, "object"), _quote(row), row.line)
             )
             if any(name_key(name) in places or "://" in name for name in (first, second)):
-                said.append(Said(first, EQUAL, second, _quote(row), row.line))
+                said.append(Said(first, rcc.EQ, second, _quote(row), row.line))
     return replace(claims_of(source, said, (), gazetteer), identities=tuple(identities))
 
 

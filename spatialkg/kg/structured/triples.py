@@ -13,13 +13,14 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 from spatialkg.errors import InputError
 from spatialkg.files.text import parse_json
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.rcc8 import ANY, APART, EQUAL, OVERLAPPING, WITHIN, Relation, converse
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Identity, Referent, Region
 from spatialkg.kg.structured.mapping import with_measurements
 from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
 from spatialkg.kg.structured.relations import TOPOLOGICAL
 from spatialkg.kg.structured.shapes import Shape, shape_of_geojson, shape_of_wkt
 from spatialkg.ontology.terms import GEO, OWL, PREFIXES, RDF, RDFS, SKOS
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 __all__ = ["Quads", "claims_of_triples"]
 
@@ -62,7 +63,7 @@ def claims_of_triples(
     identities = []
     for a, b, written in graph.links(OWL.sameAs):
         if features.is_place(a) or features.is_place(b):
-            assertions.append(Assertion(features.region(a), features.region(b), EQUAL, quote(a, written, b)))
+            assertions.append(Assertion(features.region(a), features.region(b), rcc.EQ, quote(a, written, b)))
         elif isinstance(a, NamedNode) and isinstance(b, NamedNode):
             identities.append(Identity(Referent(a.value), Referent(b.value), quote(a, written, b)))
     shapes = {
@@ -162,24 +163,30 @@ class _Features:
             return True
         return "#place-" in node.value or region_of_iri(node.value, self._gazetteer).gazref is not None
 
-    def meaning(self, a: _Resource, predicate: NamedNode, b: _Resource) -> Relation:
+    def meaning(self, a: _Resource, predicate: NamedNode, b: _Resource) -> int:
         """What a triple says in RCC8, given the dimensions of its two ends."""
         said = TOPOLOGICAL[predicate]
         first, second = self._dimensions.get(a), self._dimensions.get(b)
         if predicate == GEO.sfCrosses:
-            return OVERLAPPING if (first, second) in ((1, 2), (2, 1)) else said
-        if said in (EQUAL, APART) or 1 not in (first, second):
+            return rcc.PO if (first, second) in ((1, 2), (2, 1)) else said
+        if said in (rcc.EQ, rcc.DC) or 1 not in (first, second):
             # A point may stand for a town or a country, so it only loses what it says about boundaries.
             return _without_boundaries(said) if 0 in (first, second) else said
-        holder = second if said <= WITHIN else first if converse(said) <= WITHIN else None
+        holder = (
+            second
+            if rcc.entails(said, rcc.PART)
+            else first
+            if rcc.entails(RCC8.converse(said), rcc.PART)
+            else None
+        )
         if holder == 1 or {first, second} <= {0, 1}:
-            return (ANY - APART) | said
+            return rcc.CONNECTED | said
         return _without_boundaries(said)
 
 
-def _without_boundaries(said: Relation) -> Relation:
-    for proper in (WITHIN - {"EQ"}, converse(WITHIN) - {"EQ"}):
-        if said <= proper:
+def _without_boundaries(said: int) -> int:
+    for proper in (rcc.PROPER_PART, rcc.HAS_PROPER_PART):
+        if rcc.entails(said, proper):
             return proper
     return said
 

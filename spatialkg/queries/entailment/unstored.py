@@ -15,6 +15,7 @@ from spatialkg.kg.presence.absences import Absence, absence_of, absences
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PROV, RDF, SKG
+from spatialkg.reason import rcc
 
 __all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
 
@@ -25,7 +26,7 @@ T = TypeVar("T")
 Terms = set[str] | None
 Triple = tuple[str, str, str]
 
-RELATIONS = {str(name): relations for name, relations in PROPERTIES.items() if "DC" in relations}
+RELATIONS = {str(name): relations for name, relations in PROPERTIES.items() if relations & rcc.DC}
 """The properties that can hold of places that are apart, which is when they are not stored."""
 
 FACT_PROPERTIES: dict[str, Terms] = {
@@ -124,7 +125,7 @@ class Unstored:
                 quads = self._snapshot.rdf.quads_for_pattern(*pattern)
                 stored = {str(quad.subject if turned else quad.object) for quad in quads}
                 for end, label in row:
-                    if label and label <= RELATIONS[name] and f"<{end}>" not in stored:
+                    if label and rcc.entails(label, RELATIONS[name]) and f"<{end}>" not in stored:
                         yield (f"<{end}>", name, f"<{start}>") if turned else (f"<{start}>", name, f"<{end}>")
 
     def facts(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterator[list[Triple]]:

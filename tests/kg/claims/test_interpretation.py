@@ -5,6 +5,7 @@ import pytest
 from spatialkg import SpatialGraph
 from spatialkg.extract.annotation import Annotation, Document, Frame, Link, LinkType, Place, Span
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
+from spatialkg.reason import rcc
 from tests.kg.notation import Note, add, iri, quads, rows, table, values, within
 
 
@@ -162,7 +163,7 @@ def test_a_reference_that_the_gazetteer_lacks_is_shared_between_documents():
 
 def test_bare_names_of_structured_input_belong_to_their_file():
     def claims(id):
-        return ClaimSet(id, id, (Assertion(Region("room"), Region("house"), frozenset({"NTPP"}), "row", 2),))
+        return ClaimSet(id, id, (Assertion(Region("room"), Region("house"), rcc.NTPP, "row", 2),))
 
     graph = graph_of(claims("a.csv"), claims("b.csv"), table("c.csv", "x TPP y"), table("d.csv", "y TPP z"))
     assert len(graph.snapshot.places_named("room")) == 2

@@ -90,10 +90,8 @@ def whole_network(snapshot):
         if claim.iri not in disputed
     ]
     entries = filter(None, map(GAZETTEER.entry_of_iri, places))
-    stated += [(a.iri, b.iri, GAZETTEER.relation(a, b)) for a, b in combinations(entries, 2)]
-    return places, Network(
-        len(places), [Constraint(places[a], places[b], RCC8.mask(*names)) for a, b, names in stated]
-    )
+    stated += [(a.iri, b.iri, GAZETTEER.label(a, b)) for a, b in combinations(entries, 2)]
+    return places, Network(len(places), [Constraint(places[a], places[b], label) for a, b, label in stated])
 
 
 def inferences(graph):
@@ -129,12 +127,12 @@ def test_structured_claims_get_exactly_the_full_closure(seed):
     stored = stored_properties(snapshot)
     for a in places:
         for b in places.keys() - {a}:
-            exact = frozenset(RCC8.names(network.relation(places[a], places[b])))
-            entailed = {term for term, allowed in PROPERTIES.items() if exact <= allowed}
+            exact = network.relation(places[a], places[b])
+            entailed = {term for term, allowed in PROPERTIES.items() if rcc.entails(exact, allowed)}
             assert snapshot.relation(a, b) == exact
-            assert snapshot.separation(a, b) == (exact if exact <= {"DC", "EC"} else None)
+            assert snapshot.separation(a, b) == (exact if rcc.entails(exact, rcc.DISCRETE) else None)
             assert stored.get((a, b), set()) <= entailed
-            assert "DC" in exact or stored.get((a, b), set()) == entailed
+            assert exact & rcc.DC or stored.get((a, b), set()) == entailed
     for premises, (a, b, names) in inferences(graph).values():
         alone = Network(
             len(places), [Constraint(places[x], places[y], RCC8.mask(*r)) for x, y, r in premises]
@@ -149,20 +147,20 @@ def test_texts_get_all_containment_and_disjointness_and_nothing_false(seed):
     places, network = whole_network(snapshot)
     assert network.is_consistent()
     stored = stored_properties(snapshot)
-    within = next(term for term, allowed in PROPERTIES.items() if RCC8.mask(*allowed) == rcc.PART)
+    within = next(term for term, allowed in PROPERTIES.items() if allowed == rcc.PART)
     for a in [
         *(each for each in places if "#" in each),
         *(iri(name) for name in GROUNDED if iri(name) in places),
     ]:
         row, apart = network.row(places[a]), dict(snapshot.separated(a))
         for b in places.keys() - {a}:
-            exact = frozenset(RCC8.names(row[places[b]]))
-            assert all(exact <= PROPERTIES[term] for term in stored.get((a, b), ()))
-            assert (within in stored.get((a, b), ())) == (exact <= PROPERTIES[within])
+            exact = int(row[places[b]])
+            assert all(rcc.entails(exact, PROPERTIES[term]) for term in stored.get((a, b), ()))
+            assert (within in stored.get((a, b), ())) == rcc.entails(exact, rcc.PART)
             if len({each.partition("#")[0] for each in (a, b) if "#" in each}) < 2 and "#" in a:
-                assert (b, a) in stored or "DC" in exact
-            assert (b in apart) == (exact <= {"DC", "EC"})
-            assert (apart.get(b) == {"DC"}) == (exact == {"DC"})
+                assert (b, a) in stored or exact & rcc.DC
+            assert (b in apart) == rcc.entails(exact, rcc.DISCRETE)
+            assert (apart.get(b) == rcc.DC) == (exact == rcc.DC)
 
 
 def test_a_long_chain_has_few_premises_for_each_pair_and_leads_to_all_its_claims():
@@ -182,4 +180,4 @@ def test_regions_that_many_documents_put_around_one_town_are_not_stored_pairwise
     small, medium, large = size(4), size(8), size(12)
     assert len(large.rdf) - len(medium.rdf) == len(medium.rdf) - len(small.rdf)
     first, second, *_ = large.places_named("western Kenya")
-    assert large.relation(first.iri, second.iri).isdisjoint({"DC", "EC"})
+    assert not large.relation(first.iri, second.iri) & rcc.DISCRETE

@@ -3,6 +3,7 @@ import pytest
 from spatialkg.extract.readers import walk
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.structured import read_claims
+from spatialkg.reason.calculus import RCC8
 
 
 @pytest.fixture
@@ -25,6 +26,9 @@ def triples():
 
     def triples(claims, measured=False):
         found = (each for each in claims.assertions if each.measured == measured)
-        return [(each.subject.label, " ".join(sorted(each.relations)), each.object.label) for each in found]
+        return [
+            (each.subject.label, " ".join(sorted(RCC8.names(each.relations))), each.object.label)
+            for each in found
+        ]
 
     return triples

@@ -7,7 +7,7 @@ from shapely import LineString, Point, box
 
 from spatialkg.kg.structured.measuring import connected_pairs, measure, measure_thin
 from spatialkg.kg.structured.shapes import Shape
-from spatialkg.reason import Constraint, Network
+from spatialkg.reason import Constraint, Network, rcc
 from spatialkg.reason.calculus import RCC8
 
 SQUARE = Shape(box(0, 0, 1, 1))
@@ -32,31 +32,31 @@ SLIVER = 1e-5
 )
 def test_slivers_are_ignored_and_real_overlaps_are_not(bounds, exact, tolerant):
     found = measure(Shape(box(*bounds)), SQUARE)
-    assert (found.exact, found.tolerant) == (exact, tolerant)
+    assert (found.exact, found.tolerant) == (RCC8.mask(exact), RCC8.mask(tolerant))
 
 
 def test_the_tolerance_shrinks_with_the_polygons():
-    assert measure(Shape(box(0, 0, 1e-4, 1e-4)), Shape(box(1.1e-4, 0, 2e-4, 1e-4))).tolerant == "DC"
+    assert measure(Shape(box(0, 0, 1e-4, 1e-4)), Shape(box(1.1e-4, 0, 2e-4, 1e-4))).tolerant == rcc.DC
 
 
 def test_a_polygon_in_a_hole_is_outside():
     ring = Shape(box(-1, -1, 2, 2).difference(box(0, 0, 1, 1)))
-    assert measure(SQUARE, ring).tolerant == "EC"
+    assert measure(SQUARE, ring).tolerant == rcc.EC
 
 
 def test_a_sliver_counts_if_it_is_asserted_or_holds_a_third_polygon():
     pair = [SQUARE, Shape(box(1 - SLIVER, 0, 2, 1))]
-    assert connected_pairs(pair, {}) == {(0, 1): "EC"}
-    assert connected_pairs(pair, {(0, 1): frozenset({"PO"})}) == {(0, 1): "PO"}
+    assert connected_pairs(pair, {}) == {(0, 1): rcc.EC}
+    assert connected_pairs(pair, {(0, 1): rcc.PO}) == {(0, 1): rcc.PO}
     speck = Shape(box(1 - SLIVER * 0.6, 0.5, 1 - SLIVER * 0.4, 0.5 + SLIVER))
-    assert connected_pairs([*pair, speck], {})[0, 1] == "PO"
+    assert connected_pairs([*pair, speck], {})[0, 1] == rcc.PO
 
 
 def test_a_point_or_line_on_the_boundary_tells_nothing():
     assert measure_thin(Shape(Point(1, 0.5)), SQUARE) is None
     assert measure_thin(Shape(LineString([(1, 0), (1, 1)])), SQUARE) is None
-    assert measure_thin(Shape(LineString([(0.5, 0.5), (3, 3)])), SQUARE) == {"PO"}
-    assert "NTPP" not in measure_thin(Shape(Point(5, 5)), SQUARE)
+    assert measure_thin(Shape(LineString([(0.5, 0.5), (3, 3)])), SQUARE) == rcc.PO
+    assert not rcc.NTPP & measure_thin(Shape(Point(5, 5)), SQUARE)
 
 
 EDGES = st.tuples(st.integers(0, 3), st.sampled_from([0, 0, 0.0003, -0.0003, 0.0007])).map(sum)
@@ -69,7 +69,7 @@ BOXES = st.tuples(SIDES, SIDES).map(lambda s: Shape(box(s[0][0], s[1][0], s[0][1
 def test_measured_relations_are_consistent_however_the_slivers_fall(shapes):
     found = connected_pairs(shapes, {})
     pairs = list(combinations(range(len(shapes)), 2))
-    assert all(found.get((i, j), "DC") in measure(shapes[i], shapes[j]).relations for i, j in pairs)
+    assert all(found.get((i, j), rcc.DC) & measure(shapes[i], shapes[j]).relations for i, j in pairs)
     assert Network(
-        len(shapes), [Constraint(i, j, RCC8.mask(found.get((i, j), "DC"))) for i, j in pairs]
+        len(shapes), [Constraint(i, j, found.get((i, j), rcc.DC)) for i, j in pairs]
     ).is_consistent()

@@ -7,8 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spatialkg.errors import InputError
-from spatialkg.reason import Constraint, Network
-from spatialkg.reason.calculus import RCC8
+from spatialkg.reason import Constraint, Network, rcc
 
 PREFIXES = """@prefix : <http://example.org/> . @prefix geo: <http://www.opengis.net/ont/geosparql#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> . @prefix neo: <http://geovocab.org/spatial#> .
@@ -24,7 +23,7 @@ def drawn(name, wkt, predicate="geo:hasGeometry"):
 def consistent(claims):
     number = {}
     ends = [[number.setdefault(r, len(number)) for r in (a.subject, a.object)] for a in claims.assertions]
-    labels = (RCC8.mask(*a.relations) for a in claims.assertions)
+    labels = (a.relations for a in claims.assertions)
     return Network(
         len(number), [Constraint(*pair, label) for pair, label in zip(ends, labels, strict=True)]
     ).is_consistent()
@@ -54,7 +53,7 @@ def test_a_quote_is_the_triple_with_the_files_prefixes(read):
     assert (claim.quote, claim.subject.iri, claim.relations) == (
         ":a :in :b",
         "http://example.org/a",
-        {"TPP", "NTPP", "EQ"},
+        rcc.PART,
     )
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from spatialkg.errors import InputError
 from spatialkg.kg.structured.relations import parse_relation
+from spatialkg.reason.calculus import RCC8
 
 
 @pytest.mark.parametrize(
@@ -18,7 +19,7 @@ from spatialkg.kg.structured.relations import parse_relation
     ],
 )
 def test_every_calculus_and_spelling_gives_the_same_relations(relations, spellings):
-    assert {parse_relation(spelling) for spelling in spellings} == {frozenset(relations.split())}
+    assert {parse_relation(spelling) for spelling in spellings} == {RCC8.mask(*relations.split())}
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from spatialkg.errors import InputError
+from spatialkg.reason import rcc
 
 CLEAN = "subject,relation,object\nWard 1,NTPP,Zone A\nZone A,EC,Zone B\n"
 
@@ -63,7 +64,7 @@ def test_a_name_is_the_gazetteers_only_where_it_plainly_means_one_place(read, ro
 
 def test_a_river_in_a_country_only_shares_a_part_with_it(read):
     (claim,) = read("c.csv", "subject,relation,object\nNile,IN,Egypt\n").assertions
-    assert "PO" in claim.relations
+    assert claim.relations & rcc.PO
 
 
 def test_two_tables_share_their_names_and_any_text_makes_a_valid_iri(read):

@@ -12,6 +12,7 @@ from spatialkg.kg.rdf.export import all_quads
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.queries.entailment import unstored
 from spatialkg.queries.evaluate import Dataset, evaluate, execute
+from spatialkg.reason import rcc
 from tests.kg.notation import Note, add, table
 
 
@@ -68,7 +69,7 @@ def test_the_written_out_closure_is_what_the_reasoner_entails(world, closure):
         for b in set(world.places()) - {a}:
             for name, relations in PROPERTIES.items():
                 held = any(True for _ in closure.quads_for_pattern(NamedNode(a), name, NamedNode(b)))
-                assert held == (world.relation(a, b) <= relations), (a, name, b)
+                assert held == rcc.entails(world.relation(a, b), relations), (a, name, b)
 
 
 ENTAILED = [
