@@ -13,8 +13,8 @@ from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import Name
 from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Outcome
-from spatialkg.gazetteer import Kind
 from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.gazetteer.nesting import Nesting, Standing, nest
 from spatialkg.geometry import geodesy
 
 __all__ = ["CONTAINMENTS", "Choice", "Pair", "at_stated_distance", "choose", "named_container"]
@@ -39,9 +39,6 @@ CONTAINMENTS = frozenset(
 _MOST_CANDIDATES, _MOST_PAIRS = 12, 5000
 _OBSCURE = 3.0  # A bearer this much less prominent than the first is not meant unless its container is named.
 _CLOSE_CALL = 0.4
-_TINY, _NOTED = 3.0, 3.6  # A whole country holds a hamlet of almost any name.
-_CITY = 5.5
-_VAST = (Kind.CONTINENT, Kind.REGION)
 _LOCAL_M = 300_000
 
 
@@ -55,7 +52,11 @@ class Choice:
 
 def named_container(atom: Atom, knowledge: Knowledge) -> Pair | None:
     """The reading under which the object holds the subject, if there is one that a writer could mean."""
-    return next((pair for pair in _nested(atom, knowledge) if _could_be_meant(pair, atom.subject)), None)
+    nesting = _nesting(atom, knowledge)
+    confirmed = _bearers(atom, nesting) if nesting.standing is Standing.CONFIRMED else []
+    nested = [*_nested_in_store(atom, knowledge), *confirmed]
+    likely = atom.subject.likely
+    return min(nested, key=lambda pair: pair[0] not in likely or not knowledge.lies_in(*pair), default=None)
 
 
 def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) -> Choice:
@@ -69,10 +70,7 @@ def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) ->
         return _by_context(atom, likely, test)
     if pair := named_container(atom, knowledge):
         return Choice((pair,))
-    for rival in _nested(atom, knowledge):
-        if not _negligible(rival, atom.subject):
-            return Choice(likely, f"there is also {knowledge.describe(rival[0])}")
-    return Choice(likely, None if atom.subject.settled else _missing_namesake(atom.subject))
+    return Choice(likely, _doubt(atom, likely, knowledge))
 
 
 def _pairs(subjects: Sequence[Bearer], objects: Sequence[Bearer]) -> tuple[Pair, ...]:
@@ -85,36 +83,37 @@ def _pairs(subjects: Sequence[Bearer], objects: Sequence[Bearer]) -> tuple[Pair,
     return tuple(product(subjects, objects)) if len(subjects) * len(objects) <= _MOST_PAIRS else ()
 
 
-def _nested(atom: Atom, knowledge: Knowledge) -> list[Pair]:
-    """The readings under which some or all of the subject is in the object; all first."""
-    pairs = _pairs(atom.subject.candidates, atom.object.likely)
-    nested = [(a, b) for a, b in pairs if a != b and knowledge.lies_in(a, b, partly=True)]
-    return sorted(nested, key=lambda pair: pair[0] not in atom.subject.likely or not knowledge.lies_in(*pair))
+def _nesting(atom: Atom, knowledge: Knowledge) -> Nesting:
+    return nest(knowledge.gazetteer, atom.subject.namesakes, atom.object.namesakes)
 
 
-def _could_be_meant(pair: Pair, name: Name) -> bool:
-    place, container = pair
-    if place in name.likely or not name.famous or place.entry is None:
-        return True
-    if _negligible(pair, name) or container.is_a(*_VAST):
-        return False
-    if not place.primary:  # "Santiago" is what people call Santiago de los Caballeros.
-        return place.entry.prominence >= _CITY and not place.is_division
-    return place.prominence >= (_NOTED if container.is_a(Kind.COUNTRY) else _TINY)
+def _bearers(atom: Atom, nesting: Nesting) -> list[Pair]:
+    parts, wholes = ({each.entry: each for each in name.candidates} for name in (atom.subject, atom.object))
+    return [(parts[part], wholes[whole]) for part, whole in nesting.pairs]
 
 
-def _negligible(pair: Pair, name: Name) -> bool:
-    """Whether no writer of a famous name means this bearer, even in naming its container."""
-    (place, container), first = pair, name.candidates[0]
-    if not name.famous or place.entry is None or place in name.likely:
-        return False
-    wide = container.is_a(Kind.COUNTRY, *_VAST)
-    # "Mexico is in the United States" is not about Missouri's.
-    if first.is_a(Kind.COUNTRY) and wide and place.prominence < _CITY:
-        return not (place.primary and place.is_a(Kind.STATE))
-    if not place.primary and (first.is_division or place.entry.prominence < _NOTED):
-        return True
-    return wide and place.prominence < _TINY
+def _nested_in_store(atom: Atom, knowledge: Knowledge) -> list[Pair]:
+    """The readings under which a store has some or all of the subject in the object."""
+    subjects = [each for each in atom.subject.candidates if each.entry is None]
+    subjects = list(dict.fromkeys([*atom.subject.likely, *subjects])) if knowledge.records else []
+    pairs = _pairs(subjects, atom.object.likely)
+    return [(a, b) for a, b in pairs if a != b and knowledge.lies_in(a, b, partly=True)]
+
+
+def _doubt(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) -> str | None:
+    """Why a containment that fails for the ``likely`` readings may yet be true."""
+    if any(place.entry is None for place in likely[0]):
+        listed = (name for name in (atom.subject, atom.object) if not _is_stored(name.likely[0], knowledge))
+        return next((_missing_namesake(name) for name in listed if not name.plain), None)
+    nesting = _nesting(atom, knowledge)
+    if nesting.standing in (Standing.NEW_PART, Standing.NEW_WHOLE):
+        return _missing_namesake(atom.subject if nesting.standing is Standing.NEW_PART else atom.object)
+    rival = next((pair[0] for pair in _bearers(atom, nesting) if pair not in likely), None)
+    return f"there is also {knowledge.describe(rival)}" if rival else None
+
+
+def _is_stored(place: Bearer, knowledge: Knowledge) -> bool:
+    return knowledge.records is not None and knowledge.records.place(place.iri) is not None
 
 
 def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Outcome]) -> Choice:
@@ -171,7 +170,7 @@ def _remoteness(pair: Pair) -> float:
 
 
 def _unsettled(atom: Atom) -> str | None:
-    vague = [name for name in (atom.subject, atom.object) if not (name.settled or name.famous)]
+    vague = [name for name in (atom.subject, atom.object) if not name.plain]
     return _missing_namesake(vague[0]) if vague else None
 
 

@@ -1,6 +1,5 @@
 """The places that a name in a claim could mean."""
 
-import math
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
@@ -9,7 +8,9 @@ from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.extract.annotation import Span
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Kind, NameKind
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.misspellings import suggestions
+from spatialkg.gazetteer.namesakes import COMPARABLE, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["KINDS", "Name", "Names"]
 
@@ -17,7 +18,6 @@ _WORDS = read_toml(__package__, "names.toml")
 _GRAMMATICAL, _PRONOUNS, _PARTICLES = (
     set(_WORDS[key].split()) for key in ("grammatical", "pronouns", "particles")
 )
-_OTHER_SENSES = _WORDS["other_senses"]
 
 KINDS = {
     noun.replace("_", " "): frozenset(Kind[kind.upper()] for kind in kinds.split())
@@ -37,12 +37,6 @@ _QUALIFIED = [
     re.compile(r"(?P<container>.+?)['’]s (?P<name>.+)"),
 ]
 
-# Prominence is about the logarithm of a population, so a gap of 1 is a factor of ten.
-_COMPARABLE = 1.2
-_FAMOUS = 5.3
-_WELL_KNOWN = 4.2
-_LISTED = (Kind.CONTINENT, Kind.COUNTRY, Kind.STATE)
-
 
 @dataclass(frozen=True, slots=True)
 class Name:
@@ -51,35 +45,41 @@ class Name:
     span: Span
     candidates: tuple[Bearer, ...] = ()
     settled: bool = False
-    """Whether a namesake that is missing from the gazetteer can be ruled out as the place meant."""
+    """Whether it is known to mean one of ``candidates``, as a name is that comes with its container."""
     far_fetched: bool = False
     """Whether it is a "town, state" that more likely lists two states: "Delaware, Ohio"."""
     features: tuple[Bearer, ...] = ()
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
+    kinds: frozenset[Kind] = frozenset()
+    """The kinds of place that it is said to be."""
+
+    @property
+    def namesakes(self) -> Namesakes:
+        """The gazetteer's places among its candidates."""
+        ranked = (Namesake(e.entry, e.prominence, e.primary) for e in self.candidates if e.entry)
+        return Namesakes(self.span.text, tuple(ranked), self.kinds, self.settled)
 
     @property
     def likely(self) -> tuple[Bearer, ...]:
-        """The bearers about as prominent as the first, and famous wide ones: Georgia the state, all Korea."""
-        return tuple(
-            each
-            for each in self.candidates
-            if each.prominence >= self.candidates[0].prominence - _COMPARABLE
-            or (each.primary and each.prominence >= _FAMOUS and each.is_a(*_LISTED, Kind.REGION, Kind.ISLAND))
-        )
+        """The candidates that the name alone could mean."""
+        if not self.candidates:
+            return ()
+        first = self.candidates[0]
+        near = [each for each in self.candidates if each.prominence > first.prominence - COMPARABLE]
+        listed = {each.entry for each in self.namesakes.likely} if any(each.entry for each in near) else ()
+        return tuple(each for each in self.candidates if each in near or each.entry in listed)
 
     @property
-    def famous(self) -> bool:
-        """Whether its first bearer is known far and wide."""
-        return self.candidates[0].prominence >= _FAMOUS
+    def plain(self) -> bool:
+        """Whether a namesake that the gazetteer lacks can be ruled out as the place meant."""
+        return bool(self.candidates) and (self.candidates[0].entry is None or self.namesakes.plain)
 
     def of_kind(self, kinds: Collection[Kind]) -> "Name":
         """The name, said to be that of a city, a river or some other kind of place."""
         kept = [each for each in (*self.candidates, *self.features) if each.is_a(*kinds)]
         # A store does not know what kind its own places are, and takes the claim's word for it.
         kept += (each for each in self.candidates if each.entry is None)
-        found = _ranked(kept)
-        settled = bool(found) and (_stands_out(found) or (self.settled and found[0] in self.likely))
-        return replace(self, candidates=found, settled=settled)
+        return replace(self, candidates=_ranked(kept), kinds=frozenset(kinds))
 
 
 class Names:
@@ -105,6 +105,10 @@ class Names:
         found = tuple(Bearer.of(match.entry) for match in matches if match.kind is NameKind.DEMONYM)
         return Name(phrase, found, settled=True) if found else None
 
+    def suggestions(self, name: Name) -> tuple[str, ...]:
+        """The well-known names for which ``name`` may be a slip, unless it plainly means some place."""
+        return () if name.plain else suggestions(self._knowledge.gazetteer, name.span.text)
+
     def _known(self, phrase: Span, text: str, cased: bool) -> Name | None:
         if name := self._plain(phrase, text, cased):
             return name
@@ -122,44 +126,36 @@ class Names:
             return Name(phrase, tuple(own), settled=True) if own and bare.isupper() else None
         if not text.rstrip(".)’")[-1:].isalnum():
             return None
-        entries = self._entries(text)
-        if bare.islower() and (
-            cased or bare != text
-        ):  # "the netherlands" is a name, and "the village" is not.
-            entries = [each for each in entries if each.prominence >= _FAMOUS and not own]
+        namesakes = self._namesakes(text, bare)
+        entries = [
+            Bearer(e.entry.iri, e.entry.name, e.prominence, e.entry, primary=e.called)
+            for e in namesakes.ranked
+        ]
+        # "the netherlands" is a name, and "the village" is not.
+        if bare.islower() and (cased or bare != text):
+            entries = [each for each in entries if each.prominence >= WELL_KNOWN and not own]
         if not (own or entries):
             return None
         top = max((each.prominence for each in entries), default=0)
         features = [each for each in entries if each.sprawls]
         others = [each for each in entries if not each.sprawls]
-        unmeant = features if bare == text and others and others[0].prominence > top - _COMPARABLE else []
+        unmeant = features if bare == text and others and others[0].prominence > top - COMPARABLE else []
         meant = [each for each in entries if each not in unmeant]
         if bare != text and features and features[0].primary:
-            meant.insert(0, replace(features[0], prominence=max(features[0].prominence, top - _COMPARABLE)))
+            meant.insert(
+                0, replace(features[0], prominence=max(features[0].prominence, top - COMPARABLE / 2))
+            )
         # What users name in their own tables is as prominent to them as anything.
         own = [replace(e, prominence=max(e.prominence, top)) if e.document is None else e for e in own]
-        found = _ranked([*own, *meant])
-        settled = _stands_out(found) or self._knowledge.gazetteer.dominant(text) is not None
-        return Name(phrase, found, settled, features=tuple(unmeant))
+        return Name(phrase, _ranked([*own, *meant]), features=tuple(unmeant), kinds=namesakes.kinds)
 
-    def _entries(self, text: str) -> list[Bearer]:
-        lookup = self._knowledge.gazetteer.lookup
-        matches = [match for match in lookup(text) if match.kind is not NameKind.DEMONYM]
-        main = max((m.prominence for m in matches if m.kind is NameKind.PRIMARY), default=0)
-        # An alias yields to a famous main name (Gold Coast was Ghana), or to one in full ("Nevada County").
-        full = main > 0 and _WITH_NOUN[1].fullmatch(text)
-        ceiling = main - _COMPARABLE - 0.1 if main >= _FAMOUS or full else math.inf
-        senses = (match.entry for other in _OTHER_SENSES.get(text.lower(), ()) for match in lookup(other)[:1])
-        bearers = [Bearer(entry.iri, entry.name, main - _COMPARABLE / 2, entry) for entry in senses]
-        for match in matches:
-            entry, alias = match.entry, match.kind is NameKind.ALTERNATE
-            called = entry.prominence >= _FAMOUS or fold(text) in fold(entry.name)
-            prominence = min(match.prominence, ceiling) if alias else match.prominence
-            primary = match.kind is NameKind.PRIMARY and called
-            if match.kind in (NameKind.CODE, NameKind.ABBREVIATION) and entry.kind in _LISTED:
-                prominence, primary = entry.prominence, True  # "WA" means two states equally well.
-            bearers.append(Bearer(entry.iri, entry.name, prominence, entry, primary=primary))
-        return list(_ranked(bearers))
+    def _namesakes(self, text: str, bare: str) -> Namesakes:
+        """The gazetteer's places of a name, with those first that the store knows by it."""
+        gazetteer, records = self._knowledge.gazetteer, self._knowledge.records
+        namesakes = Namesakes(text) if gazetteer.is_demonym(text) else gazetteer.namesakes(text)
+        nodes = [node for label in {text, bare} for node in records.places_named(label)] if records else []
+        stored = (self._knowledge.bearer(node).entry for node in sorted(nodes, key=lambda node: node.iri))
+        return namesakes.familiar_as(filter(None, stored))
 
     def _qualified(self, phrase: Span, text: str, cased: bool) -> Name | None:
         match = next(filter(None, (pattern.fullmatch(text) for pattern in _QUALIFIED)), None)
@@ -170,10 +166,14 @@ class Names:
         container = name and (self._known(phrase, outer, cased) or self.demonym(replace(phrase, text=outer)))
         if not (name and container):
             return None
+        nesting = nest(self._knowledge.gazetteer, name.namesakes, container.namesakes)
+        listed = {part for part, _ in nesting.pairs} if nesting.inside else ()
+        stored = container.likely if self._knowledge.records else ()
         inside = tuple(
             place
             for place in name.candidates
-            if any(place != each and self._knowledge.lies_in(place, each) for each in container.likely)
+            if place.entry in listed
+            or any(place != each and self._knowledge.lies_in(place, each) for each in stored)
         )
         if not inside:
             return None
@@ -183,17 +183,6 @@ class Names:
 
 def _ranked(bearers: Iterable[Bearer]) -> tuple[Bearer, ...]:
     return tuple(sorted(dict.fromkeys(bearers), key=lambda bearer: -bearer.prominence))
-
-
-def _stands_out(ranked: tuple[Bearer, ...]) -> bool:
-    """Lists of countries and states are complete, and the towns that the gazetteer lacks are tiny."""
-    first, *others = ranked
-    if first.entry is None or first.is_a(*_LISTED) or first.sprawls:
-        return True
-    if others and others[0].entry and first.entry.number in others[0].entry.setting.lineage:
-        first = others.pop(0)  # The town for which the municipality is named.
-    rivals = (each for each in others if each.prominence >= first.prominence - _COMPARABLE)
-    return first.prominence >= _WELL_KNOWN and all(each.is_division or not each.primary for each in rivals)
 
 
 def _looks_like_name(text: str, cased: bool) -> bool:

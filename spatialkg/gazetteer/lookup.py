@@ -14,6 +14,7 @@ from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, Nam
 from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
+from spatialkg.gazetteer.namesakes import Namesakes
 from spatialkg.gazetteer.topology import Topology
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason.calculus import RCC8
@@ -33,8 +34,6 @@ _HEADED = {
 }
 """What each kind of name becomes with a generic word added."""
 _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
-_DOMINANT_PROMINENCE = 5.0
-_DOMINANT_LEAD = 1.0
 _SAME_PLACE_KM = 10
 
 
@@ -57,6 +56,7 @@ class Gazetteer:
         self._entries = Entries([Layer(path) for path in (*SNAPSHOT, *self.layers)])
         self._topology = Topology(self._entries)
         self._lookup = lru_cache(16_384)(self._find)
+        self._namesakes = lru_cache(16_384)(lambda name: Namesakes.of(name, self.lookup))
         self._label = lru_cache(65_536)(self._topology.label)
 
     def __reduce__(self) -> tuple[type["Gazetteer"], tuple[object, ...]]:
@@ -101,16 +101,16 @@ class Gazetteer:
         gazref = gazref_of_iri(iri)
         return self.entry(gazref) if gazref else None
 
+    def namesakes(self, name: str) -> Namesakes:
+        """The places that ``name`` could mean, ranked by the one policy on namesakes."""
+        return self._namesakes(name)
+
     def dominant(self, name: str) -> Entry | None:
         """The place that ``name`` alone means by far: well known, and ten times more so than a namesake.
 
         A division that bears the name of a town in it is no rival to that town.
         """
-        best, *others = self.lookup(name) or (None,)
-        if best is None or best.prominence < _DOMINANT_PROMINENCE:
-            return None
-        close = (match for match in others if match and match.prominence > best.prominence - _DOMINANT_LEAD)
-        return best.entry if all(_coincide(best.entry, match.entry) for match in close) else None
+        return self.namesakes(name).dominant
 
     def is_demonym(self, word: str) -> bool:
         """Whether ``word`` is chiefly a place's adjective or the name of its people."""
@@ -204,13 +204,6 @@ class Gazetteer:
         stems = (match for key in demonym_stems(word) for match in self._entries.named(key))
         known = (each.entry for each in stems if each.kind is NameKind.PRIMARY and each.prominence >= 5.5)
         return [Match(entry, NameKind.DEMONYM) for entry in dict.fromkeys(known)]
-
-
-def _coincide(a: Entry, b: Entry) -> bool:
-    """Whether two namesakes are one place at two scales, like a town and its province."""
-    if a.number in b.setting.lineage or b.number in a.setting.lineage:
-        return True
-    return a.point is not None and b.point is not None and rough_km(a.point, b.point) < 60
 
 
 def _superseded(entry: Entry, matches: list[Match]) -> bool:

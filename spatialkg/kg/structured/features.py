@@ -1,6 +1,6 @@
 """The claims of a file that names its places: a table, or GeoJSON."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -11,8 +11,7 @@ from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 from spatialkg.kg.claims.meaning import link_relations, straddles
-from spatialkg.kg.structured.naming import file_iri, name_key, named_region, own_region
-from spatialkg.reason.calculus import RCC8
+from spatialkg.kg.structured.naming import file_iri, name_key, named_regions, own_region
 
 if TYPE_CHECKING:
     from spatialkg.kg.structured.shapes import Shape
@@ -49,11 +48,9 @@ def claims_of(
         _drawn(feature, number, bearers, source, gazetteer) for number, feature in enumerate(features, 1)
     ]
     known = {name_key(name): region for f, region in zip(features, drawn, strict=True) for name in f.names}
-    rows: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
-    for each in said:
-        if isinstance(each.subject, str):
-            rows[name_key(each.subject)].append((each.relations, each.object))
-            rows[name_key(each.object)].append((RCC8.converse(each.relations), each.subject))
+    rows = [(each.subject, each.relations, each.object) for each in said if isinstance(each.subject, str)]
+    names = (name for each in said for name in (each.subject, each.object) if isinstance(name, str))
+    known |= named_regions((name for name in names if name_key(name) not in known), rows, gazetteer)
 
     def region_of(name: str | int, line: int | None) -> Region:
         if isinstance(name, int):
@@ -62,8 +59,6 @@ def claims_of(
             raise InputError(
                 f"{bearers[key]} features are called {name!r}: give each an id", source.label, line
             )
-        if key not in known:
-            known[key] = named_region(name, rows[key], gazetteer)
         return known[key]
 
     assertions = []

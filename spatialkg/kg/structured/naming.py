@@ -2,29 +2,27 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 from urllib.parse import quote
 
 from pyoxigraph import NamedNode
 
 from spatialkg.files.data import word_lists
-from spatialkg.gazetteer import Entry, Gazetteer, Kind, NameKind
-from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.gazetteer import Entry, Gazetteer, NameKind
+from spatialkg.gazetteer.agreement import Agreement
+from spatialkg.gazetteer.namesakes import Namesakes
+from spatialkg.gazetteer.nesting import nest
 from spatialkg.kg.claims.claimset import Region
 from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.reason import rcc
-from spatialkg.reason.calculus import RCC8
 
-__all__ = ["file_iri", "local_name", "name_key", "named_region", "own_region", "region_of_iri"]
+__all__ = ["file_iri", "local_name", "name_key", "named_regions", "own_region", "region_of_iri"]
 
 _SHARED = f"{DEFAULT_BASE}region/"
 _GEONAMES = re.compile(r"https?://(?:sws|www)\.geonames\.org/(\d+)(?:/[^/]*)?")
 _LABEL = re.compile(r"\d|_|(^|\s)[A-Za-z]\s*$")  # "Ward 7", "zone_north", "Zone B"
-_FAMOUS, _HAMLET = 5.0, 3.5  # Prominences: about the logarithm of a population.
-_ROWS_READ = 12
 
 
 @lru_cache(4096)
@@ -62,66 +60,54 @@ def own_region(name: str, gazetteer: Gazetteer) -> Region:
     return Region(" ".join(name.split()), _SHARED + quote(name_key(name), safe=""))
 
 
-def named_region(name: str, rows: Sequence[tuple[int, str]], gazetteer: Gazetteer) -> Region:
-    """The gazetteer's place if ``name`` plainly means one, and otherwise the user's own.
+def named_regions(
+    names: Iterable[str], rows: Sequence[tuple[str, int, str]], gazetteer: Gazetteer
+) -> dict[str, Region]:
+    """The region of each of ``names``, by its key: the gazetteer's where it means one, or else the user's.
 
-    ``rows`` are the relations that the user gives it to other names. It means the famous bearer that they fit
-    best, or a lesser one that lies where they say. Failing that, it means the place that dominates the name.
+    ``rows`` relate names, these or others. Beside a region of the user's own, only a name that one place
+    dominates is taken for the gazetteer's.
     """
-    entry = gazetteer.entry(name) if ":" in name else None
-    entry = entry or _fitting(name, rows[:_ROWS_READ], gazetteer) or _dominant(name, gazetteer)
-    if entry is None and "," in name:
-        town, qualifier, *_ = name.split(",")
-        entry = _fitting(town, [(rcc.PART, qualifier)], gazetteer)
-    return Region(entry.name, gazref=entry.gazref) if entry else own_region(name, gazetteer)
+    spellings = {name_key(name): name for name in reversed(list(names))}
+    namesakes = {key: _namesakes(name, gazetteer) for key, name in spellings.items()}
+    keyed = [(name_key(a), label, name_key(b)) for a, label, b in rows]
+    listed = [(a, label, b) for a, label, b in keyed if a in namesakes and b in namesakes]
+    containments = [(a, b) for a, label, b in listed if rcc.entails(label, rcc.PART)]
+    containments += [(b, a) for a, label, b in listed if rcc.entails(label, rcc.HAS_PART)]
+    borders = [(a, b) for a, label, b in listed if label == rcc.EC]
+    agreement = Agreement(gazetteer, namesakes, containments, borders)
+    plain = {key for key, name in agreement.names.items() if name.plain}
+    local = {key for a, _, b in keyed if not {a, b} <= plain for key in (a, b)}
+    alone = {key: _alone(name, among_listed=key not in local) for key, name in namesakes.items()}
+    return {
+        key: Region(entry.name, gazref=entry.gazref) if entry else own_region(spellings[key], gazetteer)
+        for key, entry in agreement.choose(alone).items()
+    }
 
 
-def _dominant(name: str, gazetteer: Gazetteer) -> Entry | None:
-    bearers = _bearers(name, gazetteer)
-    return bearers[0] if bearers and bearers[0] == gazetteer.dominant(name) else None
+def _alone(name: Namesakes, *, among_listed: bool) -> Entry | None:
+    return name.ranked[0].entry if name.settled or (among_listed and name.plain) else name.dominant
 
 
-def _fitting(name: str, rows: Sequence[tuple[int, str]], gazetteer: Gazetteer) -> Entry | None:
-    """The bearer of which the gazetteer confirms the most containments and borders."""
-    bearers = _bearers(name, gazetteer)
-    confirmed: Counter[Entry] = Counter()
-    for said, other in rows if bearers else ():
-        others = _bearers(other, gazetteer) if not said & rcc.DC else []
-        for a, b in product(bearers, others):
-            inner, outer, rivals = (
-                (b, a, others) if rcc.entails(RCC8.converse(said), rcc.PART) else (a, b, bearers)
-            )
-            nested = rcc.entails(said, rcc.PART) or rcc.entails(RCC8.converse(said), rcc.PART)
-            if (
-                a != b
-                and outer.prominence >= _FAMOUS
-                and _could_mean(inner, rivals[0], outer if nested else None)
-            ):
-                known = gazetteer.label(a, b)
-                confirmed[a] += (
-                    bool(known & said)
-                    and not known & rcc.DC
-                    and (rcc.entails(known, rcc.SHARES_PART)) == (rcc.entails(said, rcc.SHARES_PART))
-                )
-    best = max(bearers, key=confirmed.__getitem__, default=None)
-    return best if best and confirmed[best] else None
+def _namesakes(name: str, gazetteer: Gazetteer) -> Namesakes:
+    """The places that a cell could mean. It may hold a gazref, or a town with its container."""
+    if ":" in name and (entry := gazetteer.entry(name)):
+        return Namesakes.exactly(name, entry)
+    if (found := _unless_label(name, gazetteer)) or "," not in name:
+        return found
+    town, qualifier, *_ = name.split(",")
+    found = _unless_label(town, gazetteer)
+    nesting = nest(gazetteer, found, gazetteer.namesakes(qualifier.strip()))
+    return found.narrowed({part for part, _ in nesting.pairs}) if nesting.inside else Namesakes(name)
 
 
-def _could_mean(bearer: Entry, first: Entry, container: Entry | None) -> bool:
-    """A lesser namesake counts only in a division that the user names, and not for a country in one."""
-    if bearer.prominence >= _FAMOUS:
-        return True
-    if container is None or container.kind not in DIVISIONS or first.kind is container.kind is Kind.COUNTRY:
-        return False
-    return first.prominence < _FAMOUS or bearer.prominence >= _HAMLET
-
-
-def _bearers(name: str, gazetteer: Gazetteer) -> list[Entry]:
-    if name_key(name) in word_lists(__package__, "naming.toml")["generic"] or _LABEL.search(name):
-        return []
+def _unless_label(name: str, gazetteer: Gazetteer) -> Namesakes:
+    generic = name_key(name) in word_lists(__package__, "naming.toml")["generic"]
+    if generic or _LABEL.search(name) or gazetteer.is_demonym(name):
+        return Namesakes(name)
+    found = gazetteer.namesakes(name)
     # Short codes label users' regions far more often than they abbreviate a place.
-    short = (
-        len(name.strip()) < 4 and name.isascii() and name.strip().upper() not in ("US", "USA", "UK", "UAE")
-    )
-    spelled = (NameKind.PRIMARY,) if short else set(NameKind) - {NameKind.DEMONYM}
-    return [match.entry for match in gazetteer.lookup(name) if match.kind in spelled]
+    if len(name.strip()) < 4 and name.isascii() and name.strip().upper() not in ("US", "USA", "UK", "UAE"):
+        spelt = {match.entry for match in gazetteer.lookup(name) if match.kind is NameKind.PRIMARY}
+        return replace(found, ranked=tuple(each for each in found.ranked if each.entry in spelt))
+    return found

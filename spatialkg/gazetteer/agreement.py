@@ -1,0 +1,133 @@
+"""One place for each of several names, so that all that is said of them agrees as far as it can."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from typing import Generic, TypeVar
+
+from spatialkg.gazetteer.entry import Entry
+from spatialkg.gazetteer.lookup import Gazetteer
+from spatialkg.gazetteer.namesakes import Namesakes
+from spatialkg.gazetteer.nesting import Nesting, Standing, may_lie_in, nest
+from spatialkg.reason import rcc
+
+__all__ = ["Agreement"]
+
+K = TypeVar("K", bound=Hashable)
+
+_MOST_VOTERS = 12
+
+
+class Agreement(Generic[K]):
+    """Narrows ``names`` by ``containments``, which are (inner, outer) pairs of their keys, and ``borders``.
+
+    >>> gazetteer = Gazetteer()
+    >>> names = dict(enumerate(map(gazetteer.namesakes, ["Xenia", "Greene County", "Ohio"])))
+    >>> [each.entry.state for each in Agreement(gazetteer, names, [(0, 1), (1, 2)]).names[0].ranked]
+    ['OH']
+    """
+
+    def __init__(
+        self,
+        gazetteer: Gazetteer,
+        names: Mapping[K, Namesakes],
+        containments: Iterable[tuple[K, K]],
+        borders: Iterable[tuple[K, K]] = (),
+    ) -> None:
+        self.names = dict(names)
+        """What each name can still mean; nothing, if it is a place that the gazetteer lacks."""
+        self._gazetteer = gazetteer
+        self._nestings: list[tuple[K, K, Nesting]] = []
+        self._containers: defaultdict[K, dict[K, None]] = defaultdict(dict)
+        parts = defaultdict(list)
+        for inner, outer in containments:
+            if inner != outer:
+                self._containers[inner][outer] = None
+                parts[outer].append(inner)
+        for first, second in borders:
+            self._border(first, second)
+        for outer, inners in parts.items():
+            self._vote(outer, inners[:_MOST_VOTERS])
+        # States are settled before their counties; and a town by its county before its country is asked.
+        listed = [inner for inner in self._containers if self.names[inner]]
+        for inner in sorted(listed, key=lambda key: -min(map(self._reach, self._holders(key)), default=0)):
+            for outer in sorted(self._holders(inner), key=self._reach):
+                self._nest(inner, outer)
+
+    def choose(
+        self, alone: Mapping[K, Entry | None], odds: Callable[[K, Entry], float] | None = None
+    ) -> dict[K, Entry | None]:
+        """The place of each name. ``alone`` is what each would mean if nothing were said of it.
+
+        ``odds`` decides among readings that agree equally well; without it, prominence does.
+        """
+        weigh = odds or (lambda _, entry: 10**entry.prominence)
+        chosen: dict[K, Entry | None] = {}
+        left = {key: [each.entry for each in name.ranked] for key, name in self.names.items()}
+        for inner, outer, nesting in sorted(self._nestings, key=self._precedence):
+            pairs = [(a, b) for a, b in nesting.pairs if a in left[inner] and b in left[outer]]
+            part, whole = (self._current(key, left[key], alone, weigh) for key in (inner, outer))
+            if nesting.standing is Standing.OPEN and not self._clash(part, whole):
+                continue
+            if pairs:
+                a, b = max(pairs, key=lambda pair: weigh(inner, pair[0]) * weigh(outer, pair[1]))
+                chosen[inner], chosen[outer], left[inner], left[outer] = a, b, [a], [b]
+        return {key: self._current(key, left[key], alone, weigh) for key in self.names} | chosen
+
+    def _current(
+        self, key: K, left: list[Entry], alone: Mapping[K, Entry | None], weigh: Callable[[K, Entry], float]
+    ) -> Entry | None:
+        if alone[key] in left or (alone[key] is None and not self.names[key].settled):
+            return alone[key]
+        return max(left, key=lambda entry: weigh(key, entry), default=None)
+
+    def _clash(self, part: Entry | None, whole: Entry | None) -> bool:
+        return part is not None and whole is not None and not may_lie_in(self._gazetteer, part, whole)
+
+    def _precedence(self, nested: tuple[K, K, Nesting]) -> tuple[bool, float]:
+        return not nested[2].inside, self._reach(nested[1])
+
+    def _reach(self, key: K) -> float:
+        name = self.names[key]
+        return name.ranked[0].entry.radius_km if name else 0.0
+
+    def _holders(self, inner: K) -> Iterator[K]:
+        """The listed places that hold ``inner``, directly or through unlisted ones."""
+        seen, pending = {inner}, [inner]
+        for key in pending:
+            for outer in self._containers.get(key, ()):
+                if outer not in seen:
+                    seen.add(outer)
+                    if self.names[outer]:
+                        yield outer
+                    elif len(pending) < _MOST_VOTERS:
+                        pending.append(outer)
+
+    def _border(self, first: K, second: K) -> None:
+        pairs = [(a.entry, b.entry) for a in self.names[first].likely for b in self.names[second].likely]
+        if touching := [pair for pair in pairs if self._gazetteer.label(*pair) == rcc.EC]:
+            self._narrow(first, (a for a, _ in touching))
+            self._narrow(second, (b for _, b in touching))
+
+    def _vote(self, outer: K, inners: list[K]) -> None:
+        """Of a container's namesakes, keep those that hold most of what is said to be in it."""
+        if len(inners) < 2 or len(self.names[outer].ranked) < 2:
+            return
+        nestings = (nest(self._gazetteer, self.names[inner], self.names[outer]) for inner in inners)
+        held = (each.pairs for each in nestings if each.standing is Standing.CONFIRMED)
+        if votes := Counter(whole for pairs in held for whole in {b for _, b in pairs}):
+            self._narrow(outer, (whole for whole in votes if votes[whole] == max(votes.values())))
+
+    def _nest(self, inner: K, outer: K) -> None:
+        if not (self.names[inner] and self.names[outer]):
+            return
+        nesting = nest(self._gazetteer, self.names[inner], self.names[outer])
+        self._nestings.append((inner, outer, nesting))
+        if nesting.inside:
+            self._narrow(outer, (b for _, b in nesting.pairs))
+        if nesting.standing is Standing.NEW_WHOLE:
+            self._narrow(outer, ())
+        elif nesting.standing is not Standing.OPEN:
+            self._narrow(inner, (a for a, _ in nesting.pairs))
+
+    def _narrow(self, key: K, entries: Iterable[Entry]) -> None:
+        self.names[key] = self.names[key].narrowed(set(entries))

@@ -1,0 +1,37 @@
+"""The well-known names that an unknown one may be a slip for."""
+
+from collections.abc import Iterator
+from string import ascii_lowercase
+
+from spatialkg.gazetteer.lookup import Gazetteer
+from spatialkg.gazetteer.names import fold
+
+__all__ = ["suggestions"]
+
+_SHORTEST, _LONGEST = 4, 30
+_MOST = 3
+
+
+def suggestions(gazetteer: Gazetteer, name: str) -> tuple[str, ...]:
+    """The names of well-known places that are one slip of the keyboard from ``name``, the best known first.
+
+    >>> suggestions(Gazetteer(), "Keyna")
+    ('Kenya',)
+    """
+    key = fold(name)
+    if not _SHORTEST <= len(key) <= _LONGEST or gazetteer.namesakes(name).well_known:
+        return ()
+    near = (gazetteer.namesakes(other) for other in set(_slips(key)) if gazetteer.has_name(other))
+    known = [each.ranked[0] for each in near if each.well_known and each.ranked[0].called]
+    known.sort(key=lambda each: (-each.prominence, each.entry.name))
+    return tuple(dict.fromkeys(each.entry.name for each in known))[:_MOST]
+
+
+def _slips(key: str) -> Iterator[str]:
+    """Every key with one letter dropped, moved, changed or added."""
+    for head, tail in ((key[:at], key[at:]) for at in range(len(key) + 1)):
+        yield head + tail[1:]
+        yield head + tail[1:2] + tail[:1] + tail[2:]
+        for letter in ascii_lowercase:
+            yield head + letter + tail[1:]
+            yield head + letter + tail

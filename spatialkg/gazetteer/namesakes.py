@@ -1,0 +1,192 @@
+"""What a name means when nothing is said about it. ``nesting`` says how a container changes that.
+
+Prominence is about the logarithm of a population, so a gap of 1 is a factor of ten.
+"""
+
+import math
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+from spatialkg.files.data import read_toml
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Match, NameKind
+from spatialkg.gazetteer.names import beheadings, fold
+from spatialkg.geometry.geodesy import rough_km
+
+__all__ = [
+    "COMPARABLE",
+    "FAMOUS",
+    "HAMLET",
+    "LISTED",
+    "NOTED",
+    "TOWN",
+    "WELL_KNOWN",
+    "Namesake",
+    "Namesakes",
+    "coincide",
+]
+
+HAMLET = 3.0
+"""The prominence below which only its neighbours know a place."""
+NOTED = 3.6
+"""From here on a place is known across its country."""
+TOWN = 4.2
+"""From here on the gazetteer has every settlement."""
+WELL_KNOWN = 5.0
+"""From here on a reader knows the name, and a writer need not say where it is."""
+FAMOUS = 6.2
+"""From here on a capitalised word is the place's name wherever it stands."""
+COMPARABLE = 1.0
+"""Namesakes whose prominence differs by less than this are rivals."""
+LISTED = frozenset({Kind.CONTINENT, Kind.COUNTRY, Kind.STATE})
+"""The kinds of which the gazetteer has every one."""
+
+_OTHER_SENSES = read_toml(__package__, "namesakes.toml")["other_senses"]
+_WIDE = LISTED | {Kind.REGION, Kind.ISLAND}
+_INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
+_SAME_PLACE_KM = 60
+_ALIAS_LAG = COMPARABLE + 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Namesake:
+    """A place that bears a name. Two are equal when their entries are."""
+
+    entry: Entry
+    prominence: float = field(compare=False)
+    """How well it is known by this name."""
+    called: bool = field(default=True, compare=False)
+    """Whether that is its name, and no mere alias."""
+
+
+@dataclass(frozen=True, slots=True)
+class Namesakes:
+    """The places that a name could mean, the likeliest first. Get one from ``Gazetteer.namesakes``.
+
+    >>> from spatialkg.gazetteer import Gazetteer
+    >>> [each.entry.kind.value for each in Gazetteer().namesakes("Georgia").likely]
+    ['country', 'state']
+    """
+
+    name: str
+    ranked: tuple[Namesake, ...] = ()
+    kinds: frozenset[Kind] = frozenset()
+    """What the writer says that the place is, in its name ("Campbell County") or beside it."""
+    settled: bool = False
+    """Whether it is known to mean one of ``ranked``, and no place that the gazetteer lacks."""
+
+    @classmethod
+    def of(cls, name: str, lookup: Callable[[str], Sequence[Match]]) -> "Namesakes":
+        """Rank the bearers of a name. ``lookup`` gives them with the best known first."""
+        matches = lookup(name)
+        if matches and matches[0].kind is not NameKind.DEMONYM:
+            matches = [match for match in matches if match.kind is not NameKind.DEMONYM]
+        key = fold(name)
+        called = [_is_called(match, key) for match in matches]
+        main = max((match.prominence for match, so in zip(matches, called, strict=True) if so), default=0)
+        kinds = next((kinds for _, kinds in beheadings(name)), frozenset[Kind]())
+        # An alias yields to a well-known main name (Gold Coast was Ghana), or one in full ("Nevada County").
+        ceiling = main - _ALIAS_LAG if main >= WELL_KNOWN or (main and kinds) else math.inf
+        senses = (match.entry for other in _OTHER_SENSES.get(key, ()) for match in lookup(other)[:1])
+        ranked = [Namesake(entry, main - COMPARABLE / 2) for entry in senses]
+        for match, so_called in zip(matches, called, strict=True):
+            prominence = match.prominence
+            if match.kind in _INITIALS and match.entry.kind is Kind.STATE:
+                prominence = match.entry.prominence  # "WA" means two states equally well.
+            elif match.kind is NameKind.ALTERNATE:
+                prominence = min(prominence, ceiling)
+            elif match.kind is NameKind.PRIMARY and not so_called and main >= NOTED:
+                prominence = min(prominence, main - _ALIAS_LAG)  # Lynn was once called Saugus.
+            ranked.append(Namesake(match.entry, prominence, so_called))
+        return cls(name, _by_prominence(ranked), kinds)
+
+    @classmethod
+    def exactly(cls, name: str, entry: Entry) -> "Namesakes":
+        """A name that the input has grounded."""
+        return cls(name, (Namesake(entry, entry.prominence),), settled=True)
+
+    def __bool__(self) -> bool:
+        return bool(self.ranked)
+
+    @property
+    def well_known(self) -> bool:
+        """Whether a reader would know some place by this name."""
+        return bool(self.ranked) and self.ranked[0].prominence >= WELL_KNOWN
+
+    @property
+    def likely(self) -> tuple[Namesake, ...]:
+        """Those that the name alone could mean: the first and its rivals, and any well-known wide one."""
+        least = self.ranked[0].prominence - COMPARABLE if self.ranked else 0
+        return tuple(
+            each
+            for each in self.ranked
+            if each.prominence > least
+            or (each.called and each.prominence >= WELL_KNOWN and each.entry.kind in _WIDE)
+        )
+
+    @property
+    def dominant(self) -> Entry | None:
+        """The place that the name alone means by far: well known, and without a rival elsewhere."""
+        if not self.well_known:
+            return None
+        first, *others = self.ranked
+        rivals = (each for each in others if each.prominence > first.prominence - COMPARABLE)
+        return first.entry if all(coincide(first.entry, each.entry) for each in rivals) else None
+
+    @property
+    def plain(self) -> bool:
+        """Whether the name alone means a listed place, rather than one that the gazetteer lacks."""
+        if not self.ranked or self.settled or self.well_known:
+            return bool(self.ranked)
+        first, *others = self.likely
+        if first.entry.kind in DIVISIONS or first.entry.kind.sprawls:
+            return first.called or first.prominence >= NOTED
+        unrivalled = all(coincide(first.entry, each.entry) or not each.called for each in others)
+        return first.prominence >= TOWN and unrivalled
+
+    def overshadowing(self, entry: Entry) -> Entry | None:
+        """The well-known place that a reader thinks of, if the name is taken for the lesser ``entry``."""
+        if not self.well_known or any(coincide(entry, each.entry) for each in self.likely):
+            return None
+        return self.ranked[0].entry
+
+    def of_kind(self, kinds: Collection[Kind]) -> "Namesakes":
+        """The name, said to be that of a city, a river or some other kind of place."""
+        kept = tuple(each for each in self.ranked if each.entry.kind in kinds)
+        return replace(self, ranked=kept, kinds=frozenset(kinds))
+
+    def narrowed(self, entries: Collection[Entry]) -> "Namesakes":
+        """The name, known to mean one of ``entries``."""
+        return replace(
+            self, ranked=tuple(each for each in self.ranked if each.entry in entries), settled=True
+        )
+
+    def familiar_as(self, entries: Iterable[Entry]) -> "Namesakes":
+        """The name for a user whose documents mean ``entries`` by it. These come before the world's."""
+        top = self.ranked[0].prominence if self.ranked else 0.0
+        familiar = [Namesake(entry, max(top, entry.prominence)) for entry in entries]
+        return replace(self, ranked=_by_prominence([*familiar, *self.ranked]))
+
+
+def coincide(a: Entry, b: Entry) -> bool:
+    """Whether two namesakes are one place at two scales, like a town and its province."""
+    if a == b or a.number in b.setting.lineage or b.number in a.setting.lineage:
+        return True
+    return a.point is not None and b.point is not None and rough_km(a.point, b.point) < _SAME_PLACE_KM
+
+
+def _is_called(match: Match, key: str) -> bool:
+    entry = match.entry
+    if match.kind in _INITIALS:
+        return entry.kind in LISTED
+    if match.kind is NameKind.PRIMARY:
+        return _is_spelt(entry, key) or entry.prominence >= WELL_KNOWN + 0.3
+    return match.kind is NameKind.DEMONYM or (match.kind is NameKind.SHORT and entry.kind in SETTLEMENTS)
+
+
+def _is_spelt(entry: Entry, key: str) -> bool:
+    name = fold(entry.name)
+    return key in name or name in key
+
+
+def _by_prominence(namesakes: Iterable[Namesake]) -> tuple[Namesake, ...]:
+    return tuple(sorted(dict.fromkeys(namesakes), key=lambda each: -each.prominence))

@@ -1,0 +1,150 @@
+"""Which places two names mean, when one is said to be in the other. Force no grounding; dodge no conflict.
+
+Texts, tables and typed claims all ask here.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind
+from spatialkg.gazetteer.lookup import Gazetteer
+from spatialkg.gazetteer.namesakes import HAMLET, LISTED, NOTED, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.reason import rcc
+
+__all__ = ["Nesting", "Pair", "Standing", "lies_in", "may_lie_in", "nest"]
+
+Pair = tuple[Entry, Entry]
+
+_CITY = 5.5
+_VAST = (Kind.CONTINENT, Kind.REGION)
+_STREET_KM = 5
+
+
+class Standing(StrEnum):
+    """How "A is in B" stands with the gazetteer."""
+
+    CONFIRMED = auto()
+    """A place that the writer could well mean lies there."""
+    OBSCURE = auto()
+    """Only an obscure namesake of a well-known place lies there, so the writer may have erred."""
+    OPEN = auto()
+    """The gazetteer cannot tell."""
+    CONFLICT = auto()
+    """The names mean listed places, and these are apart."""
+    NEW_PART = auto()
+    """The inner name is that of a place that the gazetteer lacks."""
+    NEW_WHOLE = auto()
+    """The outer name is that of a place that the gazetteer lacks, or is misspelt."""
+
+
+@dataclass(frozen=True, slots=True)
+class Nesting:
+    """The readings of "A is in B" that have the same standing, the likeliest first."""
+
+    standing: Standing
+    pairs: tuple[Pair, ...] = ()
+
+    @property
+    def inside(self) -> bool:
+        """Whether the gazetteer has the first of each pair in the second."""
+        return self.standing in (Standing.CONFIRMED, Standing.OBSCURE)
+
+
+def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
+    """The readings of "``inner`` is in ``outer``".
+
+    >>> gazetteer = Gazetteer()
+    >>> [nest(gazetteer, *map(gazetteer.namesakes, names)).standing.value for names in
+    ...  [("Paris", "Texas"), ("Mexico", "United States"), ("Smithville", "Nevada")]]
+    ['confirmed', 'conflict', 'new_part']
+    """
+    if not (inner and outer):
+        return Nesting(Standing.NEW_WHOLE if inner else Standing.NEW_PART)
+    parts, wholes = inner.likely, outer.likely
+    pairs = [(a, b) for a, b in _pairs(inner, outer) if a != b]
+    inside = [(a, b) for a, b in pairs if lies_in(gazetteer, a.entry, b.entry)]
+    if meant := [(a, b) for a, b in inside if a in parts or _could_be_meant(a, b.entry, inner)]:
+        return _nesting(Standing.CONFIRMED, [pair for pair in meant if pair[1] in wholes] or meant)
+    if obscure := [(a, b) for a, b in inside if not _is_negligible(a, b.entry, inner)]:
+        return _nesting(Standing.OBSCURE, obscure)
+    likely = [(a, b) for a in parts for b in wholes]
+    lesser = ((a, b) for a, b in pairs if b in wholes and a.called and _could_be_meant(a, b.entry, inner))
+    tried = dict.fromkeys([*likely, *lesser])
+    if undecided := [(a, b) for a, b in tried if may_lie_in(gazetteer, a.entry, b.entry)]:
+        return _nesting(Standing.OPEN, undecided)
+    if not any(_is_misplaced(inner, a, b.entry) for a, b in likely):
+        return Nesting(Standing.NEW_PART)
+    return _nesting(Standing.CONFLICT, likely) if outer.plain else Nesting(Standing.NEW_WHOLE)
+
+
+def lies_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:
+    """Whether the gazetteer has all or some of ``inner`` in ``outer``, which it does not just surround."""
+    if outer.number in inner.setting.lineage:
+        return True
+    label = gazetteer.label(inner, outer)
+    surrounds = rcc.entails(label, rcc.HAS_PART) or inner.number in outer.setting.lineage
+    return rcc.entails(label, rcc.SHARES_PART) and not surrounds
+
+
+def may_lie_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:
+    """Whether the gazetteer leaves it possible that ``inner`` is in ``outer``, as people use the word."""
+    return bool(gazetteer.label(inner, outer) & (rcc.SHARES_PART if inner.kind.sprawls else rcc.PART))
+
+
+def _nesting(standing: Standing, pairs: list[tuple[Namesake, Namesake]]) -> Nesting:
+    ranked = sorted(pairs, key=lambda pair: -pair[0].prominence - pair[1].prominence)
+    return Nesting(standing, tuple((a.entry, b.entry) for a, b in ranked))
+
+
+def _pairs(inner: Namesakes, outer: Namesakes) -> Iterator[tuple[Namesake, Namesake]]:
+    """The pairings worth testing. A lesser container counts only for a place that it lists as its own."""
+    parts, wholes = inner.likely, outer.likely
+    yield from ((a, b) for b in wholes for a in inner.ranked)
+    territory = outer.ranked[0].entry.kind in LISTED
+    lesser = {
+        b.entry.number: b
+        for b in outer.ranked
+        if b not in wholes and (not territory or (b.called and b.entry.kind in LISTED))
+    }
+    for a in inner.ranked if lesser else ():
+        if a in parts or not (inner.well_known and outer.well_known):
+            yield from ((a, lesser[key]) for key in a.entry.setting.lineage if key in lesser)
+
+
+def _could_be_meant(place: Namesake, container: Entry, name: Namesakes) -> bool:
+    """Whether a writer who names the container would expect ``place`` to be understood."""
+    if not name.well_known:
+        return True
+    if _is_negligible(place, container, name) or container.kind in _VAST:
+        return False
+    if not place.called:  # "Santiago" is what people call Santiago de los Caballeros.
+        return place.entry.prominence >= _CITY and place.entry.kind not in DIVISIONS
+    return place.prominence >= (NOTED if container.kind is Kind.COUNTRY else HAMLET)
+
+
+def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
+    """Whether no writer of a well-known name means ``place``, even in naming its container."""
+    first = name.ranked[0].entry
+    if not name.well_known or place in name.likely:
+        return False
+    wide = container.kind in (Kind.COUNTRY, *_VAST)
+    if first.kind is Kind.COUNTRY and wide and place.prominence < _CITY:
+        return not (place.called and place.entry.kind is Kind.STATE)  # Missouri has a Mexico.
+    if not place.called and (first.kind in DIVISIONS or place.entry.prominence < NOTED):
+        return True
+    return wide and place.prominence < HAMLET  # A whole country holds a hamlet of almost any name.
+
+
+def _is_misplaced(name: Namesakes, place: Namesake, container: Entry) -> bool:
+    """Whether the name means ``place`` although that is not in ``container``, which has no namesake."""
+    entry = place.entry
+    if name.settled or entry.kind in LISTED:
+        return True
+    if entry.kind in (Kind.ROAD, Kind.PARK) and entry.radius_km <= _STREET_KM:
+        return False
+    if entry.kind is Kind.COUNTY and entry.kind in name.kinds:
+        return True
+    towns = sum(each.called and each.entry.kind in SETTLEMENTS for each in name.ranked)
+    return bool(name.dominant) or place.prominence - math.log10(max(towns, 1)) >= WELL_KNOWN - 0.5
