@@ -1,8 +1,7 @@
 """The Python interface: a graph of places and whereabouts, on disk or in memory."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -12,7 +11,6 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.ledger.folder import Folder, translated
-from spatialkg.kg.ledger.root import root_of
 from spatialkg.kg.naming import checked_base
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
@@ -41,7 +39,8 @@ class SpatialGraph:
     process keep answering meanwhile, and writers take turns: ``wait`` limits the seconds spent in line.
     The graph depends only on the documents that it holds, and not on how it came by them.
 
-    IRIs hang under ``base``. A store remembers its base and its user's gazetteers.
+    IRIs hang under ``base``. A store remembers its base, the options of its builds, and its user's
+    gazetteers, to which ``gazetteers`` and those of ``tagger`` are added.
 
     >>> graph = SpatialGraph()
     >>> _ = graph.add_text("The clinic is in Kisumu.", id="note")
@@ -55,22 +54,35 @@ class SpatialGraph:
         *,
         base: str | None = None,
         tagger: "Tagger | None" = None,
+        gazetteers: Iterable[str | Path] = (),
         wait: float | None = None,
     ) -> None:
         self.path = None if path is None else Path(path).absolute()
         self._base = None if base is None else checked_base(base)
         self._tagger, self._wait = tagger, wait
+        self._layers = [
+            *(tagger.gazetteer.layers if tagger else ()),
+            *(Path(each).absolute() for each in gazetteers),
+        ]
         self._snapshot: Snapshot | None = None
         self._version()
 
     @property
     def tagger(self) -> "Tagger":
-        """The tagger that was given, or else the default one with the store's gazetteers."""
-        if self._tagger is None:
-            from spatialkg.extract.tagger import Tagger
+        """The tagger that was given, or else one with the options that the store's builds were last given."""
+        return self._tagger or self.tagger_for({})
 
-            self._tagger = Tagger(gazetteer=self.layers)
-        return self._tagger
+    def tagger_for(self, options: Mapping[str, Any]) -> "Tagger":
+        """A tagger with the store's gazetteers and options, but for some, named as in ``build``."""
+        from spatialkg.kg.build.options import decoded, merged, shared_tagger
+        from spatialkg.kg.store.generations import combined
+
+        stored = self.snapshot if self._version() else None
+        remembered = decoded(stored.project.options, stored.project) if stored else {}
+        gazetteer = combined(stored, self._gazetteer)
+        return shared_tagger(
+            tuple(merged(remembered, options).items()), gazetteer.layers, gazetteer.fingerprint
+        )
 
     @property
     def layers(self) -> list[str]:
@@ -112,7 +124,7 @@ class SpatialGraph:
         tagger = self.tagger if any(isinstance(item, Document) for item in items) else None
 
         def tagged(item: Document | Annotation | ClaimSet) -> Annotation | ClaimSet:
-            return self.tagger.annotate(item) if isinstance(item, Document) else item
+            return (tagger or self.tagger).annotate(item) if isinstance(item, Document) else item
 
         with self._revising() as revision:
             return [revision.put(item) for item in in_order(tagged, items, jobs=None if tagger else 1)]
@@ -121,39 +133,50 @@ class SpatialGraph:
         self,
         paths: str | Path | Iterable[str | Path],
         *,
-        options: "ReadOptions | None" = None,
+        options: "ReadOptions | Mapping[str, Any] | None" = None,
+        reset_options: bool = False,
+        drop_gazetteers: Sequence[str | Path] = (),
+        prune: bool = False,
         jobs: int | None = None,
         scheduler: str | None = None,
         observer: "Observer | None" = None,
     ) -> "BuildReport":
         """Add or replace the documents and structured claims in files and folders, skipping unchanged ones.
 
+        A file keeps its options, corrections and declarations when it is edited, moved or renamed.
+        ``options`` and those of the graph's ``tagger`` override them, or with ``reset_options`` replace
+        them. As a mapping, ``options`` may also name arguments of ``Tagger`` and ``GroundingOptions``:
+        ``{"favour": ("Canada",)}``. ``prune`` removes the documents whose files or records have gone.
+        The store's own exports are skipped.
+
         What cannot be read is listed in the report's ``errors``, and the rest is built. On disk, a build
         that was interrupted resumes. ``scheduler`` is the address of a Dask cluster to tag on.
         """
-        from spatialkg.extract.readers import ReadOptions, walk
+        from spatialkg.kg.build.options import options_of, tagger_of, tagging_part
         from spatialkg.kg.build.pipeline import Build
         from spatialkg.kg.ledger.pending import Pending
 
-        options, tagger = options or ReadOptions(), self.tagger
-        paths = [paths] if isinstance(paths, str | Path) else paths
-        with self._revising() as revision, ExitStack() as stack:
-            options = replace(options, root=options.root or revision.root(self.path))
-            sources = list(walk(paths, options, exclude=[self.path] if self.path else []))
-            pending = stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None
+        given = options_of(options, self._tagger)
+        own = self._tagger if given.items() >= options_of(None, self._tagger).items() else None
+        with self._revising(drop_gazetteers) as revision, ExitStack() as stack:
+            # Made now, so that a bad option stops the build before the store remembers it.
+            tagger = own or (tagger_of(given, revision.gazetteer.layers) if tagging_part(given) else None)
             build = Build(
+                options=given,
+                afresh=reset_options,
                 tagger=tagger,
-                options=options,
+                prune=prune,
                 jobs=jobs,
                 scheduler=scheduler,
                 observer=observer,
-                pending=pending,
+                pending=stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None,
             )
-            return build.run(revision, sources)
+            return build.run(revision, [paths] if isinstance(paths, str | Path) else paths)
 
     def remove(self, *names: str | Path) -> list[StoredDocument]:
         """Remove documents, each named by its IRI, its id, or the file or folder that it came from.
 
+        Their words are erased from the store's files, which takes time in proportion to the store.
         Raises ``InputError``, and removes nothing, if a name matches nothing or an id is in several files.
         """
         self._select(names)  # So that a mistake neither waits for a writer nor creates a store.
@@ -164,8 +187,9 @@ class SpatialGraph:
         return documents
 
     def correct(self, annotation: Annotation) -> None:
-        """Let a user's annotation of a stored text stand in for the tagger's, until the text changes.
+        """Let a user's annotation of a stored text stand in for the tagger's.
 
+        If the text is edited later, each change is carried over wherever its sentences still stand.
         The claims that the user added or changed outrank all others, the gazetteer's included.
         """
         with self._revising() as revision:
@@ -298,7 +322,7 @@ class SpatialGraph:
     def _select(self, names: Iterable[str | Path]) -> list[StoredDocument]:
         from spatialkg.kg.build.selection import select
 
-        return select(self.documents(), names, root_of(self.snapshot.ledger, self.path))
+        return select(self.documents(), names, self.snapshot.project.root)
 
     def _one(self, name: str) -> str:
         first, *others = self._select([name])
@@ -308,7 +332,11 @@ class SpatialGraph:
 
     @property
     def _gazetteer(self) -> "Gazetteer | None":
-        return self._tagger.gazetteer if self._tagger else None
+        from spatialkg.gazetteer import Gazetteer
+
+        if self._tagger and list(self._tagger.gazetteer.layers) == self._layers:
+            return self._tagger.gazetteer
+        return Gazetteer(self._layers) if self._layers else None
 
     @cached_property
     def _memory(self) -> "MemoryStore":
@@ -317,13 +345,15 @@ class SpatialGraph:
         return MemoryStore(self._gazetteer, self._base)
 
     @contextmanager
-    def _revising(self) -> Iterator["Revision"]:
+    def _revising(self, dropped: Sequence[str | Path] = ()) -> Iterator["Revision"]:
         from spatialkg.kg.store.writing import revising
 
+        if self.path is None and dropped:
+            raise InputError("a graph in memory keeps the gazetteers that it was made with")
         if self.path is None:
             change = self._memory.revising()
         else:
-            change = revising(self.path, self._gazetteer, self._base, wait=self._wait)
+            change = revising(self.path, self._gazetteer, self._base, wait=self._wait, dropped=dropped)
         with change as revision:
             yield revision
             # An open snapshot would keep the superseded generation on disk. Other holders keep it open.

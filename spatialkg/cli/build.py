@@ -16,6 +16,9 @@ __all__ = ["command"]
 @click.argument("paths", nargs=-1, required=True, metavar="PATH...")
 @store_option
 @click.option("--base", metavar="IRI", help="What the IRIs of documents start with. The store remembers it.")
+@click.option("--prune", is_flag=True, help="Remove the documents whose file, or record, has gone.")
+@click.option("--reset-options", is_flag=True, help="Forget the options that these files were given before.")
+@click.option("--drop-gazetteer", "dropped", multiple=True, metavar="FILE", help="Stop using this gazetteer.")
 @click.option("--scheduler", metavar="ADDRESS", help="Tag on the workers of this Dask scheduler.")
 @click.option("--quiet", "-q", is_flag=True, help="Print only errors.")
 @tagging_options
@@ -23,36 +26,39 @@ def command(
     paths: tuple[str, ...],
     store: Path,
     base: str | None,
+    prune: bool,
+    reset_options: bool,
+    dropped: tuple[str, ...],
     scheduler: str | None,
     quiet: bool,
     tagging: Tagging,
 ) -> None:
     """Add or replace documents, then close the graph.
 
-    A PATH is a file, a folder or -, and holds texts or structured claims. Unchanged documents are skipped,
-    and a build that was interrupted resumes. If a document cannot be read, the others are still built, and
-    the exit status is 2.
+    A PATH is a file, a folder or -, and holds texts or structured claims. Unchanged documents and the store's
+    own exports are skipped, and a build that was interrupted resumes. A file keeps its options until they are
+    given anew. If a document cannot be read, the others are still built, and the exit status is 2.
     """
     started = time.perf_counter()
-    from spatialkg.extract.tagger import Tagger
     from spatialkg.graph import SpatialGraph
-    from spatialkg.kg.build.progress import ProgressBar, counted, summary
+    from spatialkg.kg.build.progress import ProgressBar, account, summary
 
-    with SpatialGraph(store) as before:
-        tagger = Tagger(**{"gazetteer": before.layers, **tagging.tagger_options})
-    with SpatialGraph(store, base=base, tagger=tagger) as graph, ProgressBar(shown=not quiet) as bar:
+    with (
+        SpatialGraph(store, base=base, gazetteers=tagging.gazetteers) as graph,
+        ProgressBar(shown=not quiet) as bar,
+    ):
         report = graph.build(
-            paths, options=tagging.reading(), jobs=tagging.jobs, scheduler=scheduler, observer=bar
+            paths,
+            options=tagging.options,
+            reset_options=reset_options,
+            drop_gazetteers=dropped,
+            prune=prune,
+            jobs=tagging.jobs,
+            scheduler=scheduler,
+            observer=bar,
         )
         state = summary(graph.snapshot)
     if not quiet:
-        seconds = time.perf_counter() - started
-        others = {"resumed": report.resumed, "unchanged": report.unchanged, "unreadable": len(report.errors)}
-        notes = ", ".join(f"{count:,} {name}" for name, count in others.items() if count)
-        speed = f", {report.words / seconds:,.0f} words a second" if report.words else ""
-        done = (
-            f"Built {counted(report.added, 'document')}{notes and f' ({notes})'} in {seconds:.1f} s{speed}."
-        )
-        click.echo(f"{done}\n{store} holds {state}.", err=True)
+        click.echo(f"{account(report, time.perf_counter() - started)}\n{store} holds {state}.", err=True)
     if report.errors:
         raise SystemExit(Status.BAD_INPUT)

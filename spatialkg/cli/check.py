@@ -1,10 +1,8 @@
 """``spatialkg check``."""
 
 import json
-from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,10 +10,6 @@ from spatialkg.cli import Status
 from spatialkg.cli.store_options import optional_store_option
 from spatialkg.cli.tagging_options import Tagging, tagging_options
 from spatialkg.errors import InputError
-
-if TYPE_CHECKING:
-    from spatialkg.extract.annotation import Annotation
-    from spatialkg.kg.claims.claimset import ClaimSet
 
 __all__ = ["command"]
 
@@ -54,25 +48,19 @@ def command(
         if snapshot and not (paths or endpoint):
             reports = check(snapshot, possible=True)
         else:
-            from spatialkg.kg.build.pipeline import read_items, trial
-            from spatialkg.kg.ledger.root import root_of
+            from spatialkg.gazetteer import Gazetteer
+            from spatialkg.kg.build.pipeline import Build
+            from spatialkg.kg.store.writing import on_trial
 
-            tagger = tagging.tagger()
-            options = tagging.reading(root=root_of(snapshot.ledger, store) if snapshot else None)
-
-            def items() -> Iterator["Annotation | ClaimSet"]:
-                for item in read_items(paths, tagger, options, tagging.jobs):
-                    if isinstance(item, InputError):
-                        errors.append(item)
-                        click.echo(f"spatialkg: {item}", err=True)
-                    else:
-                        yield item
+            with on_trial(snapshot, Gazetteer(tagging.gazetteers)) as revision:
+                errors = Build(options=tagging.options, jobs=tagging.jobs).run(revision, paths).errors
+                for error in errors:
+                    click.echo(f"spatialkg: {error}", err=True)
                 if endpoint:
                     from spatialkg.kg.structured.endpoint import read_endpoint
 
-                    yield read_endpoint(endpoint, tagger.gazetteer, graphs)
-
-            reports = check(trial(items(), on=snapshot, gazetteer=tagger.gazetteer), possible=True)
+                    revision.put(read_endpoint(endpoint, revision.gazetteer, graphs))
+                reports = check(revision.close(), possible=True)
     for report in reports:
         click.echo(json.dumps(report.to_json(), ensure_ascii=False) if output == "json" else f"{report}\n")
     certain = sum(not report.possible for report in reports)

@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from spatialkg.cli.store_options import store_option
+from spatialkg.cli.tagging_options import model_option
 from spatialkg.queries.endpoint.limits import Limits
 
 __all__ = ["command"]
@@ -17,6 +18,7 @@ _MB = 1_000_000
     "serve", short_help="Serve the workbench and a SPARQL endpoint.", context_settings={"show_default": True}
 )
 @store_option
+@model_option
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free port."
 )
@@ -48,19 +50,26 @@ _MB = 1_000_000
     metavar="N",
     help="Queries run at once.",
 )
-def command(store: Path, port: int, timeout: float, max_answer: int, max_memory: int, workers: int) -> None:
+def command(
+    store: Path, model: Path | None, port: int, timeout: float, max_answer: int, max_memory: int, workers: int
+) -> None:
     """Serve the workbench at / and the SPARQL 1.1 Protocol at /sparql, on 127.0.0.1, until interrupted.
 
-    The server goes on answering while 'build' runs, and then shows the new graph.
+    The server goes on answering while 'build' runs, and then shows the new graph. Texts that are pasted
+    into the workbench are tagged with the options that 'build' was last given, and with --model.
     """
+    from spatialkg.kg.build.options import tagger_of
     from spatialkg.queries.endpoint.server import serve
     from spatialkg.server.app import routes
 
+    options = {"model": model.absolute()} if model else {}
+    if model:
+        tagger_of(options)  # A folder that holds no model is refused now, and not at the first text.
     limits = Limits(timeout, answer_bytes=max_answer * _MB, memory_bytes=max_memory * _MB, workers=workers)
     serve(
         store,
         port=port,
         limits=limits,
-        routes=routes(store),
+        routes=routes(store, options),
         listening=lambda url: click.echo(f"Serving {store} at {url} (SPARQL: {url}/sparql)", err=True),
     )

@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from spatialkg.cli.gazetteer_options import gazetteer_option
+from spatialkg.kg.build.options import read_options, tagger_of
 
 if TYPE_CHECKING:
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
 
-__all__ = ["Tagging", "encoding_option", "tagger_options", "tagging_options"]
+__all__ = ["Tagging", "encoding_option", "model_option", "tagger_options", "tagging_options"]
 
 _Command = Callable[..., Any]
 
@@ -49,34 +50,22 @@ class Tagging:
         return self.values.get("jobs")
 
     @property
-    def tagger_options(self) -> dict[str, Any]:
-        """The keyword arguments of ``Tagger``."""
-        options = self._among(_TAGGER)
-        if "gazetteers" in self.values:
-            options["gazetteer"] = self.values["gazetteers"]
-        if grounding := self._among(_GROUNDING):
-            from spatialkg.extract.grounding import GroundingOptions
+    def gazetteers(self) -> tuple[Path, ...]:
+        """The user's gazetteers."""
+        return tuple(self.values.get("gazetteers", ()))
 
-            options["grounding"] = GroundingOptions(**grounding)
-        return options
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options of the readers and the tagger."""
+        return {name: value for name, value in self.values.items() if name not in ("jobs", "gazetteers")}
 
     def tagger(self) -> "Tagger":
         """The tagger that the options describe."""
-        from spatialkg.extract.tagger import Tagger
-
-        return Tagger(**self.tagger_options)
+        return tagger_of(self.options, self.gazetteers)
 
     def reading(self, **settings: Any) -> "ReadOptions":
         """How to read documents; ``settings`` are further fields of ``ReadOptions``."""
-        from spatialkg.extract.readers import Kind, ReadOptions
-
-        options = self._among(_READING)
-        if "kind" in options:
-            options["kind"] = Kind(options["kind"])
-        return ReadOptions(**options, **settings)
-
-    def _among(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return {name: self.values[name] for name in names if name in self.values}
+        return read_options(self.options | settings)
 
 
 def _encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:
@@ -91,6 +80,12 @@ def _encoding(context: click.Context, parameter: click.Parameter, name: str | No
 
 encoding_option = click.option(
     "--encoding", metavar="NAME", callback=_encoding, help="The files' encoding, if not UTF-8."
+)
+
+model_option = click.option(
+    "--model",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    help="Use the models that 'spatialkg train' saved here.",
 )
 
 _TAGGER_OPTIONS: tuple[Callable[[_Command], _Command], ...] = (
@@ -109,11 +104,7 @@ _TAGGER_OPTIONS: tuple[Callable[[_Command], _Command], ...] = (
         "--parser", type=click.Choice(["default", "stanza"]), help="Where tokens and trees come from."
     ),
     click.option("--lang", "language", metavar="CODE", help="The language of the text, such as en or zh."),
-    click.option(
-        "--model",
-        type=click.Path(exists=True, file_okay=False, path_type=Path),
-        help="Use the models that 'spatialkg train' saved here.",
-    ),
+    model_option,
     click.option("--locations", type=click.Choice(["default", "paper"]), help="The labeller of whereabouts."),
 )
 _READING_OPTIONS = (

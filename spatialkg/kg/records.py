@@ -1,9 +1,9 @@
 """Reading a ledger: documents, places, claims and conflicts, and the relations that they entail."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, overload
 
 from spatialkg.errors import InputError
@@ -14,6 +14,7 @@ from spatialkg.kg.closure.entailment import Entailment
 from spatialkg.kg.closure.statements import Background, Statements
 from spatialkg.kg.ledger import Ledger, StoredDocument
 from spatialkg.kg.naming import Graphs, number, relation_iri
+from spatialkg.kg.project import Project
 from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
@@ -32,9 +33,13 @@ _REPEATS = 10
 class Records:
     """What a store knows, other than its triples. Places are given by IRI, relations as RCC8 masks."""
 
-    def __init__(self, ledger: Ledger, background: Background | None = None) -> None:
+    def __init__(
+        self, ledger: Ledger, background: Background | None = None, folder: Path | None = None
+    ) -> None:
         self.ledger, self._background = ledger, background
-        self.settings = {name: value for name, value in ledger.settings().items() if name != "root"}
+        self.project = Project(ledger, folder)
+        self.settings = ledger.settings()
+        self.format = int(self.settings.get("format", 1))
         self.base = self.settings["base"]
         self.graphs = Graphs.under(self.base)
         # These caches do not refer back to the records, which are thus freed with their last user.
@@ -44,7 +49,7 @@ class Records:
     @property
     def layers(self) -> list[str]:
         """The paths of the user's gazetteers with which the store was built."""
-        return list(json.loads(self.settings["layers"]))
+        return list(map(str, self.project.layers))
 
     @cached_property
     def gazetteer(self) -> "Gazetteer":
@@ -75,7 +80,7 @@ class Records:
     def annotation(self, document_iri: str) -> Annotation:
         """A text's annotation, as corrected by users. Raises ``InputError`` if the store has no such text."""
 
-        item = self.ledger.documents.effective(number(document_iri))
+        item = self.ledger.effective(number(document_iri))
         if item is None or not isinstance(item[0], Annotation):
             raise InputError(f"the store has no text document {document_iri}")
         return item[0]
@@ -206,7 +211,7 @@ class Records:
         """All that a document states."""
         from spatialkg.kg.claims.interpretation import interpret
 
-        item = self.ledger.documents.effective(number(document_iri))
+        item = self.ledger.effective(number(document_iri))
         if item is None:
             raise InputError(f"the store has no document {document_iri}")
         return interpret(item[0], document_iri, self.base, self.gazetteer, basis=item[1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from pathlib import Path
 from typing import Self
 
 from pyoxigraph import Store
@@ -26,10 +27,12 @@ class Snapshot(Records):
         rdf: Callable[[], Store],
         version: str,
         background: Background | None = None,
+        folder: Path | None = None,
     ) -> None:
-        super().__init__(ledger, background)
+        super().__init__(ledger, background, folder)
         self._open_rdf = rdf
         self.version = version
+        self.release: Callable[[], object] = ledger.close
 
     @cached_property
     def rdf(self) -> Store:
@@ -42,9 +45,9 @@ class Snapshot(Records):
         return {**PREFIXES, "graph": f"{self.base}graph/"}
 
     def close(self) -> None:
-        """Let writers delete the snapshot's files once it is no longer current."""
+        """Let go of the snapshot's files, which are deleted once they are neither current nor being read."""
         self.__dict__.pop("rdf", None)
-        self.ledger.close()
+        self.release()
 
     def __enter__(self) -> Self:
         return self

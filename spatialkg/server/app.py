@@ -27,8 +27,8 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 _LARGEST_OFFSET = 2**31
 
 
-def routes(store: Path) -> list[BaseRoute]:
-    """The routes, to be put behind the endpoint's checks of Host and Origin."""
+def routes(store: Path, options: Mapping[str, Any] | None = None) -> list[BaseRoute]:
+    """The routes, to be put behind the endpoint's checks of Host and Origin. See ``Workbench``."""
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
 
     @cache
@@ -36,7 +36,7 @@ def routes(store: Path) -> list[BaseRoute]:
         # Imported at first use, so that a server for SPARQL alone starts fast and stays small.
         from spatialkg.server.workbench import Workbench
 
-        return Workbench(store)
+        return Workbench(store, options)
 
     def answer(name: str, body: bytes) -> Response:
         from spatialkg.extract.formats.jsonl import dumps

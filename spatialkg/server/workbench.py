@@ -1,10 +1,10 @@
 """What the workbench's pages can ask of a store. Each public method answers one request."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict
-from functools import cache, lru_cache
+from functools import lru_cache
 from http import HTTPStatus
 from pathlib import Path
 from threading import Lock
@@ -41,10 +41,13 @@ _WAIT_SECONDS = 5
 
 
 class Workbench:
-    """The answers, as JSON values. Each comes from the store's newest state."""
+    """The answers, as JSON values. Each comes from the store's newest state.
 
-    def __init__(self, store: Path) -> None:
-        self._store = store.resolve()
+    Pasted texts are tagged with the store's options, but for those in ``options``.
+    """
+
+    def __init__(self, store: Path, options: Mapping[str, Any] | None = None) -> None:
+        self._store, self._options = store.resolve(), options or {}
         self._writing, self._checking = Lock(), Lock()
         self._reports = lru_cache(2)(self._check)
 
@@ -182,20 +185,13 @@ class Workbench:
             return [(str(report).casefold(), report) for report in check(snapshot, possible=possible)]
 
     def _tagger(self) -> "Tagger":
-        with open_store(self._store) as snapshot:
-            return _tagger_with(tuple(snapshot.layers))
+        with SpatialGraph(self._store) as graph:
+            return graph.tagger_for(self._options)
 
     @contextmanager
     def _changing(self) -> Iterator[SpatialGraph]:
         with self._writing, SpatialGraph(self._store, wait=_WAIT_SECONDS) as graph:
             yield graph
-
-
-@cache
-def _tagger_with(layers: tuple[str, ...]) -> "Tagger":
-    from spatialkg.extract.tagger import Tagger
-
-    return Tagger(gazetteer=layers)
 
 
 def _unchanged(snapshot: Snapshot, iri: str, revision: str) -> Annotation:

@@ -26,14 +26,12 @@ _LOADING = Lock()
 class Cluster:
     """A connection to a scheduler. A document whose worker dies is tagged again by another."""
 
-    def __init__(self, address: str, tagger: "Tagger") -> None:
+    def __init__(self, address: str) -> None:
         try:
             distributed = import_module("distributed")
         except ImportError:
             raise MissingExtraError("--scheduler", "dask") from None
         self._address, self._killed = address, distributed.KilledWorker
-        # Every task carries the tagger, which is only options, so that no state is lost with a worker.
-        self._recipe = pickle.dumps(tagger), tagger.fingerprint
         try:
             self._client = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
         except (OSError, ValueError) as error:
@@ -46,11 +44,13 @@ class Cluster:
         self.capacity: int = 3 * sum(self._client.nthreads().values()) + 2
         """How many documents to keep in flight, so that no worker waits for the network."""
 
-    def tag(self, reading: Reading) -> Annotation | InputError:
+    def tag(self, tagger: "Tagger", reading: Reading) -> Annotation | InputError:
         """A reading's annotation, or the error that refuses it."""
+        # Every task carries the tagger, which is only options, so that no state is lost with a worker.
+        recipe = pickle.dumps(tagger), tagger.fingerprint
         try:
             result: Annotation | InputError = self._client.submit(
-                _work, *self._recipe, reading, pure=False
+                _work, *recipe, reading, pure=False
             ).result()
         except self._killed:
             return InputError("every worker that tried to tag it died", reading.document.id)

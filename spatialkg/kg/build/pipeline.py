@@ -1,21 +1,31 @@
 """From files to a store: read, skip what is unchanged, tag the rest here or on a cluster, and close."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+import logging
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.readers import Reading, ReadOptions, Source, read_source, walk
-from spatialkg.extract.readers.parallel import annotate_all, in_order
+from spatialkg.extract.readers import Reading, Source, document_key
+from spatialkg.extract.readers.parallel import in_order
+from spatialkg.extract.readers.sources import content_key
 from spatialkg.kg.build.cluster import Cluster, tag_reading
+from spatialkg.kg.build.likeness import Likeness
+from spatialkg.kg.build.options import Options, merged, tagger_of, tagging_part
+from spatialkg.kg.build.reading import contents_of, with_key
+from spatialkg.kg.build.succession import Sighted, Succession
+from spatialkg.kg.build.survey import Input, Survey
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import iri_of
+from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.ledger import bodies
 from spatialkg.kg.ledger.pending import Pending
+from spatialkg.kg.project import is_piped
 from spatialkg.kg.records import Records
 from spatialkg.kg.store.revision import Revision
 from spatialkg.kg.store.writing import on_trial
@@ -24,9 +34,11 @@ if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Build", "BuildReport", "Observer", "read_items", "trial"]
+__all__ = ["Build", "BuildReport", "Observer", "trial"]
 
-Tag = Callable[[Reading], Annotation | InputError]
+_log = logging.getLogger(__name__)
+
+Tag = Callable[["Tagger", Reading], Annotation | InputError]
 
 
 @dataclass(slots=True)
@@ -37,9 +49,20 @@ class BuildReport:
     """Documents that were added or replaced."""
     resumed: int = 0
     """Of those, the ones that an interrupted build had already tagged."""
+    moved: int = 0
+    """Of those, the ones that the store had from a file of another name."""
     unchanged: int = 0
+    dropped: int = 0
+    """Documents without ids that their files no longer hold."""
+    gone: int = 0
+    """Documents whose file or record has gone, and that stay unless they are pruned."""
+    pruned: int = 0
     words: int = 0
     """In the documents that were added or replaced."""
+    exports: list[str] = field(default_factory=list)
+    """The files that were left out, wholly or in part, because they are exports."""
+    unplaced: list[str] = field(default_factory=list)
+    """The sentences that were corrected and now stand nowhere. Their corrections apply if they come back."""
     errors: list[InputError] = field(default_factory=list)
     """One for each document that could not be read."""
 
@@ -60,104 +83,210 @@ class Observer(Protocol):
         """All is read, and the graph is about to be closed."""
 
 
-class _Job(NamedTuple):
-    item: Reading | Annotation | ClaimSet | InputError | None
-    size: int
-    digest: str | None = None
-    body: bytes | None = None
-    unchanged: bool = False
-
-
 @dataclass(frozen=True, kw_only=True)
 class Build:
     """How files are added to a revision."""
 
-    tagger: "Tagger"
-    options: ReadOptions = field(default_factory=ReadOptions)
+    options: Options = field(default_factory=dict)
+    """Those that are given anew. For the rest, each file keeps what it had, unless ``afresh``."""
+    afresh: bool = False
+    tagger: "Tagger | None" = None
+    """The tagger that ``options`` describe, if it is at hand."""
+    prune: bool = False
     jobs: int | None = None
     scheduler: str | None = None
     """The address of a Dask scheduler, whose workers do the tagging."""
     observer: Observer | None = None
     pending: Pending | None = None
 
-    def run(self, revision: Revision, sources: list[Source | InputError]) -> BuildReport:
-        """Add the documents of ``sources``. One that cannot be read is reported, and the others go on."""
-        report = BuildReport()
+    def run(self, revision: Revision, paths: Iterable[str | Path]) -> BuildReport:
+        """Add the documents under ``paths``. One that cannot be read is reported, and the others go on."""
+        revision.changed |= revision.project.remember_root()
+        survey, report = Survey(revision, self.options, afresh=self.afresh), BuildReport()
+        files = [Sighted(each) if isinstance(each, Input) else each for each in survey.inputs(paths)]
+        sighted = [each for each in files if isinstance(each, Sighted)]
+        succession, jobs = Succession(revision, survey), _Jobs(self, revision, survey)
         with ExitStack() as stack:
-            tag, jobs = self._tagging(stack)
+            tag, threads = self._tagging(stack)
             if self.observer:
-                self.observer.start(sum(map(_size, sources)))
-
-            def work(job: _Job) -> _Job:
-                return job._replace(item=tag(job.item)) if isinstance(job.item, Reading) else job
-
-            for job in in_order(work, self._jobs(sources, revision.base, revision.digests()), jobs=jobs):
+                self.observer.start(sum(_size(each.input.source) for each in sighted))
+            for job in in_order(lambda job: job.tagged(tag), jobs.of(files), jobs=threads):
                 self._enter(job, revision, report)
                 if self.observer:
                     self.observer.advance(job.size, report)
         if self.observer:
             self.observer.finish()
+        succession.settle(sighted)
+        revision.settled.update(each.input.source.key for each in sighted)
+        report.moved, report.dropped = succession.moved, succession.dropped
+        report.gone, report.pruned = (0, len(succession.gone)) if self.prune else (len(succession.gone), 0)
+        if self.prune:
+            revision.prune(succession.gone)
+        report.exports = [each.input.source.label for each in sighted if each.input.is_export or each.copies]
+        report.unplaced = list(
+            dict.fromkeys(each.patch.quote for each in revision.ledger.corrections.unplaced())
+        )
+        for label in report.exports:
+            _log.warning("%s: skipped, as it is an export", label)
+        for source, quote in dict.fromkeys(
+            (each.source, each.patch.quote) for each in succession.newly_waiting()
+        ):
+            _log.warning("%s: a correction is kept aside, as its sentence has gone: %.200s", source, quote)
         return report
 
     def _tagging(self, stack: ExitStack) -> tuple[Tag, int | None]:
         if self.scheduler is None:
-            return lambda reading: tag_reading(self.tagger, reading), self.jobs
-
-        cluster = stack.enter_context(Cluster(self.scheduler, self.tagger))
+            return tag_reading, self.jobs
+        cluster = stack.enter_context(Cluster(self.scheduler))
         return cluster.tag, self.jobs or cluster.capacity
 
-    def _jobs(
-        self, sources: list[Source | InputError], base: str, stored: Mapping[str, str | None]
-    ) -> Iterator[_Job]:
-        for source in sources:
-            left = _size(source)
-            for item in _contents(source, self.tagger, self.options):
-                size = min(left, len(item.document.text)) if isinstance(item, Reading) else 0
-                left -= size
-                yield (
-                    _Job(item, size) if isinstance(item, InputError) else self._job(item, size, base, stored)
-                )
-            if left:
-                yield _Job(None, left)
-
-    def _job(self, item: Reading | ClaimSet, size: int, base: str, stored: Mapping[str, str | None]) -> _Job:
-        if isinstance(item, ClaimSet):
-            body: bytes | None = bodies.encode(item)
-            iri, digest = iri_of(item, base), hashlib.sha256(body or b"").hexdigest()
-        else:
-            inputs = replace(item, line=None), self.tagger.fingerprint
-            iri, digest = iri_of(item.document, base), hashlib.sha256(repr(inputs).encode()).hexdigest()
-            body = self.pending.get(digest) if self.pending else None
-        if stored.get(iri) == digest:
-            return _Job(None, size, unchanged=True)
-        return _Job(bodies.decode(body) if body and isinstance(item, Reading) else item, size, digest, body)
-
-    def _enter(self, job: _Job, revision: Revision, report: BuildReport) -> None:
+    def _enter(self, job: "_Job", revision: Revision, report: BuildReport) -> None:
         item, body = job.item, job.body
         report.unchanged += job.unchanged
+        if isinstance(item, Annotation | ClaimSet) and job.file:
+            try:
+                iri = revision.offer(item, job.digest, body, anonymous=job.anonymous)
+            except InputError as error:
+                item = InputError(error.cause, job.file.input.source.label, job.line)
+            else:
+                job.file.entered.append(iri)
+                report.added += 1
+                report.resumed += job.resumed
         if isinstance(item, InputError):
             report.errors.append(item)
             if self.observer:
                 self.observer.refuse(item)
-        elif isinstance(item, Annotation | ClaimSet):
-            if isinstance(item, Annotation):
-                report.words += len(item.document.text.split())
-                report.resumed += body is not None
-            if body is None:
-                body = bodies.encode(item)
-                if self.pending and job.digest:
-                    self.pending.keep(job.digest, body)
-            revision.put(item, job.digest, body)
-            report.added += 1
+        elif isinstance(item, Annotation):
+            report.words += len(item.document.text.split())
+            if self.pending and job.digest and body and job.tagger:
+                self.pending.keep(job.digest, item.document.source, body)
 
 
-def read_items(
-    paths: Iterable[str | Path], tagger: "Tagger", options: ReadOptions | None = None, jobs: int | None = None
-) -> Iterator[Annotation | ClaimSet | InputError]:
-    """Each document's annotation, each structured file's claims, or the reason why it cannot be read."""
-    options = options or ReadOptions()
-    items = (item for source in walk(paths, options) for item in _contents(source, tagger, options))
-    return annotate_all(tagger, items, jobs=jobs)
+class _Job(NamedTuple):
+    item: Reading | Annotation | ClaimSet | InputError | None
+    size: int = 0
+    file: Sighted | None = None
+    line: int | None = None
+    digest: str | None = None
+    body: bytes | None = None
+    tagger: "Tagger | None" = None
+    anonymous: bool = True
+    unchanged: bool = False
+    resumed: bool = False
+
+    def tagged(self, tag: Tag) -> "_Job":
+        if not (isinstance(self.item, Reading) and self.tagger and self.file):
+            return self
+        result = tag(self.tagger, self.item)
+        if isinstance(result, Annotation):
+            return self._replace(item=result, body=bodies.encode(result))
+        if result.source == self.item.document.id:
+            result = InputError(result.cause, self.file.input.source.label, self.line)
+        return self._replace(item=result)
+
+
+class _Jobs:
+    """Reads files into the work that they need. It runs on a thread of its own, ahead of the tagging."""
+
+    def __init__(self, build: Build, revision: Revision, survey: Survey) -> None:
+        self._build, self._revision, self._survey = build, revision, survey
+        self._digests = revision.ledger.documents.digests()
+        self._stored_digests = set(self._digests.values())
+        self._ids = {each.iri: each.id for residents in survey.residents.values() for each in residents}
+        self._piped: dict[str, dict[str, frozenset[int]]] = {}
+        for source in filter(is_piped, survey.residents):
+            for each in survey.residents[source]:
+                self._piped.setdefault(each.id, {})[source] = survey.passages(each)
+        self._tagger = cache(self._make_tagger)
+
+    def of(self, files: list[Sighted | InputError]) -> Iterator[_Job]:
+        for file in files:
+            if isinstance(file, InputError):
+                yield _Job(file)
+                continue
+            left = _size(file.input.source)
+            for job in () if file.input.is_export else self._of_file(file):
+                yield job._replace(size=(size := min(left, job.size)), file=file)
+                left -= size
+            yield _Job(None, left)
+
+    def _of_file(self, file: Sighted) -> Iterator[_Job]:
+        source, options = file.input.source, file.input.options
+        for item in contents_of(source, self._revision.gazetteer, self._survey.reading(options)):
+            # A bad record among good ones does not end the reading, and any other fault may have.
+            file.whole = not isinstance(item, InputError) or bool(file.documents and _is_of_record(item))
+            if isinstance(item, InputError):
+                yield _Job(item)
+            elif isinstance(item, ClaimSet):
+                yield self._of_claims(item, file)
+            elif self._survey.is_copy(item):
+                file.copies.add(iri_of(item.document, self._revision.base))
+            else:
+                try:
+                    tagger = self._tagger(tuple(tagging_part(options).items()))
+                except InputError as error:
+                    file.whole = False
+                    yield _Job(
+                        InputError(f"{error}; give the option anew, or use --reset-options", source.label)
+                    )
+                    return
+                yield self._of_reading(self._beside_piped(item), tagger, file)
+
+    def _of_claims(self, claims: ClaimSet, file: Sighted) -> _Job:
+        body = bodies.encode(claims)
+        iri, digest = iri_of(claims, self._revision.base), hashlib.sha256(body).hexdigest()
+        file.documents.add(iri)
+        return (
+            _Job(None, unchanged=True)
+            if self._digests.get(iri) == digest
+            else _Job(claims, digest=digest, body=body)
+        )
+
+    def _of_reading(self, reading: Reading, tagger: "Tagger", file: Sighted) -> _Job:
+        document, pending = reading.document, self._build.pending
+        inputs = replace(with_key(reading, "", ""), line=None), tagger.fingerprint
+        iri, digest = iri_of(document, self._revision.base), hashlib.sha256(repr(inputs).encode()).hexdigest()
+        file.documents.add(iri)
+        file.numbered |= reading.numbered
+        anonymous = reading.numbered or not document_key(document)[1]
+        job = _Job(reading, len(document.text), line=reading.line, digest=digest, anonymous=anonymous)
+        if self._digests.get(iri) == digest and self._ids.get(iri) == document.id:
+            return job._replace(item=None, unchanged=True)
+        stored = self._revision.ledger.documents.body_with(digest) if digest in self._stored_digests else None
+        if not (body := stored or (pending and pending.get(digest))):
+            return job._replace(tagger=tagger)
+        known = bodies.decode_annotation(body)
+        known = replace(known, document=replace(known.document, id=document.id, source=document.source))
+        return job._replace(item=known, resumed=not stored)
+
+    def _beside_piped(self, reading: Reading) -> Reading:
+        """A piped record replaces the one with its id only if it is much the same text."""
+        document = reading.document
+        if document.source != "-" or not (namesakes := self._piped.get(document.id)):
+            return reading
+        passages = passages_of(document)
+        source = next(iter(Likeness(namesakes).alike(passages)), None)
+        if source is None:
+            source = content_key(document.text.encode(errors="replace"), "-")
+            _log.warning(
+                "another piped text has the id %r: both are kept, this one as %s#%s",
+                document.id,
+                source,
+                document.id,
+            )
+        elif namesakes[source] != passages:
+            _log.warning("the piped text with the id %r replaces an earlier version", document.id)
+        return with_key(reading, source, document.id)
+
+    def _make_tagger(self, options: tuple[tuple[str, object], ...]) -> "Tagger":
+        given, layers = self._build.tagger, self._revision.gazetteer.layers
+        if (
+            given
+            and given.gazetteer.layers == layers
+            and dict(options) == tagging_part(merged(self._build.options))
+        ):
+            return given
+        return tagger_of(dict(options), layers)
 
 
 def trial(
@@ -167,32 +296,18 @@ def trial(
 
     Nothing is written, and nothing is inferred until it is asked for.
     """
-    revision = on_trial(on, gazetteer)
-    for item in items:
-        revision.put(item)
-    return revision.close()
+    with on_trial(on, gazetteer) as revision:
+        for item in items:
+            revision.put(item)
+        return revision.close()
 
 
-def _contents(
-    source: Source | InputError, tagger: "Tagger", options: ReadOptions
-) -> Iterator[Reading | ClaimSet | InputError]:
-    if isinstance(source, InputError):
-        yield source
-    elif not source.structured:
-        yield from read_source(source, options)
-    else:
-        from spatialkg.kg.structured import read_claims
-
-        try:
-            yield read_claims(source, tagger.gazetteer, options)
-        except InputError as error:
-            yield error
-        except OSError as error:
-            yield InputError(error.strerror or str(error), source.label)
+def _is_of_record(error: InputError) -> bool:
+    return error.line is not None or error.cause.startswith("record ")
 
 
-def _size(source: Source | InputError) -> int:
+def _size(source: Source) -> int:
     try:
-        return source.path.stat().st_size if isinstance(source, Source) and source.path else 0
+        return source.path.stat().st_size if source.path else 0
     except OSError:
         return 0

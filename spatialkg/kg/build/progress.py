@@ -9,7 +9,7 @@ from spatialkg.kg.records import Records
 if TYPE_CHECKING:
     from spatialkg.kg.build.pipeline import BuildReport
 
-__all__ = ["ProgressBar", "counted", "summary"]
+__all__ = ["ProgressBar", "account", "counted", "summary"]
 
 _LOG_INTERVAL_S = 5
 
@@ -65,6 +65,30 @@ def counted(count: int, noun: str) -> str:
     '1,200 places'
     """
     return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def account(report: "BuildReport", seconds: float) -> str:
+    """What a build did, and what it leaves to the user."""
+    others = {
+        "resumed": report.resumed,
+        "moved": report.moved,
+        "unchanged": report.unchanged,
+        "dropped": report.dropped,
+        "pruned": report.pruned,
+        "unreadable": len(report.errors),
+    }
+    notes = ", ".join(f"{count:,} {name}" for name, count in others.items() if count)
+    speed = f", {report.words / seconds:,.0f} words a second" if report.words else ""
+    lines = [f"Built {counted(report.added, 'document')}{notes and f' ({notes})'} in {seconds:.1f} s{speed}."]
+    if report.gone:
+        lines.append(
+            f"Kept {counted(report.gone, 'document')} whose source has gone: --prune removes such documents."
+        )
+    if report.unplaced:
+        lines.append(
+            f"Kept the corrections of {counted(len(report.unplaced), 'sentence')} that no text now has."
+        )
+    return "\n".join(lines)
 
 
 def summary(records: Records) -> str:

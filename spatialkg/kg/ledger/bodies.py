@@ -1,4 +1,4 @@
-"""Annotations and structured input as the compressed JSON that the ledger keeps."""
+"""Annotations, patches and structured input as the compressed JSON that the ledger keeps."""
 
 import json
 import zlib
@@ -6,14 +6,14 @@ import zlib
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.jsonl import from_json, to_json
 from spatialkg.kg.claims.claimset import ClaimSet
+from spatialkg.kg.claims.patches import Patch
 
-__all__ = ["decode", "decode_annotation", "encode"]
+__all__ = ["decode", "decode_annotation", "decode_patch", "encode", "encode_patch"]
 
 
 def encode(item: Annotation | ClaimSet) -> bytes:
     """The stored form."""
-    record = to_json(item) if isinstance(item, Annotation) else item.to_json()
-    return zlib.compress(json.dumps(record, separators=(",", ":")).encode(), 1)
+    return _deflated(to_json(item) if isinstance(item, Annotation) else item.to_json())
 
 
 def decode(body: bytes) -> Annotation | ClaimSet:
@@ -25,3 +25,18 @@ def decode(body: bytes) -> Annotation | ClaimSet:
 def decode_annotation(body: bytes) -> Annotation:
     """The inverse of ``encode``, for what is known to be an annotation."""
     return from_json(json.loads(zlib.decompress(body)))
+
+
+def encode_patch(patch: Patch) -> bytes:
+    """The stored form of a patch."""
+    return _deflated([to_json(patch.before), to_json(patch.after), patch.occurrences])
+
+
+def decode_patch(body: bytes) -> Patch:
+    """The inverse of ``encode_patch``."""
+    before, after, occurrences = json.loads(zlib.decompress(body))
+    return Patch(from_json(before), from_json(after), tuple(occurrences))
+
+
+def _deflated(value: object) -> bytes:
+    return zlib.compress(json.dumps(value, separators=(",", ":")).encode(), 1)

@@ -6,11 +6,15 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Self
 
+from spatialkg.extract.annotation import Annotation
+from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.statement import Finding
 from spatialkg.kg.ledger.catalogue import Catalogue
+from spatialkg.kg.ledger.corrections import CorrectionTables
 from spatialkg.kg.ledger.documents import DocumentTables
 from spatialkg.kg.ledger.places import PlaceTables
 from spatialkg.kg.ledger.relations import RelationTables
+from spatialkg.kg.ledger.sources import SourceTables
 from spatialkg.kg.ledger.units import UnitTables
 from spatialkg.kg.ledger.whereabouts import WhereaboutsTables
 
@@ -23,6 +27,8 @@ class Ledger:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self.documents = DocumentTables(db)
+        self.corrections = CorrectionTables(db)
+        self.sources = SourceTables(db)
         self.places = PlaceTables(db)
         self.relations = RelationTables(db)
         self.units = UnitTables(db)
@@ -60,6 +66,12 @@ class Ledger:
             return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
         return False
 
+    @staticmethod
+    def scrub(path: Path) -> None:
+        """Write the ledger in a file afresh, so that no page keeps a trace of a deleted row."""
+        with closing(_writable(path)) as db:
+            db.execute("VACUUM")
+
     def copy(self, path: Path | None) -> Self:
         """A copy that can be changed, in a new file or in memory."""
         db = _writable(path)
@@ -70,9 +82,20 @@ class Ledger:
         """The store's settings, by name."""
         return dict(self._db.execute("SELECT name, value FROM settings"))
 
-    def set(self, name: str, value: str) -> None:
-        """Add or change a setting."""
+    def set(self, name: str, value: str) -> bool:
+        """Add or change a setting. Returns whether the value is new."""
+        if self.settings().get(name) == value:
+            return False
         self._db.execute("REPLACE INTO settings VALUES (?, ?)", (name, value))
+        return True
+
+    def effective(self, document: int) -> tuple[Annotation | ClaimSet, Annotation | None] | None:
+        """A document as users have corrected it, with the basis of the correction if there is one."""
+        if (original := self.documents.original(document)) is None:
+            return None
+        if isinstance(original.item, Annotation) and (correction := self.corrections.get(document)):
+            return correction.of(original.item), correction.basis
+        return original.item, None
 
     def findings(self) -> list[Finding]:
         """Every conflict: those among relations, then those of whereabouts and of order."""
@@ -80,7 +103,7 @@ class Ledger:
 
     def withdraw(self, document: int) -> None:
         """Delete a document and all the rows that came straight from it. Its corrections stay."""
-        for tables in (self.places, self.relations, self.whereabouts, self.documents):
+        for tables in (self.places, self.relations, self.whereabouts, self.sources, self.documents):
             tables.withdraw(document)
 
     @contextmanager

@@ -1,17 +1,17 @@
-"""The ledger's documents, their annotations and their corrections."""
+"""The ledger's documents, with their annotations or claims as they were given."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims import RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.contents import Contents
-from spatialkg.kg.ledger.bodies import decode, decode_annotation
+from spatialkg.kg.ledger.bodies import decode
 from spatialkg.kg.ledger.tables import Tables, storable
 from spatialkg.kg.naming import number
 
-__all__ = ["STORED", "DocumentTables", "StoredDocument"]
+__all__ = ["STORED", "DocumentTables", "Original", "StoredDocument"]
 
 STORED = "SELECT iri, name, source, date, url, corrected, structured FROM documents"
 """The query whose rows ``StoredDocument.of`` takes."""
@@ -35,8 +35,16 @@ class StoredDocument:
         return cls(*row[:5], bool(row[5]), bool(row[6]))
 
 
+class Original(NamedTuple):
+    """A document as it was added."""
+
+    item: Annotation | ClaimSet
+    digest: str | None
+    body: bytes
+
+
 class DocumentTables(Tables):
-    """All that users gave a store. Every other table is derived from these."""
+    """Documents and their bodies, from which, with the corrections, the graph is derived."""
 
     by_document = ("bodies",)
 
@@ -88,41 +96,15 @@ class DocumentTables(Tables):
         """For each document's IRI, the digest under which it was added."""
         return dict(self._rows("SELECT iri, digest FROM documents"))
 
-    def original(self, document: int) -> tuple[Annotation | ClaimSet, str | None] | None:
-        """A document as it was added, with its digest."""
+    def original(self, document: int) -> Original | None:
+        """A document as it was added, if it is here."""
         row = self._row(
-            "SELECT body, digest FROM documents JOIN bodies ON document = id WHERE id = ?", document
+            "SELECT digest, body FROM documents JOIN bodies ON document = id WHERE id = ?", document
         )
-        return (decode(row[0]), row[1]) if row else None
+        return Original(decode(row[1]), *row) if row else None
 
-    def corrected(
-        self, document: int, item: Annotation | ClaimSet
-    ) -> tuple[Annotation | ClaimSet, Annotation | None]:
-        """A user's correction of the item's text, with the annotation it was made from; else the item."""
-        row = self._row("SELECT body, basis FROM corrections WHERE document = ?", document)
-        if row and isinstance(item, Annotation):
-            correction, basis = map(decode_annotation, row)
-            if correction.document.text == item.document.text:
-                document_now = replace(item.document, zones=correction.document.zones)
-                return replace(correction, document=document_now), basis
-        return item, None
-
-    def effective(self, document: int) -> tuple[Annotation | ClaimSet, Annotation | None] | None:
-        """What ``corrected`` gives for a stored document."""
-        original = self.original(document)
-        return self.corrected(document, original[0]) if original else None
-
-    def correct(self, document: int, correction: bytes, basis: bytes) -> None:
-        """Keep a user's annotation, and the tagger's from which it was made."""
-        self._change("REPLACE INTO corrections VALUES (?, ?, ?)", document, correction, basis)
-
-    def discard_corrections(self, document: int) -> None:
-        """Forget a document's corrections."""
-        self._change("DELETE FROM corrections WHERE document = ?", document)
-
-    def holdings(self) -> Iterator[tuple[str | None, bytes, bytes | None, bytes | None]]:
-        """Each document's digest and body, and any correction with its basis."""
-        return self._db.execute(
-            """SELECT digest, bodies.body, corrections.body, basis FROM documents
-               JOIN bodies ON bodies.document = id LEFT JOIN corrections ON corrections.document = id"""
-        )
+    def body_with(self, digest: str) -> bytes | None:
+        """The body of any document that was added under a digest."""
+        query = "SELECT body FROM documents JOIN bodies ON document = id WHERE digest = ? LIMIT 1"
+        body: bytes | None = self._value(query, digest)
+        return body

@@ -12,20 +12,23 @@ import secrets
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from spatialkg.errors import StoreError
 from spatialkg.kg.ledger.database import Ledger
+from spatialkg.kg.naming import number
 
-__all__ = ["FORMAT", "LEDGER", "RDF", "Folder", "translated"]
+__all__ = ["FORMAT", "LEDGER", "RDF", "STORAGE_ERRORS", "Folder", "translated"]
 
 _log = logging.getLogger(__name__)
 
-FORMAT = 1
+FORMAT = 2
 """The version of the layout, the ledger's schema and the vocabulary."""
 LEDGER = "ledger.sqlite"
 RDF = "rdf"
+STORAGE_ERRORS = OSError, sqlite3.OperationalError
+"""Faults of the disk, which no document is to blame for."""
 
 _MANIFEST = "store.json"
 _GENERATION = re.compile(r"generation-[0-9a-f]{12}")
@@ -67,9 +70,21 @@ class Folder:
             pass
         raise StoreError(f"{self.path / _MANIFEST} is damaged, or is not the manifest of a store")
 
-    def pin(self, generation: str) -> Ledger:
-        """A generation's ledger, read-only. While it is open, no writer deletes the generation."""
-        return Ledger.pin(self.path / generation / LEDGER)
+    def upgraded(self, generation: str) -> Path:
+        """Where readers keep a copy, in the present format, of a generation of an older one."""
+        return self.path / f"generation-{number(f'{generation} {FORMAT}') >> 15:012x}"
+
+    def keep_upgraded(self, copy: Path, generation: str) -> None:
+        """Make a new generation the upgraded copy of the current one."""
+        _sync(copy / LEDGER)
+        _sync(copy)
+        copy.rename(self.upgraded(generation))
+
+    def release(self, generation: Path) -> None:
+        """Delete a generation that was being read, if it has been superseded and this was its last reader."""
+        with suppress(StoreError, OSError):
+            if current := self.current():
+                self._discard(generation, current)
 
     @contextmanager
     def locked(self, wait: float | None) -> Iterator[None]:
@@ -86,7 +101,8 @@ class Folder:
         try:
             lock.acquire(timeout=0)
         except Timeout:
-            _log.warning("waiting for another build of %s to finish", self.path)
+            if wait != 0:
+                _log.warning("waiting for another build of %s to finish", self.path)
             try:
                 lock.acquire(timeout=-1 if wait is None else wait)
             except Timeout:
@@ -125,13 +141,15 @@ class Folder:
     def _sweep(self) -> None:
         """Delete the generations that are neither current nor being read."""
         current = self.current()
+        (self.path / f"{_MANIFEST}.new").unlink(missing_ok=True)
         for path in self.path.iterdir():
-            if (
-                _GENERATION.fullmatch(path.name)
-                and path.name != current
-                and not Ledger.is_pinned(path / LEDGER)
-            ):
-                shutil.rmtree(path, ignore_errors=True)
+            if _GENERATION.fullmatch(path.name):
+                self._discard(path, current)
+
+    def _discard(self, generation: Path, current: str | None) -> None:
+        wanted = current and generation in (self.path / current, self.upgraded(current))
+        if not wanted and not Ledger.is_pinned(generation / LEDGER):
+            shutil.rmtree(generation, ignore_errors=True)
 
 
 def _sync(path: Path) -> None:

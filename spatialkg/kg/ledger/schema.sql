@@ -15,8 +15,19 @@ CREATE TABLE documents (
     corrected INTEGER NOT NULL,  -- whether a correction applies to its present text
     relative INTEGER NOT NULL    -- whether it states directions or distances
 );
+CREATE INDEX documents_by_digest ON documents (digest);
 CREATE TABLE bodies (document INTEGER PRIMARY KEY, body BLOB NOT NULL);
 CREATE TABLE corrections (document INTEGER PRIMARY KEY, body BLOB NOT NULL, basis BLOB NOT NULL);
+-- The same corrections, sentence by sentence: see claims/patches.py. A patch outlasts its sentences.
+CREATE TABLE patches (
+    id INTEGER PRIMARY KEY, document INTEGER NOT NULL, source TEXT NOT NULL, placed INTEGER NOT NULL, body BLOB NOT NULL
+);
+CREATE INDEX patches_by_document ON patches (document);
+
+CREATE TABLE sources (key TEXT PRIMARY KEY, path BLOB, digest TEXT, options TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE provenance (document INTEGER PRIMARY KEY, anonymous INTEGER, passages BLOB NOT NULL);
+-- Digests of the names of all documents that were ever here, by which the store knows its own exports.
+CREATE TABLE citations (digest INTEGER PRIMARY KEY);
 
 CREATE TABLE places (
     id INTEGER PRIMARY KEY,

@@ -1,15 +1,14 @@
 """A store as a file: RDF in six syntaxes, or its annotations in the formats that ``tag`` writes."""
 
 import io
-import os
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 
 from spatialkg.errors import InputError
+from spatialkg.files.drafts import replacing
 from spatialkg.files.limits import Limit
 from spatialkg.kg.presence.absences import absences
 from spatialkg.kg.snapshot import Snapshot
@@ -79,9 +78,13 @@ def export(
     full_closure: bool = False,
     corrected_only: bool = False,
 ) -> None:
-    """Write a file, which replaces any older one only when it is complete. See ``write``."""
+    """Write a file, which replaces any older one only when it is complete. See ``write``.
+
+    Raises ``InputError`` rather than overwrite a file that the store was built from.
+    """
     format = format or format_of(file)
-    with _replacing(Path(file)) as out:
+    snapshot.project.guard(file)
+    with replacing(Path(file)) as out:
         write(snapshot, out, format, full_closure=full_closure, corrected_only=corrected_only)
 
 
@@ -154,23 +157,3 @@ def _unstored(snapshot: Snapshot) -> Iterator[Quad]:
     for absence in absences(snapshot):
         node = NamedNode(absence.iri)
         yield from (Quad(node, term, value, graph) for term, value in absence.properties())
-
-
-@contextmanager
-def _replacing(path: Path) -> Iterator[BinaryIO]:
-    if path.exists() and not path.is_file():
-        with path.open("wb") as out:
-            yield out
-        return
-    path = path.resolve()
-    if not path.parent.is_dir():
-        raise InputError("there is no such folder", path.parent)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as out:
-            yield out
-        if path.exists():
-            draft.chmod(path.stat().st_mode)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,47 +1,61 @@
-"""Opening a store on disk for reading."""
+"""Opening a store on disk for reading, whatever its format."""
 
-import weakref
-from contextlib import ExitStack
+import logging
+from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 
 from pyoxigraph import Store
 
-from spatialkg.errors import StoreError
-from spatialkg.kg.ledger.folder import RDF, Folder, translated
+from spatialkg.errors import InputError, StoreError
+from spatialkg.kg.ledger.folder import FORMAT, Folder, translated
+from spatialkg.kg.rdf.edits import Edits
+from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot
+from spatialkg.kg.store.generations import combined, next_generation, pin, revision_of
 
-__all__ = ["open_store", "store_version"]
+__all__ = ["open_store"]
 
-
-def store_version(path: str | Path) -> str:
-    """A name that changes whenever a store does. Raises ``StoreError`` if there is none, or a newer one."""
-    with translated(Path(path), "read"):
-        version = Folder(path).current()
-    if version is None:
-        raise StoreError(f"there is no store at {path}: make one with 'spatialkg build'")
-    return version
+_log = logging.getLogger(__name__)
 
 
 def open_store(path: str | Path) -> Snapshot:
-    """The current state of a store. It needs no lock and no write access."""
-    folder = Folder(path)
+    """The current state of a store. It needs no lock and no write access.
 
-    def rdf() -> Store:
-        with translated(Path(path), "read"):
-            return Store.read_only(str(folder.path / version / RDF))
+    A store of an older format is read through an upgraded copy, which is kept inside it if that can be
+    written. It stays of that format until it is changed.
+    """
+    snapshot = pin(path)
+    if snapshot.format == FORMAT:
+        return snapshot
+    snapshot.close()
+    try:
+        _keep_upgraded_copy(Folder(path))
+    except (StoreError, InputError):
+        records, rdf = _upgraded_in_memory(Path(path).absolute(), snapshot.version)
+        return Snapshot(records.ledger.copy(None), lambda: rdf, snapshot.version, folder=Path(path))
+    return open_store(path)
 
-    while True:
-        version = store_version(path)
-        try:
-            with translated(Path(path), "read"), ExitStack() as failure:
-                ledger = folder.pin(version)
-                failure.callback(ledger.close)
-                # A generation that is still current once it is pinned cannot have been swept away.
-                if folder.current() == version:
-                    snapshot = Snapshot(ledger, rdf, version)
-                    weakref.finalize(snapshot, ledger.close)
-                    failure.pop_all()
-                    return snapshot
-        except StoreError:
-            if store_version(path) == version:
-                raise
+
+def _keep_upgraded_copy(folder: Folder) -> None:
+    with translated(folder.path, "write"), folder.locked(0), pin(folder.path) as old:
+        if old.format < FORMAT:
+            generation = folder.new_generation()
+            with next_generation(folder, generation, old, combined(old, None), None):
+                pass
+            folder.keep_upgraded(generation, old.version)
+
+
+@lru_cache(1)
+def _upgraded_in_memory(path: Path, version: str) -> tuple[Records, Store]:
+    """``version`` is only the key under which it is kept."""
+    _log.warning("%s is of an older format, and is read slowly until 'spatialkg build' upgrades it", path)
+    rdf = Store()
+    with translated(path, "read"), pin(path) as old, closing(Edits(rdf, eager=True)) as edits:
+        gone = [layer for layer in old.project.layers if not layer.exists()]
+        for layer in gone:
+            _log.warning("%s: this gazetteer of the store has gone, so what it says is left out", layer)
+        with revision_of(old, combined(old, None, gone), None, edits) as revision:
+            records = revision.close()
+        edits.flush()
+    return records, rdf

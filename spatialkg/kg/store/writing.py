@@ -1,9 +1,7 @@
 """Stores that can be changed: on disk, in memory, and on trial."""
 
-import json
-import logging
-from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,27 +9,22 @@ from typing import TYPE_CHECKING
 from pyoxigraph import Store
 
 from spatialkg.errors import StoreError
+from spatialkg.files.drafts import sweep_drafts
 from spatialkg.kg.closure.statements import Background
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.ledger.folder import LEDGER, RDF, Folder, translated
-from spatialkg.kg.ledger.pending import discard_committed
-from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.kg.ledger.folder import Folder, translated
+from spatialkg.kg.ledger.pending import discard_pending
+from spatialkg.kg.project import Project, is_piped
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot
-from spatialkg.kg.store.opening import open_store
+from spatialkg.kg.store.generations import combined, next_generation, pin, revision_of, settings_for
 from spatialkg.kg.store.revision import Revision
-from spatialkg.version import __version__
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["MemoryStore", "on_trial", "revising"]
-
-_log = logging.getLogger(__name__)
-
-_COMPACT_AFTER = 3
-"""After this many bulk loads, each adding a file that look-ups must try, the dataset is compacted."""
 
 
 @contextmanager
@@ -41,30 +34,39 @@ def revising(
     base: str | None = None,
     *,
     wait: float | None = None,
+    dropped: Sequence[str | Path] = (),
 ) -> Iterator[Revision]:
     """Change the store in a folder, creating it if need be. The change is committed whole, or not at all.
 
-    The store keeps its gazetteer and base unless others are given. ``wait`` limits the seconds spent waiting
-    for another writer.
+    The store keeps its base unless another is given. It gains the layers of ``gazetteer``, and loses those
+    that are ``dropped``. ``wait`` limits the seconds spent waiting for another writer.
     """
     folder = Folder(path)
     with translated(Path(path), "write"), folder.locked(wait):
         if folder.current() is None:
-            with _next_generation(folder, None, gazetteer, base) as revision:
+            generation = folder.new_generation()
+            with next_generation(folder, generation, None, combined(None, gazetteer), base) as revision:
                 revision.changed = True
-        with open_store(path) as previous, _next_generation(folder, previous, gazetteer, base) as revision:
-            yield revision
+            folder.publish(generation)
+        generation = folder.new_generation()
+        with pin(path) as previous:
+            layers = combined(previous, gazetteer, dropped)
+            with next_generation(folder, generation, previous, layers, base) as revision:
+                yield revision
+        if revision.changed:
+            folder.publish(generation)
         # The change is committed by now, and must not be reported as failed.
-        with suppress(StoreError), translated(Path(path), "write"), open_store(path) as current:
-            discard_committed(folder.pending, current.ledger.documents.digests().values())
+        with suppress(StoreError), translated(Path(path), "write"), pin(path) as current:
+            _tidy(folder, current.project, revision.settled)
 
 
 class MemoryStore:
     """A store that lasts as long as the process. Its snapshots share their data, and so are not immutable."""
 
     def __init__(self, gazetteer: "Gazetteer | None" = None, base: str | None = None) -> None:
-        self._gazetteer, settings = _setting(None, gazetteer, base)
-        self._ledger, self._rdf = Ledger.create(None, settings), Store()
+        self._gazetteer = combined(None, gazetteer)
+        self._ledger, self._rdf = Ledger.create(None, settings_for(None, self._gazetteer, base)), Store()
+        Project(self._ledger, None).remember_layers(self._gazetteer.layers)
         self._versions = count()
         self.snapshot = self._snapshot()
 
@@ -83,65 +85,15 @@ class MemoryStore:
         return Snapshot(self._ledger, lambda: self._rdf, version, Background(self._ledger, self._gazetteer))
 
 
-def on_trial(previous: Records | None, gazetteer: "Gazetteer | None") -> Revision:
+def on_trial(previous: Records | None, gazetteer: "Gazetteer | None") -> AbstractContextManager[Revision]:
     """A revision of a private copy of a ledger, or of an empty one, that makes no triples."""
-    gazetteer, settings = _setting(previous, gazetteer, None)
-    revision = Revision(_ledger(None, previous, settings), gazetteer, None)
-    if previous and previous.settings != settings:
-        revision.adopt(previous.ledger)
-    return revision
+    return revision_of(previous, combined(previous, gazetteer), None, None)
 
 
-@contextmanager
-def _next_generation(
-    folder: Folder, previous: Snapshot | None, gazetteer: "Gazetteer | None", base: str | None
-) -> Iterator[Revision]:
-    gazetteer, settings = _setting(previous, gazetteer, base)
-    generation, draft = folder.new_generation(), folder.new_generation() / RDF
-    with ExitStack() as stack:
-        ledger = stack.enter_context(closing(_ledger(generation / LEDGER, previous, settings)))
-        if previous and previous.settings == settings:
-            previous.rdf.backup(draft)
-        edits = stack.enter_context(closing(Edits(Store(draft), eager=True)))
-        with ledger.transaction():
-            revision = Revision(ledger, gazetteer, edits)
-            if previous and previous.settings != settings:
-                _log.warning("the base, the gazetteer or spatialkg has changed: deriving the graph again")
-                revision.adopt(previous.ledger)
-            yield revision
-            if not revision.changed:
-                return
-            revision.close()
-        edits.flush()
-        edits.rdf.flush()
-        if edits.batches >= _COMPACT_AFTER:
-            edits.rdf.optimize()
-        # A checkpoint, unlike the database that made it, is never touched again by background work.
-        edits.rdf.backup(generation / RDF)
-    folder.publish(generation)
-
-
-def _ledger(path: Path | None, previous: Records | None, settings: dict[str, str]) -> Ledger:
-    """A copy of the previous ledger if that was made with these settings, or else an empty one."""
-    return (
-        previous.ledger.copy(path)
-        if previous and previous.settings == settings
-        else Ledger.create(path, settings)
+def _tidy(folder: Folder, project: Project, settled: set[str]) -> None:
+    """Clear what killed commands have left, but for annotations from which a build may yet resume."""
+    discard_pending(
+        folder.pending, lambda source: source in settled or is_piped(source) or project.has_gone(source)
     )
-
-
-def _setting(
-    previous: Records | None, gazetteer: "Gazetteer | None", base: str | None
-) -> tuple["Gazetteer", dict[str, str]]:
-    from spatialkg.gazetteer import Gazetteer
-
-    if previous and not (gazetteer and gazetteer.layers) and previous.layers:
-        gazetteer = previous.gazetteer
-    gazetteer = gazetteer or Gazetteer()
-    return gazetteer, _settings_of(base or (previous.base if previous else DEFAULT_BASE), gazetteer)
-
-
-def _settings_of(base: str, gazetteer: "Gazetteer") -> dict[str, str]:
-    """What a graph depends on besides its documents. If any of it changes, the graph is derived anew."""
-    layers = json.dumps([str(layer) for layer in gazetteer.layers])
-    return {"base": base, "layers": layers, "gazetteer": gazetteer.fingerprint, "spatialkg": __version__}
+    for directory in {project.root, Path.cwd()}:
+        sweep_drafts(directory)

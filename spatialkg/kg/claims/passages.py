@@ -1,0 +1,28 @@
+"""Digests of what a document says, by which it is recognised under another name or after an edit."""
+
+import re
+
+from spatialkg.extract.annotation import Annotation, Document
+from spatialkg.kg.claims.claimset import ClaimSet
+from spatialkg.kg.claims.patches import squeezed
+from spatialkg.kg.naming import folded, number
+
+__all__ = ["passages_of"]
+
+_BREAK = re.compile(r"(?<=[.!?])\s|(?<=[。！？])|\n")
+
+
+def passages_of(item: Document | Annotation | ClaimSet) -> frozenset[int]:
+    """A digest for each rough sentence of a text; or, of claims, for each pair that they relate in any way.
+
+    >>> passages_of(Document("a", "One. Two.")) == passages_of(Document("b", "Two.\\r\\n\\r\\nOne."))
+    True
+    """
+    if isinstance(item, ClaimSet):
+        pairs = (sorted((folded(each.subject.label), folded(each.object.label))) for each in item.assertions)
+        declared = (repr((each.first, each.second)) for each in item.identities)
+        parts = [*map(repr, pairs), *declared, *(each.label for each in (*item.regions, *item.mapped))]
+    else:
+        text = item.document.text if isinstance(item, Annotation) else item.text
+        parts = list(map(squeezed, _BREAK.split(text)))
+    return frozenset(map(number, filter(None, parts)))
