@@ -5,19 +5,29 @@ The choice is made for the affirmative, so a claim and its negation get the same
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 from itertools import product
 
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import Name
 from spatialkg.check.statement import Atom, Relation
 from spatialkg.check.verdict import Outcome
+from spatialkg.extract.annotation import Span
+from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.nesting import Nesting, Standing, nest
 from spatialkg.geometry import geodesy
 
-__all__ = ["CONTAINMENTS", "Choice", "Pair", "at_stated_distance", "choose", "named_container"]
+__all__ = [
+    "CONTAINMENTS",
+    "Choice",
+    "Pair",
+    "at_stated_distance",
+    "choose",
+    "named_container",
+    "read_together",
+]
 
 Pair = tuple[Bearer, Bearer]
 
@@ -70,7 +80,21 @@ def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) ->
         return _by_context(atom, likely, test)
     if pair := named_container(atom, knowledge):
         return Choice((pair,))
-    return Choice(likely, _doubt(atom, likely, knowledge))
+    return _misplacement(atom, likely, knowledge)
+
+
+def read_together(containments: Iterable[tuple[Name, Name]], knowledge: Knowledge) -> dict[Span, Name]:
+    """A sentence's names by span, each narrowed to the namesakes that the (inner, outer) pairs confirm."""
+    pairs = list(containments)
+    names = {name.span: name for pair in pairs for name in pair}
+    listed = {span: name.namesakes for span, name in names.items() if not name.is_own}
+    spans = [(a.span, b.span) for a, b in pairs if a.span in listed and b.span in listed]
+    agreement = Agreement(knowledge.gazetteer, listed, spans)
+    for span in agreement.confirmed:
+        entries = {each.entry for each in agreement.names[span].ranked}
+        kept = tuple(each for each in names[span].candidates if each.entry is None or each.entry in entries)
+        names[span] = replace(names[span], candidates=kept, settled=True) if entries else names[span]
+    return names
 
 
 def _pairs(subjects: Sequence[Bearer], objects: Sequence[Bearer]) -> tuple[Pair, ...]:
@@ -100,16 +124,20 @@ def _nested_in_store(atom: Atom, knowledge: Knowledge) -> list[Pair]:
     return [(a, b) for a, b in pairs if a != b and knowledge.lies_in(a, b, partly=True)]
 
 
-def _doubt(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) -> str | None:
-    """Why a containment that fails for the ``likely`` readings may yet be true."""
-    if any(place.entry is None for place in likely[0]):
+def _misplacement(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) -> Choice:
+    """The readings of a containment that none confirms, and why it may yet be true."""
+    if atom.subject.is_own or atom.object.is_own:
         listed = (name for name in (atom.subject, atom.object) if not _is_stored(name.likely[0], knowledge))
-        return next((_missing_namesake(name) for name in listed if not name.plain), None)
+        return Choice(likely, next((_missing_namesake(name) for name in listed if not name.plain), None))
     nesting = _nesting(atom, knowledge)
+    if nesting.standing is Standing.CONFLICT:
+        own = (pair for pair in likely if not (pair[0].entry and pair[1].entry))
+        return Choice((*_bearers(atom, nesting), *own))
     if nesting.standing in (Standing.NEW_PART, Standing.NEW_WHOLE):
-        return _missing_namesake(atom.subject if nesting.standing is Standing.NEW_PART else atom.object)
+        unlisted = atom.subject if nesting.standing is Standing.NEW_PART else atom.object
+        return Choice(likely, _missing_namesake(unlisted))
     rival = next((pair[0] for pair in _bearers(atom, nesting) if pair not in likely), None)
-    return f"there is also {knowledge.describe(rival)}" if rival else None
+    return Choice(likely, f"there is also {knowledge.describe(rival)}" if rival else None)
 
 
 def _is_stored(place: Bearer, knowledge: Knowledge) -> bool:
@@ -175,4 +203,4 @@ def _unsettled(atom: Atom) -> str | None:
 
 
 def _missing_namesake(name: Name) -> str:
-    return f'no one place dominates the name "{name.span.text}", so one that the gazetteer lacks may be meant'
+    return f'"{name.span.text}" may mean a place that the gazetteer lacks'

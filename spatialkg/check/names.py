@@ -70,9 +70,14 @@ class Name:
         return tuple(each for each in self.candidates if each in near or each.entry in listed)
 
     @property
+    def is_own(self) -> bool:
+        """Whether it most likely means a place of the store that the gazetteer lacks."""
+        return bool(self.candidates) and self.candidates[0].entry is None
+
+    @property
     def plain(self) -> bool:
         """Whether a namesake that the gazetteer lacks can be ruled out as the place meant."""
-        return bool(self.candidates) and (self.candidates[0].entry is None or self.namesakes.plain)
+        return self.is_own or self.namesakes.plain
 
     def of_kind(self, kinds: Collection[Kind]) -> "Name":
         """The name, said to be that of a city, a river or some other kind of place."""

@@ -35,6 +35,8 @@ class Agreement(Generic[K]):
     ) -> None:
         self.names = dict(names)
         """What each name can still mean; nothing, if it is a place that the gazetteer lacks."""
+        self.confirmed: set[K] = set()
+        """The names that were narrowed to places which bear out something said of them."""
         self._gazetteer = gazetteer
         self._nestings: list[tuple[K, K, Nesting]] = []
         self._containers: defaultdict[K, dict[K, None]] = defaultdict(dict)
@@ -122,6 +124,8 @@ class Agreement(Generic[K]):
             return
         nesting = nest(self._gazetteer, self.names[inner], self.names[outer])
         self._nestings.append((inner, outer, nesting))
+        if nesting.standing is Standing.CONFIRMED:
+            self.confirmed.update((inner, outer))
         if nesting.inside:
             self._narrow(outer, (b for _, b in nesting.pairs))
         if nesting.standing is Standing.NEW_WHOLE:

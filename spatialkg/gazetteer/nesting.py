@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Trait
 from spatialkg.gazetteer.lookup import Gazetteer
-from spatialkg.gazetteer.namesakes import HAMLET, LISTED, NOTED, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, NOTED, TOWN, WELL_KNOWN, Namesake, Namesakes
 from spatialkg.reason import rcc
 
 __all__ = ["Nesting", "Pair", "Standing", "lies_in", "may_lie_in", "nest"]
@@ -20,6 +20,15 @@ Pair = tuple[Entry, Entry]
 _CITY = 5.5
 _VAST = (Kind.CONTINENT, Kind.REGION)
 _STREET_KM = 5
+_SPREAD = 1.2
+"""The prominence that a place loses for each tenfold of namesakes."""
+_FEW, _SEVERAL = 3, 7
+_LEAST_RARITY = {
+    Kind.STATE: WELL_KNOWN,
+    **dict.fromkeys((Kind.COUNTY, Kind.DISTRICT), FAMOUS),
+    **dict.fromkeys((*SETTLEMENTS, Kind.FACILITY, Kind.ROAD, Kind.PARK), _CITY),
+}
+"""For containers smaller than a country: the prominence, shared among its namesakes, that a place needs."""
 
 
 class Standing(StrEnum):
@@ -74,9 +83,13 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     tried = dict.fromkeys([*likely, *lesser])
     if undecided := [(a, b) for a, b in tried if may_lie_in(gazetteer, a.entry, b.entry)]:
         return _nesting(Standing.OPEN, undecided)
-    if not any(_is_misplaced(inner, a, b.entry) for a, b in likely):
+    misplaced = [(a, b) for a, b in likely if _is_unmistakable(gazetteer, inner, a, b.entry)]
+    misplaced = misplaced or [
+        (a, b) for a, b in pairs if b in wholes and _is_near_miss(gazetteer, inner, a, b.entry)
+    ]
+    if not misplaced:
         return Nesting(Standing.NEW_PART)
-    return _nesting(Standing.CONFLICT, likely) if outer.plain else Nesting(Standing.NEW_WHOLE)
+    return _nesting(Standing.CONFLICT, misplaced) if outer.plain else Nesting(Standing.NEW_WHOLE)
 
 
 def lies_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:
@@ -137,14 +150,62 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
     return wide and place.prominence < HAMLET  # A whole country holds a hamlet of almost any name.
 
 
-def _is_misplaced(name: Namesakes, place: Namesake, container: Entry) -> bool:
-    """Whether the name means ``place`` although that is not in ``container``, which has no namesake."""
+def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
+    """Whether the name means ``place`` however far away ``container``, which lists no namesake, may be.
+
+    The more places bear a name, and the smaller the container, the likelier it is that an unlisted one does.
+    """
     entry = place.entry
-    if name.settled or entry.kind in LISTED:
+    if name.settled or (name.plain and lies_in(gazetteer, container, entry)):
         return True
     if entry.kind in (Kind.ROAD, Kind.PARK) and entry.radius_km <= _STREET_KM:
+        return container.kind in _VAST and place.prominence >= WELL_KNOWN  # Many a city has an Oxford Street.
+    if not (name.plain and place.called):
+        # An old name over a border is history: "born in Breslau, Germany".
+        wide = container.kind not in _LEAST_RARITY
+        return wide and name.dominant == entry and not _is_over_the_border(gazetteer, entry, container)
+    if entry.kind in LISTED or (entry.kind is Kind.COUNTY and entry.kind in name.kinds):
+        return _is_missing_from_list(entry, container)
+    rarity = place.prominence - _SPREAD * math.log10(_bearers(name))
+    if entry.kind not in SETTLEMENTS and _bearers(name) == 1:
+        return rarity >= TOWN
+    if container.kind in _LEAST_RARITY:
+        return rarity >= _LEAST_RARITY[container.kind]
+    known = name.well_known or Trait.NOTABLE in entry.traits or entry.continent == container.continent
+    return name.dominant == entry or (known and rarity >= TOWN)
+
+
+def _is_missing_from_list(division: Entry, container: Entry) -> bool:
+    """Whether the gazetteer would have a namesake of ``division`` in ``container``, if there were one."""
+    if division.kind is Kind.COUNTY:
+        return container.kind is not Kind.STATE or container.country == division.country
+    return container.kind not in (Kind.COUNTY, Kind.DISTRICT)  # Hamlets are named after whole countries.
+
+
+def _is_near_miss(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
+    """Whether ``place`` lies just outside ``container``, as it would seldom do by chance."""
+    if container.kind is Kind.COUNTRY:
+        understood = place.called and (place in name.likely or not name.well_known)
+    else:
+        understood = place.called or len(name.ranked) == 1
+    bearers = _bearers(name)
+    if container.kind is Kind.COUNTY:
+        telling = bearers <= _FEW or (bearers <= _SEVERAL and place.prominence >= HAMLET)
+    else:
+        telling = bearers <= _FEW or place.prominence >= NOTED
+    return understood and telling and _is_over_the_border(gazetteer, place.entry, container)
+
+
+def _is_over_the_border(gazetteer: Gazetteer, place: Entry, division: Entry) -> bool:
+    """Whether ``place`` is in a peer of ``division`` that borders it or, for all that is known, may."""
+    peers = (each for each in (place, *gazetteer.ancestors(place)) if each.kind is division.kind)
+    if division.kind not in DIVISIONS or (peer := next(peers, None)) is None:
         return False
-    if entry.kind is Kind.COUNTY and entry.kind in name.kinds:
-        return True
-    towns = sum(each.called and each.entry.kind in SETTLEMENTS for each in name.ranked)
-    return bool(name.dominant) or place.prominence - math.log10(max(towns, 1)) >= WELL_KNOWN - 0.5
+    label = gazetteer.label(peer, division)
+    return label == rcc.EC or (bool(label & rcc.EC) and peer.setting.lineage == division.setting.lineage)
+
+
+def _bearers(name: Namesakes) -> int:
+    """How many places are really so called. A town and the divisions named after it are one."""
+    called = [each.entry for each in name.ranked if each.called]
+    return max(1, sum(entry.kind not in DIVISIONS for entry in called))
