@@ -10,7 +10,7 @@ from functools import cache
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 
-__all__ = ["Distance", "find_distances"]
+__all__ = ["Distance", "find_distances", "is_dotted_unit"]
 
 _WORDS = en.table("distances")
 _UNITS = {name: unit for unit in _WORDS["units"] for name in unit["names"]}
@@ -25,6 +25,9 @@ _VULGAR = "½⅓⅔¼¾⅕⅖⅗⅘⅛⅜⅝⅞"
 _GROUPED = r"[1-9][0-9]{0,2}(?:[,\u00a0\u202f\u2009][0-9]{3}){1,3}|[1-9][0-9]?[ ][0-9]{3}"
 _DECIMAL = rf"(?:{_GROUPED})(?:\.[0-9]{{1,9}})?|[0-9]{{1,9}}(?:\.[0-9]{{1,9}}|,[0-9]{{1,2}})?|\.[0-9]{{1,9}}"
 _RATIO = r"[0-9]{1,2}[/⁄][1-9][0-9]?"
+_ABBREVIATED = frozenset(_WORDS["abbreviated"])
+# What follows the stop of "mi." where it ends no sentence: lower case, a mark, or a compass point.
+_GOES_ON = r"(?-i:[,;:)]|\s?[a-z(]|\s?[NSEW]{1,3}\b|\s(?:North|South|East|West)[a-z\-]{0,10}\s(?:of|from)\b)"
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +57,15 @@ def find_distances(text: str, start: int = 0, end: int | None = None) -> list[Di
         return []
     found = (_distance(text, match) for match in _pattern().finditer(text, start, end))
     return [distance for distance in found if distance]
+
+
+def is_dotted_unit(text: str, start: int, end: int) -> bool:
+    """Whether the word and full stop between two offsets are a unit, after which the sentence goes on.
+
+    >>> is_dotted_unit("4 mi. NE of Ames", 2, 5), is_dotted_unit("4 mi. Ames is near.", 2, 5)
+    (True, False)
+    """
+    return text[start : end - 1].lower() in _ABBREVIATED and bool(re.match(_GOES_ON, text[end : end + 25]))
 
 
 def _any_of(phrases: Iterable[str]) -> str:
@@ -86,6 +98,8 @@ def _pattern() -> re.Pattern[str]:
         rf"(?:{_GAP}and{_GAP}{fraction}|{_GAP}point(?:{_GAP}{digit}){{1,3}})?)"
     )
     unit = rf"{_any_of(_UNITS)}\b"
+    abbreviated = "|".join(rf"(?<=[^a-z]{name})" for name in sorted(_ABBREVIATED))
+    stop = rf"(?:(?:{abbreviated})\.(?={_GOES_ON}))?+"
     hedge, trailing = (
         _any_of(phrase for phrases in _WORDS[table].values() for phrase in phrases)
         for table in ("hedges", "trailing_hedges")
@@ -99,9 +113,9 @@ def _pattern() -> re.Pattern[str]:
               (?P<second>{number}))?
            (?P<odd>{_GAP}odd|{_GAP}or{_GAP}so)?(?P<plus>\+|{_GAP}plus|{_GAP}or{_GAP}more)?
           |(?P<article>an?\b))
-        (?:{_GAP})?(?P<unit>{unit})(?![²/]|\^2|'[a-z]|\s{_any_of(_WORDS["not_before"])}\b)
+        (?:{_GAP})?(?P<unit>{unit}){stop}(?![²/]|\^2|'[a-z]|\s{_any_of(_WORDS["not_before"])}\b)
         (?:{_GAP}and{_GAP}(?P<rest>a{_GAP}(?:half|quarter))\b)?
-        (?:\s?[(\[][0-9.,\s]{{1,12}}{unit}(?:;[0-9.,\s]{{1,12}}{unit})?[)\]])?
+        (?:\s?[(\[][0-9.,\s]{{1,12}}{unit}\.?(?:;[0-9.,\s]{{1,12}}{unit}\.?)?[)\]])?
         (?:\s(?P<trailing>{trailing})\b)?""",
         re.IGNORECASE | re.VERBOSE,
     )

@@ -194,3 +194,18 @@ def test_any_jumble_gives_ordered_spans_and_sane_bounds(pieces):
         assert text[distance.span.start : end] == distance.span.text
         assert 0 <= distance.low_m <= distance.high_m
         assert distance.metres is None or distance.low_m <= distance.metres <= distance.high_m
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ("3 mi. N., 2 mi. E., Ft. Morgan", ["3 mi.", "2 mi."]),
+        ("12 km. south of Voi", ["12 km."]),
+        ("5 mi. (8 km.) from Ames", ["5 mi. (8 km.)"]),
+        ("It is 4 mi. Ames is near.", ["4 mi"]),
+        ("it is 4 miles. nobody walks", ["4 miles"]),
+        ("40 mi. per hour", []),
+    ],
+)
+def test_the_stop_of_an_abbreviated_unit_is_part_of_it_unless_it_ends_the_sentence(text, spans):
+    assert [distance.span.text for distance in find_distances(text)] == spans

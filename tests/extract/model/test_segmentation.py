@@ -40,6 +40,12 @@ def test_combining_accents_stay_in_their_word():
     assert [word.text for word in split_words(text)] == text.split()
 
 
+@pytest.mark.parametrize("mark", "\u00ad\u200b\u200d\u200e\u2060\ufeff")
+def test_invisible_characters_part_no_word_and_end_none(mark):
+    words = split_words(f"{mark}Nai{mark}robi{mark} is far")
+    assert [word.text for word in words] == [f"Nai{mark}robi", "is", "far"]
+
+
 @pytest.mark.parametrize(
     "expected",
     [
@@ -53,10 +59,25 @@ def test_combining_accents_stay_in_their_word():
         ['"Where is Lima?" she asked.', '"Far."', "He left."],
         ["he left lima.", "she stayed."],
         ["It was built in 1805.[6]", "Nobody came."],
+        ["3 mi. N., 2 mi. E., Ft. Morgan, Colorado"],
+        ["The pond is 4 mi. NE of Ames, Iowa.", "It is dry."],
+        ["Story Co., 2 km. SSW. Ames, nr. Skunk Cr., elev. 300 m., under logs"],
+        ["The peak rises to 3000 m.", "Kisumu lies below."],
+        ["We walked 5 km.", "North Korea was in sight."],
+        ["She lives in Omaha, NE.", "Lincoln is near."],
+        ["Ann Reed (b. 1790, d. 1851) was a weaver.", "She left."],
+        ["Ann Reed, b. Ghent c. 1790, d. Turin 1851, wove."],
+        ["Ann Reed (1715?-1795) took a degree (Dr. rer. nat.) in Bonn."],
+        ["It rained.", "(We stayed in.", "Nobody came.)", "Then it froze."],
+        ['Mary C. "Molly" Reed met I. M. Reed and Wm. Reed.', "She left."],
+        ["It was built for Charles I.", "Cromwell razed it."],
+        ["He left.", "== Later life ==", "Reed settled in York."],
+        ["March 3rd.—", "We sailed at dawn.", "4th Jan.—", "Calm."],
+        ["The U.S.-British force left."],
     ],
 )
 def test_sentences_end_where_a_reader_ends_them(expected):
-    assert sentences(" ".join(expected)) == expected
+    assert sentences(" ".join(expected).replace("— ", "—")) == expected
 
 
 @pytest.mark.parametrize("width", [20, 24, 30, 41, 56, 72])
