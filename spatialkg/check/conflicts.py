@@ -25,7 +25,7 @@ from spatialkg.kg.claims import (
     RelationClaim,
     RelativeClaim,
 )
-from spatialkg.kg.presence.clashes import possible_conflicts
+from spatialkg.kg.presence.clashes import possible_conflicts, shared_time
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -75,9 +75,9 @@ def _report(conflict: Conflict) -> Report:
     worded = (evidence_of(claim, disputed=claim.iri in conflict.disputed) for claim in claims)
     evidence = tuple({str(each): each for each in worded}.values())  # One sentence may say a thing twice.
     if any(isinstance(claim, LocationClaim) for claim in claims):
-        return Report(
-            "whereabouts", evidence, ("These cannot hold of one individual at one time.",), conflict.possible
-        )
+        when = f"at one time: {time}" if (time := shared_time(conflict)) else "at one and the same moment"
+        why = f"These cannot hold of one individual {when}."
+        return Report("whereabouts", evidence, (why,), conflict.possible)
     if any(isinstance(claim, OrderClaim) for claim in claims):
         return Report("order", evidence, ("No order of these events fits them all.",), conflict.possible)
     first, *rest = (claim for claim in claims if isinstance(claim, RelationClaim))

@@ -8,7 +8,15 @@ from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.certainty import is_certain
 from spatialkg.extract.measures import POINTS, point_name
-from spatialkg.kg.claims import Claim, LocationClaim, Node, OrderClaim, RelationClaim, RelativeClaim
+from spatialkg.kg.claims import (
+    Claim,
+    EventClaim,
+    LocationClaim,
+    Node,
+    OrderClaim,
+    RelationClaim,
+    RelativeClaim,
+)
 from spatialkg.reason.calculus import ALLEN, RCC8
 
 __all__ = ["evidence_of", "outward", "relation_in_words", "sentence_of", "steps_of"]
@@ -38,11 +46,14 @@ def sentence_of(claim: Claim) -> str:
         return relation_in_words(subject, claim.relations, target)
     if isinstance(claim, OrderClaim):
         return f'"{subject}" {ALLEN.describe(ALLEN.mask(*claim.relations))} "{target}"'
+    if isinstance(claim, EventClaim):
+        return f'"{subject}" {_CERTAINTIES[claim.certainty]} {"near" if claim.near else "at"} {target}'
     if isinstance(claim, LocationClaim):
+        where = f"{'near' if claim.near else 'at'} {target}"
         labels = {
             anchor: label for anchor, label in claim.labels.items() if is_certain(label)
         } or claim.labels
-        times = (f"{_CERTAINTIES[label]} at {target} {anchor}" for anchor, label in labels.items())
+        times = (f"{_CERTAINTIES[label]} {where} {anchor}" for anchor, label in labels.items())
         return f'{subject} {" and ".join(times)} "{claim.event.label}"'
     assert isinstance(claim, RelativeClaim)
     distance = "" if claim.distance_m is None else f"{kilometres(claim.distance_m)} "

@@ -50,11 +50,13 @@ class _Foreign(Namespace):
 
 class _SpatialKG(Namespace):
     # Classes
+    Absence: NamedNode
     Claim: NamedNode
     Conflict: NamedNode
     Document: NamedNode
     Entity: NamedNode
     Event: NamedNode
+    EventClaim: NamedNode
     Fact: NamedNode
     Group: NamedNode
     LocationClaim: NamedNode
@@ -77,18 +79,25 @@ class _SpatialKG(Namespace):
     url: NamedNode
     week: NamedNode
     # Places, entities and events
+    birthOf: NamedNode
     countryCode: NamedNode
+    deathOf: NamedNode
     gazref: NamedNode
     granularity: NamedNode
     lemma: NamedNode
     mod: NamedNode
     modifies: NamedNode
     named: NamedNode
+    participant: NamedNode
     placeKind: NamedNode
     placeType: NamedNode
     population: NamedNode
     speaker: NamedNode
+    stance: NamedNode
+    tookPlaceIn: NamedNode
+    tookPlaceNear: NamedNode
     uncertaintyMetres: NamedNode
+    wasIn: NamedNode
     # Claims
     allen: NamedNode
     atEvent: NamedNode
@@ -119,6 +128,13 @@ class _SpatialKG(Namespace):
     origin: NamedNode
     place: NamedNode
     setsAside: NamedNode
+    # Absences
+    absenceAnchor: NamedNode
+    absenceCertainty: NamedNode
+    absenceClaim: NamedNode
+    absenceEvent: NamedNode
+    absentFrom: NamedNode
+    absentee: NamedNode
     # Relations; those of the compass are listed in ``properties``
     above: NamedNode
     behind: NamedNode
@@ -133,15 +149,19 @@ class _SpatialKG(Namespace):
     # Individuals
     accepted: NamedNode
     after: NamedNode
+    asserted: NamedNode
     before: NamedNode
     certNO: NamedNode
     certYES: NamedNode
     correction: NamedNode
+    denied: NamedNode
     during: NamedNode
     gazetteer: NamedNode
     inferred: NamedNode
+    planned: NamedNode
     probNO: NamedNode
     probYES: NamedNode
+    reported: NamedNode
     structuredInput: NamedNode
     text: NamedNode
     # SPARQL functions

@@ -8,7 +8,7 @@ mentions a parameter without a value is dropped.
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import datetime
 from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
@@ -16,6 +16,9 @@ from importlib.resources import files
 from pyoxigraph import Literal
 
 from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Granularity, Period
+from spatialkg.extract.time.periods import period_at
+from spatialkg.kg.presence.short_names import search_keys
 from spatialkg.kg.remote.iris import checked_iri
 
 __all__ = ["Kind", "NamedQuery", "Parameter", "library", "named_query"]
@@ -31,6 +34,8 @@ class Kind(StrEnum):
 
     NAME = auto()
     """A label or an IRI, used as ``?thing rdfs:label $parameter .``"""
+    ENTITY = auto()
+    """An IRI, or any name that ``where`` takes, used likewise."""
     TEXT = auto()
     DATE = auto()
     """A year, month or day, used as ``$parameter_start`` and the exclusive ``$parameter_end``."""
@@ -77,12 +82,16 @@ class NamedQuery:
                     f"the query '{self.name}' needs the parameter '{parameter.name}': {parameter.help}"
                 )
 
+        kinds = {parameter.name: parameter.kind for parameter in self.parameters}
+
         def value(use: re.Match[str]) -> str:
             variable, name, edge = use.groups()
             text = chosen[name] or ""
             if variable:
-                return _called(variable, text)
-            return f'"{_period(text)[edge == "end"]}T00:00:00"^^xsd:dateTime' if edge else str(Literal(text))
+                return _called(variable, text, kinds[name])
+            if edge:
+                return f'"{getattr(_period(text), edge).isoformat()}"^^xsd:dateTime'
+            return str(Literal(text))
 
         lines = (line for line in self.text.splitlines() if not _DECLARATION.match(line))
         kept = (line for line in lines if all(chosen[use[2]] for use in _USE.finditer(line)))
@@ -93,14 +102,22 @@ class NamedQuery:
 
     def name_tests(self, values: Mapping[str, str]) -> dict[str, str]:
         """For each name among ``values``, an ASK query for whether anything in a graph has it."""
-        names = (values.get(p.name, "").strip() for p in self.parameters if p.kind is Kind.NAME)
-        return {name: f"ASK {{ {_called('?x', name)} ?x rdfs:label [] }}" for name in names if name}
+        named = (p for p in self.parameters if p.kind in (Kind.NAME, Kind.ENTITY))
+        names = {values.get(p.name, "").strip(): p.kind for p in named}
+        return {
+            name: f"ASK {{ {_called('?x', name, kind)} ?x rdfs:label [] }}"
+            for name, kind in names.items()
+            if name
+        }
 
 
-def _called(variable: str, name: str) -> str:
+def _called(variable: str, name: str, kind: Kind) -> str:
     """The pattern that binds a variable to what has this IRI or label."""
     if iri := _IRI.fullmatch(name):
         return f"VALUES {variable} {{ {checked_iri(iri[1] or iri[2])} }}"
+    if kind is Kind.ENTITY:
+        keys = " ".join(str(Literal(key)) for key in search_keys(name))
+        return f"VALUES {variable}Key {{ {keys} }} {variable} skos:hiddenLabel {variable}Key ."
     spellings = " ".join(
         str(Literal(s)) for s in dict.fromkeys((name, name.title(), name.lower(), name.upper()))
     )
@@ -108,14 +125,13 @@ def _called(variable: str, name: str) -> str:
     return f"VALUES {label} {{ {spellings} }} {variable} rdfs:label|skos:altLabel {label} ."
 
 
-def _period(text: str) -> tuple[date, date]:
+def _period(text: str) -> Period:
     try:
         if not (match := _DATE.fullmatch(text)):
             raise ValueError("write it as 2021, 2021-05 or 2021-05-03")
         year, month, day = match.groups()
-        start = date(int(year), int(month or 1), int(day or 1))
-        end = start + timedelta(1 if day else 31 if month else 366)
-        return start, end if day else end.replace(day=1)
+        unit = Granularity.DAY if day else Granularity.MONTH if month else Granularity.YEAR
+        return period_at(datetime(int(year), int(month or 1), int(day or 1)), unit)
     except (ValueError, OverflowError) as error:
         raise InputError(f"{text!r} is not a date: {error}") from error
 

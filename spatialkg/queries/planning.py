@@ -42,11 +42,12 @@ _MOST_JOINS = 60
 _SUBJECTS_PER_OBJECT = {
     str(name): count
     for count, names in {
-        3: (RDFS.label, SKOS.altLabel, DCTERMS.identifier, SKG.gazref),
+        3: (RDFS.label, SKOS.altLabel, SKOS.hiddenLabel, DCTERMS.identifier, SKG.gazref),
         10: (SKG.entity, SKG.event, SKG.subject, SKG.document, PROV.wasDerivedFrom),
         1e3: (SKG.placeKind, SKG.disputed),
         _MANY: (
             RDF.type,
+            SKG.stance,
             SKG.anchor,
             SKG.certainty,
             SKG.origin,

@@ -34,7 +34,17 @@ _AS_WRITTEN = "a triplestore answers from its own default graph, and from stored
 _DETAILS = {
     *map(
         str,
-        (SKG.anchor, SKG.certainty, SKG.event, SKG.origin, SKG.rcc8, SKG.quote, SKG.document, SKG.speaker),
+        (
+            SKG.anchor,
+            SKG.certainty,
+            SKG.event,
+            SKG.origin,
+            SKG.rcc8,
+            SKG.quote,
+            SKG.document,
+            SKG.speaker,
+            SKG.stance,
+        ),
     ),
     *map(str, (TIME.hasTime, TIME.hasBeginning, TIME.hasEnd, TIME.inXSDDateTime)),
     *map(str, (DCTERMS.identifier, PROV.wasDerivedFrom)),

@@ -79,18 +79,42 @@ class Note:
         self._sentence(" and ".join(f"[{place}]" for place in places) + ".")
         return self
 
-    def at(self, who, verb, place, labels, period=None, kind=EntityKind.PERSON, speaker=None, confidence=0.9):
-        """``labels`` are for before, during and after: Y and N are certain, y and n probable, ? unknown."""
+    def at(
+        self,
+        who,
+        verb,
+        place,
+        labels,
+        period=None,
+        kind=EntityKind.PERSON,
+        speaker=None,
+        confidence=0.9,
+        **event,
+    ):
+        """``labels`` are for before, during and after: Y and N are certain, y and n probable, ? unknown.
+
+        ``event`` gives other fields of the event, of which ``near``, ``born`` and ``died`` are flags here.
+        """
         start = len(self.annotation.document.text)
         (index,) = self._sentence(f"{who} {verb} [{place}].")
         text = self.annotation.document.text
         entity = Span.of(text, start, start + len(who))
-        event = Span.of(text, entity.end + 1, entity.end + 1 + len(verb))
+        word = Span.of(text, entity.end + 1, entity.end + 1 + len(verb))
         said_by = speaker and self._entity(speaker, EntityKind.PERSON, entity)
-        self._add(events=Event(event, verb, period, said_by))
-        spans = entity, self.annotation.places[index].span, event
-        indexes = self._entity(who, kind, entity), index, len(self.annotation.events) - 1
+        there = self._entity(who, kind, entity)
+        flagged = {"near": index, "born": there, "died": there}
+        event |= {name: (value,) for name, value in flagged.items() if event.get(name)}
+        self._add(events=Event(word, verb, period, said_by, (index,), participants=(there,), **event))
+        spans = entity, self.annotation.places[index].span, word
+        indexes = there, index, len(self.annotation.events) - 1
         return self._add(locations=Location(*spans, *map(LABELS.get, labels), confidence, *indexes))
+
+    def event(self, verb, place, subject="It", near=False, **fields):
+        """An event without a participant."""
+        start = len(self.annotation.document.text) + len(subject) + 1
+        (index,) = self._sentence(f"{subject} {verb} [{place}].")
+        word = Span.of(self.annotation.document.text, start, start + len(verb))
+        return self._add(events=Event(word, verb, places=(index,), near=(index,) * near, **fields))
 
     def order(self, first, relations, second):
         return self._add(order=EventOrder(first, second, tuple(relations.split())))
@@ -182,14 +206,17 @@ def rich_graph(graph):
         .at("troops", "be", "Malta", "?Y?", kind=EntityKind.GROUP)
         .at("van", "be", "Malta", "?Y?", kind=EntityKind.OBJECT)
         .order(1, "<", 2)
+        .event("burn", "Reykjavík", near=True, period=Period(None, datetime(2021, 1, 1), Granularity.YEAR))
+        .at("Omar", "die", "Malta", "yYy", died=True)
     )
     square = Region("c", "https://example.org/c", wkt="POLYGON((0 0, 1 0, 1 1, 0 0))", lat=0.2, lon=0.7)
     claims = table("claims.csv", "a TPP b", "b EC d", "a DC e", regions=(square,))
     add(graph, note, Note("other", date="2021").at("Amina", "be", "Malta", "?Y?"), claims)
     graph.declare_same("Amina", "Amina")
     places = (
-        *note.annotation.places[:-1],
-        replace(note.annotation.places[-1], gazref=None, lat=1.0, lon=2.0, uncertainty_m=50.0),
+        *note.annotation.places[:-3],
+        replace(note.annotation.places[-3], gazref=None, lat=1.0, lon=2.0, uncertainty_m=50.0),
+        *note.annotation.places[-2:],
     )
     graph.correct(
         replace(note.annotation, places=places, links=(*note.annotation.links, Link(0, 6, LinkType.EC)))

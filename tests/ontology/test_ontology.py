@@ -26,7 +26,9 @@ def ours(nodes):
 
 def test_the_typed_terms_are_those_of_the_ontology(ontology):
     typed = {term.value for term in (*vars(SKG).values(), *DIRECTIONS.values()) if not isinstance(term, str)}
-    abstract = {SKG.iri + name for name in ("Anchor", "Certainty", "Origin", "Source", "relativeTo")}
+    abstract = {
+        SKG.iri + name for name in ("Anchor", "Certainty", "Origin", "Source", "Stance", "relativeTo")
+    }
     assert typed - {SKG.relation.value} == ours(ontology.subjects()) - abstract
 
 

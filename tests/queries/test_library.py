@@ -1,3 +1,5 @@
+from datetime import datetime
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,11 +8,12 @@ from rdflib.plugins.sparql.parser import parseQuery
 
 from spatialkg import SpatialGraph
 from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Granularity, Period, Stance
 from spatialkg.queries.entailment.demand import entailed_terms
 from spatialkg.queries.evaluate import evaluate
 from spatialkg.queries.library import library, named_query
 from spatialkg.queries.sparql.parser import parse_query
-from tests.kg.notation import Note, add
+from tests.kg.notation import Note, add, day
 from tests.queries.stores import AWKWARD, NAMED
 
 
@@ -47,6 +50,21 @@ def test_whereabouts_can_be_narrowed_to_a_year_a_month_or_a_day(sample):
 def test_was_in_gives_entailed_denials_too(sample):
     found = ask(sample, "was-in", "verb", "certainty", entity="Amina Otieno", place="Uganda")
     assert found == [("reached", "certNO"), ("visited", "probYES")]
+
+
+@pytest.mark.parametrize("name", ["Otieno", "amina", "Dr. Otieno", "A. Otieno", "Peter Otieno", "tieno"])
+def test_where_was_finds_whom_where_finds(name):
+    graph = add(SpatialGraph(), Note().at("Amina W. Otieno", "saw", "hall", "?Y?"))
+    found = bool(ask(graph.snapshot, "where-was", "name", entity=name))
+    assert found == bool(graph.where(name)) == (name not in ("Peter Otieno", "tieno"))
+
+
+def test_an_open_period_may_hold_any_date_on_its_open_side_and_a_plan_is_no_presence():
+    note = Note().at("Ann", "live", "hall", "?Y?", Period(datetime(1990, 1, 1), None, Granularity.YEAR))
+    note.at("Ann", "go", "barn", "??y", day("2021-05-03"), stance=Stance.PLANNED)
+    snapshot = add(SpatialGraph(), note).snapshot
+    assert ask(snapshot, "where-was", "name", entity="Ann", at="2021") == [("hall",)]
+    assert ask(snapshot, "where-was", "name", entity="Ann", at="1989") == []
 
 
 def test_where_was_follows_declared_identities():

@@ -7,7 +7,6 @@ from itertools import pairwise
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import Name, Names
 from spatialkg.check.verdict import Evidence, Outcome, Verdict
-from spatialkg.check.whereabouts.bearers import is_short_for
 from spatialkg.check.whereabouts.sightings import Sighting
 from spatialkg.check.whereabouts.tracks import Finding, Track, tracks_of
 from spatialkg.check.wording import evidence_of
@@ -15,6 +14,7 @@ from spatialkg.extract.annotation import Certainty, EntityKind, Period, Span
 from spatialkg.extract.certainty import is_certain, is_yes
 from spatialkg.extract.time.dates import find_times
 from spatialkg.extract.time.periods import read_period
+from spatialkg.kg.presence.short_names import is_short_for
 from spatialkg.reason import rcc
 
 __all__ = ["judge_whereabouts"]

@@ -10,7 +10,6 @@ from functools import cached_property
 from itertools import chain, groupby
 
 from spatialkg.check.knowledge import Bearer, Knowledge
-from spatialkg.check.whereabouts.bearers import bearers
 from spatialkg.check.whereabouts.sightings import Sighting, in_order
 from spatialkg.extract.annotation import Certainty, EntityKind, Period
 from spatialkg.extract.certainty import at_most_probable, denial, is_yes
@@ -18,6 +17,7 @@ from spatialkg.extract.time.periods import is_instant, period_at
 from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.contents import INDIVIDUALS
 from spatialkg.kg.claims.meaning import may_nest
+from spatialkg.kg.presence.bearers import bearers
 from spatialkg.reason import rcc
 
 __all__ = ["Finding", "Track", "tracks_of"]

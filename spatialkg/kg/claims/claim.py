@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import TYPE_CHECKING
 
-from spatialkg.extract.annotation import Anchor, Certainty, Frame, LinkType
+from spatialkg.extract.annotation import Anchor, Certainty, Frame, LinkType, Period, Stance
+from spatialkg.extract.certainty import is_yes
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Entry
@@ -13,10 +14,12 @@ __all__ = [
     "NEAR_TIE",
     "Claim",
     "Conflict",
+    "EventClaim",
     "LocationClaim",
     "Node",
     "OrderClaim",
     "Origin",
+    "PresenceClaim",
     "RelationClaim",
     "RelativeClaim",
 ]
@@ -96,7 +99,33 @@ class RelativeClaim(Claim):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class LocationClaim(Claim):
+class PresenceClaim(Claim):
+    """Whether ``subject`` is at the place ``object`` or, if ``near``, thereabouts."""
+
+    near: bool = False
+    stance: Stance = Stance.ASSERTED
+    period: Period | None = None
+
+    @property
+    def affirms(self) -> bool:
+        """Whether it puts its subject there, if only by hearsay or in a plan."""
+        return self.stance is not Stance.DENIED
+
+    @property
+    def happened(self) -> bool:
+        """Whether it puts its subject there by an event that is neither planned nor denied."""
+        return self.affirms and self.stance in (Stance.ASSERTED, Stance.REPORTED)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class EventClaim(PresenceClaim):
+    """Whether the event ``subject`` takes place at ``object``."""
+
+    certainty: Certainty = Certainty.CERT_YES
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LocationClaim(PresenceClaim):
     """Whether the entity ``subject`` is at the place ``object`` before, during and after ``event``."""
 
     event: Node
@@ -109,6 +138,11 @@ class LocationClaim(Claim):
         """The labels other than UNK."""
         labels = zip(Anchor, (self.before, self.during, self.after), strict=True)
         return {anchor: certainty for anchor, certainty in labels if certainty is not Certainty.UNK}
+
+    @property
+    def affirms(self) -> bool:
+        """Whether the entity is there at any of the three anchors."""
+        return any(map(is_yes, (self.before, self.during, self.after)))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

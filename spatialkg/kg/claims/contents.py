@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from spatialkg.extract.annotation import EntityKind, Event, Span
+from spatialkg.extract.annotation import EntityKind, Event, Period, Span, Stance
 from spatialkg.kg.claims.claim import Claim, Node
 from spatialkg.kg.claims.claimset import Identity
 from spatialkg.kg.naming import place_iri
@@ -48,6 +48,8 @@ class Site:
     modifies: str | None = None
     """For "northern Kenya", the IRI of Kenya."""
     mapped: bool = False
+    named: bool = True
+    """False for a place that is known only by a common noun."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +86,27 @@ class Occurrence:
     event: Event
     quote: str
     speaker: str | None
+    participants: tuple[str, ...] = ()
+    born: tuple[str, ...] = ()
+    died: tuple[str, ...] = ()
+    written: Period | None = None
+    """The day, month or year of its document."""
+
+    @property
+    def period(self) -> Period | None:
+        """The time that the text gives it or, in the present tense, that of its document."""
+        current = self.event.present and self.stance is not Stance.PLANNED
+        return self.event.period or (self.written if current else None)
+
+    @property
+    def stance(self) -> Stance:
+        """How the text stands to it. What has a speaker is reported."""
+        return Stance.REPORTED if self.speaker and self.event.stance is Stance.ASSERTED else self.event.stance
+
+    @property
+    def hedged(self) -> bool:
+        """Whether all that is said of it is at most probable."""
+        return bool(self.speaker) or self.event.stance in (Stance.REPORTED, Stance.PLANNED)
 
 
 @dataclass(slots=True)

@@ -4,10 +4,23 @@ from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Document, Form, LinkType, Span
-from spatialkg.extract.certainty import at_most_probable
+from spatialkg.extract.annotation import (
+    Anchor,
+    Annotation,
+    Certainty,
+    Document,
+    Event,
+    EventOrder,
+    Form,
+    LinkType,
+    Span,
+    Stance,
+)
+from spatialkg.extract.certainty import at_most_probable, is_yes
+from spatialkg.extract.time.periods import read_period
 from spatialkg.kg.claims.claim import (
     Claim,
+    EventClaim,
     LocationClaim,
     Node,
     OrderClaim,
@@ -76,8 +89,9 @@ class _Text:
         self._annotation, self._gazetteer = annotation, gazetteer
         self._referents = Referents(annotation, iri, base, gazetteer)
         self.contents = Contents(iri, document.id, document.source, document.date, document.url)
+        self._written = read_period(document.date[: len("2021-05-03")]) if document.date else None
         self.signatures: list[Hashable] = []
-        for claims in (self._places, self._links, self._rlinks, self._locations, self._order):
+        for claims in (self._places, self._links, self._rlinks, self._locations, self._venues, self._order):
             self.contents.claims.extend(claims())
 
     def _claim(self, name: str, values: Hashable, *spans: Span) -> dict[str, Any]:
@@ -175,28 +189,56 @@ class _Text:
             claim = self._claim(
                 f"location-{index}", tuple(labels), location.entity, location.place, location.event
             )
-            if self._annotation.events[event].speaker is not None:
+            occurrence = self._event(event)
+            if occurrence.hedged:
                 labels = [at_most_probable(label) for label in labels]
             yield LocationClaim(
                 **claim,
                 subject=self._entity(entity),
-                object=self._referents.meant[place].node,
+                **self._presence(occurrence, place),
                 confidence=self._confidence(location.confidence, place),
-                event=self._event(event),
+                event=occurrence.node,
                 before=labels[0],
                 during=labels[1],
                 after=labels[2],
             )
 
+    def _venues(self) -> Iterator[Claim]:
+        """The places of events. One that lists none is where its participants are, or end up."""
+        visited: dict[int | None, list[int]] = {}
+        for location in self._annotation.locations:
+            if location.place_index is not None and (is_yes(location.during) or is_yes(location.after)):
+                visited.setdefault(location.event_index, []).append(location.place_index)
+        for index, event in enumerate(self._annotation.events):
+            occurrence = self._event(index)
+            denied = event.stance is Stance.DENIED
+            certainty = Certainty.CERT_NO if denied else Certainty.CERT_YES
+            mentions = event.places or (() if denied else visited.get(index, ()))
+            for place in {self._referents.meant[each].node.iri: each for each in reversed(mentions)}.values():
+                spans = event.span, self._annotation.places[place].span
+                yield EventClaim(
+                    **self._claim(f"venue-{index}-{place}", (event.stance, place in event.near), *spans),
+                    subject=occurrence.node,
+                    **self._presence(occurrence, place),
+                    confidence=self._confidence(event.confidence, place),
+                    certainty=at_most_probable(certainty) if occurrence.hedged else certainty,
+                )
+
+    def _presence(self, occurrence: Occurrence, place: int) -> dict[str, Any]:
+        near = place in occurrence.event.near
+        said_twice = near and self._annotation.places[place].mod == "NEAR"
+        site = (self._referents.whole if said_twice else self._referents.meant)[place]
+        return {"object": site.node, "near": near, "stance": occurrence.stance, "period": occurrence.period}
+
     def _order(self) -> Iterator[Claim]:
         events = self._annotation.events
         for index, order in enumerate(self._annotation.order):
-            if order.first != order.second:
+            if order.first != order.second and not _is_contrast(order, events):
                 spans = events[order.first].span, events[order.second].span
                 yield OrderClaim(
                     **self._claim(f"order-{index}", order.relations, *spans),
-                    subject=self._event(order.first),
-                    object=self._event(order.second),
+                    subject=self._event(order.first).node,
+                    object=self._event(order.second).node,
                     relations=frozenset(order.relations),
                 )
 
@@ -208,7 +250,7 @@ class _Text:
             self.contents.entities[iri] = Participant(node, entity.kind, entity.named)
         return self.contents.entities[iri].node
 
-    def _event(self, index: int) -> Node:
+    def _event(self, index: int) -> Occurrence:
         iri = f"{self.contents.iri}#event-{index}"
         if iri not in self.contents.events:
             event = self._annotation.events[index]
@@ -217,8 +259,22 @@ class _Text:
                 event,
                 self._annotation.quote(event.span).text,
                 None if event.speaker is None else self._entity(event.speaker).iri,
+                self._entities(event.participants),
+                self._entities(event.born),
+                self._entities(event.died),
+                self._written,
             )
-        return self.contents.events[iri].node
+        return self.contents.events[iri]
+
+    def _entities(self, indexes: tuple[int, ...]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self._entity(index).iri for index in indexes))
+
+
+def _is_contrast(order: EventOrder, events: tuple[Event, ...]) -> bool:
+    """Whether it is a "while" between events of different dates, which only sets one against the other."""
+    first, second = events[order.first].period, events[order.second].period
+    simultaneous = {"<", "m", ">", "mi"}.isdisjoint(order.relations)
+    return simultaneous and bool(first and second and not first.overlaps(second))
 
 
 def _structured(claims: ClaimSet, iri: str, base: str, gazetteer: "Gazetteer") -> Contents:

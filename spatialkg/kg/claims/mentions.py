@@ -72,8 +72,8 @@ class Referents:
             place.uncertainty_m,
             self._annotation.document.id,
         )
-        site = Site(node, Scope.DOCUMENT, place.type)
-        named = place.form is Form.NAM or place.name
+        named = place.form is Form.NAM or bool(place.name)
+        site = Site(node, Scope.DOCUMENT, place.type, named=named)
         return self._own.setdefault(self._name_key(index, site), site) if named else site
 
     def _name_key(self, index: int, site: Site) -> Hashable:
@@ -88,7 +88,7 @@ class Referents:
     def _region(self, index: int, whole: Site, mod: str) -> Site:
         label = modified_name(whole.node.label, mod)
         node = Node(f"{self._document}#region-{index}", label, document=self._annotation.document.id)
-        region = Site(node, Scope.DOCUMENT, "RGN", mod=mod, modifies=whole.node.iri)
+        region = Site(node, Scope.DOCUMENT, "RGN", mod=mod, modifies=whole.node.iri, named=whole.named)
         return self._own.setdefault((whole.node.iri, "mod", mod), region)
 
 

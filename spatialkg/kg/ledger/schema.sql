@@ -91,8 +91,12 @@ CREATE TABLE entities (document INTEGER, name TEXT, folded TEXT NOT NULL, PRIMAR
 CREATE INDEX entities_by_label ON entities (folded);
 CREATE TABLE identities (document INTEGER NOT NULL, first TEXT NOT NULL, second TEXT NOT NULL);
 
+-- The places of events, by the events' lemmas.
+CREATE TABLE venues (document INTEGER, lemma TEXT, place INTEGER, PRIMARY KEY (document, lemma, place)) WITHOUT ROWID;
+CREATE INDEX venues_by_lemma ON venues (lemma);
+
 -- Certain whereabouts that are pinned in time, and so can clash: see presence/clashes.py.
-CREATE TABLE sightings (
+CREATE TABLE fixes (
     document INTEGER, claim TEXT,
     entity TEXT NOT NULL, namesake TEXT, place INTEGER NOT NULL, event TEXT NOT NULL,
     present INTEGER NOT NULL, individual INTEGER NOT NULL, throughout INTEGER NOT NULL,

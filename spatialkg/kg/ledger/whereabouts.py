@@ -1,20 +1,21 @@
-"""The ledger's entities, their declared identities, their sightings and the clashes between these."""
+"""The ledger's entities, their declared identities, their whereabouts in time, and where events were."""
 
 import json
 from collections.abc import Iterable
 from dataclasses import astuple
 from typing import NamedTuple
 
+from spatialkg.kg.claims import EventClaim
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding, pack, unpack
 from spatialkg.kg.ledger.tables import Tables
 from spatialkg.kg.naming import folded, number
 
-__all__ = ["Sighting", "WhereaboutsTables"]
+__all__ = ["Fix", "WhereaboutsTables"]
 
 
-class Sighting(NamedTuple):
+class Fix(NamedTuple):
     """A certain presence or absence that is pinned in time, and so can clash."""
 
     document: int
@@ -28,8 +29,9 @@ class Sighting(NamedTuple):
     throughout: bool
     """Whether it denies a state ("was not in"), and so covers its whole period."""
     moment: str
-    start: str | None
-    end: str | None
+    start: str
+    end: str
+    """Both are empty if it has no date."""
     origin: int
     confidence: float
 
@@ -37,15 +39,21 @@ class Sighting(NamedTuple):
 class WhereaboutsTables(Tables):
     """Who and what was where."""
 
-    by_document = ("entities", "identities", "sightings", "clashes")
+    by_document = ("entities", "identities", "venues", "fixes", "clashes")
 
     def add_entities(self, contents: Contents) -> None:
-        """Add a document's entities and declarations. Each change resolves these anew."""
+        """Add a document's entities, the places of its events, and its declarations of identity."""
         document = number(contents.iri)
         entities = contents.entities.items()
         self._insert(
             "entities", ((document, iri.partition("#")[2], folded(each.node.label)) for iri, each in entities)
         )
+        venues = {
+            (document, folded(contents.events[claim.subject.iri].event.lemma), number(claim.object.iri))
+            for claim in contents.claims
+            if isinstance(claim, EventClaim)
+        }
+        self._insert("venues", sorted(venues))
         declared = ((astuple(each.first), astuple(each.second)) for each in contents.identities)
         self._insert("identities", ((document, *map(json.dumps, pair)) for pair in declared))
 
@@ -65,23 +73,33 @@ class WhereaboutsTables(Tables):
         return self._rows(query, word)
 
     def documents_placing(self, place: int) -> list[str]:
-        """The IRIs of the documents that mention a place and have entities."""
+        """The IRIs of the documents that mention a place and have entities or placed events."""
         query = """SELECT iri FROM mentions JOIN documents ON id = document
-                   WHERE place = ? AND EXISTS (SELECT 1 FROM entities WHERE entities.document = id)"""
+                   WHERE place = ? AND (EXISTS (SELECT 1 FROM entities WHERE entities.document = id)
+                                        OR EXISTS (SELECT 1 FROM venues WHERE venues.document = id))"""
         return self._column(query, place)
+
+    def venues(self, lemma: str) -> list[tuple[str, int]]:
+        """The IRI of each document that places an event with this lemma, with that place."""
+        query = "SELECT iri, place FROM venues JOIN documents ON id = document WHERE lemma = ? ORDER BY 1, 2"
+        return self._rows(query, folded(lemma))
+
+    def entity_iris(self) -> list[str]:
+        """The IRIs of all entities, by the source and id of their documents."""
+        return [iri for iri, _ in self.entities_containing("")]
 
     def identities(self) -> list[tuple[Referent, Referent]]:
         """The pairs that are declared to be one."""
         rows = self._rows("SELECT first, second FROM identities")
         return [(Referent(*json.loads(first)), Referent(*json.loads(second))) for first, second in rows]
 
-    def add_sightings(self, sightings: Iterable[Sighting]) -> None:
-        """Add the sightings of a document."""
-        self._insert("sightings", sightings)
+    def add_fixes(self, fixes: Iterable[Fix]) -> None:
+        """Add the fixes of a document."""
+        self._insert("fixes", fixes)
 
-    def sightings(self) -> list[Sighting]:
-        """All sightings."""
-        return list(map(Sighting._make, self._rows("SELECT * FROM sightings")))
+    def fixes(self) -> list[Fix]:
+        """All fixes."""
+        return list(map(Fix._make, self._rows("SELECT * FROM fixes")))
 
     def add_clashes(self, document: int | None, findings: Iterable[Finding]) -> None:
         """Add conflicts between one document's claims of order or, without one, between whereabouts."""

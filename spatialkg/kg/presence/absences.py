@@ -1,32 +1,35 @@
-"""The "not there" facts that a store entails but, as they are quadratically many, does not hold.
-
-Who is not in a place is in none of its parts. An individual who is in a place is, at that anchor of that
-event, in no place discrete from it, and probably in no merely different one, such as another room.
-"""
+"""Where entities were not: what a store entails but, as it is quadratic, does not hold."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import TYPE_CHECKING
 
 from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.extract.certainty import denial, is_certain, is_yes
-from spatialkg.kg.claims.meaning import may_nest
+from spatialkg.extract.certainty import is_yes
+from spatialkg.kg.claims import LocationClaim
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.naming import fact_iri, number
-from spatialkg.kg.snapshot import Snapshot
-from spatialkg.ontology.terms import GEO, PROV, RDF, SKG
+from spatialkg.kg.presence.rules import Locus, Premise, Rules, Setting
+from spatialkg.ontology.terms import RDF, SKG
 
-__all__ = ["Absence", "absence_of", "absences"]
+if TYPE_CHECKING:
+    from spatialkg.kg.records import Records
 
-_FACT = re.compile(r"(.+#entity-[0-9]+)-(?:before|during|after)-event-[0-9]+-([0-7][0-9a-f]{15})")
+__all__ = ["Absence", "Absences"]
+
+_IRI = re.compile(r"(.+#entity-[0-9]+)-(?:before|during|after)-event-[0-9]+-([0-7][0-9a-f]{15})-absence")
+_Said = dict[tuple[str, Anchor], list[Premise[str]]]
+"""What claims, given by their IRIs, say of one entity at each anchor of each event."""
 
 
 @dataclass(frozen=True, slots=True)
 class Absence:
-    """An entailed location fact whose certainty is certNO or probNO."""
+    """That an entity is certainly or probably not at a place, at one anchor of an event."""
 
     entity: str
     place: str
@@ -38,117 +41,71 @@ class Absence:
 
     @property
     def iri(self) -> str:
-        """The IRI that it would have if it were stored."""
-        return fact_iri(self.entity, self.event, self.anchor, self.place)
+        """Its IRI in the answer to a query."""
+        return f"{fact_iri(self.entity, self.event, self.anchor, self.place)}-absence"
 
     def properties(self) -> list[tuple[NamedNode, NamedNode]]:
-        """Its predicates and objects."""
+        """Its predicates and objects. No pattern about presence matches them."""
         return [
-            (RDF.type, SKG.LocationFact),
-            (SKG.origin, SKG.inferred),
-            (SKG.entity, NamedNode(self.entity)),
-            (SKG.place, NamedNode(self.place)),
-            (SKG.event, NamedNode(self.event)),
-            (SKG.anchor, getattr(SKG, self.anchor)),
-            (SKG.certainty, getattr(SKG, self.certainty)),
-            (PROV.wasDerivedFrom, NamedNode(self.claim)),
+            (RDF.type, SKG.Absence),
+            (SKG.absentee, NamedNode(self.entity)),
+            (SKG.absentFrom, NamedNode(self.place)),
+            (SKG.absenceEvent, NamedNode(self.event)),
+            (SKG.absenceAnchor, getattr(SKG, self.anchor)),
+            (SKG.absenceCertainty, getattr(SKG, self.certainty)),
+            (SKG.absenceClaim, NamedNode(self.claim)),
         ]
 
 
-class _Stated(NamedTuple):
-    place: str
-    label: Certainty
-    claim: str
+class Absences:
+    """Derives the absences of a store."""
 
+    def __init__(self, records: "Records") -> None:
+        self._records, self._rules = records, Rules(records)
+        self._disputed = records.ledger.whereabouts.disputed_locations()
+        self._said_in = lru_cache(8)(self._read)
 
-def absences(
-    snapshot: Snapshot, entities: Iterable[str] | None = None, places: Iterable[str] | None = None
-) -> Iterator[Absence]:
-    """The unstored facts about some entities and places, or about all."""
-    finder = _Finder(snapshot, None if places is None else set(places))
-    for entity in finder.subjects(RDF.type, SKG.Entity.value) if entities is None else entities:
-        yield from finder.of(entity)
+    def find(
+        self, entities: Iterable[str] | None = None, places: Iterable[str] | None = None
+    ) -> Iterator[Absence]:
+        """Those of some entities from some of the store's places, or of all."""
+        ledger = self._records.ledger
+        iris = {number(iri): iri for iri in sorted(self._records.places() if places is None else places)}
 
+        @cache
+        def touched(label: Certainty, locus: Locus, exclusive: bool) -> list[int]:
+            implied = ((each, self._rules.implied(label, locus, each, exclusive=exclusive)) for each in iris)
+            return [place for place, found in implied if found is not Certainty.UNK and not is_yes(found)]
 
-def absence_of(snapshot: Snapshot, iri: str) -> Absence | None:
-    """The unstored fact with an IRI, if there is one."""
-    if (match := _FACT.fullmatch(iri)) and (place := snapshot.iri(int(match[2], 16))):
-        return next((each for each in absences(snapshot, [match[1]], [place]) if each.iri == iri), None)
-    return None
-
-
-class _Finder:
-    def __init__(self, snapshot: Snapshot, places: set[str] | None) -> None:
-        self._snapshot, self._places = snapshot, places
-        self._parts, self._discrete, self._different = map(
-            cache, (self._within, self._apart, self._other_rooms)
-        )
-
-    def subjects(self, term: NamedNode, object: str) -> list[str]:
-        quads = self._snapshot.rdf.quads_for_pattern(None, term, NamedNode(object))
-        return sorted(str(quad.subject)[1:-1] for quad in quads)
-
-    def of(self, entity: str) -> Iterator[Absence]:
-        stored: dict[tuple[str, Anchor], set[str]] = {}
-        stated: dict[tuple[str, Anchor], list[_Stated]] = {}
-        for fact in self.subjects(SKG.entity, entity):
-            about = self._about(fact)
-            key = about[SKG.event], Anchor(about[SKG.anchor].removeprefix(SKG.iri))
-            stored.setdefault(key, set()).add(about[SKG.place])
-            if about[SKG.origin] == SKG.accepted.value:
-                label = Certainty(about[SKG.certainty].removeprefix(SKG.iri))
-                stated.setdefault(key, []).append(
-                    _Stated(about[SKG.place], label, about[PROV.wasDerivedFrom])
+        for entity in ledger.whereabouts.entity_iris() if entities is None else entities:
+            if not ledger.whereabouts.entities_of(Referent(iri=entity)):
+                continue
+            individual, said = self._said_in(entity.partition("#")[0])[entity]
+            for (event, anchor), premises in said.items():
+                reached = (
+                    place for label, locus, _ in premises for place in touched(label, locus, individual)
                 )
-        individual = any(
-            self._holds(entity, RDF.type, kind.value) for kind in (SKG.Person, SKG.PhysicalObject)
-        )
-        for (event, anchor), facts in stated.items():
-            best: dict[str, tuple[Certainty, str]] = {}
-            for place, label, claim in self._denials(facts, individual=individual):
-                if place not in best or (is_certain(label) and not is_certain(best[place][0])):
-                    best[place] = label, claim
-            for place in sorted(best.keys() - stored[event, anchor]):
-                yield Absence(entity, place, event, anchor, *best[place])
+                for place in dict.fromkeys(reached):
+                    found = self._rules.conclude(premises, place, individual=individual)
+                    if found and not is_yes(found.label):
+                        yield Absence(entity, iris[place], event, anchor, found.label, found.source)
 
-    def _denials(self, facts: list[_Stated], *, individual: bool) -> Iterator[_Stated]:
-        present = [each for each in facts if is_yes(each.label)]
-        # An event in two discrete places is a journey or a list, and so no instant.
-        instant = not any(
-            self._snapshot.separation(one.place, other.place) for one in present for other in present
-        )
-        for place, label, claim in facts:
-            if not is_yes(label):
-                yield from (_Stated(part, label, claim) for part in self._parts(place))
-            elif individual and instant:
-                yield from (_Stated(other, denial(label), claim) for other in self._discrete(place))
-                yield from (_Stated(other, Certainty.PROB_NO, claim) for other in self._different(place))
+    def named(self, iri: str) -> Absence | None:
+        """The one with an IRI, if there is one."""
+        if (match := _IRI.fullmatch(iri)) and (place := self._records.iri(int(match[2], 16))):
+            return next((each for each in self.find([match[1]], [place]) if each.iri == iri), None)
+        return None
 
-    def _within(self, place: str) -> list[str]:
-        if self._places is None:
-            return self.subjects(GEO.sfWithin, place)
-        return [other for other in self._places if self._holds(other, GEO.sfWithin, place)]
-
-    def _apart(self, place: str) -> list[str]:
-        if self._places is None:
-            return [other for other, _ in self._snapshot.separated(place)]
-        return [other for other in self._places if self._snapshot.separation(place, other)]
-
-    def _other_rooms(self, place: str) -> list[str]:
-        """The places of the same document that are neither known nor likely to overlap this one."""
-        return [
-            other
-            for other, *types in self._snapshot.ledger.places.siblings(number(place))
-            if (self._places is None or other in self._places)
-            and not may_nest(*types)
-            and not self._holds(place, SKG.sharesPartWith, other)
-        ]
-
-    def _about(self, node: str) -> dict[NamedNode, str]:
-        quads = self._snapshot.rdf.quads_for_pattern(NamedNode(node), None, None)
-        return {quad.predicate: str(quad.object)[1:-1] for quad in quads}
-
-    def _holds(self, subject: str, term: NamedNode, object: str) -> bool:
-        return any(
-            True for _ in self._snapshot.rdf.quads_for_pattern(NamedNode(subject), term, NamedNode(object))
-        )
+    def _read(self, document: str) -> dict[str, tuple[bool, _Said]]:
+        """For each entity of a document, whether it is an individual, and its undisputed whereabouts."""
+        contents = self._records.contents(document)
+        setting = Setting.of(contents)
+        found: dict[str, tuple[bool, _Said]] = {
+            iri: (entity.individual, defaultdict(list)) for iri, entity in contents.entities.items()
+        }
+        for claim in contents.claims:
+            if isinstance(claim, LocationClaim) and claim.iri not in self._disputed:
+                _, said = found[claim.subject.iri]
+                for anchor, label in claim.labels.items():
+                    said[claim.event.iri, anchor].append(Premise(label, setting.locus(claim), claim.iri))
+        return found

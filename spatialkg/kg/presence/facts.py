@@ -1,123 +1,108 @@
-"""Location facts: those that claims state, YES carried up to containers, and NO carried down to parts."""
+"""The stored triples of presence: location facts, ``skg:wasIn`` and ``skg:tookPlaceIn``."""
 
-from collections.abc import Iterable, Iterator
-from functools import cache
+from collections.abc import Container, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from pyoxigraph import NamedNode
+
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.extract.certainty import at_most_probable, is_certain, is_yes
-from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.naming import fact_iri, number, relation_iri
-from spatialkg.kg.quads import describe, iri
+from spatialkg.extract.certainty import is_yes
+from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
+from spatialkg.kg.naming import fact_iri
+from spatialkg.kg.presence.rules import Rules, Setting, Step, strength
+from spatialkg.kg.quads import describe, iri, link
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
 if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["LocationFacts", "Whereabouts"]
+__all__ = ["PLAIN_PROPERTIES", "PresenceGraph", "Whereabouts"]
 
-_DOUBTFUL = 0.5
-"""A grounding less likely than this makes what is inferred through it only probable."""
+PLAIN_PROPERTIES = (SKG.wasIn, SKG.tookPlaceIn, SKG.tookPlaceNear)
+"""Those that lead straight from an entity or an event to a place."""
 
 
 class Whereabouts(NamedTuple):
-    """What a document's location facts are made from."""
+    """What a document's triples of presence are made from."""
 
-    claims: list[LocationClaim]
-    places: list[int]
-    doubtful: set[int]
+    claims: list[PresenceClaim]
+    setting: Setting
 
     @classmethod
     def of(cls, contents: "Contents") -> "Whereabouts":
         """Those of a document."""
-        sure = {
-            each.place
-            for each in contents.mentions
-            if each.confidence is None or each.confidence >= _DOUBTFUL
-        }
         return cls(
-            [claim for claim in contents.claims if isinstance(claim, LocationClaim)],
-            [number(place) for place in contents.sites],
-            {
-                number(place)
-                for place, site in contents.sites.items()
-                if site.node.gazref and place not in sure
-            },
+            [each for each in contents.claims if isinstance(each, PresenceClaim)], Setting.of(contents)
         )
+
+    def accepted(self, disputed: Container[str]) -> list[PresenceClaim]:
+        """The claims that stand. An event is not where its participant's presence is set aside."""
+        lost = {
+            (each.event.iri, each.object.iri)
+            for each in self.claims
+            if isinstance(each, LocationClaim) and each.iri in disputed
+        }
+        return [
+            each
+            for each in self.claims
+            if each.iri not in disputed and (each.subject.iri, each.object.iri) not in lost
+        ]
 
 
 class _Candidate(NamedTuple):
     label: Certainty
     claim: LocationClaim
     premises: tuple[str, ...]
-    """The relation facts that carry it from the claim's place; none if it is stated."""
 
-    def strength(self) -> tuple[bool, bool, bool, float]:
-        """At equal certainty YES wins: leaving "Nairobi, Kenya" for Kisumu is not leaving Kenya."""
-        return is_certain(self.label), is_yes(self.label), not self.premises, self.claim.confidence
+    def rank(self) -> tuple[tuple[bool, ...], float]:
+        return strength(self.label, stated=not self.premises), self.claim.confidence
 
 
-class LocationFacts:
-    """Writes the facts of documents, one for each entity, event, anchor and place."""
+class PresenceGraph:
+    """Writes what claims state of presence, and each YES again for the places that hold its own."""
 
-    def __init__(self, records: "Records", disputed: set[str]) -> None:
-        self._records, self._disputed = records, disputed
-        self._containers = cache(self._find_containers)
-        self._probable = cache(self._find_probable)
+    def __init__(self, records: "Records", disputed: Container[str]) -> None:
+        self._records, self._disputed, self._rules = records, disputed, Rules(records)
 
     def lines(self, whereabouts: Whereabouts) -> Iterator[str]:
-        """A document's facts as N-Quads."""
-        parts: dict[int, list[tuple[int, str]]] = {}
-        for place in whereabouts.places if whereabouts.claims else ():
-            for whole, premise in self._containers(place).items():
-                parts.setdefault(whole, []).append((place, premise))
+        """A document's triples as N-Quads."""
+        claims = whereabouts.accepted(self._disputed)
+        yield from self._facts(
+            [each for each in claims if isinstance(each, LocationClaim)], whereabouts.setting
+        )
+        yield from self._plain([each for each in claims if each.happened], whereabouts.setting)
+
+    def _facts(self, claims: list[LocationClaim], setting: Setting) -> Iterator[str]:
+        """One fact for each entity, event, anchor and place."""
         best: dict[tuple[str, str, Anchor, int], _Candidate] = {}
-        for claim in whereabouts.claims:
-            for anchor, label in claim.labels.items() if claim.iri not in self._disputed else ():
-                for place, candidate in self._candidates(claim, label, parts, whereabouts.doubtful):
+        for claim in claims:
+            locus = setting.locus(claim)
+            itself = {} if locus.near else {locus.place: Step(True, ())}
+            for anchor, label in claim.labels.items():
+                for place, step in (self._rules.reach(locus) if is_yes(label) else itself).items():
                     key = claim.subject.iri, claim.event.iri, anchor, place
-                    if key not in best or candidate.strength() > best[key].strength():
+                    candidate = _Candidate(step.carry(label), claim, step.premises)
+                    if key not in best or candidate.rank() > best[key].rank():
                         best[key] = candidate
         for (entity, event, anchor, place), candidate in best.items():
-            yield self._fact(entity, event, anchor, self._records.iri(place) or "", candidate)
+            yield self._fact(entity, event, anchor, self._iri(place), candidate)
 
-    def _candidates(
-        self,
-        claim: LocationClaim,
-        label: Certainty,
-        parts: dict[int, list[tuple[int, str]]],
-        doubtful: set[int],
-    ) -> Iterator[tuple[int, _Candidate]]:
-        place = number(claim.object.iri)
-        yield place, _Candidate(label, claim, ())
-        reached: Iterable[tuple[int, str]] = (
-            self._containers(place).items() if is_yes(label) else parts.get(place, ())
-        )
-        for other, premise in reached:
-            sure = place not in doubtful and other not in doubtful
-            yield other, _Candidate(label if sure else at_most_probable(label), claim, (premise,))
-        for other, premises in self._probable(place).items() if is_yes(label) else ():
-            yield other, _Candidate(Certainty.PROB_YES, claim, premises)
-
-    def _find_containers(self, place: int) -> dict[int, str]:
-        """The places that hold one, each with the fact that says so."""
-        origins = self._records.ledger.relations.containers(place)
-        return {
-            whole: relation_iri(self._records.base, place, whole, origin) for whole, origin in origins.items()
-        }
-
-    def _find_probable(self, place: int) -> dict[int, tuple[str, ...]]:
-        """The places that probably hold one, as a county does its town, with the facts that say so."""
-        steps = {place: (), **{whole: (premise,) for whole, premise in self._containers(place).items()}}
-        found: dict[int, tuple[str, ...]] = {}
-        for part, premises in steps.items():
-            for whole in self._records.statements.background.upward(part):
-                if whole not in steps and self._records.is_probable(part, whole):
-                    found.setdefault(
-                        whole, (*premises, relation_iri(self._records.base, part, whole, "gazetteer"))
-                    )
-        return found
+    def _plain(self, claims: list[PresenceClaim], setting: Setting) -> Iterator[str]:
+        stated: dict[tuple[str, NamedNode, int], bool] = {}
+        for claim in claims:
+            locus, term = (
+                setting.locus(claim),
+                SKG.tookPlaceIn if isinstance(claim, EventClaim) else SKG.wasIn,
+            )
+            if claim.near and isinstance(claim, EventClaim):
+                stated[claim.subject.iri, SKG.tookPlaceNear, locus.place] = True
+            for place, step in self._rules.reach(locus).items():
+                key = claim.subject.iri, term, place
+                stated[key] = stated.get(key, False) or not step.premises
+        graphs = self._records.graphs
+        for (subject, term, place), accepted in stated.items():
+            yield link(subject, [term], self._iri(place), graphs.accepted if accepted else graphs.inferred)
 
     def _fact(self, entity: str, event: str, anchor: Anchor, place: str, candidate: _Candidate) -> str:
         origin = "inferred" if candidate.premises else "accepted"
@@ -134,3 +119,6 @@ class LocationFacts:
         return describe(
             fact_iri(entity, event, anchor, place), getattr(self._records.graphs, origin), properties
         )
+
+    def _iri(self, place: int) -> str:
+        return self._records.iri(place) or ""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from spatialkg import reason
 from spatialkg.extract.annotation import Period
-from spatialkg.kg.claims import NEAR_TIE, OrderClaim, Origin
+from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim, Origin
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding
 from spatialkg.kg.naming import Graphs
@@ -41,8 +41,10 @@ class EventOrdering:
     def __init__(self, contents: Contents) -> None:
         claims = [claim for claim in contents.claims if isinstance(claim, OrderClaim)]
         ordered = {end.iri for claim in claims for end in (claim.subject, claim.object)}
+        attended = {claim.event.iri for claim in contents.claims if isinstance(claim, LocationClaim)}
+        dated = {name for name in attended if contents.events[name].event.period}
         events = sorted(
-            (each for name, each in contents.events.items() if name in ordered or each.event.period),
+            (each for name, each in contents.events.items() if name in ordered or name in dated),
             key=lambda each: each.event.span,
         )
         self._events = [each.node.iri for each in events]

@@ -6,10 +6,19 @@ from datetime import date, datetime
 from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, EntityKind, Period
-from spatialkg.kg.claims import Claim, LocationClaim, OrderClaim, Origin, RelationClaim, RelativeClaim
+from spatialkg.kg.claims import (
+    Claim,
+    EventClaim,
+    LocationClaim,
+    OrderClaim,
+    Origin,
+    RelationClaim,
+    RelativeClaim,
+)
 from spatialkg.kg.claims.contents import Contents, Scope
+from spatialkg.kg.presence.short_names import short_forms
 from spatialkg.kg.quads import Property, describe, geometry, iri, literal, point, relation_literal
-from spatialkg.ontology.terms import DCTERMS, GEO, OA, RDF, RDFS, SKG, TIME, XSD
+from spatialkg.ontology.terms import DCTERMS, GEO, OA, RDF, RDFS, SKG, SKOS, TIME, XSD
 from spatialkg.reason.calculus import ALLEN, RCC8
 
 __all__ = ["document_graph"]
@@ -29,7 +38,7 @@ def document_graph(contents: Contents) -> Iterator[str]:
     for name, site in contents.sites.items():
         if site.scope is Scope.DOCUMENT:
             yield geometry(name, f"{name}-geometry", site.wkt or point(site.node.lat, site.node.lon), graph)
-    for period in filter(None, dict.fromkeys(each.event.period for each in contents.events.values())):
+    for period in filter(None, dict.fromkeys(each.period for each in contents.events.values())):
         yield from (describe(node, graph, properties) for node, properties in _interval(contents, period))
 
 
@@ -88,6 +97,7 @@ def _members(contents: Contents) -> Iterator[tuple[str, list[Property]]]:
                 (RDF.type, _KINDS.get(entity.kind)),
                 (RDFS.label, literal(entity.node.label)),
                 (SKG.named, literal(entity.named)),
+                *((SKOS.hiddenLabel, literal(form)) for form in short_forms(entity.node.label)),
             ],
         )
     for name, occurrence in contents.events.items():
@@ -102,7 +112,11 @@ def _members(contents: Contents) -> Iterator[tuple[str, list[Property]]]:
                 (SKG.end, literal(event.span.end)),
                 (SKG.quote, literal(occurrence.quote)),
                 (SKG.speaker, iri(occurrence.speaker)),
-                (TIME.hasTime, iri(_period_iri(contents, event.period)) if event.period else None),
+                (SKG.stance, getattr(SKG, occurrence.stance)),
+                *((SKG.participant, iri(each)) for each in occurrence.participants),
+                *((SKG.birthOf, iri(each)) for each in occurrence.born),
+                *((SKG.deathOf, iri(each)) for each in occurrence.died),
+                (TIME.hasTime, iri(_period_iri(contents, occurrence.period)) if occurrence.period else None),
             ],
         )
     for claim in contents.claims:
@@ -135,7 +149,11 @@ def _statement(claim: Claim) -> Iterator[Property]:
             yield SKG.distanceMetres, None if claim.distance_m is None else literal(float(claim.distance_m))
             yield SKG.frame, literal(claim.frame)
             yield SKG.isNear, literal(claim.near or None)
+        case EventClaim():
+            yield RDF.type, SKG.EventClaim
+            yield SKG.isNear, literal(claim.near or None)
         case LocationClaim():
+            yield SKG.isNear, literal(claim.near or None)
             yield RDF.type, SKG.LocationClaim
             yield SKG.atEvent, iri(claim.event.iri)
             yield from ((_LABELS[anchor], getattr(SKG, label)) for anchor, label in claim.labels.items())

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode, Quad, RdfFormat, serialize
 from spatialkg.errors import InputError
 from spatialkg.files.drafts import replacing
 from spatialkg.files.limits import Limit
-from spatialkg.kg.presence.absences import absences
+from spatialkg.kg.presence.absences import Absences
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PREFIXES
@@ -154,6 +154,6 @@ def _unstored(snapshot: Snapshot) -> Iterator[Quad]:
             for term, allowed in apart.items():
                 if rcc.entails(relations, allowed) and (term, other) not in stored:
                     yield Quad(place, term, other, graph)
-    for absence in absences(snapshot):
+    for absence in Absences(snapshot).find():
         node = NamedNode(absence.iri)
         yield from (Quad(node, term, value, graph) for term, value in absence.properties())

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,8 +22,8 @@ from spatialkg.kg.ledger import Ledger, bodies
 from spatialkg.kg.ledger.corrections import Correction, StoredPatch
 from spatialkg.kg.ledger.folder import STORAGE_ERRORS
 from spatialkg.kg.naming import Graphs, number
-from spatialkg.kg.presence.clashes import certain_clashes, sightings_of
-from spatialkg.kg.presence.facts import LocationFacts, Whereabouts
+from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
+from spatialkg.kg.presence.facts import PLAIN_PROPERTIES, PresenceGraph, Whereabouts
 from spatialkg.kg.presence.identities import identity_graph
 from spatialkg.kg.presence.order import EventOrdering
 from spatialkg.kg.project import Project
@@ -249,7 +250,7 @@ class Revision:
         )
         self._intake.enter(contents)
         self._ledger.whereabouts.add_entities(contents)
-        self._ledger.whereabouts.add_sightings(sightings_of(contents))
+        self._ledger.whereabouts.add_fixes(fixes_of(contents))
         self._ledger.whereabouts.add_clashes(document, order.conflicts)
         for identity in contents.identities:
             self._declared += (
@@ -299,6 +300,10 @@ class Revision:
             for graph in (self._graphs.accepted, self._graphs.inferred):
                 for fact in edits.subjects(SKG.entity, entity, graph):
                     edits.delete(fact, None, None, graph)
+        for kind, term in product((SKG.Entity, SKG.Event), PLAIN_PROPERTIES):
+            for subject in edits.subjects(RDF.type, kind.value, NamedNode(document)):
+                for graph in (self._graphs.accepted, self._graphs.inferred):
+                    edits.delete(subject, term, None, graph)
 
     def _rewrite(self, records: Records, edits: Edits, units: Units) -> None:
         def iri(place: int) -> str | None:
@@ -316,7 +321,7 @@ class Revision:
                 pairs.write(a, b)
         clashes = set(self._ledger.whereabouts.findings())
         disputed = self._ledger.whereabouts.disputed_locations()
-        facts = LocationFacts(records, disputed)
+        facts = PresenceGraph(records, disputed)
         for document in self._relocated(pairs.moved, disputed) - self._entered.keys():
             self._erase_locations(edits, document)
             edits.extend(facts.lines(Whereabouts.of(records.contents(document))))

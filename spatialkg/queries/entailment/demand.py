@@ -115,7 +115,11 @@ def spelled_out(pattern: Pattern, fresh: Iterator[str]) -> Element:
 def entailed_terms(query: Query) -> set[str]:
     """The terms by which a query asks outright for what is not stored."""
     rows = (row for node in walk(query.body) if isinstance(node, Values) for row in node.rows)
-    return terms(query.body).union(*rows) & {*RELATIONS, str(SKG.certNO), str(SKG.probNO)}
+    return terms(query.body).union(*rows) & {
+        *RELATIONS,
+        *FACT_PROPERTIES.keys() - {RDF_TYPE},
+        str(SKG.Absence),
+    }
 
 
 def rows_that_suffice(query: Query) -> int | None:
@@ -146,7 +150,7 @@ def inventories(query: Query) -> set[Pattern]:
         if isinstance(node, Pattern)
         and is_variable(kind := str(node.object if node.predicate == RDF_TYPE else node.predicate))
     }
-    if not kinds or entailed_terms(query) or str(SKG.LocationFact) in terms(query.body):
+    if not kinds or entailed_terms(query):
         return set()
     uses: Counter[str] = Counter()
     tested: set[str] = set()

@@ -44,7 +44,7 @@ def match_fact(patterns: Sequence[Pattern], context: Context, unstored: Unstored
     wanted: dict[str, set[str]] = {}
 
     def turn(pattern: Pattern) -> tuple[bool, bool]:
-        # Properties with few values first: one of them usually shows that only "yes" facts are wanted.
+        # Properties with few values first: the class usually shows that no absence is wanted.
         return not FACT_PROPERTIES[str(pattern.predicate)], context.scans(pattern.object)
 
     for pattern in sorted(patterns, key=turn):

@@ -1,20 +1,20 @@
-"""The triples that a store entails but does not hold: disjointness, and "not there" facts.
+"""The triples that a store entails but does not hold: disjointness, and absences.
 
 Terms are written as in N-Triples. ``None`` in place of a set of terms stands for any term.
 """
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeVar
 from weakref import WeakKeyDictionary
 
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import LimitError
-from spatialkg.kg.presence.absences import Absence, absence_of, absences
+from spatialkg.kg.presence.absences import Absence, Absences
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
-from spatialkg.ontology.terms import PROV, RDF, SKG
+from spatialkg.ontology.terms import RDF, SKG
 from spatialkg.reason import rcc
 
 __all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
@@ -32,19 +32,19 @@ RELATIONS = {str(name): relations for name, relations in PROPERTIES.items() if r
 FACT_PROPERTIES: dict[str, Terms] = {
     str(name): None if values is None else set(map(str, values))
     for name, values in {
-        RDF.type: [SKG.LocationFact],
-        SKG.origin: [SKG.inferred],
-        SKG.certainty: [SKG.certNO, SKG.probNO],
-        SKG.anchor: [SKG.before, SKG.during, SKG.after],
-        SKG.entity: None,
-        SKG.place: None,
-        SKG.event: None,
-        PROV.wasDerivedFrom: None,
+        RDF.type: [SKG.Absence],
+        SKG.absenceCertainty: [SKG.certNO, SKG.probNO],
+        SKG.absenceAnchor: [SKG.before, SKG.during, SKG.after],
+        SKG.absentee: None,
+        SKG.absentFrom: None,
+        SKG.absenceEvent: None,
+        SKG.absenceClaim: None,
     }.items()
 }
-"""The properties of an unstored fact, with their values where those are few. No triple points at one."""
+"""The properties of an absence, with their values where those are few. No triple points at one."""
 
-ENTITY, PLACE = str(SKG.entity), str(SKG.place)
+ENTITY, PLACE = str(SKG.absentee), str(SKG.absentFrom)
+_RANGES = {ENTITY: SKG.Entity, str(SKG.absenceEvent): SKG.Event, str(SKG.absenceClaim): SKG.LocationClaim}
 _PLACES: WeakKeyDictionary[Snapshot, frozenset[str]] = WeakKeyDictionary()
 
 
@@ -60,7 +60,7 @@ class Unstored:
         self._most = max(1, MAX_ENTAILED // 100) if sample else None
         self.cut_short = False
         self._left = MAX_ENTAILED
-        self._absence = cache(lambda iri: absence_of(snapshot, iri))
+        self._absence = cache(lambda iri: self._derived.named(iri))
 
     def counted(self, answers: Iterable[T], triples: int = 1) -> Iterator[T]:
         """The answers to some patterns, each counted against the limit as so many triples."""
@@ -76,9 +76,12 @@ class Unstored:
         if self._left < 0 and self._most is None:
             raise LimitError(
                 f"the answer needs more than {MAX_ENTAILED:,} entailed triples about disjoint places or "
-                "'not there' facts. Name a place or an entity, or keep skg:certainty to skg:certYES and "
-                "skg:probYES; entailment 'none' reads only what is stored"
+                "absences. Name a place or an entity; entailment 'none' reads only what is stored"
             )
+
+    @cached_property
+    def _derived(self) -> Absences:
+        return Absences(self._snapshot)
 
     @property
     def _places(self) -> frozenset[str]:
@@ -98,8 +101,11 @@ class Unstored:
         """All that a property of an unstored fact could point at."""
         if name == PLACE:
             return self.places()
-        stored = self._snapshot.rdf.quads_for_pattern(None, NamedNode(name[1:-1]), None)
-        return FACT_PROPERTIES[name] or {str(quad.object) for quad in stored}
+        if few := FACT_PROPERTIES[name]:
+            return few
+        return {
+            str(quad.subject) for quad in self._snapshot.rdf.quads_for_pattern(None, RDF.type, _RANGES[name])
+        }
 
     def is_fact(self, term: str) -> bool:
         """Whether a term names an unstored fact."""
@@ -145,18 +151,17 @@ class Unstored:
                 return ()
             if entities is None and not possible and name != PLACE:
                 entities = self._entities_with(name, values)
-        return absences(
-            self._snapshot,
+        return self._derived.find(
             None if entities is None else _iris(entities),
             None if places is None else sorted(self._places.intersection(_iris(places))),
         )
 
     def _entities_with(self, name: str, values: set[str]) -> set[str]:
-        """An unstored fact has the event and the premises of a stored one about the same entity."""
+        """The subjects of these location claims, or of those at these events."""
         match = self._snapshot.rdf.quads_for_pattern
-        return {
-            str(about.object)
-            for value in _iris(values)
-            for quad in match(None, NamedNode(name[1:-1]), NamedNode(value))
-            for about in match(quad.subject, SKG.entity, None)
-        }
+        claims = [NamedNode(value) for value in _iris(values)]
+        if name == str(SKG.absenceEvent):
+            claims = [
+                NamedNode(str(quad.subject)[1:-1]) for at in claims for quad in match(None, SKG.atEvent, at)
+            ]
+        return {str(quad.object) for claim in claims for quad in match(claim, SKG.subject, None)}

@@ -59,8 +59,9 @@ def test_namesakes_clash_only_possibly_until_they_are_declared_the_same(tagger):
 )
 def test_yes_goes_up_no_goes_down_and_here_excludes_elsewhere(tagger, text, place, certainty):
     rows = built(tagger, text).query(
-        f"""SELECT ?certainty {{ ?fact skg:entity/rdfs:label "Tom Lee"; skg:place/rdfs:label "{place}";
-            skg:anchor skg:after; skg:certainty ?certainty }}"""
+        f"""SELECT ?certainty {{ ?fact (skg:entity|skg:absentee)/rdfs:label "Tom Lee";
+            (skg:place|skg:absentFrom)/rdfs:label "{place}"; skg:anchor|skg:absenceAnchor skg:after;
+            skg:certainty|skg:absenceCertainty ?certainty }}"""
     )
     assert {row.certainty.rpartition("#")[2] for row in rows} == {certainty}
 

@@ -38,7 +38,7 @@ def test_the_full_closure_adds_disjointness_and_absences_once(rich):
     closed = rich.to_rdflib(full_closure=True)
     assert disjoint in closed
     assert len(closed) == len(list(export.all_quads(rich.snapshot, full_closure=True)))
-    assert closed.query("ASK { [] skg:place/rdfs:label 'Iceland'; skg:certainty skg:certNO }")
+    assert closed.query("ASK { [] skg:absentFrom/rdfs:label 'Iceland'; skg:absenceCertainty skg:certNO }")
 
 
 @pytest.mark.parametrize("limit", ["CLOSURE_PLACES", "CLOSURE_QUADS"])

@@ -115,14 +115,14 @@ ENTAILED = [
     "SELECT * FROM graph:inferred { ?a geo:sfDisjoint ?b }",
     "CONSTRUCT WHERE { :town geo:sfDisjoint ?b }",
     "CONSTRUCT { ?b rdfs:label 'far'@en } { :town geo:sfDisjoint ?b }",
-    "SELECT * { ?f a skg:LocationFact }",
-    "SELECT * { ?f skg:certainty skg:certNO ; skg:place/rdfs:label ?place }",
-    "SELECT * { [] skg:entity/rdfs:label 'Ann' ; skg:place ?p ; skg:anchor ?when ; skg:certainty ?c }",
-    "SELECT * { ?f skg:event/rdfs:label 'entered' OPTIONAL { ?f skg:place ?p } }",
-    "SELECT * { ?f prov:wasDerivedFrom/skg:quote ?q ; skg:certainty ?c FILTER (?c != skg:certYES) }",
-    "SELECT * { ?f skg:certainty skg:certNO ; prov:wasDerivedFrom* ?why }",
-    "SELECT * { ?f skg:certainty skg:probNO ; ?p ?o }",
-    "SELECT * { 'loft' ^rdfs:label/^skg:place/skg:entity ?who }",
+    "SELECT * { ?f a skg:Absence }",
+    "SELECT * { ?f skg:absenceCertainty skg:certNO ; skg:absentFrom/rdfs:label ?place }",
+    "SELECT * { [] skg:absentee/rdfs:label 'Ann' ; skg:absentFrom ?p ; skg:absenceAnchor ?when }",
+    "SELECT * { ?f skg:absenceEvent/rdfs:label 'entered' OPTIONAL { ?f skg:absentFrom ?p } }",
+    "SELECT * { ?f skg:absenceClaim/skg:quote ?q ; skg:absenceCertainty ?c FILTER (?c != skg:probNO) }",
+    "SELECT * { ?f skg:absenceCertainty skg:certNO ; skg:absenceClaim* ?why }",
+    "SELECT * { ?f skg:absenceCertainty skg:probNO ; ?p ?o }",
+    "SELECT * { 'loft' ^rdfs:label/^skg:absentFrom/skg:absentee ?who }",
 ]
 
 
@@ -147,7 +147,7 @@ def test_nothing_is_added_where_nothing_is_entailed(world, closure, query):
 
 
 def test_an_unstored_fact_can_be_looked_up_by_its_iri(world, closure):
-    query = "SELECT ?f { ?f skg:certainty skg:certNO ; skg:place/rdfs:label 'loft' ; skg:anchor skg:after }"
+    query = "SELECT ?f { ?f skg:absentFrom/rdfs:label 'loft' ; skg:absenceAnchor skg:after }"
     facts = [
         row.f
         for row in evaluate(world, query)
@@ -155,7 +155,7 @@ def test_an_unstored_fact_can_be_looked_up_by_its_iri(world, closure):
     ]
     lookup = f"SELECT * {{ <{facts[0]}> ?p ?o }}"
     assert answer(world, lookup) == expected(world, closure, lookup)
-    assert len(evaluate(world, lookup)) == 8
+    assert len(evaluate(world, lookup)) == 7
 
 
 def test_the_protocols_dataset_decides_whether_inferences_are_seen(world):
@@ -175,7 +175,11 @@ def test_taking_stock_reads_what_is_stored_and_says_so(world, closure, query):
 
 @pytest.mark.parametrize(
     "query",
-    ["SELECT * { ?a skg:discreteFrom ?b }", "SELECT * { ?f skg:place ?p }", "SELECT * { ?a geo:rcc8dc+ ?a }"],
+    [
+        "SELECT * { ?a skg:discreteFrom ?b }",
+        "SELECT * { ?f skg:absentFrom ?p }",
+        "SELECT * { ?a geo:rcc8dc+ ?a }",
+    ],
 )
 def test_an_answer_past_the_limit_is_an_error(world, monkeypatch, query):
     monkeypatch.setattr(unstored, "MAX_ENTAILED", 3)
@@ -186,11 +190,10 @@ def test_an_answer_past_the_limit_is_an_error(world, monkeypatch, query):
 @pytest.mark.parametrize(
     "query",
     [
-        "SELECT * { ?f skg:place ?p ; skg:certainty skg:certYES OPTIONAL { ?f skg:event ?v } }",
-        "SELECT * { ?f skg:place ?p ; skg:certainty ?c FILTER (STRENDS(STR(?c), 'YES') && isIRI(?p)) }",
-        "SELECT * { ?f skg:place ?p ; skg:certainty ?c VALUES ?c { skg:certYES skg:probYES } }",
+        "SELECT * { ?f a skg:LocationFact ; skg:place ?p ; skg:certainty ?c OPTIONAL { ?f skg:event ?v } }",
+        "SELECT * { ?f skg:absentFrom ?p ; skg:absenceCertainty ?c FILTER (STRENDS(STR(?c), 'YES')) }",
         "SELECT * { ?f a ?t { ?f skg:certainty skg:certYES } UNION { ?f skg:certainty skg:probYES } }",
-        "SELECT * { ?f skg:origin skg:accepted ; prov:wasDerivedFrom+ ?claim }",
+        "SELECT * { ?f prov:wasDerivedFrom+ ?claim }",
         "SELECT * { ?a rdfs:label 'town' . ?b rdfs:label 'quay' . ?a geo:sfDisjoint ?b }",
         "SELECT * { ?a geo:sfWithin ?b . ?a skg:discreteFrom ?b }",
         "SELECT * { ?a ?p ?b FILTER (?p IN (geo:sfWithin, geo:sfTouches)) }",
@@ -227,20 +230,20 @@ PREDICATES = [
     "skg:discreteFrom",
     "geo:sfWithin",
     "geo:sfTouches",
-    "^skg:place",
+    "^skg:absentFrom",
     "?p",
     "geo:sfDisjoint+",
     "geo:sfWithin/geo:rcc8dc",
-    "^skg:place/skg:entity/^skg:entity/skg:place",
+    "^skg:absentFrom/skg:absentee/^skg:absentee/skg:absentFrom",
 ]
 FACTS = [
-    "skg:place ?a",
-    "skg:place ?b",
-    "skg:certainty ?k",
-    "skg:certainty skg:certNO",
-    "skg:certainty skg:certYES",
-    "\n    skg:anchor skg:after",
-    "skg:entity/rdfs:label 'Ann'",
+    "skg:absentFrom ?a",
+    "skg:absentFrom ?b",
+    "skg:absenceCertainty ?k",
+    "skg:absenceCertainty skg:certNO",
+    "skg:absenceCertainty skg:probNO",
+    "\n    skg:absenceAnchor skg:after",
+    "skg:absentee/rdfs:label 'Ann'",
     "a ?t",
 ]
 TESTS = [
