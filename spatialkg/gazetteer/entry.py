@@ -9,6 +9,7 @@ from spatialkg.gazetteer.keys import geonameid_of, iri_of
 __all__ = [
     "CONTINENTS",
     "DIVISIONS",
+    "LARGE_CITY",
     "SETTLEMENTS",
     "Entry",
     "Fact",
@@ -73,6 +74,9 @@ SETTLEMENTS = frozenset({Kind.CAPITAL, Kind.SEAT, Kind.TOWN, Kind.NEIGHBOURHOOD}
 DIVISIONS = (Kind.COUNTRY, Kind.STATE, Kind.COUNTY)
 """The levels at which entries are discrete from each other, outermost first."""
 
+LARGE_CITY = 100_000
+"""The population from which the snapshot lists every town of the world."""
+
 _SPRAWLING = frozenset(
     {Kind.SEA, Kind.LAKE, Kind.RIVER, Kind.MOUNTAIN, Kind.RANGE, Kind.TERRAIN, Kind.PARK, Kind.ROAD}
 )
@@ -117,7 +121,11 @@ class Trait(IntFlag):
     NOTABLE = auto()
     """A general dictionary lists it."""
     DRAWN = auto()
-    """It is a state with a sound outline, so its links name all such states and countries that it touches."""
+    """It is a state or feature with a sound outline, so its links name all such states that it may touch."""
+    ISLAND = auto()
+    """It is a division that lies wholly on islands, and has no land border."""
+    MAINLAND = auto()
+    """It is a division that lies mostly on a continent's mainland."""
 
 
 class Fit(StrEnum):

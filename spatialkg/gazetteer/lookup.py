@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from spatialkg.gazetteer.entries import Entries
-from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours
+from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
@@ -34,6 +34,7 @@ _HEADED = {
 }
 """What each kind of name becomes with a generic word added."""
 _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
+_WATERS = (Kind.SEA, Kind.LAKE, Kind.RIVER)
 _SAME_PLACE_KM = 10
 
 
@@ -94,7 +95,7 @@ class Gazetteer:
 
     def entry(self, gazref: str) -> Entry | None:
         """The entry with a key such as ``geonames:2988507``."""
-        return self._entries.get(number_of(gazref))
+        return self._entries.get(number_of(gazref)) or self._successor(gazref)
 
     def entry_of_iri(self, iri: str) -> Entry | None:
         """The entry whose ``iri`` this is."""
@@ -125,6 +126,34 @@ class Gazetteer:
     def neighbours(self, entry: Entry) -> Neighbours:
         """The countries that border a country, or the first-level divisions that border one."""
         return self._topology.neighbours(entry)
+
+    def capitals(self, division: Entry) -> tuple[Entry, ...]:
+        """Every town that may be called the capital of a country or state; none if that is unknown."""
+        return tuple(filter(None, map(self._entries.get, self._capitals.get(str(division.number), ()))))
+
+    def is_island(self, entry: Entry) -> bool | None:
+        """Whether a place is an island or a group of them; ``None`` if that is unknown or arguable."""
+        if entry.kind is Kind.ISLAND or Trait.ISLAND in entry.traits:
+            return True
+        return False if entry.kind in _WATERS or Trait.MAINLAND in entry.traits else None
+
+    def lists_all(self, kind: Kind, within: Entry) -> bool:
+        """Whether every place of a kind in ``within`` has an entry, so that a missing name is no such place.
+
+        That is so of countries, of a country's first-level divisions, and of the counties of the United
+        States. Of towns it is so only from ``LARGE_CITY`` people up.
+        """
+        if kind is Kind.COUNTY:
+            return within.country == "US" and within.kind in (Kind.COUNTRY, Kind.STATE)
+        return kind is Kind.COUNTRY or (kind is Kind.STATE and within.kind is Kind.COUNTRY)
+
+    def wholly_in(self, a: Entry, b: Entry) -> bool:
+        """Whether no part of ``a`` lies outside ``b``: Spain is in Europe, but not wholly."""
+        return self._topology.wholly_in(a, b)
+
+    def mostly_in(self, a: Entry, b: Entry) -> bool:
+        """Whether people say that ``a`` is in ``b`` without qualification, as of Egypt in Africa."""
+        return self._topology.mostly_in(a, b)
 
     def linked(self, entry: Entry) -> tuple[Entry, ...]:
         """The entries whose relation to this one is stored with it: possible neighbours, a region's
@@ -164,6 +193,20 @@ class Gazetteer:
         """The sparse facts for a graph of ``entries``: containment up to the continents, and the borders
         and overlaps among all the places so reached. Discreteness is left to ``relation``."""
         return self._topology.facts(entries)
+
+    @cached_property
+    def _capitals(self) -> dict[str, list[int]]:
+        capitals: dict[str, list[int]] = json.loads(self._entries.layers[0].about("capitals") or "{}")
+        return capitals
+
+    @cached_property
+    def _successors(self) -> dict[str, int]:
+        successors: dict[str, int] = json.loads(self._entries.layers[0].about("successors") or "{}")
+        return successors
+
+    def _successor(self, gazref: str) -> Entry | None:
+        """The entry that an earlier snapshot, and so a store, knows by another key."""
+        return self._entries.get(self._successors[gazref]) if gazref in self._successors else None
 
     def _find(self, name: str) -> tuple[Match, ...]:
         matches = self._entries.named(key := fold(name))

@@ -9,7 +9,17 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from spatialkg.gazetteer.entries import Entries
-from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Fact, Fit, Kind, Neighbours, Trait
+from spatialkg.gazetteer.entry import (
+    DIVISIONS,
+    LARGE_CITY,
+    SETTLEMENTS,
+    Entry,
+    Fact,
+    Fit,
+    Kind,
+    Neighbours,
+    Trait,
+)
 from spatialkg.gazetteer.names import fold
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
@@ -23,6 +33,10 @@ _LINKED = Trait.COMPLETE | Trait.DRAWN
 _UNBOUNDED = (Kind.CONTINENT, Kind.COUNTRY, Kind.FORMER_COUNTRY)
 _CITIES_AS_DIVISIONS = frozenset({"AE", "CN", "JP", "KR", "TW", "VN"})
 """Countries where a city's name also stands for a wide division with other towns in it."""
+_SECOND_CONTINENTS: dict[str | None, str] = {"RU": "AI"}
+"""Russia's people are mostly in Europe, and its land in Asia."""
+_LASTING_COUNTIES = frozenset({"ES", "FR", "GB", "IE", "IT", "US"})
+"""Countries whose counties change so seldom that a text will not put a town in another."""
 
 
 @dataclass(frozen=True)
@@ -39,9 +53,22 @@ class Topology:
         if rcc.entails(known, rcc.SHARES_PART) or Kind.CONTINENT in (a.kind, b.kind):
             return known
         known &= self._through_divisions(a, b)
+        if self._in_another_county(a, b) or self._in_another_county(b, a):
+            known &= rcc.NOT_NESTED
         if known != rcc.EC and self._far_apart(a, b):
             return rcc.DC
         return known if a.setting.reach & b.setting.reach else known & rcc.DISCRETE
+
+    def wholly_in(self, a: Entry, b: Entry) -> bool:
+        """Whether ``a`` is within ``b``, and has no outlying part that is only counted as such."""
+        outlying = b.kind is Kind.CONTINENT and len(a.setting.reach) > 1
+        return not outlying and rcc.entails(self.label(a, b), rcc.PART)
+
+    def mostly_in(self, a: Entry, b: Entry) -> bool:
+        """Whether ``a`` is wholly in ``b``, or is a country that is counted as part of that continent."""
+        if a.kind is Kind.COUNTRY and b.kind is Kind.CONTINENT and a.setting.fit is not Fit.UNSURE:
+            return b.continent in (a.continent, _SECOND_CONTINENTS.get(a.country))
+        return self.wholly_in(a, b)
 
     def neighbours(self, entry: Entry) -> Neighbours:
         """The entries of the same level that certainly border ``entry``."""
@@ -124,12 +151,19 @@ class Topology:
         entry, links = chain[0], self.entries.links(area.number)
         if entry.number in links:
             return RCC8.converse(links[entry.number])
-        for container in chain[1:]:
+        county = self._county_of_town(entry)
+        if county and county.number in links:
+            if rcc.entails(links[county.number], rcc.HAS_PART):
+                return _part(entry, area)
+            return rcc.NOT_NESTED if rcc.entails(links[county.number], rcc.DISCRETE) else rcc.ANY
+        for container in chain:
             if container.number in links:
                 relation = RCC8.converse(links[container.number])
                 if rcc.entails(relation, rcc.PART):
                     return _part(entry, area)
                 return rcc.DISCRETE if rcc.entails(relation, rcc.DISCRETE) else rcc.ANY
+            if container.kind is Kind.STATE and Trait.DRAWN in container.traits & area.traits:
+                return rcc.DISCRETE
         if Trait.COMPLETE not in area.traits or not any(each.kind is Kind.COUNTRY for each in chain):
             return rcc.ANY
         linked = (other for other in self.entries.linked(area) if other.kind is Kind.COUNTRY)
@@ -138,6 +172,23 @@ class Topology:
             if any(_may_hold(other, entry) or _may_hold(entry, other) for other in linked)
             else rcc.DISCRETE
         )
+
+    def _county_of_town(self, entry: Entry) -> Entry | None:
+        """The county with which a town certainly shares a part."""
+        if entry.kind not in SETTLEMENTS or Trait.SHARES_PARENT not in entry.traits:
+            return None
+        return next((each for each in self.entries.lineage(entry) if each.kind is Kind.COUNTY), None)
+
+    def _in_another_county(self, town: Entry, county: Entry) -> bool:
+        """Whether a town that is too small to spread over counties is filed under a discrete one."""
+        if county.kind is not Kind.COUNTY or town.country not in _LASTING_COUNTIES:
+            return False
+        own = self._county_of_town(town) if town.population < LARGE_CITY else None
+        return own is not None and not self._reaches_into(own, county) and own != county
+
+    def _reaches_into(self, guest: Entry, host: Entry) -> bool:
+        """Whether places in one division are also said to be in another, to which they once belonged."""
+        return bool(self.entries.links(guest.number).get(host.number, 0) & rcc.PROPER_PART)
 
     def _through_divisions(self, a: Entry, b: Entry) -> int:
         """Places in different divisions of one level are discrete, and apart unless those could border."""
@@ -154,22 +205,32 @@ class Topology:
         for unit_a in units_a:
             for unit_b in units_b:
                 if _rivals(unit_a, unit_b, units_a, units_b):
-                    border = self._border(unit_a, unit_b)
-                    exact = (unit_a, unit_b) == (a, b) or border == rcc.DC
-                    known &= border if exact else rcc.DISCRETE
+                    known &= self._through_units(a, unit_a, b, unit_b)
         if known == rcc.ANY and not {a.country, *a.setting.claimants} & {b.country, *b.setting.claimants}:
             held = all(units or each.contested for each, units in ((a, units_a), (b, units_b)))
             return rcc.DISCRETE if held else rcc.ANY
         return known or rcc.DISCRETE
 
+    def _through_units(self, a: Entry, unit_a: Entry, b: Entry, unit_b: Entry) -> int:
+        """What two rival divisions say of two places, each of which is one of them or lies in it."""
+        border = self._border(unit_a, unit_b)
+        if (unit_a, unit_b) == (a, b) or border == rcc.DC:
+            return border
+        if b == unit_b and self._reaches_into(unit_a, b):
+            return rcc.NOT_AROUND
+        if a == unit_a and self._reaches_into(unit_b, a):
+            return RCC8.converse(rcc.NOT_AROUND)
+        return rcc.DISCRETE
+
     def _divisions(self, entry: Entry) -> list[Entry]:
         return [each for each in (entry, *self.entries.containers(entry)) if each.kind in DIVISIONS]
 
     def _border(self, a: Entry, b: Entry) -> int:
-        """The relation of two discrete divisions."""
-        for one, other in ((a, b), (b, a)):
-            if other.number in (links := self.entries.links(one.number)):
-                return links[other.number]
+        """The relation of two rival divisions."""
+        if b.number in (links := self.entries.links(a.number)):
+            return links[b.number]
+        if a.number in (links := self.entries.links(b.number)):
+            return RCC8.converse(links[a.number])
         return rcc.DC if a.traits & _LINKED and b.traits & _LINKED else rcc.DISCRETE
 
     def _far_apart(self, a: Entry, b: Entry) -> bool:
@@ -233,7 +294,7 @@ def _enclave(inner: Entry, outer: Entry) -> bool:
 
 
 def _rivals(a: Entry, b: Entry, around_a: list[Entry], around_b: list[Entry]) -> bool:
-    """Whether two divisions, each among the containers of a place, are certainly discrete."""
+    """Whether two divisions, each among the containers of a place, are discrete unless linked otherwise."""
     if a in around_b or b in around_a or _may_hold(a, b) or _may_hold(b, a):
         return False
     return a.kind is b.kind or a.country != b.country
@@ -243,7 +304,7 @@ def _greatest_reach_km(entry: Entry) -> float:
     """A bound on how far a place reaches. Sources place and size it only roughly, so the bound is wide."""
     if entry.kind in SETTLEMENTS:
         return 2 * entry.radius_km + (5 if entry.geonameid else 15)
-    if Trait.DRAWN in entry.traits:
+    if entry.kind is Kind.STATE and Trait.DRAWN in entry.traits:
         return 1.1 * entry.radius_km + 50
     if entry.kind is Kind.FACILITY:
         return 2 * entry.radius_km + 5

@@ -30,12 +30,12 @@ def link_relations(link: LinkType, source_type: str | None = None, *, straddling
 def straddles(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> bool:
     """Whether one gazref is said to be "in" another while it reaches beyond it.
 
-    So the Sahara and Everest, which no one country holds, are in Mali and in Nepal, and Egypt is in Africa.
+    So the Sahara and Everest, which no one state holds, are in Mali and in Nepal, and Egypt is in Africa.
     """
     if not inner or not (part := gazetteer.entry(inner)):
         return False
     if part.kind.sprawls:
-        return part.country is None
+        return part.state is None
     whole = gazetteer.entry(outer) if outer else None
     return whole is not None and whole.type == "CONTINENT" and gazetteer.label(part, whole) == rcc.PO
 
