@@ -132,27 +132,17 @@ class Names:
         if not text.rstrip(".)’")[-1:].isalnum():
             return None
         namesakes = self._namesakes(text, bare)
-        entries = [
-            Bearer(e.entry.iri, e.entry.name, e.prominence, e.entry, primary=e.called)
-            for e in namesakes.ranked
-        ]
+        entries = list(map(_candidate, namesakes.ranked))
         # "the netherlands" is a name, and "the village" is not.
         if bare.islower() and (cased or bare != text):
             entries = [each for each in entries if each.prominence >= WELL_KNOWN and not own]
         if not (own or entries):
             return None
-        top = max((each.prominence for each in entries), default=0)
-        features = [each for each in entries if each.sprawls]
-        others = [each for each in entries if not each.sprawls]
-        unmeant = features if bare == text and others and others[0].prominence > top - COMPARABLE else []
-        meant = [each for each in entries if each not in unmeant]
-        if bare != text and features and features[0].primary:
-            meant.insert(
-                0, replace(features[0], prominence=max(features[0].prominence, top - COMPARABLE / 2))
-            )
         # What users name in their own tables is as prominent to them as anything.
+        top = max((each.prominence for each in entries), default=0)
         own = [replace(e, prominence=max(e.prominence, top)) if e.document is None else e for e in own]
-        return Name(phrase, _ranked([*own, *meant]), features=tuple(unmeant), kinds=namesakes.kinds)
+        features = tuple(map(_candidate, namesakes.features))
+        return Name(phrase, _ranked([*own, *entries]), features=features, kinds=namesakes.kinds)
 
     def _namesakes(self, text: str, bare: str) -> Namesakes:
         """The gazetteer's places of a name, with those first that the store knows by it."""
@@ -184,6 +174,11 @@ class Names:
             return None
         first = name.candidates[0]
         return Name(phrase, inside, settled=True, far_fetched=first.is_division and first not in inside)
+
+
+def _candidate(namesake: Namesake) -> Bearer:
+    entry = namesake.entry
+    return Bearer(entry.iri, entry.name, namesake.prominence, entry, primary=namesake.called)
 
 
 def _ranked(bearers: Iterable[Bearer]) -> tuple[Bearer, ...]:

@@ -95,6 +95,8 @@ class Document:
     zones: tuple[Zone, ...] = ()
     narrator: str | None = None
     """The name of whoever says "I" and "we"."""
+    columns: tuple[tuple[str, str], ...] = ()
+    """The other columns of the record that holds it, as (header, value). Regions guide grounding."""
 
 
 class Form(StrEnum):

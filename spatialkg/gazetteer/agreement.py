@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Generic, TypeVar
 
 from spatialkg.gazetteer.entry import Entry
@@ -10,7 +11,7 @@ from spatialkg.gazetteer.namesakes import Namesakes
 from spatialkg.gazetteer.nesting import Nesting, Standing, may_lie_in, nest
 from spatialkg.reason import rcc
 
-__all__ = ["Agreement"]
+__all__ = ["Agreement", "read_address"]
 
 K = TypeVar("K", bound=Hashable)
 
@@ -37,6 +38,8 @@ class Agreement(Generic[K]):
         """What each name can still mean; nothing, if it is a place that the gazetteer lacks."""
         self.confirmed: set[K] = set()
         """The names that were narrowed to places which bear out something said of them."""
+        self.placed: set[K] = set()
+        """The names with a namesake, however obscure, in one of their containers."""
         self._gazetteer = gazetteer
         self._nestings: list[tuple[K, K, Nesting]] = []
         self._containers: defaultdict[K, dict[K, None]] = defaultdict(dict)
@@ -127,6 +130,7 @@ class Agreement(Generic[K]):
         if nesting.standing is Standing.CONFIRMED:
             self.confirmed.update((inner, outer))
         if nesting.inside:
+            self.placed.add(inner)
             self._narrow(outer, (b for _, b in nesting.pairs))
         if nesting.standing is Standing.NEW_WHOLE:
             self._narrow(outer, ())
@@ -135,3 +139,18 @@ class Agreement(Generic[K]):
 
     def _narrow(self, key: K, entries: Iterable[Entry]) -> None:
         self.names[key] = self.names[key].narrowed(set(entries))
+
+
+def read_address(gazetteer: Gazetteer, text: str) -> Namesakes:
+    """The places that a name in a cell, a parameter or a search box means: "USA", or "Paris, Texas".
+
+    >>> [each.entry.state for each in read_address(Gazetteer(), "Paris, Texas, USA").likely]
+    ['TX']
+    """
+    if ":" in text and (entry := gazetteer.entry(text)):
+        return Namesakes.exactly(text, entry)
+    if (whole := gazetteer.namesakes(text)) or "," not in text:
+        return whole
+    names = dict(enumerate(gazetteer.namesakes(part.strip()) for part in text.split(",")[:_MOST_VOTERS]))
+    agreement = Agreement(gazetteer, names, pairwise(names))
+    return agreement.names[0] if 0 in agreement.placed else Namesakes(text)

@@ -127,6 +127,10 @@ class Gazetteer:
         """The countries that border a country, or the first-level divisions that border one."""
         return self._topology.neighbours(entry)
 
+    def states(self, country: Entry) -> tuple[Entry, ...]:
+        """The first-level divisions of a country."""
+        return tuple(filter(None, map(self._entries.get, self._states.get(country.number, ()))))
+
     def capitals(self, division: Entry) -> tuple[Entry, ...]:
         """Every town that may be called the capital of a country or state; none if that is unknown."""
         return tuple(filter(None, map(self._entries.get, self._capitals.get(str(division.number), ()))))
@@ -193,6 +197,14 @@ class Gazetteer:
         """The sparse facts for a graph of ``entries``: containment up to the continents, and the borders
         and overlaps among all the places so reached. Discreteness is left to ``relation``."""
         return self._topology.facts(entries)
+
+    @cached_property
+    def _states(self) -> dict[int, list[int]]:
+        states: dict[int, list[int]] = {}
+        query = "SELECT parent, id FROM entry WHERE kind = ?"
+        for country, state in self._entries.layers[0].rows(query, list(Kind).index(Kind.STATE)):
+            states.setdefault(country, []).append(state)
+        return states
 
     @cached_property
     def _capitals(self) -> dict[str, list[int]]:

@@ -42,6 +42,7 @@ LISTED = frozenset({Kind.CONTINENT, Kind.COUNTRY, Kind.STATE})
 
 _OTHER_SENSES = read_toml(__package__, "namesakes.toml")["other_senses"]
 _WIDE = LISTED | {Kind.REGION, Kind.ISLAND}
+_TAKE_ARTICLE = frozenset({Kind.RIVER, Kind.LAKE, Kind.SEA, Kind.RANGE, Kind.TERRAIN})
 _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
 _SAME_PLACE_KM = 60
 _ALIAS_LAG = COMPARABLE + 0.1
@@ -73,6 +74,8 @@ class Namesakes:
     """What the writer says that the place is, in its name ("Campbell County") or beside it."""
     settled: bool = False
     """Whether it is known to mean one of ``ranked``, and no place that the gazetteer lacks."""
+    features: tuple[Namesake, ...] = ()
+    """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
 
     @classmethod
     def of(cls, name: str, lookup: Callable[[str], Sequence[Match]]) -> "Namesakes":
@@ -80,6 +83,7 @@ class Namesakes:
         matches = lookup(name)
         if matches and matches[0].kind is not NameKind.DEMONYM:
             matches = [match for match in matches if match.kind is not NameKind.DEMONYM]
+        matches = [match for match in matches if not _is_of_another_rank(name, match.entry)]
         key = fold(name)
         called = [_is_called(match, key) for match in matches]
         main = max((match.prominence for match, so in zip(matches, called, strict=True) if so), default=0)
@@ -97,7 +101,7 @@ class Namesakes:
             elif match.kind is NameKind.PRIMARY and not so_called and main >= NOTED:
                 prominence = min(prominence, main - _ALIAS_LAG)  # Lynn was once called Saugus.
             ranked.append(Namesake(match.entry, prominence, so_called))
-        return cls(name, _by_prominence(ranked), kinds)
+        return cls(name, _by_prominence(ranked), kinds)._by_article()
 
     @classmethod
     def exactly(cls, name: str, entry: Entry) -> "Namesakes":
@@ -151,8 +155,8 @@ class Namesakes:
 
     def of_kind(self, kinds: Collection[Kind]) -> "Namesakes":
         """The name, said to be that of a city, a river or some other kind of place."""
-        kept = tuple(each for each in self.ranked if each.entry.kind in kinds)
-        return replace(self, ranked=kept, kinds=frozenset(kinds))
+        kept = (each for each in (*self.ranked, *self.features) if each.entry.kind in kinds)
+        return replace(self, ranked=_by_prominence(kept), kinds=frozenset(kinds))
 
     def narrowed(self, entries: Collection[Entry]) -> "Namesakes":
         """The name, known to mean one of ``entries``."""
@@ -165,6 +169,20 @@ class Namesakes:
         top = self.ranked[0].prominence if self.ranked else 0.0
         familiar = [Namesake(entry, max(top, entry.prominence)) for entry in entries]
         return replace(self, ranked=_by_prominence([*familiar, *self.ranked]))
+
+    def _by_article(self) -> "Namesakes":
+        """With "the", a river or range rivals any namesake; without, it yields to a comparable one."""
+        features = [each for each in self.ranked if each.entry.kind in _TAKE_ARTICLE]
+        others = [each for each in self.ranked if each.entry.kind not in _TAKE_ARTICLE]
+        if not (features and others):
+            return self
+        top = self.ranked[0].prominence
+        if self.name.lower().startswith("the "):
+            raised = replace(features[0], prominence=max(features[0].prominence, top - COMPARABLE / 2))
+            return replace(self, ranked=_by_prominence([raised, *self.ranked])) if raised.called else self
+        if others[0].prominence > top - COMPARABLE and self.kinds.isdisjoint(_TAKE_ARTICLE):
+            return replace(self, ranked=tuple(others), features=tuple(features))
+        return self
 
 
 def coincide(a: Entry, b: Entry) -> bool:
@@ -181,6 +199,14 @@ def _is_called(match: Match, key: str) -> bool:
     if match.kind is NameKind.PRIMARY:
         return _is_spelt(entry, key) or entry.prominence >= WELL_KNOWN + 0.3
     return match.kind is NameKind.DEMONYM or (match.kind is NameKind.SHORT and entry.kind in SETTLEMENTS)
+
+
+def _is_of_another_rank(name: str, entry: Entry) -> bool:
+    """Whether the name is that of a county or province, and the entry's only that of a township."""
+    if entry.kind is not Kind.DISTRICT:
+        return False
+    divisions = {fold(rest) for rest, kinds in beheadings(name) if Kind.COUNTY in kinds}
+    return any(fold(rest) in divisions and Kind.COUNTY not in kinds for rest, kinds in beheadings(entry.name))
 
 
 def _is_spelt(entry: Entry, key: str) -> bool:

@@ -83,7 +83,8 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     tried = dict.fromkeys([*likely, *lesser])
     if undecided := [(a, b) for a, b in tried if may_lie_in(gazetteer, a.entry, b.entry)]:
         return _nesting(Standing.OPEN, undecided)
-    misplaced = [(a, b) for a, b in likely if _is_unmistakable(gazetteer, inner, a, b.entry)]
+    chief = ((a, b) for a, b in likely if b == wholes[0] or b.entry.kind in LISTED)
+    misplaced = [(a, b) for a, b in chief if _is_unmistakable(gazetteer, inner, a, b.entry)]
     misplaced = misplaced or [
         (a, b) for a, b in pairs if b in wholes and _is_near_miss(gazetteer, inner, a, b.entry)
     ]
@@ -129,7 +130,7 @@ def _pairs(inner: Namesakes, outer: Namesakes) -> Iterator[tuple[Namesake, Names
 def _could_be_meant(place: Namesake, container: Entry, name: Namesakes) -> bool:
     """Whether a writer who names the container would expect ``place`` to be understood."""
     if not name.well_known:
-        return True
+        return place.called or not name.ranked[0].called or place.entry.kind in DIVISIONS
     if _is_negligible(place, container, name) or container.kind in _VAST:
         return False
     if not place.called:  # "Santiago" is what people call Santiago de los Caballeros.
@@ -162,10 +163,13 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         return container.kind in _VAST and place.prominence >= WELL_KNOWN  # Many a city has an Oxford Street.
     if not (name.plain and place.called):
         # An old name over a border is history: "born in Breslau, Germany".
-        wide = container.kind not in _LEAST_RARITY
-        return wide and name.dominant == entry and not _is_over_the_border(gazetteer, entry, container)
-    if entry.kind in LISTED or (entry.kind is Kind.COUNTY and entry.kind in name.kinds):
-        return _is_missing_from_list(entry, container)
+        abroad = container.kind not in _LEAST_RARITY and not _is_over_the_border(gazetteer, entry, container)
+        at_home = container.kind is Kind.STATE and container.country == entry.country
+        return name.dominant == entry and (abroad or at_home)
+    if entry.kind in LISTED:
+        return container.kind not in (Kind.COUNTY, Kind.DISTRICT)  # Hamlets are named after whole countries.
+    if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
+        return gazetteer.lists_all(Kind.COUNTY, container) or len(name.ranked) == 1 or name.well_known
     rarity = place.prominence - _SPREAD * math.log10(_bearers(name))
     if entry.kind not in SETTLEMENTS and _bearers(name) == 1:
         return rarity >= TOWN
@@ -173,13 +177,6 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         return rarity >= _LEAST_RARITY[container.kind]
     known = name.well_known or Trait.NOTABLE in entry.traits or entry.continent == container.continent
     return name.dominant == entry or (known and rarity >= TOWN)
-
-
-def _is_missing_from_list(division: Entry, container: Entry) -> bool:
-    """Whether the gazetteer would have a namesake of ``division`` in ``container``, if there were one."""
-    if division.kind is Kind.COUNTY:
-        return container.kind is not Kind.STATE or container.country == division.country
-    return container.kind not in (Kind.COUNTY, Kind.DISTRICT)  # Hamlets are named after whole countries.
 
 
 def _is_near_miss(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:

@@ -34,7 +34,7 @@ REFERENCES = {
 
 
 def encode(value: Any) -> Any:
-    """A record as JSON. Its ``span`` is merged into it, and empty ``attributes`` are left out."""
+    """A record as JSON, with its ``span`` merged in. Empty ``attributes`` and ``columns`` are left out."""
     if isinstance(value, StrEnum):
         return value.value
     if value is None or isinstance(value, str | int | float):
@@ -48,7 +48,7 @@ def encode(value: Any) -> Any:
         member = getattr(value, field.name)
         if field.name == "span":
             record.update(encode(member))
-        elif field.name != "attributes":
+        elif field.name not in ("attributes", "columns"):
             record[field.name] = encode(member)
         elif member:
             record[field.name] = dict(member)

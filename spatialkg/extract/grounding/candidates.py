@@ -92,7 +92,9 @@ def describer(gazetteer: Gazetteer) -> Callable[[Sense], Candidates]:
 
     named = lru_cache(16_384)(lambda name: describe(name, gazetteer.lookup(name)))
     return lambda sense: (
-        named(sense.name) if sense.matches and not sense.given else describe(sense.name, sense.matches)
+        named(sense.name)
+        if sense.matches == gazetteer.lookup(sense.name)
+        else describe(sense.name, sense.matches)
     )
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from hashlib import sha256
+from itertools import chain
+from operator import add
 
 import numpy as np
 
@@ -13,12 +15,14 @@ from spatialkg.extract.annotation import Alternative, Document, Place
 from spatialkg.extract.grounding.candidates import Floats, describer
 from spatialkg.extract.grounding.field import Field, blocks
 from spatialkg.extract.grounding.identity import Reading, choose, reconcile
+from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
+from spatialkg.extract.grounding.setting import record_regions, support
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
 from spatialkg.gazetteer import Entry, Gazetteer, NameKind
 from spatialkg.gazetteer.entry import Trait
-from spatialkg.reason import rcc
+from spatialkg.gazetteer.nesting import lies_in
 
 __all__ = ["Disambiguator", "GroundingOptions", "Measure"]
 
@@ -95,14 +99,14 @@ class Disambiguator:
         has a ``gazref`` keeps it and serves as context.
         """
         senses = find_senses(self.gazetteer, document, places, containers)
-        readings = {
-            sense: reading for block, count in blocks(senses) for sense, reading in self._read(block, count)
-        }
+        expand_initials(self.gazetteer, senses)
+        regions = record_regions(self.gazetteer, dict(document.columns))
+        readings = dict(pair for block, count in blocks(senses) for pair in self._read(block, count, regions))
         reconcile(self.gazetteer, senses, readings)
         doubtful = [sense for sense in senses if self._too_doubtful(sense, readings[sense])]
         for sense in doubtful:
             readings[sense].match = None
-        estimated = dict(estimates(senses, readings)) if self.options.estimate else {}
+        estimated = dict(estimates(senses, readings, *regions[-1:])) if self.options.estimate else {}
         for sense in doubtful:
             estimated.pop(sense, None)
         grounded = list(places)
@@ -121,8 +125,9 @@ class Disambiguator:
             return region
         raise InputError(f"cannot favour {name!r}: the gazetteer has no country or region of that name")
 
-    def _read(self, senses: list[Sense], count: int) -> Iterable[tuple[Sense, Reading]]:
-        field, probabilities = self._model.infer(Field.of(senses, self._describe), self._bonus(senses))
+    def _read(self, senses: list[Sense], count: int, regions: list[Entry]) -> Iterable[tuple[Sense, Reading]]:
+        bonus = self._bonus(senses, regions)
+        field, probabilities = self._model.infer(Field.of(senses, self._describe), bonus)
         rows = list(zip(field.ranks.tolist(), probabilities.tolist(), strict=True))
         starts = [*field.starts.tolist(), len(rows)]
         for sense, start, end in zip(senses[:count], starts, starts[1:], strict=False):
@@ -130,18 +135,16 @@ class Disambiguator:
             ranked.sort(key=lambda candidate: -candidate[1])
             yield sense, choose(self.gazetteer, sense, ranked, none=rows[end - 1][1])
 
-    def _bonus(self, senses: list[Sense]) -> Floats | None:
-        if not self._favoured:
+    def _bonus(self, senses: list[Sense], regions: list[Entry]) -> Floats | None:
+        """What the favoured regions, and the record's own, add to the score of each row."""
+        if not (self._favoured or regions):
             return None
         flags = ([*(self._is_favoured(match.entry) for match in sense.matches), False] for sense in senses)
-        return np.array([_FAVOUR * flag for row in flags for flag in row], np.float32)
+        shares = (support(self.gazetteer, sense, regions) for sense in senses)
+        return np.array([*map(add, chain(*flags), chain(*shares))], np.float32) * np.float32(_FAVOUR)
 
     def _is_favoured(self, entry: Entry) -> bool:
-        return any(
-            region.number in entry.setting.lineage
-            or rcc.entails(self.gazetteer.label(entry, region), rcc.SHARES_PART)
-            for region in self._favoured
-        )
+        return any(entry == region or lies_in(self.gazetteer, entry, region) for region in self._favoured)
 
     def _too_doubtful(self, sense: Sense, reading: Reading) -> bool:
         if self.options.threshold is None or sense.given or not reading.match:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
-from spatialkg.gazetteer.namesakes import Namesakes, coincide
+from spatialkg.gazetteer.namesakes import coincide
 
 __all__ = ["Reading", "choose", "reconcile"]
 
@@ -44,7 +44,7 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
 def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sense, Reading]) -> None:
     """Revise the readings of the places that the text puts one inside another."""
     containments = [(inner, outer) for inner in senses if not _is_people(inner) for outer in inner.containers]
-    names = {sense: _namesakes(gazetteer, sense) for pair in containments for sense in pair}
+    names = {sense: sense.namesakes(gazetteer) for pair in containments for sense in pair}
     shares = {sense: {match.entry: share for match, share in readings[sense].ranked} for sense in names}
 
     def odds(sense: Sense, entry: Entry) -> float:
@@ -66,12 +66,6 @@ def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sens
             and _is_coincidence(gazetteer, sense)
         ):
             reading.match, reading.probability = None, 1 - reading.probability
-
-
-def _namesakes(gazetteer: Gazetteer, sense: Sense) -> Namesakes:
-    if sense.given:
-        return Namesakes.exactly(sense.name, sense.given)
-    return gazetteer.namesakes(sense.name) if sense.matches else Namesakes(sense.name)
 
 
 def _match_of(sense: Sense, entry: Entry | None) -> Match | None:

@@ -10,6 +10,8 @@ from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
+from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Namesakes
+from spatialkg.gazetteer.nesting import lies_in
 
 __all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
 
@@ -25,6 +27,7 @@ _CAPITALISED = r"(?:(?:[A-Z]\.){2,}|(?:St|Mt|Ft)\. ?[A-Z]\w+|[A-ZÀ-ÞĀ-Ž]\w*(
 _RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|de|del|da|do|la|upon) )?{_CAPITALISED}){{0,5}}")
 _WORD = re.compile(r"[\w.'’]+")
 _WORD_BEFORE = re.compile(r"(\w+) (?:the )?$")
+_ARTICLE_BEFORE = re.compile(r"\b[Tt]he\s$")
 _NOUN_AFTER = re.compile(rf" ({_ANY_NOUN})\b", re.IGNORECASE)
 _NOUN_BEFORE = re.compile(rf"\b({_ANY_NOUN}) of $", re.IGNORECASE)
 _DEFINITION = re.compile(
@@ -33,7 +36,6 @@ _DEFINITION = re.compile(
 _JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)")
 _DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
 _DIVISIONS = frozenset({Kind.COUNTRY, Kind.STATE, Kind.COUNTY})
-_WELL_KNOWN = 6.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +59,8 @@ class Sense:
     """The kinds that fit a noun next to it: "Kano state", "the town of Kota"."""
     definition: frozenset[Kind] = frozenset()
     """The kinds that fit what it is said to be: "Kota is a town"."""
+    definite: bool = False
+    """Whether it follows "the", as the name of a river does."""
     dateline: bool = False
     followers: list["Sense"] = field(default_factory=list)
     """The names joined on after it, which often contain it: "Bangor, Maine"."""
@@ -69,6 +73,16 @@ class Sense:
     def marked(self) -> bool:
         """Whether it has a mention that is one of the places to ground."""
         return any(mention.index is not None for mention in self.mentions)
+
+    def namesakes(self, gazetteer: Gazetteer) -> Namesakes:
+        """Its matches, as the policy on namesakes ranks them."""
+        if self.given:
+            return Namesakes.exactly(self.name, self.given)
+        if self.matches != gazetteer.lookup(self.name):
+            return Namesakes.of(self.name, lambda _: self.matches)
+        feature = self.definite or any(kind.sprawls for kind in self.nouns | self.definition)
+        found = gazetteer.namesakes(self.name)
+        return gazetteer.namesakes(f"the {self.name}") if feature and found.features else found
 
 
 def is_local_name(name: str) -> bool:
@@ -95,11 +109,11 @@ def find_senses(
     by_index = {mention.index: mention for mention in marked}
     asserted = [(by_index[a], by_index[b]) for a, b in containers if a in by_index and b in by_index]
     joined = [(a, b) for a, b in pairwise(outer) if _joined(text, a.span, b.span)]
-    qualifiers = {a: fold(b.span.text) for a, b in joined if _could_hold(gazetteer, b.span.text, a.span.text)}
+    qualifiers = {a: b.span.text for a, b in joined if _could_hold(gazetteer, b.span.text, a.span.text)}
     asserted += [
         (a, b) for a, b in joined if a in qualifiers and _is_address(gazetteer, text, a.span, b.span)
     ]
-    qualifiers |= {a: fold(b.span.text) for a, b in asserted}
+    qualifiers |= {a: b.span.text for a, b in asserted}
     holders = {b for a, b in joined + asserted if fold(a.span.text) == fold(b.span.text)}
 
     mentions = sorted([*outer, *map(Mention, inner.values())], key=lambda mention: mention.span)
@@ -163,9 +177,13 @@ def _group(
         gazref = None if mention.index is None else places[mention.index].gazref
         noun = _noun_beside(text, mention.span)
         division = mention in holders or Kind.STATE in noun
-        if mention in qualifiers and not division:
+        if (
+            mention in qualifiers
+            and not division
+            and not _is_wider(gazetteer, qualifiers[mention], latest[key])
+        ):
             latest[key] = qualifiers[mention]
-        signature = key, gazref, division, None if division else latest.get(key)
+        signature = key, gazref, division, None if division else fold(latest.get(key, ""))
         if signature not in senses:
             given = gazetteer.entry(gazref) if gazref else None
             matches = (Match(given, NameKind.PRIMARY),) if given else () if gazref else gazetteer.lookup(name)
@@ -174,6 +192,12 @@ def _group(
         sense.mentions.append(mention)
         sense.nouns |= noun or (_DIVISIONS if mention in holders else frozenset())
     return sense_of
+
+
+def _is_wider(gazetteer: Gazetteer, qualifier: str, earlier: str) -> bool:
+    """Whether ``qualifier`` only says again where a place is: "Mexico, Missouri, is in the United States"."""
+    inner, outer = gazetteer.namesakes(earlier), gazetteer.namesakes(qualifier)
+    return any(lies_in(gazetteer, a.entry, b.entry) for a in inner.likely[:2] for b in outer.likely[:2])
 
 
 def _noun_beside(text: str, span: Span) -> frozenset[Kind]:
@@ -185,6 +209,7 @@ def _read_cues(sense: Sense, document: Document, span: Span) -> None:
     text = document.text
     if not sense.definition and (definition := _DEFINITION.match(text, span.end)):
         sense.definition = _NOUNS[definition[1]]
+    sense.definite |= _ARTICLE_BEFORE.search(text, max(0, span.start - 5), span.start) is not None
     if span.start < 1000:
         zones = (zone for zone in document.zones if zone.kind is ZoneKind.DATELINE)
         shouted = span.text.isupper() and len(span.text) > 3 and _DASH_AFTER.match(text, span.end)
@@ -223,7 +248,7 @@ def _is_place(gazetteer: Gazetteer, text: str, span: Span, cued: bool) -> bool:
     if not matches or is_generic_name(span.text):
         return False
     best = matches[0]
-    famous = best.prominence >= _WELL_KNOWN and best.kind in (NameKind.PRIMARY, NameKind.DEMONYM)
+    famous = best.prominence >= FAMOUS and best.kind in (NameKind.PRIMARY, NameKind.DEMONYM)
     return cued or famous or _has_generic_word(span.text) or bool(_noun_beside(text, span))
 
 
@@ -247,6 +272,6 @@ def _unlisted_part(gazetteer: Gazetteer, span: Span) -> Span | None:
             start, end = words[first].start(), words[first + size - 1].end()
             name = span.text[start:end]
             matches = gazetteer.lookup(name) if not is_generic_name(name) and gazetteer.has_name(name) else ()
-            if matches and matches[0].prominence > 3:
+            if matches and matches[0].prominence > HAMLET:
                 return Span(span.start + start, span.start + end, name)
     return None

@@ -1,17 +1,24 @@
 """Where a place that the gazetteer lacks probably is: by a name within its name, or by its neighbours."""
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from spatialkg.extract.grounding.identity import Reading
 from spatialkg.extract.grounding.senses import Sense, is_local_name
+from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, NameKind
+from spatialkg.gazetteer.namesakes import WELL_KNOWN
 from spatialkg.geometry.geodesy import Point, rough_km
 
 __all__ = ["Estimate", "estimates"]
 
+_CUES = en.table("cues")
+_BORROWING = frozenset(_CUES["borrowing"])
+_AREAS = frozenset((*_CUES["areas"], *_CUES["parts"]))
+_SURE = 0.5
 _WIDEST_KM = 150
 """A place that reaches farther than this from its point says too little about what lies in or near it."""
 _VICINITY_KM = 100
@@ -36,8 +43,13 @@ class _Landmark:
     weight: float
 
 
-def estimates(senses: Sequence[Sense], readings: Mapping[Sense, Reading]) -> Iterator[tuple[Sense, Estimate]]:
-    """An estimate for each marked sense that is not grounded, if the text gives grounds for one."""
+def estimates(
+    senses: Sequence[Sense], readings: Mapping[Sense, Reading], region: Entry | None = None
+) -> Iterator[tuple[Sense, Estimate]]:
+    """An estimate for each marked sense that is not grounded, if the text gives grounds for one.
+
+    ``region`` is where the document's record says that it is.
+    """
     grounded = {
         sense: match.entry
         for sense in senses
@@ -51,8 +63,13 @@ def estimates(senses: Sequence[Sense], readings: Mapping[Sense, Reading]) -> Ite
     ]
     landmarks.sort(key=lambda landmark: landmark.start)
     for sense in senses:
-        if not readings[sense].match and sense.marked and (estimate := _estimate(sense, grounded, landmarks)):
-            yield sense, estimate
+        if not readings[sense].match and sense.marked:
+            holders = [grounded[each] for each in sense.containers if each in grounded]
+            estimate = _estimate(sense, holders, _eponym(sense, readings), grounded, landmarks)
+            if region and not holders and not (estimate and _is_in(estimate.point, region)):
+                estimate = _estimate(sense, [region], None, grounded, landmarks)
+            if estimate:
+                yield sense, estimate
 
 
 def _weight(sense: Sense, reading: Reading, entry: Entry) -> float:
@@ -64,20 +81,39 @@ def _weight(sense: Sense, reading: Reading, entry: Entry) -> float:
     )
 
 
-def _estimate(sense: Sense, grounded: Mapping[Sense, Entry], landmarks: list[_Landmark]) -> Estimate | None:
-    holders = [grounded[each] for each in sense.containers if each in grounded]
+def _eponym(sense: Sense, readings: Mapping[Sense, Reading]) -> Entry | None:
+    """The place within a name, if what bears the name lies there, and is not just called after it."""
+    if sense.embedded is None or (match := (reading := readings[sense.embedded]).match) is None:
+        return None
+    words = set(re.findall(r"\w+", sense.name.lower())) - set(re.findall(r"\w+", sense.embedded.name.lower()))
+    if words & _BORROWING or match.kind is NameKind.DEMONYM:
+        return None
+    if words <= _AREAS:
+        return match.entry
+    if match.entry.radius_km >= _WIDEST_KM or match.kind is NameKind.ALTERNATE or reading.probability < _SURE:
+        return None
+    return match.entry if is_local_name(sense.name) or match.prominence >= WELL_KNOWN else None
+
+
+def _estimate(
+    sense: Sense,
+    holders: Sequence[Entry],
+    eponym: Entry | None,
+    grounded: Mapping[Sense, Entry],
+    landmarks: list[_Landmark],
+) -> Estimate | None:
     if holders and (holder := min(holders, key=lambda entry: entry.radius_km)).radius_km < _WIDEST_KM:
         return _around(holder, 0)
     local = is_local_name(sense.name)
-    embedded = grounded.get(sense.embedded) if sense.embedded else None
-    if embedded and not local and not holders:
-        return _around(embedded, 25)
+    if eponym and not local and not holders:
+        return _around(eponym, 25)
     start = sense.mentions[0].span.start
     at = bisect_left(landmarks, start, key=lambda landmark: landmark.start)
     nearby = [
         each
         for each in landmarks[max(0, at - _WINDOW) : at + _WINDOW]
-        if all(holder.point and rough_km(holder.point, each.point) < holder.radius_km for holder in holders)
+        if (eponym or each.sense is not sense.embedded)
+        and all(_is_in(each.point, holder) for holder in holders)
     ]
     votes: dict[Entry, float] = {}
     for each in nearby:
@@ -88,10 +124,14 @@ def _estimate(sense: Sense, grounded: Mapping[Sense, Entry], landmarks: list[_La
     points = {each.entry: each.point for each in nearby}
     clusters = {a: [b for b in votes if rough_km(points[a], points[b]) < _VICINITY_KM] for a in votes}
     if not votes:
-        return _around(embedded, 25) if embedded else None
+        return _around(eponym, 25) if eponym and not holders else None
     best = max(votes, key=lambda entry: sum(votes[each] for each in clusters[entry]) + votes[entry] / 10)
     joined_on = any(grounded.get(each) in clusters[best] for each in sense.followers)
     return _around(best, _VICINITY_KM) if local or joined_on or len(clusters[best]) > 1 else None
+
+
+def _is_in(point: Point, region: Entry) -> bool:
+    return region.point is not None and rough_km(region.point, point) < region.radius_km
 
 
 def _around(entry: Entry, margin_km: float) -> Estimate | None:

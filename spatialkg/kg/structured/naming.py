@@ -11,9 +11,8 @@ from pyoxigraph import NamedNode
 
 from spatialkg.files.data import word_lists
 from spatialkg.gazetteer import Entry, Gazetteer, NameKind
-from spatialkg.gazetteer.agreement import Agreement
+from spatialkg.gazetteer.agreement import Agreement, read_address
 from spatialkg.gazetteer.namesakes import Namesakes
-from spatialkg.gazetteer.nesting import nest
 from spatialkg.kg.claims.claimset import Region
 from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.reason import rcc
@@ -90,18 +89,9 @@ def _alone(name: Namesakes, *, among_listed: bool) -> Entry | None:
 
 
 def _namesakes(name: str, gazetteer: Gazetteer) -> Namesakes:
-    """The places that a cell could mean. It may hold a gazref, or a town with its container."""
-    if ":" in name and (entry := gazetteer.entry(name)):
-        return Namesakes.exactly(name, entry)
-    if (found := _unless_label(name, gazetteer)) or "," not in name:
-        return found
-    town, qualifier, *_ = name.split(",")
-    found = _unless_label(town, gazetteer)
-    nesting = nest(gazetteer, found, gazetteer.namesakes(qualifier.strip()))
-    return found.narrowed({part for part, _ in nesting.pairs}) if nesting.inside else Namesakes(name)
-
-
-def _unless_label(name: str, gazetteer: Gazetteer) -> Namesakes:
+    """The places that a cell could mean; none, if it only labels a region of the user's."""
+    if "," in name or ":" in name:
+        return read_address(gazetteer, name)
     generic = name_key(name) in word_lists(__package__, "naming.toml")["generic"]
     if generic or _LABEL.search(name) or gazetteer.is_demonym(name):
         return Namesakes(name)
