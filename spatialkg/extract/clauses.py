@@ -43,6 +43,8 @@ def tense_of(sentence: Sentence, clause: Word) -> Tense:
     for word in (clause, *sentence.ancestors(clause)):
         verbs = [*sentence.children(word, "aux", "cop"), word]
         tags = {verb.xpos for verb in verbs}
+        if "MD" in tags and any(verb.lemma in ("have", "could") for verb in verbs[:-1]):
+            return Tense.FUTURE if "will" in {verb.lemma for verb in verbs} else Tense.PAST
         if "MD" in tags or (word is not clause and word.lemma in WORDS["planning"] and "VBD" not in tags):
             return Tense.FUTURE
         if "VBD" in tags or any(verb.lemma == "have" for verb in verbs[:-1]):

@@ -1,147 +1,165 @@
-"""Finds expressions of time in text, and what each one states. ``periods.py`` puts them on the calendar."""
+"""Finds expressions of time in text, by joining the pieces that the lexicon's patterns match."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
-from functools import cache
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
 
-from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Granularity, Span
-from spatialkg.extract.lang import en
+from spatialkg.extract.time.datestamps import DateOrder
+from spatialkg.extract.time.patterns import context, ends_before, matches
+from spatialkg.extract.time.pieces import read_pieces
+from spatialkg.extract.time.stated import Expression, Joint, Stated, are_compatible, combined
 
-__all__ = ["DAY_PARTS", "Stated", "combined", "find_times"]
+__all__ = ["date_order", "find_times"]
 
-_DATA = en.table("dates")
-_MONTHS = [month[:3] for month in _DATA["parts"]["full_month"].split("|")]
-_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-_COUNTS = {word: max(count, 1) for count, word in enumerate(_DATA["parts"]["count"].split("|")[1:])}
-_JOINED = re.compile(r"\s*(?:[-–]|to|until|till|through|and)\b\s*|\s*[-–]\s*", re.IGNORECASE)
-_OPENED = re.compile(r"\b(?:from|between)\s", re.IGNORECASE)
-_CUE = re.compile(rf"\d|day|noon|night|morning|evening|week|month|year|{_DATA['parts']['full_month']}")
-
-DAY_PARTS: dict[str, list[int]] = _DATA["hours"]
-"""The first hour of each part of a day, and the hour at which it ends."""
+_NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:\d\d){1,2}(?![\d/-])", re.ASCII)
 
 
-@dataclass(frozen=True, slots=True)
-class Stated:
-    """What some words say of a time. They may leave out any of it."""
-
-    span: Span
-    year: int | None = None
-    month: int | None = None
-    day: int | None = None
-    weekday: int | None = None
-    part: str | None = None
-    hour: int | None = None
-    minute: int | None = None
-    approximate: bool | None = None
-    shift: int | None = None
-    """How many of ``unit`` away it is. Without a unit, its sign picks the last or next weekday or month."""
-    unit: Granularity | None = None
-    anaphoric: bool | None = None
-    """Whether the shift counts from the time that the text has reached, and not from the day of writing."""
-    since: "Stated | None" = None
-    """The start of a range, of which the other fields give the end."""
-
-
-def find_times(text: str, start: int = 0, end: int | None = None) -> list[Stated]:
+def find_times(
+    text: str, start: int = 0, end: int | None = None, *, order: DateOrder | None = None, bare: bool = False
+) -> list[Expression]:
     """The expressions between two offsets, in text order.
 
-    >>> [(each.span.text, each.month) for each in find_times("She left on May 3rd at noon.")]
-    [('May 3rd', 5), ('noon', None)]
+    ``order`` says how to read 03/05/2021. With ``bare``, words that only may be a time are found as well.
+
+    >>> [each.span.text for each in find_times("In 1990 May left Leeds, from 3 to 5 June last year.")]
+    ['1990', '3 to 5 June last year']
     """
-    end = len(text) if end is None else end
-    if not _CUE.search(text[start:end].lower()):
-        return []
-    matches = [match for pattern in _patterns() for match in pattern.finditer(text, start, end)]
-    found: list[Stated] = []
-    for match in sorted(matches, key=lambda match: (match.start(), -match.end())):
-        if not (stated := _read(match)):
-            continue
-        if found and stated.span.start < found[-1].span.end:
-            if stated.span.end > found[-1].span.end:
-                found[-1] = combined([stated, found[-1]])
-        elif found and _is_range(text, found[-1], stated):
-            span = Span.of(text, found[-1].span.start, stated.span.end)
-            found[-1] = replace(stated, span=span, since=found[-1])
-        else:
-            found.append(stated)
-    return found
+    found = matches(text, start, len(text) if end is None else end)
+    pieces = _disjoint(text, (piece for match in found for piece in read_pieces(match, order)))
+    expressions = _chained(text, [_in_context(text, stated) for stated in _joined(text, pieces)])
+    return [each for each in expressions if bare or not each.parts[0].bare]
 
 
-def combined(parts: Iterable[Stated]) -> Stated:
-    """What several expressions say together, such as "at noon" and "on 3 May". The first to speak wins."""
-    parts = list(parts)
-    values = {
-        field.name: next((value for part in parts if (value := getattr(part, field.name)) is not None), None)
-        for field in fields(Stated)
+def date_order(text: str) -> DateOrder | None:
+    """The order of day and month in a text, if its dates in figures show one and never the other."""
+    pairs = {(int(match[1]), int(match[3])) for match in _NUMERIC.finditer(text)}
+    day_first = {
+        first > second for first, second in pairs if min(first, second) <= 12 < max(first, second) <= 31
     }
-    return Stated(**values)  # type: ignore[arg-type]
+    return None if len(day_first) != 1 else "dmy" if day_first.pop() else "mdy"
 
 
-@cache
-def _patterns() -> list[re.Pattern[str]]:
-    def expand(pattern: str) -> str:
-        return re.sub(r"(?<!\?P)<(\w+)>", lambda name: f"(?:{expand(_DATA['parts'][name[1]])})", pattern)
+def _disjoint(text: str, pieces: Iterable[Stated]) -> list[Stated]:
+    """The longest pieces. Two that overlap become one if they agree, as "Friday 9" and "9 April" do."""
+    kept: list[Stated] = []
+    for piece in sorted(pieces, key=lambda each: (each.span.start, -each.span.end, bool(each.bare))):
+        if not kept or piece.span.start >= kept[-1].span.end:
+            kept.append(piece)
+        elif piece.span.end > kept[-1].span.end:
+            if _agree(kept[-1], piece):
+                kept[-1] = _merged(text, kept[-1], piece)
+            elif piece.year is not None and kept[-1].year is None:
+                kept[-1] = piece
+    return kept
 
-    spaced = (expand(pattern).replace(" ", r"[\s\xa0]{1,8}") for pattern in _DATA["patterns"])
-    return [re.compile(rf"(?<![\w$£€:/]){pattern}(?!\w)", re.IGNORECASE | re.ASCII) for pattern in spaced]
+
+def _agree(first: Stated, second: Stated) -> bool:
+    pairs = ({getattr(first, name), getattr(second, name)} for name in ("year", "month", "day", "hour"))
+    return all(len(values - {None}) <= 1 for values in pairs)
 
 
-def _is_range(text: str, first: Stated, second: Stated) -> bool:
-    joint = _JOINED.match(text, first.span.end, second.span.end)
-    if not joint or joint.end() < second.span.start or first.since or second.since:
+def _merged(text: str, first: Stated, second: Stated) -> Stated:
+    return replace(combined(first, second), span=Span.of(text, first.span.start, second.span.end))
+
+
+def _joined(text: str, pieces: Iterable[Stated]) -> list[Stated]:
+    """Neighbours that are parts of one time, joined: "noon", "on 3 May", "last year"."""
+    joined: list[Stated] = []
+    for piece in pieces:
+        if joined and _continues(text, joined[-1], piece):
+            joined[-1] = _merged(text, joined[-1], piece)
+        else:
+            joined.append(piece)
+    return joined
+
+
+def _continues(text: str, first: Stated, second: Stated) -> bool:
+    gap = first.span.end, second.span.start
+    if not are_compatible(first, second) or second.offset or _is_then(first) or _is_then(second):
         return False
-    return "and" not in joint[0].lower() or bool(
-        _OPENED.search(text, max(first.span.start - 8, 0), first.span.end)
+    if context("joins_clock").fullmatch(text, *gap):
+        return _is_clock(second) and first.cycle not in (None, Granularity.DAY)
+    if not context("joins").fullmatch(text, *gap):
+        return False
+    if not second.bare or ends_before("leads", text, second.span.start):
+        # "In the evening of 1990" is nothing, and "on Monday in 1990 cars" two things.
+        return (
+            not second.bare
+            or not second.has_year
+            or _takes_year(first)
+            or bool(first.unit or first.indefinite)
+        )
+    if second.has_year:
+        return bool(first.offset) or (_takes_year(first) and (second.year or 1000) >= 1000)
+    return (
+        bool(first.offset)
+        or second.hour is not None
+        or (second.day is not None and first.weekday is not None)
     )
 
 
-def _read(match: re.Match[str]) -> Stated | None:
-    words = {name: " ".join(value.lower().split()) for name, value in match.groupdict().items() if value}
-    numbers = {name: int(value) for name, value in words.items() if value.isdecimal()}
-    span = Span(match.start(), match.end(), match[0])
-    if "numeric" in words:
-        return _numeric(span)
-    if decade := numbers.get("decade"):
-        return Stated(span, year=decade + (9 if decade % 100 else 99), since=Stated(span, year=decade))
-    month, relative = words.get("month"), words.get("named_day") or words.get("shift")
-    if month in ("may", "march") and match["month"].islower() and "year" not in words:
+def _is_then(stated: Stated) -> bool:
+    return bool(stated.bare and stated.anaphoric)
+
+
+def _is_clock(stated: Stated) -> bool:
+    return stated.cycle is Granularity.DAY and stated.unit is None
+
+
+def _takes_year(stated: Stated) -> bool:
+    return stated.cycle is Granularity.YEAR
+
+
+def _in_context(text: str, stated: Stated) -> Stated:
+    """A bare word after a preposition is a time. A small number is not, without more to go by."""
+    if stated.bare and (stated.year or 1000) >= 1000 and ends_before("leads", text, stated.span.start):
+        return replace(stated, bare=None)
+    return stated
+
+
+def _chained(text: str, times: list[Stated]) -> Iterator[Expression]:
+    """The ranges and lists that neighbouring times make."""
+    first, joints = 0, []
+    for index, (one, following) in enumerate(pairwise([*times, None]), 1):
+        assert one is not None
+        if following and (joint := _joint(text, one, following)):
+            joints.append(joint)
+            continue
+        parts = times[first:index]
+        is_range = Joint.THROUGH in joints and all((part.year or 0) >= 1000 for part in parts)
+        if is_range or not all(part.bare for part in parts):
+            parts = [replace(part, bare=None) for part in parts]
+        yield Expression(Span.of(text, parts[0].span.start, parts[-1].span.end), tuple(parts), tuple(joints))
+        first, joints = index, []
+
+
+def _joint(text: str, first: Stated, second: Stated) -> Joint | None:
+    def fills_gap(name: str) -> bool:
+        return bool(context(name).fullmatch(text, first.span.end, second.span.start))
+
+    if _is_then(first) or _is_then(second) or _is_count_beside_year(first, second):
         return None
-    hour = 12 if "noon" in words else numbers.get("hour")
-    if hour is not None and "half" in words:
-        hour = hour % 12 + 12 * words["half"].startswith("p")
-    stated = Stated(
-        span,
-        numbers.get("year"),
-        None if month is None else numbers["month"] if month.isdecimal() else _MONTHS.index(month[:3]) + 1,
-        numbers.get("day"),
-        _WEEKDAYS.index(words["weekday"][:3]) if "weekday" in words else None,
-        "night" if relative == "tonight" else words.get("part"),
-        hour,
-        numbers.get("minute"),
-        "hedge" in words or None,
-    )
-    if "from_day" in words or "from_year" in words:
-        return replace(stated, since=Stated(span, numbers.get("from_year"), day=numbers.get("from_day")))
-    if relative is None:
-        return stated
-    count = numbers.get("count", _COUNTS.get(words.get("count", ""), 1))
-    return replace(
-        stated,
-        shift=count * (_DATA["from_today"] | _DATA["from_then"]).get(relative, 0),
-        unit=None if month or "weekday" in words else Granularity(words.get("unit", "day")),
-        anaphoric=relative in _DATA["from_then"],
-    )
+    if fills_gap("range"):
+        return Joint.THROUGH
+    if fills_gap("and") and ends_before("opens_between", text, first.span.start):
+        return Joint.BETWEEN
+    if _finest(first) != _finest(second):
+        return Joint.OR if fills_gap("or") else None
+    if fills_gap("or"):
+        return Joint.OR
+    return Joint.AND if fills_gap("and") or fills_gap("comma") else None
 
 
-def _numeric(span: Span) -> Stated | None:
-    """None for a date such as 03/05/2021, which could be either of two days."""
-    from spatialkg.extract.time.datestamps import parse_date
+def _is_count_beside_year(first: Stated, second: Stated) -> bool:
+    """As in "from 300 in 1990 to 450"."""
+    return bool(second.bare and second.year and first.year and second.year < min(first.year, 1000))
 
-    try:
-        year, month, day = map(int, parse_date(span.text).split("-"))
-    except InputError:
-        return None
-    return Stated(span, year, month, day)
+
+def _finest(stated: Stated) -> Granularity | None:
+    if stated.has_clock:
+        return Granularity.HOUR
+    if stated.day is not None or stated.weekday is not None or stated.from_easter is not None:
+        return Granularity.DAY
+    return Granularity.MONTH if stated.month else Granularity.YEAR if stated.has_year else stated.unit

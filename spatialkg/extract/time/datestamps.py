@@ -7,7 +7,7 @@ from typing import Literal
 
 from spatialkg.errors import InputError
 
-__all__ = ["DateOrder", "parse_date"]
+__all__ = ["DateOrder", "is_day_first", "parse_date"]
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -41,16 +41,22 @@ def parse_date(value: object, order: DateOrder | None = None) -> str:
         raise InputError(f"{text!r} is not a date: write it as 2021-05-03") from None
 
 
+def is_day_first(first: int, second: int, mark: str, order: DateOrder | None) -> bool | None:
+    """Whether the first of two numbers that ``mark`` separates is the day; None if either may be."""
+    if max(first, second) > 12 or first == second:
+        return first > second
+    return order == "dmy" if order else mark == "." or None
+
+
 def _parse(text: str, order: DateOrder | None) -> str:
     if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
         return date.fromisoformat(text).isoformat()
     from dateutil.parser import parse
 
-    day_first = False
+    day_first: bool | None = False
     if numeric := _NUMERIC.search(text):
-        first, second = int(numeric[1]), int(numeric[3])
-        day_first = order == "dmy" if order else numeric[2] == "." or first > 12
-        if not order and not day_first and first != second and second <= 12:
+        day_first = is_day_first(int(numeric[1]), int(numeric[3]), numeric[2], order)
+        if day_first is None:
             raise InputError(f"the date {text!r} is ambiguous: write it as 2021-05-03, or give --date-order")
     # In "GMT+3" people mean ahead of Greenwich, and dateutil, like POSIX, behind it.
     text = re.sub(r"\b(?:GMT|UTC) ?(?=[+-]\d)", "", text)

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from spatialkg.extract.annotation import EventOrder
 from spatialkg.extract.clauses import WORDS, Tense, dependents, is_pluperfect, tense_of
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.extract.time.periods import TODAY, Time, is_instant
+from spatialkg.extract.time.arithmetic import TODAY, Time, is_instant
 from spatialkg.extract.time.timing import Timing
 
 __all__ = ["Happening", "order_events"]
@@ -80,10 +80,10 @@ def _by_undated_times(happenings: Sequence[Happening]) -> _Claims:
             continue
         for entity in each.entities:
             if is_instant(each.time.period):
-                first = instants.setdefault((entity, each.time.basis, each.time.period.start), each)
+                first = instants.setdefault((entity, each.time.basis, each.time.period.earliest), each)
                 yield from [(first, each, _EQUAL)] if first is not each else ()
             if each.time.basis == TODAY:
-                days[entity].append((each.time.period.start, each.time.period.end, each))
+                days[entity].append((each.time.period.earliest, each.time.period.latest, each))
     for timed in days.values():
         groups = [list(group) for _, group in groupby(sorted(timed, key=_bounds), key=_bounds)]
         for earlier, later in pairwise(groups):
@@ -125,7 +125,7 @@ def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
             yield from ((*pair, _BEFORE) for pair in undated)
             undated = []
         for time in times:
-            reached[time.basis] = max(time.period.start, reached.get(time.basis, datetime.min))
+            reached[time.basis] = max(time.period.earliest, reached.get(time.basis, datetime.min))
         previous, step = each, each if _advances(each) else step
     yield from ((*pair, _BEFORE) for pair in undated)
 
@@ -148,7 +148,7 @@ def _is_simultaneous(happening: Happening) -> bool:
 def _goes_back(time: Time, reached: dict[Hashable, datetime]) -> bool:
     if time.basis not in reached:
         return False
-    return (time.period.start if is_instant(time.period) else time.period.end) <= reached[time.basis]
+    return (time.period.earliest if is_instant(time.period) else time.period.latest) <= reached[time.basis]
 
 
 def _advances(happening: Happening) -> bool:

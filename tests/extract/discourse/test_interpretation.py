@@ -124,7 +124,7 @@ def test_hearsay_and_the_future_are_only_probable_and_keep_their_speaker(tagger,
         ("Ann left Lima on 1 May 2020. The next day she reached Quito.", ["2020-05-01", "2020-05-02"]),
         ("Ann lived in Lima from 2010 to 2014.", ["2010 to 2014"]),
         ("Tom said on Monday that Ann had flown to Lima.", [None]),
-        ("Ann has lived in Lima since 2010.", [None]),
+        ("Ann has lived in Lima since 2010.", ["since 2010"]),
         ("Ann drove a 1998 Ford to Lima.", [None]),
     ],
 )

@@ -1,0 +1,241 @@
+"""Reads a document's expressions of time in order, each from where the story has got to."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from spatialkg.extract.annotation import Document, Granularity, Period, Span, ZoneKind
+from spatialkg.extract.clauses import WORDS, Tense, dependents, is_pluperfect, tense_of
+from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.time.arithmetic import TODAY, Time, days_between, fits, moved
+from spatialkg.extract.time.dates import date_order, find_times
+from spatialkg.extract.time.patterns import LEXICON, context, ends_before
+from spatialkg.extract.time.periods import date_period
+from spatialkg.extract.time.resolution import Calendar, Setting, SomeYear
+from spatialkg.extract.time.stated import Expression, Stated
+from spatialkg.extract.time.story import Reference, Story
+
+__all__ = ["Narration", "Resolved"]
+
+_SCHEDULING = frozenset(LEXICON["events"]["scheduling"].split())
+_RECENT, _REMOTE = 7, 300
+"""A date this many days from the day of writing is news, and one this many is history."""
+_HEADING_LEAD = 80
+_OPENING = 2
+_HALF_A_YEAR = 183
+
+
+@dataclass(frozen=True, slots=True)
+class Resolved:
+    """An expression in its sentence, with the time of each of its parts."""
+
+    expression: Expression
+    times: Sequence[Time | None]
+    setting: Setting
+    bracket: Word | None
+    """The opening bracket of the aside that it is in."""
+
+
+class Narration:
+    """The expressions of each sentence, and the story as it stands at the end of each."""
+
+    def __init__(self, document: Document, sentences: Sequence[Sentence]) -> None:
+        self._text, self._order = document.text, date_order(document.text)
+        self._written = date_period(document.date) if document.date else None
+        self.calendar = Calendar(self._written)
+        self.expressions: list[list[Resolved]] = []
+        self.stories: list[Story] = []
+        self._story = Story()
+        self._years: dict[SomeYear, int] = {}
+        zones = sorted(document.zones, key=lambda zone: zone.start)
+        for number, sentence in enumerate(sentences):
+            at = bisect_right(zones, sentence.start, key=lambda zone: zone.start) - 1
+            zone = zones[at].kind if at >= 0 and sentence.start < zones[at].end else None
+            self.expressions.append([] if zone is ZoneKind.HEADER else self._read(sentence, number, zone))
+            self.stories.append(self._story)
+
+    def dated(self, time: Time | None) -> Time | None:
+        """``time`` in its year, if that was given only later in the text."""
+        if time and isinstance(time.basis, SomeYear) and time.basis in self._years:
+            try:
+                return Time(moved(time.period, self._years[time.basis], Granularity.YEAR))
+            except (ValueError, OverflowError):
+                return None
+        return time
+
+    def _read(self, sentence: Sentence, number: int, zone: ZoneKind | None) -> list[Resolved]:
+        expressions = find_times(self._text, sentence.start, sentence.end, order=self._order, bare=True)
+        brackets = _brackets(sentence) if expressions else []
+        found = []
+        for expression in expressions:
+            if not sentence.covering(expression.span.start, expression.span.end):
+                continue
+            head = sentence.head_of(*sentence.range_of(expression.span))
+            is_heading = self._is_heading(expression, sentence, zone)
+            setting = self._setting(sentence, number, head, expression)
+            if is_heading:
+                setting = replace(setting, tense=Tense.PAST, looks_back=False, reports=False)
+            times = self.calendar.resolve_all(expression, setting)
+            found.append(Resolved(expression, times, setting, brackets[head.index]))
+            if is_heading:
+                self._reach(times[-1], expression.parts[-1], setting, is_heading=True)
+            elif brackets[head.index] is None and _is_time(sentence, head, expression):
+                self._record(sentence, head, found[-1])
+        return found
+
+    def _is_heading(self, expression: Expression, sentence: Sentence, zone: ZoneKind | None) -> bool:
+        """Whether it is a date that opens a line and stands apart from what follows: "May 3rd.--"."""
+        span, first = expression.span, expression.parts[0]
+        if (
+            first.unit
+            or first.shift is not None
+            or (first.cycle in (None, Granularity.DAY) and (first.year or 0) < 1000)
+        ):
+            return False
+        if zone is ZoneKind.DATELINE:
+            return True
+        before = self._text[max(span.start - _HEADING_LEAD, 0) : span.start]
+        _, line_break, lead = before.rpartition("\n")
+        opens_sentence = span.start - len(lead) <= sentence.start and (line_break or span.start == len(lead))
+        is_cut_off = span.text.endswith(".") or context("heading_ends").match(self._text, span.end)
+        # In wrapped prose any word may end a line.
+        runs_on = self._text[span.end : sentence.end].lstrip(" \t\r").startswith("\n") and bool(lead.strip())
+        return bool(
+            opens_sentence and is_cut_off and not runs_on and context("heading_opens").fullmatch(lead)
+        )
+
+    def _setting(self, sentence: Sentence, number: int, head: Word, expression: Expression) -> Setting:
+        clause = _clause_over(sentence, head)
+        tense, start = tense_of(sentence, clause), expression.span.start
+        is_since = ends_before("opens_since", self._text, start)
+        preposition = sentence.preposition(head)
+        is_scheduled = clause.lemma in _SCHEDULING and preposition in ("for", "until", "to")
+        is_deadline = tense is Tense.PRESENT and preposition in ("until", "till", "by")
+        tense = Tense.PAST if is_since else Tense.FUTURE if is_scheduled or is_deadline else tense
+        looks_back = is_since or is_pluperfect(sentence, clause)
+        return Setting(tense, self._story, number, clause, looks_back, clause.lemma in WORDS["reporting"])
+
+    def _record(self, sentence: Sentence, head: Word, resolved: Resolved) -> None:
+        """Move the story on to an expression's last time."""
+        time, stated, setting = resolved.times[-1], resolved.expression.parts[-1], resolved.setting
+        is_aside = _is_aside(sentence, head, setting)
+        if time is None or isinstance(time.basis, Span):
+            self._story = self._story if is_aside else self._story.losing(stated)
+            return
+        if self._is_news(time) and not (
+            self._story.heading or (self._story.is_diary and self._story.is_history)
+        ):
+            is_nowadays = setting.tense is Tense.PRESENT and stated.unit is not None
+            if is_nowadays and self._story.is_history:
+                return
+            self._story = self._story.at_present()
+        # The day on which something was said is not the time that the story has reached.
+        if setting.reports and not self._story.is_history and self._story.main:
+            return
+        if is_aside:
+            self._story = self._story.mentioning(Reference(time, setting.sentence, setting.clause))
+        else:
+            self._reach(time, stated, setting)
+
+    def _reach(
+        self, time: Time | None, stated: Stated, setting: Setting, *, is_heading: bool = False
+    ) -> None:
+        if time is None:
+            self._story = replace(self._story.losing(stated), heading=None)
+            return
+        if is_heading and self._is_date_of_writing(time, setting):
+            self._story = self._story.at_present()
+            return
+        self._note_year(time, stated)
+        is_remote = time.basis is None and not (
+            self._written and abs(days_between(self._written, time.period)) < _REMOTE
+        )
+        reference = Reference(time, setting.sentence, setting.clause, is_heading)
+        self._story = self._story.reaching(reference, stated, is_remote=is_remote)
+
+    def _is_date_of_writing(self, heading: Time, setting: Setting) -> bool:
+        """A report's own date line, unlike a diary's first heading, starts no story."""
+        is_day = heading.basis is None and fits(heading.period, Granularity.DAY)
+        is_first = setting.sentence <= _OPENING and not self._story.heading
+        return (
+            is_day
+            and is_first
+            and self._written is not None
+            and self._written.overlaps(heading.period)
+            and self._is_news(heading)
+        )
+
+    def _is_news(self, time: Time) -> bool:
+        if time.basis == TODAY:
+            return True
+        written = self._written
+        if time.basis is not None or written is None or not fits(written, Granularity.DAY):
+            return False
+        return (
+            time.period.granularity is not Granularity.YEAR
+            and abs(days_between(written, time.period)) <= _RECENT
+        )
+
+    def _note_year(self, time: Time, stated: Stated) -> None:
+        """A full date that closely follows a run of yearless ones gives them their years."""
+        day = self._story.day
+        if not (
+            day
+            and isinstance(day.time.basis, SomeYear)
+            and time.basis is None
+            and stated.has_year
+            and stated.month
+        ):
+            return
+        years = time.period.earliest.year - day.time.period.earliest.year
+        for count in (years, years - 1):
+            if day.time.period.earliest.year + count > 1 and _leads_to(day.time.period, count, time.period):
+                self._years.setdefault(day.time.basis, count)
+
+
+def _leads_to(day: Period, years: int, later: Period) -> bool:
+    return 0 <= days_between(moved(day, years, Granularity.YEAR), later) <= _HALF_A_YEAR
+
+
+def _brackets(sentence: Sentence) -> list[Word | None]:
+    """For each word, the outermost opening bracket that it stands in."""
+    opened: list[Word] = []
+    found: list[Word | None] = []
+    for word in sentence.words:
+        if word.text in ("(", "["):
+            opened.append(word)
+        found.append(opened[0] if opened else None)
+        if word.text in (")", "]") and opened:
+            opened.pop()
+    return found
+
+
+def _clause_over(sentence: Sentence, head: Word) -> Word:
+    above = (head, *sentence.ancestors(head))
+    clauses = (word for word in above if word.upos in ("VERB", "AUX") or sentence.children(word, "cop"))
+    return next(clauses, above[-1])
+
+
+def _is_time(sentence: Sentence, head: Word, expression: Expression) -> bool:
+    """Whether the parse bears out that the words are a time, and not a count or a part of a name."""
+    first, parent = expression.parts[0], sentence.parent(head)
+    if first.cycle is not None or first.year is None:
+        return not first.bare
+    if head.relation == "nummod" and parent and parent.xpos == "NNS":
+        return False
+    return not first.bare or (head.relation == "obl" and sentence.preposition(head) in ("in", "until"))
+
+
+def _is_aside(sentence: Sentence, head: Word, setting: Setting) -> bool:
+    """Whether a time is off the story's own line: that of a noun, a relative clause, a plan or a memory."""
+    if setting.looks_back or setting.tense is Tense.FUTURE or head.relation in ("compound", "nummod", "amod"):
+        return True
+    parent = sentence.parent(head)
+    if sentence.preposition(head) == "of" and parent and parent.kind != "time":
+        return True
+    # "For Horta, where we arrived on the 20th" does go on with the story.
+    return any(
+        word.relation == "acl"
+        and not dependents(sentence, word, "advmod", "mark") & {"where", "when", "whence"}
+        for word in sentence.ancestors(head)
+    )

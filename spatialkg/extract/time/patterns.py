@@ -1,0 +1,95 @@
+"""The lexicon of dates, with its patterns compiled on first use."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+from spatialkg.extract.lang import en
+
+__all__ = ["LEXICON", "context", "ends_before", "matches", "number"]
+
+LEXICON = en.table("dates")
+
+_FLAGS = re.IGNORECASE | re.ASCII
+_SPACE = r"[\s\xa0\u2009\u202f]"
+_LOOKBACK = 60
+"""The most characters that the words before a time can take."""
+
+
+def _numbered(units: str, tens: str) -> dict[str, int]:
+    """Number words from one, with their compounds: "twenty-one" or "twenty-first"."""
+    words = LEXICON["numbers"]
+    values = {word: value for value, word in enumerate(words[units].split(), 1)}
+    for ten, (round_word, stem) in enumerate(
+        zip(words[tens].split(), words["tens"].split(), strict=False), 2
+    ):
+        values[round_word] = 10 * ten
+        values |= {f"{stem} {word}": 10 * ten + one for one, word in enumerate(words[units].split()[:9], 1)}
+    return values
+
+
+_CARDINALS, _ORDINALS = _numbered("cardinal", "tens"), _numbered("ordinal", "ordinal_tens")
+_NUMBERS = _CARDINALS | _ORDINALS | {"a": 1, "an": 1}
+
+
+def number(words: str) -> int:
+    """The value of a cardinal or ordinal number, in figures or in lower-case words."""
+    figures = re.match(r"\d+", words)
+    return int(figures[0]) if figures else _NUMBERS[words]
+
+
+def matches(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    """The matches of every pattern between two offsets."""
+    lowered = text[start:end].lower()
+    for name, cue in _cues().items():
+        if cue.search(lowered):
+            for pattern in _patterns(name):
+                yield from pattern.finditer(text, start, end)
+
+
+@cache
+def context(name: str) -> re.Pattern[str]:
+    """One of the lexicon's ``contexts``."""
+    return re.compile(_expanded(LEXICON["contexts"][name]), _FLAGS)
+
+
+def ends_before(name: str, text: str, offset: int) -> bool:
+    """Whether the context ``name`` stands right before ``offset``."""
+    return bool(_ending(name).search(text, max(offset - _LOOKBACK, 0), offset))
+
+
+@cache
+def _ending(name: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:{context(name).pattern})\Z", _FLAGS)
+
+
+@cache
+def _cues() -> dict[str, re.Pattern[str]]:
+    return {name: re.compile(_expanded(f"<{name}>"), re.ASCII) for name in LEXICON["patterns"]}
+
+
+@cache
+def _patterns(cue: str) -> list[re.Pattern[str]]:
+    expanded = map(_expanded, LEXICON["patterns"][cue])
+    return [re.compile(rf"(?<![\w$£€#/])(?<!\d:)(?:{each})(?!\w)", _FLAGS) for each in expanded]
+
+
+@cache
+def _parts() -> dict[str, str]:
+    def any_of(phrases: Iterable[str]) -> str:
+        longest_first = "|".join(sorted(phrases, key=len, reverse=True))
+        return longest_first.replace(" ", "[- ]").replace("'", "['’]?")
+
+    listed = {"number": _CARDINALS, "ordinal": _ORDINALS, "feast": LEXICON["feasts"]}
+    return {**LEXICON["parts"], **{name: any_of(phrases) for name, phrases in listed.items()}}
+
+
+def _expanded(pattern: str) -> str:
+    """``pattern`` with its parts filled in, and any white space for each space outside a character class."""
+
+    def expansion(match: re.Match[str]) -> str:
+        if match["part"]:
+            return f"(?:{_expanded(_parts()[match['part']])})"
+        return match[0] if match[0] != " " else f"(?:{_SPACE}{{1,40}}+)"
+
+    return re.sub(r"\\.|\[(?:\\.|[^]\\])*]|(?<!\?P)<(?P<part>\w+)>| ", expansion, pattern)

@@ -1,0 +1,135 @@
+"""How far a text's story has got: the dates from which its partial and relative ones are reckoned."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from spatialkg.extract.annotation import Granularity, Period
+from spatialkg.extract.time.arithmetic import Time, days_between, fits
+from spatialkg.extract.time.stated import Stated
+
+__all__ = ["Reference", "Story"]
+
+_NEARBY = 3
+"""How many sentences a passing date stays in mind."""
+_CHAPTER = 60
+"""How many sentences a heading covers, and a year given alone."""
+_NEXT_ENTRY = 62
+"""The most days between two dates of a diary."""
+_DIARY = 2
+"""How many such dates make a text a diary, whose thread a digression does not break."""
+_HISTORY = 4
+"""How many remote dates in a row turn a report of the present into a history."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """A time that the text has given, and where."""
+
+    time: Time
+    sentence: int
+    clause: Hashable = None
+    is_heading: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    """The references at one point of a text."""
+
+    last: Reference | None = None
+    """The last time mentioned, even in passing."""
+    main: Reference | None = None
+    """The last time of the story's own line."""
+    day: Reference | None = None
+    """The last day on that line."""
+    heading: Reference | None = None
+    entries: int = 0
+    """How many days have closely followed each other up to ``day``."""
+    remote: int = _HISTORY - 1
+    """How many dates far from the day of writing have come since the last one near it."""
+
+    @property
+    def is_diary(self) -> bool:
+        """Whether it goes from day to day."""
+        return self.entries >= _DIARY
+
+    @property
+    def is_history(self) -> bool:
+        """Whether it is told from its own dates, and not from the day of writing."""
+        return self.remote >= _HISTORY
+
+    def reached(self, sentence: int) -> Reference | None:
+        """The time from which "the next day" counts in a sentence."""
+        if self.last and self.main and self.main.sentence == self.last.sentence < sentence:
+            return self.main
+        if self.last and self.main and (self.is_diary or sentence - self.last.sentence > _NEARBY):
+            return self.last if self.last.sentence == sentence else self.main
+        return self.last
+
+    def heading_over(self, sentence: int) -> Reference | None:
+        """The heading that a sentence stands under."""
+        return self.heading if self.heading and sentence - self.heading.sentence <= _CHAPTER else None
+
+    def references(self, sentence: int) -> Iterator[tuple[Reference, int]]:
+        """What a date that lacks its year or month may go on from, each with a handicap in days."""
+        if self.day:
+            yield self.day, 0
+        if self.heading and self.heading.time.period.granularity is Granularity.YEAR:
+            yield self.heading, 30
+        for reference in filter(None, (self.main, self.last)):
+            period, distance = reference.time.period, sentence - reference.sentence
+            if reference is not self.main and distance > _NEARBY:
+                continue
+            passing = 30 * (reference is not self.main)
+            if period.granularity is not Granularity.YEAR:
+                yield reference, passing + 30 * (distance > 1)
+            elif fits(period, Granularity.YEAR) and distance <= _CHAPTER:
+                yield reference, passing + self._handicap_of_year(period, distance)
+
+    def _handicap_of_year(self, year: Period, distance: int) -> int:
+        """A later year moves the story on; an earlier one is soon forgotten."""
+        moves_on = self.day is not None and year.earliest > self.day.time.period.earliest
+        if distance == 0 or (moves_on and distance <= _NEARBY):
+            return 0
+        return 45 if distance <= _NEARBY and not self.is_diary else 120
+
+    def mentioning(self, reference: Reference) -> "Story":
+        """After a time that is given in passing."""
+        return replace(self, last=reference)
+
+    def at_present(self) -> "Story":
+        """After a time close to the day of writing, in a text that is no diary."""
+        return replace(self, remote=0)
+
+    def reaching(self, reference: Reference, stated: Stated, *, is_remote: bool) -> "Story":
+        """After a time on the story's own line."""
+        story = replace(self, last=reference, main=reference, remote=self.remote + is_remote)
+        if reference.is_heading:
+            story = replace(story, heading=reference, remote=_HISTORY)
+        time, day = reference.time, self.day
+        days = days_between(day.time.period, time.period) if day and day.time.basis == time.basis else None
+        is_far = days is not None and abs(days) > 366
+        if is_far and self.is_diary and not reference.is_heading and (stated.has_year or stated.unit):
+            # A diary outlasts any number of glances back, but not a story that goes on in later years.
+            return replace(story, entries=self.entries - _DIARY * (days is not None and days > 0))
+        if fits(time.period, Granularity.DAY):
+            is_next = days is not None and abs(days) <= _NEXT_ENTRY
+            entries = (
+                min(self.entries + 1, _DIARY + 1) if is_next or not (days is None or stated.has_year) else 1
+            )
+            return replace(story, day=reference, entries=max(entries, _DIARY * reference.is_heading))
+        leaves_day = stated.has_year or stated.unit in (Granularity.YEAR, Granularity.MONTH)
+        if reference.is_heading or (leaves_day and days is not None and days > 0):
+            return replace(story, day=None, entries=0)
+        return story
+
+    def losing(self, stated: Stated) -> "Story":
+        """After a time that cannot be resolved: "a few days later" loses the day, "years later" all."""
+        if stated.cycle is Granularity.DAY and stated.unit is None:
+            return self
+        is_long = stated.unit in (Granularity.YEAR, Granularity.MONTH) or stated.has_year
+        if is_long and not self.is_diary:
+            return replace(self, last=None, main=None, day=None, entries=0)
+        if is_long or not self.main:
+            return replace(self, last=None, main=None)
+        blurred = replace(self.main, time=self.main.time.at_least(Granularity.MONTH), is_heading=False)
+        return replace(self, last=blurred, main=blurred)
