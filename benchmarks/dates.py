@@ -2,7 +2,7 @@
 
     python -m benchmarks.dates FILE [--misses]
 
-FILE is JSON Lines: a story's `text` and `date`, and its `times`, each with `start`, `end`, `type` and `value`.
+FILE is JSON Lines: a story's `text`, `date` and `times`, each with `start`, `end`, `type` and `value`.
 Only dates and times of day whose value is on the calendar count. A time of day is compared by its day, since
 the corpus gives it in UTC. A date is right if its period is exactly the value's.
 """

@@ -33,7 +33,7 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
     }
     if _is_common_word(match, words):
         return []
-    flags = {name: True for name in ("bare", "indefinite", "unknown") if name in words}
+    flags: _Fields = {name: True for name in ("bare", "indefinite", "unknown") if name in words}
     fields = _year(words) | _month_and_day(words) | _clock(words) | _shift(words) | flags
     stated = Stated(Span(*match.span(), match[0]), **fields)
     if "first" in words:

@@ -284,7 +284,7 @@ def _rank(stated: Stated) -> int:
 
 
 def _on_basis(period: Period | None, origin: Time) -> Time | None:
-    return period and Time(period, origin.basis)
+    return Time(period, origin.basis) if period else None
 
 
 def _beside(stated: Stated, neighbour: Time, side: int) -> Time | None:

@@ -108,7 +108,7 @@ def combined(first: Stated, second: Stated) -> Stated:
     if second.has_year or (first.unit and _spells_out(second, first.unit)):
         first = replace(first, shift=None, unit=None, anaphoric=None, counted=None, stretch=None, vague=None)
     values = {name: getattr(second, name) for name in _FIELDS if getattr(first, name) is None}
-    return replace(first, **values | {"bare": None})
+    return replace(replace(first, **values), bare=None)
 
 
 def _spells_out(stated: Stated, unit: Granularity) -> bool:

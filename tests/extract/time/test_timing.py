@@ -238,8 +238,8 @@ def test_a_time_may_count_from_the_one_before(text, expected):
     We sailed on 28 May 1892. … We anchored on the @2d. | 1892-06-02
     We sailed on 3 May 1892. We anchored on the @twelfth, at dusk. | 1892-05-12
     We sailed on 28 December 1892. … On @January 4 we anchored. | 1893-01-04
-    We sailed on 3 May 1892. We anchored on May 9. The isle was found in 1502. We left on the @20th. | 1892-05-20
-    We sailed on 3 May 1892. We anchored on May 9. Cabral came on 22 April 1500. We left on @May 20. | 1892-05-20
+    We left on 3 May 1892 and came on May 9. The isle was found in 1502. We left on the @20th. | 1892-05-20
+    We left on 3 May 1892 and came on May 9. Cabral came on 22 April 1500. We left on @May 20. | 1892-05-20
     We sailed on 3 May 1892. Gales blow there in November. … We anchored on the @12th. | 1892-05-12
     We sailed on 3 May 1892. In July we refitted. We left on the @12th. | 1892-07-12
     Ann was born on 3 May 1890. In 1914 she enlisted. On 3 @June she sailed. | 1914-06-03
@@ -318,9 +318,10 @@ def test_a_voyage_that_names_only_what_changes_is_dated_throughout(day, steps):
     assert [timing.of_sentence[number][0].period.start.date() for number in range(len(days))] == days
 
 
-FRAGMENTS = """0 1 31 99 800 1999 9999 0001-01-01 9999-12-31 29_February May March to - – : pm in next last the that day
-    week years ago later after Monday noon ſ ٣ , ( ) and or between since BC AD Easter winter 12th '82 23:59 then past
-    century twenty-first first fifth few one every 3/5/21 1990s weekend quarter yesterday hours of morning"""
+FRAGMENTS = """0 1 31 99 800 1999 9999 0001-01-01 9999-12-31 29_February May March to - – : pm in next last
+    the that day week years ago later after Monday noon ſ ٣ , ( ) and or between since BC AD Easter winter
+    12th '82 23:59 then past century twenty-first first fifth few one every 3/5/21 1990s weekend quarter
+    yesterday hours of morning"""
 WORDS = st.sampled_from([word.replace("_", " ") for word in FRAGMENTS.split()])
 
 
