@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
@@ -155,23 +156,33 @@ class SpatialGraph:
         from spatialkg.kg.build.options import options_of, tagger_of, tagging_part
         from spatialkg.kg.build.pipeline import Build
         from spatialkg.kg.ledger.pending import Pending
+        from spatialkg.kg.store.revision import ClosingError
 
         given = options_of(options, self._tagger)
         own = self._tagger if given.items() >= options_of(None, self._tagger).items() else None
-        with self._revising(drop_gazetteers) as revision, ExitStack() as stack:
-            # Made now, so that a bad option stops the build before the store remembers it.
-            tagger = own or (tagger_of(given, revision.gazetteer.layers) if tagging_part(given) else None)
-            build = Build(
-                options=given,
-                afresh=reset_options,
-                tagger=tagger,
-                prune=prune,
-                jobs=jobs,
-                scheduler=scheduler,
-                observer=observer,
-                pending=stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None,
-            )
-            return build.run(revision, [paths] if isinstance(paths, str | Path) else paths)
+        paths = [paths] if isinstance(paths, str | Path) else list(paths)
+        build = Build(
+            options=given,
+            afresh=reset_options,
+            prune=prune,
+            jobs=jobs,
+            scheduler=scheduler,
+            observer=observer,
+        )
+
+        def attempt(refused: Mapping[str, InputError]) -> "BuildReport":
+            with self._revising(drop_gazetteers) as revision, ExitStack() as stack:
+                # Made now, so that a bad option stops the build before the store remembers it.
+                tagger = own or (tagger_of(given, revision.gazetteer.layers) if tagging_part(given) else None)
+                pending = stack.enter_context(Pending(Folder(self.path).pending)) if self.path else None
+                return replace(build, tagger=tagger, pending=pending, refused=refused).run(revision, paths)
+
+        try:
+            return attempt({})
+        except ClosingError as error:
+            if not all(Path(each).is_file() or Path(each).is_dir() for each in paths):
+                raise  # A pipe cannot be read again.
+            return attempt(error.faults)
 
     def remove(self, *names: str | Path) -> list[StoredDocument]:
         """Remove documents, each named by its IRI, its id, or the file or folder that it came from.
@@ -179,11 +190,17 @@ class SpatialGraph:
         Their words are erased from the store's files, which takes time in proportion to the store.
         Raises ``InputError``, and removes nothing, if a name matches nothing or an id is in several files.
         """
+        from spatialkg.kg.build.selection import emptied
+
+        vacant = emptied(self.snapshot, names)
+        names = tuple(name for name in names if name not in vacant)
         self._select(names)  # So that a mistake neither waits for a writer nor creates a store.
         with self._revising() as revision:
             documents = self._select(names)
             for document in documents:
                 revision.remove(document.iri)
+            for source in vacant.values():
+                revision.forget_strays(source)
         return documents
 
     def correct(self, annotation: Annotation) -> None:

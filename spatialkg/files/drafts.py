@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import BinaryIO
 
 from spatialkg.errors import InputError
 
-__all__ = ["replacing", "sweep_drafts"]
+__all__ = ["replacing", "scratch_beside", "sweep_drafts"]
 
 _DRAFT = re.compile(r"\..+\.([0-9]{1,9})\.part")
 
@@ -24,8 +25,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     path = path.resolve()
     if not path.parent.is_dir():
         raise InputError("there is no such folder", path.parent)
-    sweep_drafts(path.parent)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    draft = _draft_of(path)
     try:
         with draft.open("wb") as out:
             yield out
@@ -36,11 +36,32 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[Path]:
+    """An empty folder, on the file system of ``path``, that lasts as long as the block."""
+    (scratch := _draft_of(path)).mkdir()
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch)
+
+
 def sweep_drafts(folder: Path) -> None:
     """Delete the unfinished files that killed processes have left in a folder."""
     for draft in folder.glob(".*.part"):
         import psutil
 
         if (match := _DRAFT.fullmatch(draft.name)) and not psutil.pid_exists(int(match[1])):
-            with suppress(OSError):
-                draft.unlink()
+            _delete(draft)
+
+
+def _draft_of(path: Path) -> Path:
+    sweep_drafts(path.parent)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    _delete(draft)  # In a container, a killed process may have had this one's number.
+    return draft
+
+
+def _delete(draft: Path) -> None:
+    with suppress(OSError):
+        shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import tempfile
 import zlib
 from collections.abc import Iterable, Mapping
 from contextlib import closing
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from spatialkg.errors import InputError, StoreError
+from spatialkg.files.drafts import scratch_beside
 from spatialkg.gazetteer.entry import Kind, NameKind, Trait
 from spatialkg.gazetteer.keys import number_of
 from spatialkg.gazetteer.layer import APPLICATION_ID, DEGREE, FORMAT, SCHEMA
@@ -64,7 +64,7 @@ def write_layer(path: Path, records: Iterable[Record], about: Mapping[str, objec
 
     After an error ``path`` is as it was.
     """
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as scratch:
+    with scratch_beside(path) as scratch:
         draft = Path(scratch, "layer")
         try:
             with closing(sqlite3.connect(draft)) as database:

@@ -20,7 +20,7 @@ _VIEWS = re.compile(
             r"document,what,who,place,lat,lon,uncertainty_m,",
             r'<\?xml[^>]*>\s*<kml .*?<Style id="rlink">',
             rf'<\?xml[^>]*>\s*<FeatureCollection xmlns="{re.escape(SKG.iri)}"',
-            r"<\?xml[^>]*>\s*<TEI .*?<p>Annotated with spatialkg\.</p>",
+            r"<\?xml[^>]*>\s*<(TEI|teiCorpus) .*?<p>Annotated with spatialkg\.</p>",
             r"<!doctype html>.{0,2000}<title>spatialkg</title>",
         )
     ),

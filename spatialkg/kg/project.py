@@ -59,7 +59,7 @@ class Project:
 
     def address(self, path: Path) -> list[str]:
         """What ``locate`` needs to find a gazetteer or a model again."""
-        return [str(path.absolute()), relative_path(path, self.folder)]
+        return [relative_path(path, None), relative_path(path, self.folder)]
 
     def locate(self, address: str | list[str]) -> Path:
         """A file that may have moved with the store, with the root, or not at all."""
@@ -101,10 +101,15 @@ class Project:
             return
         if any(each.exists() and each.samefile(target) for each in self.layers):
             raise InputError("it is a gazetteer of the store, and is not overwritten", path)
-        if self._is_source(target):
-            with target.open("rb") as stream:
-                if recognise(stream) is None:
-                    raise InputError("the store was built from it, so it is not overwritten", path)
+        if self._is_source(target) and not self._is_swallowed_export(target):
+            raise InputError("the store was built from it, so it is not overwritten", path)
+
+    def _is_swallowed_export(self, file: Path) -> bool:
+        """A store of format 1 may hold its own export, until the next build."""
+        from spatialkg.extract.readers import source_key
+
+        with file.open("rb") as stream:
+            return source_key(file, self.root) not in self.files and recognise(stream) is not None
 
     def _is_source(self, file: Path) -> bool:
         """Whether a file is a source by any path, or is one that was renamed since the last build."""

@@ -97,7 +97,7 @@ def walk(
 ) -> Iterator[Source | InputError]:
     """Each file that ``paths`` name, once, or the reason why it cannot be read. ``-`` is standard input.
 
-    Folders are walked in name order, without hidden files, the folders in ``exclude``, and files of
+    Folders are walked in name order, without hidden files, stores, the folders in ``exclude``, and files of
     unknown extensions, which are logged. ``options`` may be a function that gives those of each file.
     """
     options_of = options if callable(options) else lambda _: options or ReadOptions()
@@ -161,6 +161,8 @@ def _files(
             return
         seen.add(resolved)
         known = path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}
+        if _is_store(path):
+            return
         if path.is_dir():
             # "~$" starts the lock files of Office.
             members = sorted(member for member in path.iterdir() if not member.name.startswith((".", "~$")))
@@ -172,6 +174,10 @@ def _files(
             _log.warning("%s: skipped, as its extension is not that of a document", path)
     except OSError as error:
         yield InputError(error.strerror or str(error), path)
+
+
+def _is_store(path: Path) -> bool:
+    return (path / "store.json").is_file() and any(path.glob("generation-*/ledger.sqlite"))
 
 
 def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputError:

@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -98,6 +98,8 @@ class Build:
     """The address of a Dask scheduler, whose workers do the tagging."""
     observer: Observer | None = None
     pending: Pending | None = None
+    refused: Mapping[str, InputError] = field(default_factory=dict)
+    """The documents, by IRI, that kept an earlier attempt from closing the graph."""
 
     def run(self, revision: Revision, paths: Iterable[str | Path]) -> BuildReport:
         """Add the documents under ``paths``. One that cannot be read is reported, and the others go on."""
@@ -145,6 +147,8 @@ class Build:
         report.unchanged += job.unchanged
         if isinstance(item, Annotation | ClaimSet) and job.file:
             try:
+                if self.refused and (fault := self.refused.get(iri_of(item, revision.base))):
+                    raise fault
                 iri = revision.offer(item, job.digest, body, anonymous=job.anonymous)
             except InputError as error:
                 item = InputError(error.cause, job.file.input.source.label, job.line)
@@ -154,6 +158,8 @@ class Build:
                 report.resumed += job.resumed
         if isinstance(item, InputError):
             report.errors.append(item)
+            if job.file:
+                job.file.faulty = True
             if self.observer:
                 self.observer.refuse(item)
         elif isinstance(item, Annotation):

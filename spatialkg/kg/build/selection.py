@@ -6,8 +6,9 @@ from pathlib import Path
 from spatialkg.errors import InputError
 from spatialkg.extract.readers import source_key
 from spatialkg.kg.ledger import StoredDocument
+from spatialkg.kg.records import Records
 
-__all__ = ["select"]
+__all__ = ["emptied", "select"]
 
 
 def select(
@@ -19,6 +20,13 @@ def select(
     that means nothing, or an id that several files hold, is an ``InputError``.
     """
     return list(dict.fromkeys(document for name in names for document in _named(documents, str(name), root)))
+
+
+def emptied(records: Records, names: Iterable[str | Path]) -> dict[str | Path, str]:
+    """Those of ``names`` that are files of which only waiting corrections are left, each with its key."""
+    waiting = {each.source for each in records.ledger.corrections.unplaced()}
+    vacant = waiting.difference(records.ledger.sources.in_use()) if waiting else ()
+    return {name: key for name in names if name and (key := source_key(name, records.project.root)) in vacant}
 
 
 def _named(documents: Sequence[StoredDocument], name: str, root: Path) -> list[StoredDocument]:

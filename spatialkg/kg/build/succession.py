@@ -33,6 +33,8 @@ class Sighted:
     """The IRIs that its exported annotations would have had."""
     whole: bool = True
     """Whether it was read to its end, so that what was not found is not there."""
+    faulty: bool = False
+    """Whether any of its documents was refused."""
 
 
 class Succession:
@@ -76,7 +78,7 @@ class Succession:
             if _is_replaced(old, file):
                 self._revision.drop(old.iri)
                 self.dropped += 1
-            elif file or self._survey.has_gone(old.source):
+            elif (file and not file.faulty) or self._survey.has_gone(old.source):
                 self.gone.append(old.iri)
         self._carry_patches(files)
 
@@ -92,9 +94,10 @@ class Succession:
             file = read.get(source)
             if is_piped(source) or not (file or self._survey.has_gone(source) is not False):
                 continue
-            for each in residents:
-                if not file or (each.iri not in file.documents and (file.whole or file.input.former)):
-                    yield each, file if file and file.whole else None
+            if file and source == file.input.former and file.faulty:
+                file = None
+            if not file or file.whole:
+                yield from ((each, file) for each in residents if not file or each.iri not in file.documents)
 
     def _same(
         self, old: Resident, file: Sighted | None, arrivals: dict[str, Resident], likeness: Likeness[str]
@@ -113,33 +116,29 @@ class Succession:
         self.moved += old.source != new.source
 
     def _carry_patches(self, files: list[Sighted]) -> None:
-        """Apply waiting patches, and those of a file's vanished likeness, where their sentences now are."""
+        """Apply waiting patches, and those of the documents that have gone, where their sentences now are."""
         corrections = self._ledger.corrections
-        waiting = corrections.unplaced()
+        waiting = {each.id: each for each in corrections.unplaced()}
+        shared = [each.patch for iri in self.gone for each in corrections.patches(number(iri)) if each.placed]
         for file in files:
-            key, former = file.input.source.key, file.input.former
+            sources = file.input.source.key, file.input.former
             offered = [
-                each
-                for each in waiting
-                if each.source in (key, former) or each.id not in self._waiting_before
-            ]
-            kin = self._survey.residents[former] if former else ()
-            shared = [
-                patch for each in kin for patch in corrections.patches(number(each.iri)) if patch.placed
+                id for id, each in waiting.items() if each.source in sources or id not in self._waiting_before
             ]
             for iri in file.entered if offered or shared else ():
                 original = self._ledger.documents.original(number(iri))
                 if not original or not isinstance(original.item, Annotation):
                     continue
-                sentences = Sentences(original.item)
-                taken = [each for each in offered if sentences.shift(each.patch)]
-                copied = [each.patch for each in shared if sentences.shift(each.patch)]
+                sentences, own = (
+                    Sentences(original.item),
+                    [each.patch for each in corrections.patches(number(iri))],
+                )
+                taken = [
+                    waiting.pop(id) for id in offered if id in waiting and sentences.shift(waiting[id].patch)
+                ]
+                copied = [patch for patch in shared if patch not in own and sentences.shift(patch)]
                 if taken or copied:
                     self._revision.patch(iri, taken, copied)
-                    ids = {each.id for each in taken}
-                    offered, waiting = (
-                        [each for each in some if each.id not in ids] for some in (offered, waiting)
-                    )
 
 
 def _is_replaced(old: Resident, file: Sighted | None) -> bool:

@@ -55,6 +55,7 @@ class Survey:
         """The documents that the store had before the build, by source."""
         for resident in revision.ledger.sources.residents():
             self.residents[resident.source].append(resident)
+        self._stored = {(source, each.id) for source, held in self.residents.items() for each in held}
         self.has_gone = cache(lambda key: key not in self._keys and self._project.has_gone(key))
 
     def inputs(self, paths: Iterable[str | Path]) -> list[Input | InputError]:
@@ -75,6 +76,8 @@ class Survey:
         inputs = [each for each in results if isinstance(each, Input) and not each.is_export]
         self._find_moves([each for each in inputs if self._is_new(each.source)])
         for each in inputs:
+            if each.source.path is None and each.source.key != "-":
+                each.options = self._with_given(self._rows.get(each.source.key))
             self._recover_date(each)
         self._remember(inputs, [path for path in named if path.is_dir()])
         return results
@@ -86,7 +89,7 @@ class Survey:
     def is_copy(self, reading: Reading) -> bool:
         """Whether a record is the exported annotation of a document that the store has, had, or is given."""
         origin, document = reading.copy_of, reading.document
-        is_established = document.source in self._rows and document.source in self.residents
+        is_established = document.source in self._rows and (document.source, document.id) in self._stored
         if origin is None or origin == document.source or is_established:
             return False
         return origin in self._keys or citation(Document(document.id, "", origin)) in self._citations
@@ -100,9 +103,17 @@ class Survey:
         if str(path) == "-" or self._afresh or not self._rows:
             return merged(self._given)
         row = self._rows.get(source_key(path, self._root))
-        if row is None and (namesakes := self._by_digest.get(self._digest(path))):
-            row = next((each for each in namesakes if _name(each.key) == path.name), namesakes[0])
+        if row is None:
+            twins = sorted(
+                self._by_digest.get(self._digest(path), ()), key=lambda each: _name(each.key) != path.name
+            )
+            row = next(filter(self._has_left, twins), None)
         return self._with_given(row or self._folder_row(path.parent))
+
+    def _has_left(self, row: SourceRow) -> bool:
+        """Whether a file's content has left its old name, so that another with it is no mere copy."""
+        path = self._project.path_of(row.key)
+        return path is None or self._digest(path) != row.digest
 
     def _with_given(self, row: SourceRow | None) -> dict[str, Any]:
         return merged(decoded(row.options, self._project) if row and not self._afresh else {}, self._given)
@@ -127,7 +138,7 @@ class Survey:
         return dict(rows)
 
     def _is_export(self, source: Source, named: set[Path]) -> bool:
-        """Only another store's graph is built, and only if it is named."""
+        """Only another store's graph is built, and only if it is or once was named."""
         if source.path is None and source.key == "-":
             return False  # A stream of records, which cannot be read twice.
         try:
@@ -140,7 +151,8 @@ class Survey:
         under_base = any(iri.startswith(f"{self._revision.base}document/") for iri in export.documents)
         is_own = not self._citations.isdisjoint(map(number, export.documents))
         is_own |= under_base and not export.sources.isdisjoint(self._keys)
-        return is_own or not export.documents or (source.path or Path("-")) not in named
+        is_wanted = (source.path or Path("-")) in named or source.key in self._rows
+        return is_own or not export.documents or not is_wanted
 
     def _is_new(self, source: Source) -> bool:
         return source.key not in self.residents and bool(source.path and self._digest(source.path))
@@ -265,7 +277,7 @@ class Survey:
         for row in rows.values():
             if row != self._rows.get(row.key):
                 self._revision.ledger.sources.set(row)
-                self._revision.changed = True
+                self._revision.changed |= row.key in self.residents or row.key[-1:] in ("", "/")
         held = {} if self._afresh else decoded(self._project.options, self._project)
         latest = encoded(merged(held, tagging_part(self._given)), self._project)
         self._revision.changed |= self._project.remember_options(latest)

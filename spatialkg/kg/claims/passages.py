@@ -13,15 +13,20 @@ _BREAK = re.compile(r"(?<=[.!?])\s|(?<=[。！？])|\n")
 
 
 def passages_of(item: Document | Annotation | ClaimSet) -> frozenset[int]:
-    """A digest for each rough sentence of a text; or, of claims, for each pair that they relate in any way.
+    """A digest for each rough sentence of a text; or for each shape, and each pair related in any way.
 
     >>> passages_of(Document("a", "One. Two.")) == passages_of(Document("b", "Two.\\r\\n\\r\\nOne."))
     True
     """
     if isinstance(item, ClaimSet):
-        pairs = (sorted((folded(each.subject.label), folded(each.object.label))) for each in item.assertions)
+        stated = (each for each in item.assertions if not each.measured)
+        pairs = (sorted((folded(each.subject.label), folded(each.object.label))) for each in stated)
         declared = (repr((each.first, each.second)) for each in item.identities)
-        parts = [*map(repr, pairs), *declared, *(each.label for each in (*item.regions, *item.mapped))]
+        parts = [
+            *map(repr, pairs),
+            *declared,
+            *(each.wkt or f"{each.label} {each.lat}" for each in (*item.regions, *item.mapped)),
+        ]
     else:
         text = item.document.text if isinstance(item, Annotation) else item.text
         parts = list(map(squeezed, _BREAK.split(text)))

@@ -2,14 +2,15 @@
 
 import logging
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import replace
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Store
 
-from spatialkg.errors import DocumentError, InputError
+from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet, Referent
 from spatialkg.kg.claims.contents import Contents
@@ -40,9 +41,17 @@ from spatialkg.ontology.terms import OWL, RDF, SKG
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Revision", "citation"]
+__all__ = ["ClosingError", "Revision", "citation"]
 
 _log = logging.getLogger(__name__)
+
+
+class ClosingError(SpatialKGError):
+    """A graph that some documents keep from closing. ``faults`` has the error of each, by its IRI."""
+
+    def __init__(self, faults: dict[str, InputError]) -> None:
+        super().__init__("; ".join(map(str, faults.values())))
+        self.faults = faults
 
 
 class Revision:
@@ -212,7 +221,31 @@ class Revision:
         self._put_again(iri)
 
     def close(self) -> Records:
-        """Work the changes through, and return the resulting records."""
+        """Work the changes through, and return the resulting records. May raise ``ClosingError``."""
+        try:
+            return self._close()
+        except STORAGE_ERRORS:
+            raise
+        except Exception:
+            if faults := {iri: fault for iri in self._entered if (fault := self._fault_alone(iri))}:
+                raise ClosingError(faults) from None
+            raise
+
+    def _fault_alone(self, iri: str) -> InputError | None:
+        """The fault that a document brings out in a store of its own, if any."""
+        item, _ = self._ledger.effective(number(iri)) or (None, None)
+        assert item
+        ledger = Ledger.create(None, self._ledger.settings())
+        with closing(ledger), closing(Edits(Store(), eager=False)) as edits:
+            alone = Revision(ledger, self._gazetteer, edits)
+            try:
+                alone.put(item)
+                alone._close()
+            except Exception as error:
+                return DocumentError(error, item.id if isinstance(item, ClaimSet) else item.document.id)
+        return None
+
+    def _close(self) -> Records:
         for declaration in list(self._declarations.revised.values()):
             self.put(declaration)
         for source in self.settled.difference(self._ledger.sources.in_use()) if self.erased else ():

@@ -11,9 +11,10 @@ import pytest
 
 from spatialkg import SpatialGraph
 from spatialkg.kg.ledger.pending import Pending
+from spatialkg.kg.naming import number
 from spatialkg.kg.store import open_store
 from tests.kg.building.habits import STORE, correct, corrected, on_disk, run, texts, write, write_rows
-from tests.kg.notation import quads
+from tests.kg.notation import iri, quads
 
 CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
 
@@ -26,6 +27,7 @@ CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
         "kg.store.revision.document_graph",
         "kg.store.revision.passages_of",
         "kg.build.reading.read_source",
+        "kg.store.revision.place_graph",
     ],
 )
 def test_a_fault_in_one_document_costs_no_other_nor_its_own_older_version(monkeypatch, step):
@@ -43,7 +45,8 @@ def test_a_fault_in_one_document_costs_no_other_nor_its_own_older_version(monkey
     real = resolve_name(f"spatialkg.{step}")
 
     def faulty(*arguments, **options):
-        if "is in Peru" in repr(arguments) or getattr(arguments[0], "key", None) == "a.txt":
+        marks = "is in Peru", "key='a.txt'", str(number(iri("Peru")))
+        if any(mark in repr(arguments) for mark in marks):
             raise OverflowError("out of range")
         return real(*arguments, **options)
 
@@ -93,12 +96,15 @@ def test_the_corrections_of_deleted_rows_are_removed_with_their_file():
 def test_what_killed_commands_left_is_cleared():
     write("a.txt", FARM)
     run("build", ".")
-    kill = "import os, pathlib; from spatialkg.files.drafts import replacing\nwith replacing(pathlib.Path('x.ttl')): os._exit(9)"
+    kill = """if True:
+        import os, pathlib, spatialkg.files.drafts as drafts
+        with drafts.replacing(pathlib.Path("x.ttl")), drafts.scratch_beside(pathlib.Path("own.gaz")):
+            os._exit(9)"""
     assert subprocess.run([sys.executable, "-c", kill], check=False).returncode == 9
     write(f"{STORE}/store.json.new", "{")
     write(f"{STORE}/generation-0123456789ab/ledger.sqlite", "half")
     write(".mine.part", "not a draft")
-    assert len(list(Path().glob(".*"))) == 2
+    assert len(list(Path().glob(".*"))) == 3
     run("build", ".")
     assert [path.name for path in Path().glob(".*")] == [".mine.part"]
     assert len([path for path in Path(STORE).iterdir() if path.name != "writer.lock"]) == 2

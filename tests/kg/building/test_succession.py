@@ -57,6 +57,28 @@ def test_records_with_ids_stay_until_they_are_pruned():
     assert quads(SpatialGraph(STORE)) == fresh()
 
 
+def test_a_record_with_a_typo_is_not_pruned():
+    write_rows("rows.jsonl", {"a": CLINIC, "b": FARM})
+    run("build", ".")
+    write("rows.jsonl", Path("rows.jsonl").read_text().replace('"b"', '"b'))
+    run("build", ".", "--prune", status=2)
+    assert len(texts()) == 2
+
+
+def test_corrections_survive_the_merging_of_files_and_new_ids():
+    write("a.txt", CLINIC)
+    write("b.txt", FARM)
+    write_rows("rows.jsonl", {"old": MILL})
+    run("build", ".")
+    correct(CLINIC)
+    correct(MILL)
+    Path("a.txt").unlink()
+    write("b.txt", FARM, CLINIC)
+    write_rows("rows.jsonl", {"new": MILL})
+    run("build", ".", "--prune")
+    assert (len(texts()), corrected()) == (2, [CLINIC, MILL])
+
+
 def test_pruning_spares_files_that_were_not_named_and_what_came_from_no_file(folder):
     write("../outside/a.txt", CLINIC)
     write("b.txt", FARM)
@@ -196,7 +218,7 @@ def test_piped_records_that_share_an_id_replace_only_their_earlier_versions(capl
 def test_a_declaration_follows_its_entity_through_edits_moves_and_a_new_base(by_iri):
     def same():
         query = "SELECT ?l ?d { ?a owl:sameAs [] ; rdfs:label ?l ; skg:document/dcterms:identifier ?d }"
-        return sorted(tuple(each.value for each in row) for row in SpatialGraph(STORE).query(query))
+        return sorted(tuple(row) for row in SpatialGraph(STORE).query(query))
 
     for name in "ab":
         write(f"{name}.txt", "Amina Otieno arrived in Kisumu.")

@@ -153,6 +153,25 @@ def test_a_piped_export_is_not_taken_in(format):
     assert len(SpatialGraph(STORE).documents()) == 1
 
 
+def test_records_added_to_an_export_are_built_without_the_exported_ones():
+    write("a.txt", CLINIC)
+    run("build", ".")
+    write("all.jsonl", run("export", "-", "--format", "jsonl").stdout + '{"id": "new", "text": "Peru."}')
+    run("export", "out.jsonl")
+    run("build", ".")
+    version = SpatialGraph(STORE).snapshot.version
+    run("build", ".")
+    assert texts() == [("a.txt", CLINIC), ("all.jsonl", "Peru.")]
+    assert SpatialGraph(STORE).snapshot.version == version
+
+
+def test_another_store_in_a_folder_is_not_read_as_documents():
+    write("a.txt", CLINIC)
+    run("build", ".", "--store", "other.kg")
+    run("build", ".")
+    assert texts() == [("a.txt", CLINIC)]
+
+
 def test_another_stores_export_and_claims_about_this_ones_places_are_built():
     write("../a.txt", CLINIC)
     run("build", "../a.txt", "--store", "../other.kg")
@@ -165,7 +184,9 @@ def test_another_stores_export_and_claims_about_this_ones_places_are_built():
         "@prefix skg: <https://w3id.org/spatialkg#> . @prefix geo: <http://www.opengis.net/ont/geosparql#> ."
     )
     write("mine.ttl", prefixes, f"<urn:shed> geo:sfWithin <{place}> .")
-    run("build", "theirs.ttl", ".")
+    run("build", "theirs.ttl")
+    run("build", ".")
+    run("export", "theirs.ttl", status=2)
     sources = {each.source for each in SpatialGraph(STORE).documents()}
     assert sources == {"b.txt", "mine.ttl", "theirs.jsonl", "theirs.ttl"}
 
