@@ -219,18 +219,23 @@ class SpatialGraph:
             revision.revert(iri)
 
     def declare_same(self, first: str | Referent, second: str | Referent) -> str:
-        """Declare entities to be one: each an IRI, or a name, which means all entities so labelled.
+        """Declare entities or places to be one: each an IRI, or a name, which means all those so labelled.
 
         The declaration is a document of its own, whose IRI is returned.
         """
-        one, other = (
-            each
-            if isinstance(each, Referent)
-            else Referent(iri=each)
-            if "://" in each
-            else Referent(name=each)
-            for each in (first, second)
-        )
+
+        def referent(given: str | Referent) -> Referent:
+            if isinstance(given, Referent):
+                return given
+            if "://" not in given:
+                return Referent(name=given)
+            # The IRI of a text's own place may pass to another place when the text is edited.
+            place = self.snapshot.place(given)
+            if place and place.document is not None:
+                return Referent(name=place.label, document=place.document)
+            return Referent(iri=given)
+
+        one, other = referent(first), referent(second)
         words = [" in ".join(filter(None, (each.iri or each.name, each.document))) for each in (one, other)]
         statement = " = ".join(sorted(words))
         return self.add(ClaimSet(statement, "", identities=(Identity(one, other, statement),)))[0]
@@ -276,13 +281,13 @@ class SpatialGraph:
 
         return where(self.snapshot, name, at=at, merge=merge)
 
-    def conflicts(self, *, possible: bool = False) -> list["Report"]:
-        """The conflicts among the claims, in plain words. ``possible`` adds clashes between namesakes."""
+    def conflicts(self, *, possible: bool = True) -> list["Report"]:
+        """The conflicts among the claims, in plain words. ``possible=False`` omits those of namesakes."""
         from spatialkg.check import check
 
         return check(self.snapshot, possible=possible)
 
-    def check(self, *items: str | Document | Annotation | ClaimSet, possible: bool = False) -> list["Report"]:
+    def check(self, *items: str | Document | Annotation | ClaimSet, possible: bool = True) -> list["Report"]:
         """The conflicts that there would be with some texts or documents added. The graph stays as it is."""
         from spatialkg.check import check
         from spatialkg.kg.build.pipeline import trial

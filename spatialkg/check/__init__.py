@@ -1,7 +1,8 @@
 """Checking spatial claims: ``verify`` judges one, and ``check`` reports the conflicts among many."""
 
-from spatialkg.check.conflicts import Report, check
-from spatialkg.check.verdict import Evidence, NameReading, Outcome, Verdict
+from spatialkg.check.conflicts import check
+from spatialkg.check.reports import Report
+from spatialkg.check.verdict import Evidence, NameReading, Outcome, Part, Verdict
 from spatialkg.check.verifying import verify
 
-__all__ = ["Evidence", "NameReading", "Outcome", "Report", "Verdict", "check", "verify"]
+__all__ = ["Evidence", "NameReading", "Outcome", "Part", "Report", "Verdict", "check", "verify"]

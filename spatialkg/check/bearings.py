@@ -6,13 +6,20 @@ from dataclasses import dataclass
 from itertools import product
 
 from spatialkg.check.knowledge import Bearer, Knowledge
-from spatialkg.check.offsets import Offset, Separation, agreement, offset_of
+from spatialkg.check.offsets import FAR_M, NEAR_M, Offset, Separation, agreement, kilometres, offset_of
+from spatialkg.check.outlines import gap_km
 from spatialkg.check.statement import Relation
 from spatialkg.check.verdict import Evidence, Outcome
+from spatialkg.check.wording import relation_in_words
+from spatialkg.gazetteer import Entry
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 from spatialkg.kg.claims import Claim, RelativeClaim
 from spatialkg.reason import rcc
 
 __all__ = ["Bearing", "Compass", "by_position", "judge_bearing"]
+
+_NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
+_ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 75_000.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,11 +50,19 @@ def by_position(
     relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
 ) -> Iterator[Bearing]:
     """A test for each way in which the two places are positioned."""
+    if (
+        relation in _NEARNESS
+        and a.entry
+        and b.entry
+        and (edges := _by_edges(relation, a.entry, b.entry, knowledge))
+    ):
+        yield edges
+        return
     if a == b or rcc.entails(knowledge.background(a, b), rcc.SHARES_PART ^ rcc.PO):
         return  # "North of Kenya" is often said for its north.
     for here, there in product(knowledge.positions(a), knowledge.positions(b)):
         separation = Separation(here.footprint, there.footprint)
-        if relation is Relation.NEAR:
+        if relation in _NEARNESS:
             outcome = separation.near()
         elif relation is Relation.FURTHER and offset.point:
             outcome = separation.further(offset.point)
@@ -59,6 +74,29 @@ def by_position(
         yield Bearing(outcome, grounds, Evidence(measured + centres, "measurement"))
 
 
+def _by_edges(relation: Relation, a: Entry, b: Entry, knowledge: Knowledge) -> Bearing | None:
+    """Nearness to a country or a river is to its edge, where the gazetteer draws that."""
+    gazetteer = knowledge.gazetteer
+    known = gazetteer.label(a, b)
+    if known == rcc.EC:
+        return Bearing(Outcome.SUPPORTED, measurement=Evidence.fact(relation_in_words(a.name, known, b.name)))
+    drawn = [each for each in (a, b) if gazetteer.shape(each)]
+    apart = rcc.entails(known, rcc.DISCRETE)
+    if a == b or not drawn or (gap := gap_km(a, b, gazetteer)) is None:
+        return None
+    bordering = relation is Relation.ON_BORDER and b.kind in DIVISIONS
+    if not (apart or bordering or any(each.kind.sprawls for each in drawn)):
+        return None
+    near, far = (_ON_BORDER_M, _OFF_BORDER_M) if bordering else (NEAR_M, FAR_M)
+    # A river may be drawn only in part, and a place without an outline may reach further than its radius.
+    sure = all(each.kind in DIVISIONS if each in drawn else each.kind in SETTLEMENTS for each in (a, b))
+    outcome = Outcome.of(
+        supported=gap * 1000 <= near, refuted=sure and gap * 1000 >= far and (apart or a not in drawn)
+    )
+    measured = f"{a.name} is about {kilometres(gap * 1000)} from the edge of {b.name}"
+    return Bearing(outcome, measurement=Evidence(measured, "measurement"))
+
+
 def _by_claims(
     relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
 ) -> Iterator[Bearing]:
@@ -68,7 +106,7 @@ def _by_claims(
     about = knowledge.claims_about(own)
     for claim in about:
         if isinstance(claim, RelativeClaim) and {claim.subject.iri, claim.object.iri} == {a.iri, b.iri}:
-            if relation is Relation.NEAR:
+            if relation in _NEARNESS:
                 yield Bearing(Outcome.of(supported=claim.near, refuted=False), (claim,))
             else:
                 yield Bearing(agreement(offset_of(claim, b.iri), offset), (claim,))

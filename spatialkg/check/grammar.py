@@ -61,9 +61,10 @@ class _Choice:
     bracket: str
 
 
-def tokenize(text: str) -> list[Span]:
-    """Words, clitics ("n't", "'s") and single marks."""
-    return [Span.of(text, *match.span()) for match in _TOKEN.finditer(text)]
+def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+    """The words, clitics ("n't", "'s") and single marks of ``text``, or between two of its offsets."""
+    matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
+    return [Span.of(text, *match.span()) for match in matches]
 
 
 class Grammar:

@@ -1,121 +1,226 @@
-"""Judges a spatial claim: reads it, chooses among namesakes, and tests each atom."""
+"""Judges the spatial claims of a sentence, whether the grammar or the tagger read them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from spatialkg.check.bearings import judge_bearing
-from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container
+from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container, read_together
+from spatialkg.check.descriptions import judge_description
 from spatialkg.check.knowledge import Bearer, Knowledge
-from spatialkg.check.names import Name, Names
-from spatialkg.check.reading import read_claim
-from spatialkg.check.statement import AllOf, AnyOf, Atom, Not, Relation, Statement, Unchecked
+from spatialkg.check.names import KINDS, Name, Names
+from spatialkg.check.statement import (
+    METRIC,
+    AllOf,
+    AnyOf,
+    Atom,
+    Not,
+    Relation,
+    StatedClaim,
+    Statement,
+    Unchecked,
+    atoms_of,
+)
 from spatialkg.check.topology import explain_topology, judge_topology
-from spatialkg.check.verdict import Evidence, NameReading, Outcome, Verdict
+from spatialkg.check.verdict import Evidence, NameReading, Outcome, Part
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Span
+from spatialkg.kg.claims import Claim
 from spatialkg.reason.deadline import UndecidedError
 
-__all__ = ["judge_spatial_claim"]
+__all__ = ["judge_claims"]
 
-_METRIC = (Relation.OFFSET, Relation.FURTHER, Relation.NEAR)
-_READINGS_SHOWN = 3
+_READINGS_SHOWN = _DISPUTES_SHOWN = 3
 
 
-def judge_spatial_claim(claim: str, knowledge: Knowledge) -> Verdict | None:
-    """The verdict on a claim about places; None if it is not understood as one."""
-    try:
-        statement = read_claim(claim, Names(knowledge))
-        if statement is None:
-            return None
-        trial = _Trial(statement, knowledge)
-        outcome = trial.judge(statement)
-    except UndecidedError as error:
-        return Verdict(claim, Outcome.UNKNOWN, (Evidence(str(error), "inference"),))
-    return Verdict(claim, outcome, tuple(dict.fromkeys(trial.evidence)), tuple(dict.fromkeys(trial.readings)))
+def judge_claims(
+    claims: Sequence[StatedClaim], knowledge: Knowledge, groundings: Mapping[Span, Bearer] | None = None
+) -> list[tuple[StatedClaim, Part]]:
+    """The verdicts on the claims of one sentence, in which each name has one reading.
+
+    ``groundings`` are the tagger's readings of the names, and are kept wherever they make a claim true.
+    An implied claim is given only if it decides what the stated ones do not.
+    """
+    trial = _Trial([claim.statement for claim in claims], knowledge, groundings or {})
+    judged: list[tuple[StatedClaim, Part]] = []
+    for claim in sorted(claims, key=lambda claim: claim.implied):
+        part = trial.part(claim)
+        if not (claim.implied and part.verdict in (Outcome.UNKNOWN, *(each.verdict for _, each in judged))):
+            judged.append((claim, part))
+    return judged
 
 
 class _Trial:
-    """Judges one statement, and gathers its evidence and readings."""
+    """Judges the statements of a sentence, and gathers the evidence and readings of each."""
 
-    def __init__(self, statement: Statement, knowledge: Knowledge) -> None:
-        self.evidence: list[Evidence] = []
-        self.readings: list[NameReading] = []
-        self._knowledge = knowledge
-        # A container picks the namesake for the whole clause: "Paris is in Texas and west of Atlanta".
-        self._picked: defaultdict[Span, dict[Bearer, None]] = defaultdict(dict)
-        for wanted in (True, False):
-            taken = set(self._picked)
-            for atom, affirmed in _atoms(statement, affirmed=True):
-                eligible = (
-                    affirmed is wanted and atom.relation in CONTAINMENTS and atom.subject.span not in taken
-                )
-                if eligible and atom.subject.candidates and (pair := named_container(atom, knowledge)):
-                    self._picked[atom.subject.span][pair[0]] = None
+    def __init__(
+        self, statements: Sequence[Statement], knowledge: Knowledge, groundings: Mapping[Span, Bearer]
+    ) -> None:
+        self._knowledge, self._groundings = knowledge, groundings
+        self._evidence: list[Evidence] = []
+        self._readings: list[NameReading] = []
+        self._picked: dict[Span, tuple[Bearer, ...]] = {}
+        placing = [
+            (atom, affirmed != (atom.relation is Relation.OUTSIDE))
+            for atom, affirmed in atoms_of(AllOf(tuple(statements)))
+            if atom.relation in CONTAINMENTS
+        ]
+        # A container picks the namesake for the whole sentence: "Paris is in Texas and west of Atlanta".
+        affirmed = [atom for atom, inside in placing if inside]
+        self._pick_grounded(affirmed)
+        self._pick_together(affirmed)
+        for atoms in (affirmed, [atom for atom, inside in placing if not inside]):
+            self._pick_named(atoms)
 
-    def judge(self, statement: Statement) -> Outcome:
+    def part(self, claim: StatedClaim) -> Part:
+        self._evidence, self._readings = [], []
+        try:
+            outcome = self._judge(claim.statement, affirmed=True)
+        except UndecidedError as error:
+            outcome = self._unknown(str(error))
+        evidence, readings = tuple(dict.fromkeys(self._evidence)), tuple(dict.fromkeys(self._readings))
+        return Part(claim.span.text, outcome, claim.span.start, claim.span.end, evidence, readings)
+
+    def _pick_grounded(self, atoms: list[Atom]) -> None:
+        for atom in atoms:
+            pair = self._grounded(atom)
+            if pair and pair[0] != pair[1] and self._knowledge.lies_in(*pair, partly=True):
+                self._picked |= {atom.subject.span: (pair[0],), atom.object.span: (pair[1],)}
+
+    def _pick_together(self, atoms: list[Atom]) -> None:
+        """Chains: "Vancouver, Alberta, Canada" is about Canada's Vancouver."""
+        pairs = [(atom.subject, atom.object) for atom in map(self._narrowed, atoms)]
+        if {outer.span for _, outer in pairs} & {inner.span for inner, _ in pairs}:
+            for span, name in read_together(pairs, self._knowledge).items():
+                if name.settled and name.candidates and not name.is_own:
+                    self._picked[span] = name.candidates
+
+    def _pick_named(self, atoms: list[Atom]) -> None:
+        picks: defaultdict[Span, dict[Bearer, None]] = defaultdict(dict)
+        for atom in map(self._narrowed, atoms):
+            known = atom.subject.candidates and atom.object.candidates
+            if (
+                known
+                and atom.subject.span not in self._picked
+                and (pair := named_container(atom, self._knowledge))
+            ):
+                picks[atom.subject.span][pair[0]] = None
+        for span, (first, *others) in picks.items():
+            # Two documents' factories do not add up to one that is in both their countries.
+            self._picked[span] = (first, *(each for each in others if each.entry and first.entry))
+
+    def _judge(self, statement: Statement, *, affirmed: bool) -> Outcome:
         match statement:
             case Not(part):
-                return self.judge(part).opposite
+                return self._judge(part, affirmed=not affirmed).opposite
             case AllOf(parts):
-                return Outcome.conjunction([self.judge(part) for part in parts])
+                return Outcome.conjunction([self._judge(part, affirmed=affirmed) for part in parts])
             case AnyOf(parts):
-                return Outcome.conjunction([self.judge(part).opposite for part in parts]).opposite
+                outcomes: list[Outcome] = []
+                for part in parts:
+                    if Outcome.SUPPORTED not in outcomes:
+                        outcomes.append(self._judge(part, affirmed=affirmed))
+                return Outcome.conjunction(outcome.opposite for outcome in outcomes).opposite
             case Unchecked(reason):
                 return self._unknown(reason)
             case Atom():
-                return self._atom(replace(statement, subject=self._narrowed(statement.subject)))
+                return self._atom(statement, Outcome.SUPPORTED if affirmed else Outcome.REFUTED)
 
-    def _narrowed(self, name: Name) -> Name:
-        picked = self._picked.get(name.span)
-        return replace(name, candidates=tuple(picked), settled=True) if picked and name.candidates else name
+    def _narrowed(self, atom: Atom) -> Atom:
+        def narrowed(name: Name) -> Name:
+            picked = self._picked.get(name.span)
+            return replace(name, candidates=picked, settled=True) if picked else name
+
+        subject = atom.subject
+        if (noun := _noun(atom)) and (described := subject.of_kind(KINDS[noun])).candidates:
+            subject = described
+        return replace(atom, subject=narrowed(subject), object=narrowed(atom.object))
+
+    def _grounded(self, atom: Atom) -> Pair | None:
+        a, b = (self._groundings.get(name.span) for name in (atom.subject, atom.object))
+        return (a, b) if a and b else None
 
     def _unknown(self, reason: str) -> Outcome:
-        self.evidence.append(Evidence(reason, "reading"))
+        self._evidence.append(Evidence(reason, "reading"))
         return Outcome.UNKNOWN
 
-    def _atom(self, atom: Atom) -> Outcome:
+    def _atom(self, stated: Atom, asserted: Outcome) -> Outcome:
+        atom = self._narrowed(stated)
+        outcome = self._decide(stated, atom, asserted)
+        for name in (atom.subject, atom.object) if outcome is Outcome.UNKNOWN else ():
+            if spellings := Names(self._knowledge).suggestions(name):
+                self._unknown(f'by "{name.span.text}", did you mean {" or ".join(spellings)}?')
+        return outcome
+
+    def _decide(self, stated: Atom, atom: Atom, asserted: Outcome) -> Outcome:
         if missing := [name for name in (atom.subject, atom.object) if not name.candidates]:
             return self._unknown(f'no such place as "{missing[0].span.text}" is known')
+        if (pair := self._grounded(atom)) and self._test(atom, pair) is asserted:
+            self._explain(stated, pair, asserted)
+            return asserted
         choice = choose(atom, self._knowledge, lambda pair: self._test(atom, pair))
         if not choice.pairs:
-            return self._unknown("too many places bear these names")
+            return self._unknown(choice.doubt or "too many places bear these names")
         outcomes = {pair: self._test(atom, pair) for pair in choice.pairs}
         firsts = {outcome: pair for pair, outcome in reversed(outcomes.items())}
         for pair in [pair for pair in outcomes if pair in firsts.values()][:_READINGS_SHOWN]:
-            self._explain(atom, pair)
+            self._explain(stated, pair, outcomes[pair])
         if len(firsts) > 1:
             return self._unknown("the answer depends on which namesake is meant")
         outcome = outcomes[choice.pairs[0]]
         return self._unknown(choice.doubt) if choice.doubt and outcome is Outcome.REFUTED else outcome
 
     def _test(self, atom: Atom, pair: Pair) -> Outcome:
-        if atom.relation in _METRIC:
-            return judge_bearing(atom.relation, atom.offset, *pair, self._knowledge).outcome
-        return judge_topology(atom, *pair, self._knowledge)
+        if atom.relation in METRIC:
+            outcome = judge_bearing(atom.relation, atom.offset, *pair, self._knowledge).outcome
+        else:
+            outcome = judge_topology(atom, *pair, self._knowledge)
+        if atom.description:
+            fits, _ = judge_description(atom.description, pair[0], self._knowledge)
+            return Outcome.conjunction([outcome, fits])
+        return outcome
 
-    def _explain(self, atom: Atom, pair: Pair) -> None:
+    def _explain(self, atom: Atom, pair: Pair, outcome: Outcome) -> None:
         for name, place in zip((atom.subject, atom.object), pair, strict=True):
-            self.readings.append(self._knowledge.reading(name.span.text, place))
-        if atom.relation not in _METRIC:
-            self.evidence += explain_topology(atom, *pair, self._knowledge)
-            return
+            self._readings.append(self._knowledge.reading(name.span.text, place))
+            self._evidence += self._namesake(name, place)
+        if atom.description and (why := judge_description(atom.description, pair[0], self._knowledge)[1]):
+            self._evidence.append(why)
+        if atom.relation in METRIC:
+            self._explain_bearing(atom, pair)
+        else:
+            self._evidence += explain_topology(atom, *pair, self._knowledge)
+        if outcome is Outcome.UNKNOWN:
+            disputed = self._disputed(*pair) or self._disputed(*reversed(pair))
+            self._evidence += (evidence_of(claim, disputed=True) for claim in disputed[:_DISPUTES_SHOWN])
+            if disputed:
+                self._unknown("what is disputed is set aside, as it conflicts with other claims")
+
+    def _disputed(self, a: Bearer, b: Bearer) -> list[Claim]:
+        """What was set aside about a store's own place. Of a listed one the gazetteer's word stands."""
+        return [] if a.entry else self._knowledge.disputed_about(a, b)
+
+    def _explain_bearing(self, atom: Atom, pair: Pair) -> None:
         bearing = judge_bearing(atom.relation, atom.offset, *pair, self._knowledge)
-        self.evidence += map(evidence_of, bearing.grounds)
+        self._evidence += map(evidence_of, bearing.grounds)
         if bearing.measurement:
-            self.evidence.append(bearing.measurement)
+            self._evidence.append(bearing.measurement)
             if bearing.outcome is Outcome.UNKNOWN:
                 self._unknown("that is too far from the claim to support it, and too near to refute it")
         elif not bearing.grounds:
             self._unknown(f"no direction or distance from {pair[1].label} to {pair[0].label} is known")
+        elif bearing.outcome is Outcome.UNKNOWN:
+            self._unknown("what the documents say does not decide it")
+
+    def _namesake(self, name: Name, place: Bearer) -> Iterator[Evidence]:
+        """A warning, if the verdict rests on a lesser bearer of a famous name."""
+        if place.entry and (famous := name.namesakes.overshadowing(place.entry)):
+            meant, other = (self._knowledge.describe(each) for each in (place, Bearer.of(famous)))
+            yield Evidence(f"this rests on a namesake: {meant}, and not the better-known {other}", "reading")
 
 
-def _atoms(statement: Statement, *, affirmed: bool) -> Iterator[tuple[Atom, bool]]:
-    match statement:
-        case Atom():
-            yield statement, affirmed == (statement.relation is not Relation.OUTSIDE)
-        case Not(part):
-            yield from _atoms(part, affirmed=not affirmed)
-        case AllOf(parts) | AnyOf(parts):
-            for part in parts:
-                yield from _atoms(part, affirmed=affirmed)
+def _noun(atom: Atom) -> str | None:
+    """The kind of place that an atom takes its subject to be."""
+    if atom.description:
+        return atom.description.noun
+    return "city" if atom.relation is Relation.CAPITAL_OF else None

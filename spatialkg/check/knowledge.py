@@ -175,6 +175,12 @@ class Knowledge:
         claims = self.records.claims(about=place.iri) if self.records else ()
         return [claim for claim in claims if claim.iri not in self.disputed]
 
+    def disputed_about(self, a: Bearer, b: Bearer) -> list[Claim]:
+        """The store's disputed claims about ``a``; those that name ``b`` too come first."""
+        claims = self.records.claims(about=a.iri) if self.records and self.disputed else ()
+        found = [claim for claim in claims if claim.iri in self.disputed]
+        return sorted(found, key=lambda claim: b.iri not in (claim.subject.iri, claim.object.iri))
+
     @cached_property
     def disputed(self) -> frozenset[str]:
         """The IRIs of the claims that the store has set aside."""

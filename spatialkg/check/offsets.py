@@ -5,7 +5,7 @@ meant, and between them a band in which it is unknown.
 """
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from spatialkg.check.verdict import Outcome
 from spatialkg.extract.annotation import Frame, Span
@@ -13,7 +13,18 @@ from spatialkg.extract.measures import POINTS, Distance, bearing_of, find_distan
 from spatialkg.geometry import geodesy
 from spatialkg.kg.claims import RelativeClaim
 
-__all__ = ["Footprint", "Offset", "Separation", "agreement", "displaced", "kilometres", "offset_of"]
+__all__ = [
+    "FAR_M",
+    "NEAR_M",
+    "Footprint",
+    "Offset",
+    "Separation",
+    "agreement",
+    "displaced",
+    "kilometres",
+    "offset_of",
+    "stated_offset",
+]
 
 # Degrees off a point of 4, 8 or 16: supported up to the first figure, refuted beyond the second. "North of"
 # can just mean "at a higher latitude", so only the other half of the compass refutes it.
@@ -26,7 +37,8 @@ _HALFWAY_ROUND = 150.0  # Degrees of longitude past which a place lies both east
 _PLAIN_ERROR, _HEDGED_ERROR, _ROUNDING_ERROR = 0.15, 0.2, 0.25
 _ROAD_DETOUR = 1.5  # People quote distances by road, which are longer than the geodesic by up to this factor.
 _UNDERSTATEMENT = 1.3
-_NEAR_M, _FAR_M = 50_000.0, 500_000.0
+NEAR_M, FAR_M = 50_000.0, 500_000.0
+"""Places are near each other up to the first distance, and not beyond a gap of the second."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,8 +98,8 @@ class Separation:
     def near(self) -> Outcome:
         """Whether the two are near each other."""
         return Outcome.of(
-            supported=self.metres + self._uncertainty <= _NEAR_M,
-            refuted=self.metres - self._uncertainty - self._reach >= _FAR_M,
+            supported=self.metres + self._uncertainty <= NEAR_M,
+            refuted=self.metres - self._uncertainty - self._reach >= FAR_M,
         )
 
     def _direction(self, point: str, offset: Offset) -> Outcome:
@@ -123,16 +135,20 @@ class Separation:
 
 
 def offset_of(claim: RelativeClaim, seen_from: str | None = None) -> Offset:
-    """What a claim states, as seen from its object or from the IRI given. Its quote supplies any hedge."""
-    point = claim.direction if claim.direction in POINTS and claim.frame in (None, Frame.EXTRINSIC) else None
-    if point and seen_from == claim.subject.iri:
-        point = point_at(bearing_of(point) + 180)
-    if (metres := claim.distance_m) is None:
+    """What a claim states, as seen from its object or from the IRI given."""
+    offset = stated_offset(claim.direction, claim.frame, claim.distance_m, claim.quote)
+    if offset.point and seen_from == claim.subject.iri:
+        return replace(offset, point=point_at(bearing_of(offset.point) + 180))
+    return offset
+
+
+def stated_offset(direction: str | None, frame: Frame | None, metres: float | None, quote: str) -> Offset:
+    """The offset that an RLINK's values state. Its sentence, ``quote``, supplies any hedge."""
+    point = direction if direction in POINTS and frame in (None, Frame.EXTRINSIC) else None
+    if metres is None:
         return Offset(point)
     stated = (
-        d
-        for d in find_distances(claim.quote)
-        if d.metres is not None and math.isclose(d.metres, metres, abs_tol=1)
+        d for d in find_distances(quote) if d.metres is not None and math.isclose(d.metres, metres, abs_tol=1)
     )
     return Offset(point, next(stated, Distance(Span(0, 0, ""), metres, metres, metres)))
 

@@ -1,4 +1,4 @@
-"""Reads a claim by the grammar in ``claims.grammar``. A claim that is not wholly understood is not read."""
+"""Reads a claim by ``claims.grammar``. What it does not wholly cover is left to ``prose``."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -8,8 +8,21 @@ from importlib.resources import files
 from spatialkg.check.grammar import Edge, Grammar, Node, Terminal, tokenize
 from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.offsets import Offset
-from spatialkg.check.statement import AllOf, AnyOf, Atom, Not, Relation, Statement, Unchecked
+from spatialkg.check.statement import (
+    RELATION_OF_SENSE,
+    AllOf,
+    AnyOf,
+    Atom,
+    Description,
+    Not,
+    Relation,
+    StatedClaim,
+    Statement,
+    Unchecked,
+    atoms_of,
+)
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.lang.en.relations import SENSES
 from spatialkg.extract.measures import Distance, Heading, find_distances, find_headings
 
 __all__ = ["MOST_TOKENS", "read_claim"]
@@ -18,35 +31,25 @@ MOST_TOKENS = 100
 """A longer claim is not read."""
 
 _LONGEST_NAME = 14
+_SENSE_OF = {f"{form}_{name}": sense for name, sense in SENSES.items() for form in ("Is", "Does")}
 _RELATIONS = {
-    Relation.IN: ("In", "Of", "Belongs", "Contains", "Holds", "Has", "Demonym", "Somewhere"),
-    Relation.WHOLLY_IN: ("Wholly", "Whole"),
-    Relation.PARTLY_IN: ("Partly", "Overlaps", "Split"),
+    Relation.IN: ("In", "Of", "Has", "Demonym", "Somewhere"),
+    Relation.WHOLLY_IN: ("Whole",),
+    Relation.PARTLY_IN: ("Split",),
     Relation.AT_LEAST_PARTLY_IN: ("Portion", "Mostly"),
     Relation.ON: ("On",),
     Relation.CAPITAL_OF: ("Capital",),
     Relation.IN_PART_OF: ("Region",),
-    Relation.CROSSES: ("Crosses", "Crossed"),
-    Relation.OUTSIDE: ("Outside",),
-    Relation.BORDERS: (
-        "Borders",
-        "Border",
-        "Bordered",
-        "Touches",
-        "Adjacent",
-        "Meet",
-        "Frontier",
-        "Surrounds",
-        "Surrounded",
-    ),
-    Relation.NEIGHBOURS: ("Neighbours", "Adjoins", "Neighbouring"),
-    Relation.DISCONNECTED: ("Apart",),
-    Relation.SAME: ("Same", "Identical"),
+    Relation.BORDERS: ("Border", "Bordered", "Adjacent", "Meet", "Frontier", "Surrounds", "Surrounded"),
+    Relation.NEIGHBOURS: ("Neighbouring",),
+    Relation.SAME: ("Identical",),
     Relation.FURTHER: ("Further",),
-    Relation.NEAR: ("Near", "Far"),
+    Relation.NEAR: ("Far",),
 }
-_RELATION_OF = {tag: relation for relation, tags in _RELATIONS.items() for tag in tags}
-_CONVERSE = {"Contains", "Holds", "Has", "Crossed"}
+_RELATION_OF = {tag: relation for relation, tags in _RELATIONS.items() for tag in tags} | {
+    tag: RELATION_OF_SENSE[sense.name] for tag, sense in _SENSE_OF.items()
+}
+_CONVERSE = {"Has", *(tag for tag, sense in _SENSE_OF.items() if sense.converse)}
 _UNCHECKED = {
     "what kind of place {} is": ("Unchecked", "Superlative"),
     "in which part {} lies": ("Somewhere",),
@@ -60,49 +63,75 @@ class _AmbiguousError(Exception):
     """The words can be grouped in more than one way, as in "not in Spain and Italy"."""
 
 
-def read_claim(claim: str, names: Names) -> Statement | None:
-    """What ``claim`` says, or None if any of it is not understood."""
-    tokens = tokenize(claim)
-    if len(tokens) > MOST_TOKENS:
+def read_claim(text: str, within: Span, names: Names) -> list[StatedClaim] | None:
+    """The claims that a stretch of ``text`` makes, or None if the grammar does not cover all of it."""
+    tokens = tokenize(text, within.start, within.end)
+    if not 0 < len(tokens) <= MOST_TOKENS:
         return None
-    tree = _grammar().parse("Claim", tokens, _Terminals(claim, tokens, names).by_name())
+    tree = _grammar().parse("Claim", tokens, _Terminals(text, within, tokens, names).by_name())
     if tree is None:
         return None
     try:
         said = AllOf(tuple(_clause(clause) for clause in tree.find("Clause")))
     except _AmbiguousError:
-        return None
-    return Not(said) if tree.child("Denial") else said
+        return [StatedClaim(within, Unchecked('it is unclear how far its "not" or "or" reaches'))]
+    conjuncts = list(_conjuncts(Not(said) if tree.child("Denial") else said))
+    if len(conjuncts) == 1:
+        return [StatedClaim(within, conjuncts[0])]
+    return [StatedClaim(_extent(text, conjunct), conjunct) for conjunct in conjuncts]
+
+
+def _conjuncts(statement: Statement) -> Iterator[Statement]:
+    """The claims of a conjunction. What cannot be checked stays with the claim that it qualifies."""
+    if isinstance(statement, AllOf) and not any(isinstance(part, Unchecked) for part in statement.parts):
+        for part in statement.parts:
+            yield from _conjuncts(part)
+    else:
+        yield statement
+
+
+def _extent(text: str, statement: Statement) -> Span:
+    spans = [name.span for atom, _ in atoms_of(statement) for name in (atom.subject, atom.object)]
+    return Span.of(text, min(span.start for span in spans), max(span.end for span in spans))
 
 
 @cache
 def _grammar() -> Grammar:
-    return Grammar(files(__package__).joinpath("claims.grammar").read_text(encoding="utf-8"))
+    wordings = {f"Is_{name}": sense.phrases for name, sense in SENSES.items()}
+    wordings |= {f"Does_{name}": (*sense.verbs, *sense.plural_verbs) for name, sense in SENSES.items()}
+    rules = [f"{tag} = {' | '.join(each).replace('-', ' - ')}" for tag, each in wordings.items() if each]
+    for rule, form in (("sense_phrase", "Is_"), ("sense_verb", "Does_")):
+        rules.append(
+            f"{rule} = " + " | ".join(f"<{t}>" for t in wordings if wordings[t] and t.startswith(form))
+        )
+    written = files(__package__).joinpath("claims.grammar").read_text(encoding="utf-8")
+    return Grammar("\n".join([written, *rules]))
 
 
 class _Terminals:
     """The names, nouns, distances and compass points that start at each token of a claim."""
 
-    def __init__(self, claim: str, tokens: list[Span], names: Names) -> None:
-        self._claim, self._tokens, self._names = claim, tokens, names
+    def __init__(self, text: str, within: Span, tokens: list[Span], names: Names) -> None:
+        self._text, self._within, self._tokens, self._names = text, within, tokens, names
 
     def by_name(self) -> dict[str, Terminal]:
-        headings = find_headings(self._claim)
+        stretch = self._text, self._within.start, self._within.end
+        headings = find_headings(*stretch)
         return {
             "Name": self._name,
             "Demonym": self._demonym,
             "Kind": self._kind,
-            "Distance": self._among(find_distances(self._claim)),
+            "Distance": self._among(find_distances(*stretch)),
             "Heading": self._among(heading for heading in headings if not heading.adjectival),
             "Side": self._among(heading for heading in headings if heading.adjectival),
         }
 
     def _phrases(self, start: int, longest: int) -> Iterator[tuple[int, Span]]:
         for end, last in enumerate(self._tokens[start : start + longest], start + 1):
-            yield end, Span.of(self._claim, self._tokens[start].start, last.end)
+            yield end, Span.of(self._text, self._tokens[start].start, last.end)
 
     def _name(self, start: int) -> Iterator[Edge]:
-        cased = not self._claim[1:].islower() or self._claim[0].isupper()
+        cased = not self._within.text.islower()
         for end, phrase in self._phrases(start, _LONGEST_NAME):
             if name := self._names.read(phrase, cased=cased):
                 # One name beats two ("Trinidad and Tobago"), and a list beats a far-fetched "town, state".
@@ -181,13 +210,18 @@ def _predicate(subject: Name, node: Node, objects: list[Name] | None = None) -> 
     converse = marker is not None and marker.tag in _CONVERSE
     if relation is Relation.IN and len(objects) > 1 and not (alternatives or converse):
         relation = Relation.AT_LEAST_PARTLY_IN  # "in both Europe and Asia"
-    if kind := node.child("Kind"):
+    description = None
+    if (kind := node.child("Kind")) and converse:
         subject = subject.of_kind(KINDS[kind.value])
-    elif marker and marker.tag == "Crosses" and subject.features:
+    elif kind:
+        description = Description(kind.value, bool(node.child("Small")), bool(node.child("Large")))
+    elif relation is Relation.CROSSES and not converse and subject.features:
         subject = replace(subject, candidates=subject.features)
     offset = _offset(marker if marker and marker.tag == "Region" else node)
     atoms = tuple(
-        Atom(other, relation, subject, offset) if converse else Atom(subject, relation, other, offset)
+        Atom(other, relation, subject, offset)
+        if converse
+        else Atom(subject, relation, other, offset, description)
         for other in objects
     )
     said = AllOf((AnyOf(atoms) if alternatives else AllOf(atoms), *_additions(subject, node, objects)))

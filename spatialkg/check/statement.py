@@ -1,12 +1,27 @@
 """What a claim says, once it has been read."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from spatialkg.check.names import Name
 from spatialkg.check.offsets import Offset
+from spatialkg.extract.annotation import Span
 
-__all__ = ["AllOf", "AnyOf", "Atom", "Not", "Relation", "Statement", "Unchecked"]
+__all__ = [
+    "METRIC",
+    "RELATION_OF_SENSE",
+    "AllOf",
+    "AnyOf",
+    "Atom",
+    "Description",
+    "Not",
+    "Relation",
+    "StatedClaim",
+    "Statement",
+    "Unchecked",
+    "atoms_of",
+]
 
 
 class Relation(Enum):
@@ -21,6 +36,7 @@ class Relation(Enum):
     IN_PART_OF = auto()
     """In the part toward the offset's compass point: "in northern Kenya"."""
     CROSSES = auto()
+    INTERSECTS = auto()
     OUTSIDE = auto()
     BORDERS = auto()
     NEIGHBOURS = auto()
@@ -29,6 +45,38 @@ class Relation(Enum):
     OFFSET = auto()
     FURTHER = auto()
     NEAR = auto()
+    ON_BORDER = auto()
+
+
+METRIC = (Relation.OFFSET, Relation.FURTHER, Relation.NEAR, Relation.ON_BORDER)
+"""The relations that are tested by positions, and not by topology."""
+
+RELATION_OF_SENSE = {
+    "in": Relation.IN,
+    "contains": Relation.IN,
+    "wholly_in": Relation.WHOLLY_IN,
+    "partly_in": Relation.PARTLY_IN,
+    "crosses": Relation.CROSSES,
+    "crossed_by": Relation.CROSSES,
+    "intersects": Relation.INTERSECTS,
+    "outside": Relation.OUTSIDE,
+    "disconnected": Relation.DISCONNECTED,
+    "borders": Relation.BORDERS,
+    "neighbours": Relation.NEIGHBOURS,
+    "same": Relation.SAME,
+    "near": Relation.NEAR,
+    "on_border": Relation.ON_BORDER,
+}
+"""The test for each sense of the lexicon, from the source of its link to the target."""
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What kind of place the subject is said to be: "a small village"."""
+
+    noun: str
+    small: bool = False
+    large: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +86,8 @@ class Atom:
     subject: Name
     relation: Relation
     object: Name
-    offset: Offset
+    offset: Offset = field(default_factory=Offset)
+    description: Description | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,3 +119,25 @@ class AnyOf:
 
 
 Statement = Atom | Unchecked | Not | AllOf | AnyOf
+
+
+@dataclass(frozen=True, slots=True)
+class StatedClaim:
+    """A statement, and the words of a text that make it."""
+
+    span: Span
+    statement: Statement
+    implied: bool = False
+    """Whether it only follows from the text's other claims: A is in B, and B in C, so A is in C."""
+
+
+def atoms_of(statement: Statement, *, affirmed: bool = True) -> Iterator[tuple[Atom, bool]]:
+    """The atoms of a statement, each with whether it is affirmed."""
+    match statement:
+        case Atom():
+            yield statement, affirmed
+        case Not(part):
+            yield from atoms_of(part, affirmed=not affirmed)
+        case AllOf(parts) | AnyOf(parts):
+            for part in parts:
+                yield from atoms_of(part, affirmed=affirmed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from spatialkg.check.descriptions import Finding, judge_capital
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.outlines import gap_km, shares_across
 from spatialkg.check.statement import Atom, Relation
@@ -23,6 +24,7 @@ _MEANINGS = {
     Relation.PARTLY_IN: (rcc.PO, rcc.DISCRETE),
     Relation.AT_LEAST_PARTLY_IN: (rcc.PART | rcc.PO, rcc.DISCRETE),
     Relation.CROSSES: (rcc.SHARES_PART, rcc.DISCRETE),
+    Relation.INTERSECTS: (rcc.CONNECTED, rcc.DC),
     Relation.OUTSIDE: (rcc.DISCRETE, rcc.SHARES_PART),
     Relation.BORDERS: (rcc.EC, rcc.ANY ^ rcc.EC),
     Relation.NEIGHBOURS: (rcc.EC, rcc.ANY ^ rcc.EC),
@@ -31,7 +33,8 @@ _MEANINGS = {
 }
 _KINDS_OF_IN = (Relation.ON, Relation.CAPITAL_OF, Relation.IN_PART_OF)
 _ACROSS_THE_WATER_KM, _NEXT_TOWN_KM = 400, 100  # Sri Lanka and India are neighbours.
-_IN_THAT_PART, _IN_THE_OTHER = 0.6, 0.25  # Shares of the way across a region, toward the side named.
+_ON_THE_BANK_KM = 15
+_IN_THAT_PART, _IN_THE_OTHER = 0.55, 0.3  # Shares of the way across a region, toward the side named.
 
 
 def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
@@ -43,10 +46,12 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
         return _kind_of_in(atom, a, b, knowledge)
     known = knowledge.relation(a, b)
     true, false = _MEANINGS[relation]
+    if rcc.entails(known, true) and (qualm := _qualification(atom, a, b, knowledge)):
+        return qualm[0]
     if relation is Relation.AT_LEAST_PARTLY_IN and knowledge.lies_in(a, b):
         return Outcome.SUPPORTED
     if (a.sprawls or b.sprawls) and true & known & rcc.PO:
-        true = rcc.SHARES_PART  # That a river shares a part with a country is all that is ever known.
+        true |= rcc.SHARES_PART  # That a river shares a part with a country is all that is ever known.
     elif (a.sprawls or b.sprawls) and true == rcc.EC:
         shore = a.is_a(Kind.SEA, Kind.LAKE) != b.is_a(Kind.SEA, Kind.LAKE)  # Kenya borders Lake Victoria.
         true, false = rcc.ANY ^ rcc.DC if shore and known & rcc.PO else true, rcc.DC
@@ -72,14 +77,33 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:
         yield Evidence(f"nothing that is known relates {a.label} to {b.label}", "inference")
-    if atom.relation is Relation.IN_PART_OF:
-        for letter, share in _shares(atom, a, b, knowledge).items():
+    if (inside := _inside(a, b, knowledge)) is not Outcome.SUPPORTED:
+        if inside is Outcome.UNKNOWN and known == rcc.PO and atom.relation is Relation.IN:
+            yield Evidence(f"people differ on whether that puts {a.label} in {b.label}", "reading")
+    elif qualm := _qualification(atom, a, b, knowledge):
+        yield from filter(None, [qualm[1]])
+    elif atom.relation is Relation.IN_PART_OF:
+        shares = _shares(atom, a, b, knowledge)
+        for letter, share in shares.items():
             text = f"{a.label} is {share:.0%} of the way across {b.label} to the {point_name(letter)}"
             yield Evidence(text, "measurement")
+        if not shares:
+            yield Evidence(f"it is not known in which part of {b.label} {a.label} lies", "inference")
+
+
+def _qualification(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Finding | None:
+    """The test of what an atom says besides that ``a`` is in ``b``."""
+    if atom.relation is Relation.CAPITAL_OF:
+        return judge_capital(a, b, knowledge.gazetteer)
+    if atom.relation is not Relation.WHOLLY_IN or not (a.entry and b.entry and b.is_a(Kind.CONTINENT)):
+        return None
+    if knowledge.gazetteer.wholly_in(a.entry, b.entry):
+        return None
+    return Outcome.UNKNOWN, Evidence.fact(f"{a.label} has territory outside {b.label}")
 
 
 def _inside(a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:
-    if knowledge.lies_in(a, b):
+    if knowledge.lies_in(a, b) or (a.entry and b.entry and knowledge.gazetteer.mostly_in(a.entry, b.entry)):
         return Outcome.SUPPORTED
     known = knowledge.relation(a, b)
     # People do say that Turkey is in Asia, and that a river is in a country that it only flows through.
@@ -91,20 +115,21 @@ def _kind_of_in(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outco
     inside = _inside(a, b, knowledge)
     if atom.relation is Relation.ON:  # A town is "on" a river or a border without being in it.
         meant = b.is_a(Kind.ISLAND, Kind.CONTINENT) or (inside is Outcome.SUPPORTED and b.is_division)
-        return inside if meant else Outcome.UNKNOWN
+        return inside if meant else Outcome.of(supported=_on_the_bank(a, b, knowledge), refuted=False)
     if inside is not Outcome.SUPPORTED:
         return inside
-    if atom.relation is Relation.CAPITAL_OF:
-        # The gazetteer names one capital where there may be several, so it cannot rule out another.
-        return Outcome.SUPPORTED if a.entry and b.entry and _is_capital(a.entry, b.entry) else Outcome.UNKNOWN
+    if qualm := _qualification(atom, a, b, knowledge):
+        return qualm[0]
     shares = _shares(atom, a, b, knowledge).values()
     outcomes = [Outcome.of(supported=each >= _IN_THAT_PART, refuted=each <= _IN_THE_OTHER) for each in shares]
     return Outcome.conjunction(outcomes) if outcomes else Outcome.UNKNOWN
 
 
-def _is_capital(town: Entry, division: Entry) -> bool:
-    levels = ((Kind.CAPITAL, Kind.COUNTRY), (Kind.SEAT, Kind.STATE))
-    return (town.kind, division.kind) in levels and town.country == division.country
+def _on_the_bank(a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:
+    if not (a.entry and b.entry and b.is_a(Kind.RIVER, Kind.LAKE) and knowledge.gazetteer.shape(b.entry)):
+        return False
+    gap = gap_km(a.entry, b.entry, knowledge.gazetteer)
+    return gap is not None and gap <= _ON_THE_BANK_KM
 
 
 def _shares(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> dict[str, float]:
@@ -131,8 +156,7 @@ def _from_gazetteer(a: Entry, b: Entry, known: int, knowledge: Knowledge) -> Ite
     gazetteer = knowledge.gazetteer
 
     def fact(first: Entry, second: Entry) -> Evidence:
-        text = relation_in_words(first.name, gazetteer.label(first, second), second.name)
-        return Evidence(text, "gazetteer", "gazetteer", text)
+        return Evidence.fact(relation_in_words(first.name, gazetteer.label(first, second), second.name))
 
     peers = [entry for entry in gazetteer.ancestors(a) if entry != b and entry.kind is b.kind]
     if rcc.entails(known, rcc.DISCRETE) and peers and rcc.entails(gazetteer.label(a, peers[0]), rcc.PART):

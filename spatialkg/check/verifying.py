@@ -1,40 +1,87 @@
-"""The verdict on a claim in words."""
+"""The verdict on a claim in words, or on all the spatial claims of a text."""
 
-from dataclasses import replace
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from spatialkg.check.judging import judge_spatial_claim
+from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
-from spatialkg.check.verdict import Evidence, Outcome, Verdict
+from spatialkg.check.names import Names
+from spatialkg.check.reading import read_claim
+from spatialkg.check.verdict import Outcome, Part, Verdict
+from spatialkg.check.whereabouts.judging import judge_whereabouts
+from spatialkg.extract.annotation import Annotation, Span
 from spatialkg.gazetteer import Gazetteer
 
 if TYPE_CHECKING:
+    from spatialkg.extract.tagger import Tagger
     from spatialkg.kg.records import Records
 
 __all__ = ["verify"]
 
-_LONGEST_CLAIM = 1000
-_NOT_UNDERSTOOD = Evidence("the claim is not in a form that is understood", "reading")
+_LONGEST_TYPED_CLAIM = 1000
+_SURROUNDINGS = "\"'“”‘’ \t\r\n"
+_CHAIN = re.compile(r"[,(]")
 
 
-def verify(claim: str, *, gazetteer: Gazetteer | None = None, records: "Records | None" = None) -> Verdict:
-    """Whether the gazetteer, and a store's ``records`` if given, support or refute ``claim``.
+def verify(
+    claim: str | Annotation,
+    *,
+    gazetteer: Gazetteer | None = None,
+    records: "Records | None" = None,
+    tagger: "Tagger | None" = None,
+) -> Verdict:
+    """Whether the gazetteer, and a store's ``records`` if given, support or refute a text's spatial claims.
 
-    What they do not decide is unknown, and so is a claim that is not wholly understood.
+    ``claim`` is a sentence, a longer text, or a document that is tagged already. Each spatial claim in it
+    is one of the verdict's ``parts``, and nothing else is judged. A short claim is read by a grammar, and any
+    other by ``tagger``, which by default is the shipped one.
 
     >>> verify("Lyon is in Germany.").verdict.value
     'refuted'
+    >>> [(part.text, part.verdict.value) for part in verify("We ate well in Lyon, Spain.").parts][-1]
+    ('Lyon, Spain', 'refuted')
     """
-    from spatialkg.check.whereabouts.judging import judge_whereabouts  # It builds on this package.
+    knowledge = Knowledge(gazetteer or (records.gazetteer if records else Gazetteer()), records)
+    if isinstance(claim, Annotation):
+        return Verdict.of(claim.document.text, _prose_parts(claim, knowledge))
+    parts = _typed_parts(claim, knowledge) if len(claim) <= _LONGEST_TYPED_CLAIM else []
+    undecided = all(part.verdict is Outcome.UNKNOWN for part in parts)
+    # The grammar takes "Kent, England" as one name, and so misses a claim in "Oz is in Kent, England".
+    if claim.strip() and undecided and (not parts or _CHAIN.search(claim)):
+        annotation = (tagger or _tagger(knowledge.gazetteer.layers)).tag(claim)
+        found = list(_prose_parts(annotation, knowledge))
+        parts += [part for part in found if not parts or part.verdict is not Outcome.UNKNOWN]
+    return Verdict.of(claim, parts)
 
-    answer = Verdict(claim, Outcome.UNKNOWN, (_NOT_UNDERSTOOD,))
-    if len(claim) <= _LONGEST_CLAIM:
-        knowledge = Knowledge(gazetteer or (records.gazetteer if records else Gazetteer()), records)
-        words = " ".join(claim.split()).strip("\"'“”‘’ ")
-        # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
-        for judge in (judge_whereabouts, judge_spatial_claim):
-            if (verdict := judge(words, knowledge)) is not None:
-                answer = replace(verdict, claim=claim)
-                if verdict.readings:
-                    break
-    return answer
+
+def _typed_parts(claim: str, knowledge: Knowledge) -> list[Part]:
+    """The verdicts on a claim that is wholly understood without the language model."""
+    start = len(claim) - len(claim.lstrip(_SURROUNDINGS))
+    words = Span.of(claim, start, max(start, len(claim.rstrip(_SURROUNDINGS))))
+    # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
+    whereabouts = judge_whereabouts(" ".join(words.text.split()), knowledge)
+    about_someone = whereabouts is not None and bool(whereabouts.readings)
+    if not about_someone and (stated := read_claim(claim, words, Names(knowledge))):
+        return [part for _, part in judge_claims(stated, knowledge)]
+    return [] if whereabouts is None else [_part(words, whereabouts)]
+
+
+def _prose_parts(annotation: Annotation, knowledge: Knowledge) -> Iterator[Part]:
+    from spatialkg.check.prose import read_prose
+
+    for passage in read_prose(annotation, knowledge):
+        yield from (part for _, part in judge_claims(passage.claims, knowledge, passage.groundings))
+
+
+def _part(span: Span, verdict: Verdict) -> Part:
+    return Part(span.text, verdict.verdict, span.start, span.end, verdict.evidence, verdict.readings)
+
+
+@lru_cache(4)
+def _tagger(layers: tuple[Path, ...]) -> "Tagger":
+    from spatialkg.extract.tagger import Tagger
+
+    return Tagger(gazetteer=layers)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from spatialkg.check.offsets import kilometres
+from spatialkg.check.statement import AllOf, AnyOf, Atom, Not, Relation, Statement, Unchecked
 from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.certainty import is_certain
@@ -19,7 +20,7 @@ from spatialkg.kg.claims import (
 )
 from spatialkg.reason.calculus import ALLEN, RCC8
 
-__all__ = ["evidence_of", "outward", "relation_in_words", "sentence_of", "steps_of"]
+__all__ = ["evidence_of", "outward", "relation_in_words", "sentence_of", "statement_in_words", "steps_of"]
 
 _CERTAINTIES = {
     Certainty.CERT_YES: "is",
@@ -28,6 +29,26 @@ _CERTAINTIES = {
     Certainty.CERT_NO: "is not",
 }
 _SIDES = {"ABOVE": "above", "BELOW": "below", "FRONT": "in front of", "BEHIND": "behind"}
+_PREDICATES = {
+    Relation.IN: "is in",
+    Relation.WHOLLY_IN: "is entirely in",
+    Relation.PARTLY_IN: "is partly in",
+    Relation.AT_LEAST_PARTLY_IN: "is at least partly in",
+    Relation.ON: "is on",
+    Relation.CAPITAL_OF: "is the capital of",
+    Relation.IN_PART_OF: "is in the {offset} of",
+    Relation.CROSSES: "shares a part with",
+    Relation.INTERSECTS: "intersects",
+    Relation.OUTSIDE: "is outside",
+    Relation.BORDERS: "borders",
+    Relation.NEIGHBOURS: "borders",
+    Relation.DISCONNECTED: "is apart from",
+    Relation.SAME: "is the same as",
+    Relation.OFFSET: "is {offset} of",
+    Relation.FURTHER: "is further {offset} than",
+    Relation.NEAR: "is near",
+    Relation.ON_BORDER: "is on the border with",
+}
 
 
 def relation_in_words(subject: str, relation: int, target: str) -> str:
@@ -62,6 +83,28 @@ def sentence_of(claim: Claim) -> str:
     return (
         f"{subject} is {distance}{_SIDES.get(claim.direction or '', 'from' if distance else 'near')} {target}"
     )
+
+
+def statement_in_words(statement: Statement) -> str:
+    """What a sentence was understood to say."""
+    match statement:
+        case Unchecked():
+            return ""
+        case Not(part):
+            return f"it is not so that {statement_in_words(part)}"
+        case AllOf(parts) | AnyOf(parts):
+            joint = " and " if isinstance(statement, AllOf) else " or "
+            return joint.join(filter(None, map(statement_in_words, parts)))
+        case Atom(subject, relation, target, offset, description):
+            words = [offset.distance.span.text] if offset.distance else []
+            predicate = _PREDICATES[relation] if offset.point or not words else "is {offset} from"
+            words += [point_name(offset.point)] if offset.point else []
+            kind = (
+                f", said to be {'an' if description.noun[0] in 'aeiou' else 'a'} {description.noun},"
+                if description
+                else ""
+            )
+            return f"{subject.span.text}{kind} {predicate.format(offset=' '.join(words))} {target.span.text}"
 
 
 def evidence_of(claim: Claim, *, disputed: bool = False) -> Evidence:

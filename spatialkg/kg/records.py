@@ -11,6 +11,7 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims import Claim, Conflict, Node, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.claims.statement import Basis, Finding, Statement, is_part
 from spatialkg.kg.closure.entailment import Entailment
+from spatialkg.kg.closure.identities import same_places
 from spatialkg.kg.closure.statements import Background, Statements
 from spatialkg.kg.ledger import Ledger, StoredDocument
 from spatialkg.kg.naming import Graphs, number, relation_iri
@@ -214,7 +215,9 @@ class Records:
         item = self.ledger.effective(number(document_iri))
         if item is None:
             raise InputError(f"the store has no document {document_iri}")
-        return interpret(item[0], document_iri, self.base, self.gazetteer, basis=item[1])
+        contents = interpret(item[0], document_iri, self.base, self.gazetteer, basis=item[1])
+        contents.claims += same_places(self.ledger, self.gazetteer, contents)
+        return contents
 
     def _number(self, iri: str) -> int:
         if not self.iri(number(iri)) and (entry := self.gazetteer.entry_of_iri(iri)):

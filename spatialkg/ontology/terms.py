@@ -112,6 +112,7 @@ class _SpatialKG(Namespace):
     labelDuring: NamedNode
     line: NamedNode
     linkType: NamedNode
+    deniedLinkType: NamedNode
     object: NamedNode
     quote: NamedNode
     rcc8: NamedNode

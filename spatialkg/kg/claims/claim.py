@@ -86,6 +86,8 @@ class RelationClaim(Claim):
     link_type: LinkType | None = None
     measured: bool = False
     """Computed from polygons, which outrank what structured input only states."""
+    denied: bool = False
+    """Whether the text denies ``link_type``. The ``relations`` are then those that the denial leaves."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

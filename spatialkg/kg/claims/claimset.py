@@ -33,6 +33,8 @@ class Assertion:
     confidence: float = 1.0
     measured: bool = False
     """Computed from polygons, which outrank what is only stated."""
+    near: bool = False
+    """Whether it says that the two are near each other, and no more."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +88,7 @@ class ClaimSet:
                     a.line,
                     a.confidence,
                     a.measured,
+                    a.near,
                 )
                 for a in self.assertions
             ],

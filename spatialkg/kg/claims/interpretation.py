@@ -38,9 +38,11 @@ from spatialkg.kg.claims.contents import (
     Site,
     referenced_site,
 )
-from spatialkg.kg.claims.meaning import link_relations, names_a_part, straddles
+from spatialkg.kg.claims.links import Links, WordedLink
+from spatialkg.kg.claims.meaning import denied_relations, link_relations, loosely, names_a_part
 from spatialkg.kg.claims.mentions import Referents
 from spatialkg.kg.naming import DEFAULT_BASE, document_iri
+from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
@@ -87,7 +89,8 @@ class _Text:
     def __init__(self, annotation: Annotation, iri: str, base: str, gazetteer: "Gazetteer") -> None:
         document = annotation.document
         self._annotation, self._gazetteer = annotation, gazetteer
-        self._referents = Referents(annotation, iri, base, gazetteer)
+        self._worded = Links(annotation)
+        self._referents = Referents(annotation, self._worded.described, iri, base, gazetteer)
         self.contents = Contents(iri, document.id, document.source, document.date, document.url)
         self._written = read_period(document.date[: len("2021-05-03")]) if document.date else None
         self.signatures: list[Hashable] = []
@@ -135,7 +138,8 @@ class _Text:
 
     def _links(self) -> Iterator[Claim]:
         places, referents = self._annotation.places, self._referents
-        for index, link in enumerate(self._annotation.links):
+        for worded in self._worded:
+            link = worded.link
             # In "the border between Lebanon and Israel" it is the countries that touch.
             source, target = (
                 (
@@ -145,18 +149,29 @@ class _Text:
                 )[end]
                 for end in (link.source, link.target)
             )
-            if source.node.iri == target.node.iri:
+            if source.node.iri == target.node.iri or worded.former:
                 continue
-            source_type = source.type or places[link.source].type
-            straddling = straddles(self._gazetteer, source.node.gazref, target.node.gazref)
             yield RelationClaim(
-                **self._claim(f"link-{index}", link.type, places[link.source].span, places[link.target].span),
+                **self._claim(worded.name, link.type, places[link.source].span, places[link.target].span),
                 subject=source.node,
                 object=target.node,
                 confidence=self._confidence(link.confidence, link.source, link.target),
-                relations=link_relations(link.type, source_type, straddling=straddling),
+                relations=self._relations(worded, source, target),
                 link_type=link.type,
+                denied=worded.denied,
             )
+
+    def _relations(self, worded: WordedLink, source: Site, target: Site) -> int:
+        link, sense = worded.link, worded.sense
+        source_type = source.type or self._annotation.places[link.source].type
+        if worded.denied:
+            return denied_relations(link.type, sense, source_type)
+        if worded.spread:
+            return rcc.SHARES_PART
+        strict = link_relations(link.type, sense)
+        if sense and sense.strict:
+            return strict
+        return loosely(strict, self._gazetteer, source.node.gazref, target.node.gazref, source_type)
 
     def _rlinks(self) -> Iterator[Claim]:
         places, referents = self._annotation.places, self._referents
@@ -305,19 +320,20 @@ def _structured(claims: ClaimSet, iri: str, base: str, gazetteer: "Gazetteer") -
         node(region, mapped=True)
     for region in claims.regions:
         node(region)
-    contents.claims = [
-        RelationClaim(
-            iri=f"{iri}#link-{index}",
-            origin=Origin.STRUCTURED,
-            document=claims.id,
-            quote=assertion.quote,
-            line=assertion.line,
-            subject=node(assertion.subject),
-            object=node(assertion.object),
-            confidence=assertion.confidence,
-            relations=assertion.relations,
-            measured=assertion.measured,
+    for index, assertion in enumerate(claims.assertions):
+        claim: dict[str, Any] = {
+            "iri": f"{iri}#link-{index}",
+            "origin": Origin.STRUCTURED,
+            "document": claims.id,
+            "quote": assertion.quote,
+            "line": assertion.line,
+            "subject": node(assertion.subject),
+            "object": node(assertion.object),
+            "confidence": assertion.confidence,
+        }
+        contents.claims.append(
+            RelativeClaim(**claim, near=True)
+            if assertion.near
+            else RelationClaim(**claim, relations=assertion.relations, measured=assertion.measured)
         )
-        for index, assertion in enumerate(claims.assertions)
-    ]
     return contents

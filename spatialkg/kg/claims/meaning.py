@@ -3,41 +3,83 @@
 from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import LinkType
+from spatialkg.extract.lang.en.relations import Sense
 from spatialkg.files.data import read_toml
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
-    from spatialkg.gazetteer import Gazetteer
+    from spatialkg.gazetteer import Entry, Gazetteer
 
-__all__ = ["link_relations", "may_nest", "modified_name", "names_a_part", "straddles"]
+__all__ = [
+    "denied_relations",
+    "link_relations",
+    "loosely",
+    "may_nest",
+    "modified_name",
+    "names_a_part",
+    "sprawls",
+]
 
 _MEANING = read_toml(__package__, "meaning.toml")
 
 
-def link_relations(link: LinkType, source_type: str | None = None, *, straddling: bool = False) -> int:
-    """The relations that a link leaves open, given the SpatialML type of its source, or that it straddles.
+def link_relations(link: LinkType, sense: Sense | None = None) -> int:
+    """The relations that a link leaves open when it is meant strictly, given the sense of its words if known.
 
     >>> RCC8.names(link_relations(LinkType.DC))
     ('DC', 'EC')
     """
-    sprawling = _MEANING["sprawling"]
-    if link is LinkType.IN and (straddling or source_type in sprawling["types"]):
-        return RCC8.mask(*sprawling["IN"])
-    return RCC8.mask(*_MEANING["links"][link.value])
+    return sense.relations if sense and link is not LinkType.IN else RCC8.mask(*_MEANING["links"][link.value])
 
 
-def straddles(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> bool:
-    """Whether one gazref is said to be "in" another while it reaches beyond it.
+def loosely(
+    relations: int,
+    gazetteer: "Gazetteer",
+    source: str | None,
+    target: str | None,
+    source_type: str | None = None,
+) -> int:
+    """What people mean who say in words that one place has ``relations`` to another. Places are gazrefs.
 
-    So the Sahara and Everest, which no one state holds, are in Mali and in Nepal, and Egypt is in Africa.
+    The Sahara, which no one country holds, is "in" Mali, and Egypt in Africa; Kenya "borders" Lake Victoria,
+    of which it has a part; and a river that "flows through" a country may lie wholly in it.
     """
-    if not inner or not (part := gazetteer.entry(inner)):
-        return False
+    a, b = (gazetteer.entry(each) if each else None for each in (source, target))
+    known = gazetteer.label(a, b) if a and b else rcc.ANY
+    long = sprawls(source_type or (a.type if a else None))
+    if rcc.entails(relations, rcc.PART) and relations != rcc.EQ:
+        if long or (a and _straddles(a, b, known)):
+            return rcc.SHARES_PART
+        return relations if known & relations or not known & rcc.EQ else rcc.PART
+    if relations == rcc.PO and (long or (rcc.entails(known, rcc.SHARES_PART) and not known & rcc.PO)):
+        return rcc.SHARES_PART
+    if relations == rcc.EC and not known & rcc.EC and any(each and each.kind.sprawls for each in (a, b)):
+        return rcc.CONNECTED
+    return relations
+
+
+def denied_relations(link: LinkType, sense: Sense | None, source_type: str | None) -> int:
+    """The relations that the denial of a link leaves open. A river "not in" a place has no part there.
+
+    >>> RCC8.names(denied_relations(LinkType.IN, None, "PPL"))
+    ('DC', 'EC', 'PO', 'TPPI', 'NTPPI')
+    """
+    if link in (LinkType.IN, LinkType.PO) and sprawls(source_type) and not (sense and sense.strict):
+        return rcc.DISCRETE
+    return rcc.ANY ^ (rcc.PART if link is LinkType.IN else link_relations(link, sense))
+
+
+def sprawls(place_type: str | None) -> bool:
+    """Whether a place of this SpatialML type, said to be "in" another, need only share a part with it."""
+    return place_type in _MEANING["sprawling"]["types"]
+
+
+def _straddles(part: "Entry", whole: "Entry | None", known: int) -> bool:
+    overlapping = bool(known & rcc.PO) and not known & rcc.PART
     if part.kind.sprawls:
-        return part.state is None
-    whole = gazetteer.entry(outer) if outer else None
-    return whole is not None and whole.type == "CONTINENT" and gazetteer.label(part, whole) == rcc.PO
+        return part.state is None or overlapping
+    return whole is not None and whole.type in ("CONTINENT", "RGN") and overlapping
 
 
 def modified_name(name: str, mod: str) -> str:

@@ -1,6 +1,6 @@
 """Which mentions in a document are one place."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -22,10 +22,18 @@ _QUALIFIER_GAP = 4
 class Referents:
     """The place that each mention names (``whole``), and the region of it that is meant (``meant``).
 
-    The two differ only for a modified mention, such as "northern Kenya".
+    The two differ only for a modified mention, such as "northern Kenya". ``described`` maps the nouns that
+    describe a name to that name.
     """
 
-    def __init__(self, annotation: Annotation, document: str, base: str, gazetteer: "Gazetteer") -> None:
+    def __init__(
+        self,
+        annotation: Annotation,
+        described: Mapping[int, int],
+        document: str,
+        base: str,
+        gazetteer: "Gazetteer",
+    ) -> None:
         self._annotation, self._document, self._base, self._gazetteer = annotation, document, base, gazetteer
         self._own: dict[Hashable, Site] = {}
         self._latest_qualifier: dict[str, str | None] = {}
@@ -36,23 +44,30 @@ class Referents:
             if link.type is LinkType.IN
             and 0 <= places[link.target].span.start - places[link.source].span.end <= _QUALIFIER_GAP
         }
-        self.whole: list[Site] = []
-        self.meant: list[Site] = []
-        for index, place in enumerate(places):
-            earlier = self._antecedent(index)
-            if earlier is None:
-                whole = meant = self._site(index)
-            else:
-                whole = self.whole[earlier]
-                # "The region" takes up "northern Kenya", while a second "Kenya" is the country.
-                meant = self.meant[earlier] if place.form is Form.NOM else whole
-            self.whole.append(whole)
-            self.meant.append(self._region(index, whole, place.mod) if place.mod else meant)
+        self._described = described
+        self._sites: dict[int, tuple[Site, Site]] = {}
+        for index in sorted(range(len(places)), key=described.__contains__):
+            self._resolve(index)
+        self.whole = [self._sites[index][0] for index in range(len(places))]
+        self.meant = [self._sites[index][1] for index in range(len(places))]
+
+    def _resolve(self, index: int) -> None:
+        place = self._annotation.places[index]
+        earlier = self._described[index] if index in self._described else self._antecedent(index)
+        if earlier is None:
+            whole = meant = self._site(index)
+        else:
+            whole, part = self._sites[earlier]
+            # "The region" takes up "northern Kenya", while a second "Kenya" is the country.
+            meant = part if place.form is Form.NOM else whole
+        self._sites[index] = whole, self._region(index, whole, place.mod) if place.mod else meant
 
     def _antecedent(self, index: int) -> int | None:
         place = self._annotation.places[index]
-        earlier = place.antecedent
-        if earlier is None or earlier >= index:
+        earlier = (
+            None if place.antecedent is None else self._described.get(place.antecedent, place.antecedent)
+        )
+        if earlier is None or earlier not in self._sites:
             return None
         same = _gazref(place) in (None, _gazref(self._annotation.places[earlier]))
         return earlier if same else None

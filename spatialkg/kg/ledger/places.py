@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from spatialkg.kg.claims import Node
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.ledger.tables import Tables, storable
 from spatialkg.kg.naming import folded, number
 
@@ -76,6 +77,24 @@ class PlaceTables(Tables):
     def named(self, label: str) -> list[int]:
         """The places with a label, in any letter case."""
         return self._column("SELECT id FROM places WHERE folded = ? ORDER BY iri", folded(label))
+
+    def meant_by(self, referent: Referent) -> list[int]:
+        """The mentioned places that a declaration means. Those that the gazetteer lacks come first."""
+        if referent.iri:
+            return [number(referent.iri)] if self.is_mentioned(number(referent.iri)) else []
+        query = """SELECT DISTINCT places.id, entry IS NULL FROM places
+                   JOIN mentions ON place = places.id JOIN documents ON documents.id = document
+                   WHERE folded = ?1 AND (?2 IS NULL OR documents.name = ?2) ORDER BY places.iri"""
+        rows = self._rows(query, folded(referent.name or ""), referent.document)
+        return [place for place, unlisted in rows if unlisted] or [
+            place for place, _ in rows if len(rows) == 1
+        ]
+
+    def namesakes(self) -> list[list[int]]:
+        """The groups of places that belong to different documents and have one label."""
+        query = """SELECT group_concat(id) FROM places JOIN mentions ON place = id WHERE own
+                   GROUP BY folded HAVING count(DISTINCT document) > 1 ORDER BY folded"""
+        return [sorted(map(int, group.split(","))) for group in self._column(query)]
 
     def node(self, place: int) -> Node:
         """A place that the gazetteer lacks, as its documents describe it."""

@@ -43,6 +43,12 @@ class RelationTables(Tables):
         """The pairs that a document's topological claims relate."""
         return self._rows("SELECT a, b FROM links WHERE document = ?", document)
 
+    def names_in(self, document: int, prefix: str) -> set[str]:
+        """The names of a document's topological claims that begin with ``prefix``."""
+        return set(
+            self._column("SELECT name FROM links WHERE document = ? AND name GLOB ?", document, prefix + "*")
+        )
+
     def views(self, pair: Pair) -> set[View]:
         """The claimed labels of a pair, with the ends from which each is looked at."""
         return set(self._rows("SELECT DISTINCT label, at_a, at_b FROM links WHERE a = ? AND b = ?", *pair))

@@ -88,6 +88,12 @@ class WhereaboutsTables(Tables):
         """The IRIs of all entities, by the source and id of their documents."""
         return [iri for iri, _ in self.entities_containing("")]
 
+    def declaring(self) -> list[str]:
+        """The IRIs of the documents that declare any two things to be one."""
+        return self._column(
+            "SELECT iri FROM documents WHERE id IN (SELECT document FROM identities) ORDER BY 1"
+        )
+
     def identities(self) -> list[tuple[Referent, Referent]]:
         """The pairs that are declared to be one."""
         rows = self._rows("SELECT first, second FROM identities")

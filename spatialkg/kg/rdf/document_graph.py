@@ -141,7 +141,7 @@ def _statement(claim: Claim) -> Iterator[Property]:
     match claim:
         case RelationClaim():
             yield RDF.type, SKG.RelationClaim
-            yield SKG.linkType, literal(claim.link_type)
+            yield SKG.deniedLinkType if claim.denied else SKG.linkType, literal(claim.link_type)
             yield SKG.rcc8, relation_literal(RCC8, claim.relations)
         case RelativeClaim():
             yield RDF.type, SKG.RelativeClaim

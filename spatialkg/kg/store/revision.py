@@ -17,6 +17,7 @@ from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.interpretation import interpret, iri_of
 from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.claims.patches import Patch, patches_between
+from spatialkg.kg.closure import identities
 from spatialkg.kg.closure.intake import Intake
 from spatialkg.kg.closure.units import Units
 from spatialkg.kg.ledger import Ledger, bodies
@@ -255,15 +256,39 @@ class Revision:
         records = Records(self._ledger, self._intake.background, self.project.folder)
         if not self.changed:
             return records
+        if self._equate_places(records):
+            changes = self._intake.settle()
         units = Units(self._ledger, records.statements, infer=self._edits is not None)
         units.update(changes)
         self._ledger.whereabouts.set_location_clashes(certain_clashes(records))
         for source, line, referent in self._declared:
-            if referent.name and not self._ledger.whereabouts.entities_of(referent):
-                _log.warning("%s", InputError(f"no entity is named {referent.name!r} yet", source, line))
+            meant = self._ledger.whereabouts.entities_of(referent) or self._ledger.places.meant_by(referent)
+            if referent.name and not meant:
+                _log.warning(
+                    "%s", InputError(f"no entity or place is named {referent.name!r} yet", source, line)
+                )
         if self._edits:
             self._rewrite(records, self._edits, units)
         return records
+
+    def _equate_places(self, records: Records) -> bool:
+        """Bring the claims that declarations make of places up to date. Returns whether any changed."""
+        changed = False
+        for iri in self._ledger.whereabouts.declaring():
+            contents = records.contents(iri)
+            claims = [
+                claim for claim in contents.claims if claim.iri.startswith(f"{iri}#{identities.PREFIX}")
+            ]
+            entered = self._ledger.relations.names_in(number(iri), identities.PREFIX)
+            if entered != {claim.iri.partition("#")[2] for claim in claims}:
+                changed = True
+                if entered:
+                    self._put_again(iri)
+                declared = Contents(iri, contents.id, contents.source, claims=claims)
+                self._intake.enter(declared)
+                if self._edits:
+                    self._edits.extend(document_graph(declared))
+        return changed
 
     def _enter(
         self,

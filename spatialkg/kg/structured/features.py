@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import LinkType
+from spatialkg.extract.lang.en.relations import Sense
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
-from spatialkg.kg.claims.meaning import link_relations, straddles
+from spatialkg.kg.claims.meaning import loosely
 from spatialkg.kg.structured.naming import file_iri, name_key, named_regions, own_region
+from spatialkg.reason import rcc
+from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
     from spatialkg.kg.structured.shapes import Shape
@@ -37,6 +39,8 @@ class Said:
     quote: str
     line: int | None = None
     confidence: float = 1.0
+    sense: Sense | None = None
+    """The sense of the relation, if it is given in English words."""
 
 
 def claims_of(
@@ -64,12 +68,11 @@ def claims_of(
     assertions = []
     for each in said:
         subject, target = region_of(each.subject, each.line), region_of(each.object, each.line)
-        relations = each.relations
-        if subject.gazref and relations == link_relations(LinkType.IN):
-            entry = gazetteer.entry(subject.gazref)
-            straddling = straddles(gazetteer, subject.gazref, target.gazref)
-            relations = link_relations(LinkType.IN, entry.type if entry else None, straddling=straddling)
-        assertions.append(Assertion(subject, target, relations, each.quote, each.line, each.confidence))
+        relations = _as_meant(each, subject, target, gazetteer)
+        near = each.sense is not None and each.sense.link is None
+        assertions.append(
+            Assertion(subject, target, relations, each.quote, each.line, each.confidence, near=near)
+        )
     claims = ClaimSet(source.id, source.key, tuple(assertions), regions=tuple(drawn))
     shapes = {
         region: f.shape for f, region in zip(features, drawn, strict=True) if f.shape and not region.gazref
@@ -79,6 +82,15 @@ def claims_of(
     from spatialkg.kg.structured.mapping import with_measurements
 
     return with_measurements(claims, shapes)
+
+
+def _as_meant(said: Said, subject: Region, target: Region, gazetteer: Gazetteer) -> int:
+    """Words, and a proper part, mean of the gazetteer's places what they do in a text."""
+    if said.sense.strict if said.sense else said.relations != rcc.PROPER_PART:
+        return said.relations
+    if said.sense and said.sense.converse:
+        return RCC8.converse(loosely(RCC8.converse(said.relations), gazetteer, target.gazref, subject.gazref))
+    return loosely(said.relations, gazetteer, subject.gazref, target.gazref)
 
 
 def _drawn(

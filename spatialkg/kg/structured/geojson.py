@@ -11,7 +11,7 @@ from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
-from spatialkg.kg.structured.relations import relation_named
+from spatialkg.kg.structured.relations import relation_named, sense_named
 from spatialkg.kg.structured.shapes import shape_of_geojson
 
 __all__ = ["read"]
@@ -74,4 +74,4 @@ def _said(number: int, feature: Feature, properties: dict[str, Any], named: set[
             subject = feature.names[0] if feature.names else f"feature {number + 1}"
             for target in _texts(value if isinstance(value, list) else [value]):
                 if spelled_out or (name_key(target) in named and not target.isdigit()):
-                    yield Said(number, relations, target, f"{subject} {key} {target}")
+                    yield Said(number, relations, target, f"{subject} {key} {target}", sense=sense_named(key))

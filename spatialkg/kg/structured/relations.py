@@ -7,12 +7,13 @@ from functools import lru_cache
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import InputError
+from spatialkg.extract.lang.en.relations import SENSES, Sense
 from spatialkg.files.data import read_toml
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["TOPOLOGICAL", "is_identity", "parse_relation", "relation_named"]
+__all__ = ["TOPOLOGICAL", "is_identity", "parse_relation", "relation_named", "sense_named"]
 
 _NAMES = read_toml(__package__, "relations.toml")
 
@@ -29,9 +30,12 @@ def _key(name: str) -> str:
     return re.sub(r"^is[\s_]|[\s_-]", "", local.casefold())
 
 
-_SPELLINGS = {term.value.rpartition("#")[2]: relations for term, relations in TOPOLOGICAL.items()} | {
-    word: RCC8.mask(*relations.split()) for relations, words in _NAMES["words"].items() for word in words
-}
+_SENSES = {_key(wording): sense for sense in SENSES.values() for wording in sense.wordings}
+_SPELLINGS = (
+    {wording: sense.relations for sense in SENSES.values() for wording in sense.wordings}
+    | {term.value.rpartition("#")[2]: relations for term, relations in TOPOLOGICAL.items()}
+    | {word: RCC8.mask(*relations.split()) for relations, words in _NAMES["words"].items() for word in words}
+)
 _BY_KEY = {_key(spelling): relations for spelling, relations in _SPELLINGS.items()}
 
 
@@ -44,7 +48,9 @@ def parse_relation(text: str) -> int:
     """
     if negated := re.fullmatch(r"(?:is |does )?not[ _](.+)", text, re.IGNORECASE):
         # "Not in" denies the plain sense of the word, which admits equality.
-        return rcc.ANY ^ (rcc.PART if _key(negated[1]) == "in" else parse_relation(negated[1]))
+        if left := rcc.ANY ^ (rcc.PART if _key(negated[1]) == "in" else parse_relation(negated[1])):
+            return left
+        raise InputError(f"{text[:60]!r} is not a relation: only a topological one can be denied")
     allowed = 0
     for part in re.split(r"[|,;]| or ", text.strip("(){}[] ")):
         for name in [part] if _key(part) in _BY_KEY else part.split() or [part]:
@@ -57,6 +63,11 @@ def parse_relation(text: str) -> int:
 def relation_named(name: str) -> int | None:
     """The meaning of a single name, if it is that of a relation."""
     return _BY_KEY.get(_key(name))
+
+
+def sense_named(name: str) -> Sense | None:
+    """The sense of a name, if it is English words and no term of a calculus."""
+    return _SENSES.get(_key(name))
 
 
 @lru_cache(256)

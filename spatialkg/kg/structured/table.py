@@ -9,7 +9,7 @@ from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
-from spatialkg.kg.structured.relations import is_identity, parse_relation
+from spatialkg.kg.structured.relations import is_identity, parse_relation, sense_named
 from spatialkg.reason import rcc
 
 __all__ = ["read"]
@@ -104,7 +104,8 @@ def _said(row: Row) -> Said:
     except InputError as error:
         hint = "; a header must name the columns subject, relation and object" if row.line == 1 else ""
         raise row.error(error.cause + hint) from None
-    return Said(subject, relations, target, _quote(row), row.line, 1.0 if confidence is None else confidence)
+    confidence = 1.0 if confidence is None else confidence
+    return Said(subject, relations, target, _quote(row), row.line, confidence, sense_named(row["relation"]))
 
 
 def _referent(row: Row, field: str) -> Referent:

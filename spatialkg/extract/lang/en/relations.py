@@ -26,6 +26,8 @@ class Sense:
     """The RCC8 label of A to B."""
     converse: bool
     """Whether the link leads from B to A."""
+    strict: bool
+    """Whether it is never meant loosely."""
     phrases: tuple[str, ...]
     """The words that follow "A is"."""
     verbs: tuple[str, ...]
@@ -86,6 +88,7 @@ SENSES = {
         None if entry["link"] == "NEAR" else LinkType(entry["link"]),
         RCC8.mask(*entry["rcc8"].split()) if "rcc8" in entry else rcc.ANY,
         entry.get("converse", False),
+        entry.get("strict", False),
         _spelled_out(entry.get("phrases", [])),
         _spelled_out(entry.get("verbs", [])),
     )

@@ -1,0 +1,216 @@
+"""Reads the spatial claims of any text from its annotation."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.names import KINDS, Name, Names
+from spatialkg.check.offsets import Offset, stated_offset
+from spatialkg.check.reading import read_claim
+from spatialkg.check.statement import (
+    RELATION_OF_SENSE,
+    AnyOf,
+    Atom,
+    Not,
+    Relation,
+    StatedClaim,
+    Statement,
+    Unchecked,
+    atoms_of,
+)
+from spatialkg.extract.annotation import Annotation, Form, LinkType, RLink, Span
+from spatialkg.extract.measures import POINTS
+from spatialkg.kg.claims.links import Links, WordedLink
+from spatialkg.kg.claims.meaning import names_a_part, sprawls
+
+__all__ = ["Passage", "read_prose"]
+
+_RELATION_OF_LINK = {
+    LinkType.IN: Relation.IN,
+    LinkType.PO: Relation.AT_LEAST_PARTLY_IN,
+    LinkType.EC: Relation.NEIGHBOURS,
+    LinkType.DC: Relation.OUTSIDE,
+    LinkType.EQ: Relation.SAME,
+}
+_FORMER = Unchecked("the text may tell of an earlier name or border, and only today's are known")
+_SITES = ("FAC", "ROAD", "VEHICLE")
+_LONGEST_PLAIN_CLAIM = 160
+"""The grammar is tried only on sentences of at most so many characters."""
+_MOST_CONTAINERS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    """The claims of one sentence, and the place that the tagger took each of their names to mean."""
+
+    span: Span
+    claims: list[StatedClaim]
+    groundings: dict[Span, Bearer]
+
+
+def read_prose(annotation: Annotation, knowledge: Knowledge) -> Iterator[Passage]:
+    """The sentences that make claims about places. One that the grammar covers is read by the grammar."""
+    return _Prose(annotation, knowledge).passages()
+
+
+class _Prose:
+    def __init__(self, annotation: Annotation, knowledge: Knowledge) -> None:
+        self._annotation, self._knowledge = annotation, knowledge
+        self._text, self._places = annotation.document.text, annotation.places
+        self._links, self._lookup = Links(annotation), Names(knowledge)
+        self._nouns = {
+            name: self._places[noun].span.text.lower() for noun, name in self._links.described.items()
+        }
+        self._names: dict[int, Name] = {}
+        self._groundings: dict[Span, Bearer] = {}
+
+    def passages(self) -> Iterator[Passage]:
+        links: defaultdict[Span, list[WordedLink | RLink]] = defaultdict(list)
+        for each in (*self._links, *self._annotation.rlinks):
+            link = each.link if isinstance(each, WordedLink) else each
+            links[
+                self._annotation.quote(max(self._places[end].span for end in (link.source, link.target)))
+            ].append(each)
+        mentions: defaultdict[Span, list[int]] = defaultdict(list)
+        for index, place in enumerate(self._places):
+            mentions[self._annotation.quote(place.span)].append(index)
+        for sentence, indexes in sorted(mentions.items()):
+            self._groundings = {}
+            claims = self._by_grammar(sentence, indexes) or self._by_links(links[sentence])
+            if claims:
+                yield Passage(sentence, claims, self._groundings)
+
+    def _by_grammar(self, sentence: Span, mentions: list[int]) -> list[StatedClaim]:
+        if len(mentions) < 2 or len(sentence.text) > _LONGEST_PLAIN_CLAIM or sentence.text.endswith("?"):
+            return []
+        claims = read_claim(self._text, sentence, self._lookup) or []
+        atoms = [atom for claim in claims for atom, _ in atoms_of(claim.statement)]
+        names = [name for atom in atoms for name in (atom.subject, atom.object)]
+        if not all(name.candidates for name in names):
+            return []
+        for name in names:
+            first = next((index for index in mentions if name.span.contains(self._places[index].span)), None)
+            if first is not None and (place := self._grounding(first)):
+                self._groundings[name.span] = place
+        return claims
+
+    def _by_links(self, links: list[WordedLink | RLink]) -> list[StatedClaim]:
+        claims: dict[Statement, StatedClaim] = {}
+        worded = [each for each in links if isinstance(each, WordedLink)]
+        stated = (
+            self._of_link(each) if isinstance(each, WordedLink) else self._of_rlink(each) for each in links
+        )
+        for claim in (*(claim for found in stated for claim in found), *self._implied(worded)):
+            if all(atom.subject.span != atom.object.span for atom, _ in atoms_of(claim.statement)):
+                claims.setdefault(claim.statement, claim)
+        return list(claims.values())
+
+    def _of_link(self, worded: WordedLink) -> Iterator[StatedClaim]:
+        link = worded.link
+        relation = RELATION_OF_SENSE[worded.sense.name] if worded.sense else _RELATION_OF_LINK[link.type]
+        mod = self._places[link.target].mod
+        if relation is Relation.IN and mod and not names_a_part(mod):
+            relation = Relation.NEAR
+        elif relation is Relation.IN and worded.spread:
+            relation = Relation.AT_LEAST_PARTLY_IN
+        elif worded.capital:
+            relation = Relation.CAPITAL_OF
+        atoms = [Atom(self._name(link.source), relation, self._name(link.target))]
+        if link.type is LinkType.IN and mod in POINTS:
+            atoms.append(replace(atoms[0], relation=Relation.IN_PART_OF, offset=Offset(mod)))
+        of_a_part = self._places[link.source].mod or (mod and link.type is not LinkType.IN)
+        span = self._extent(link.source, link.target)
+        for atom in atoms[-1:] if worded.denied else atoms:
+            statement: Statement = Not(atom) if worded.denied else atom
+            if worded.former:
+                statement = AnyOf((statement, _FORMER))
+            elif of_a_part and not (atom.relation is Relation.IN and not worded.denied):
+                statement = AnyOf((statement, Unchecked("it is said of only a part of the place")))
+            yield StatedClaim(span, statement)
+        if self._links.is_ranking(link):
+            yield StatedClaim(
+                span, Unchecked("how it compares with the other places there cannot be checked")
+            )
+
+    def _of_rlink(self, link: RLink) -> Iterator[StatedClaim]:
+        span = self._extent(
+            link.source, link.target, *(self._annotation.signals[each].span for each in link.signals)
+        )
+        offset = stated_offset(link.direction, link.frame, link.distance_m, self._annotation.quote(span).text)
+        located, reference = self._name(link.target), self._name(link.source)
+        if offset.point or offset.distance:
+            yield StatedClaim(span, Atom(located, Relation.OFFSET, reference, offset))
+        elif link.near:
+            sense = self._links.sense(link)
+            relation = RELATION_OF_SENSE[sense.name] if sense else Relation.NEAR
+            relation = Relation.ON_BORDER if self._places[link.source].mod == "BORDER" else relation
+            yield StatedClaim(span, Atom(located, relation, reference))
+
+    def _implied(self, links: list[WordedLink]) -> Iterator[StatedClaim]:
+        """A place is in the containers of its container, and two containers of one place share a part."""
+        containers: defaultdict[int, dict[int, int]] = defaultdict(dict)
+        for each in links:
+            mod = self._places[each.link.target].mod
+            plain = not (each.denied or each.spread or each.former) and (not mod or names_a_part(mod))
+            if each.link.type is LinkType.IN and plain:
+                containers[self._referent(each.link.source)][self._referent(each.link.target)] = (
+                    each.link.target
+                )
+        for part, direct in containers.items():
+            above = list(direct.values())
+            for whole in above:
+                further = containers.get(self._referent(whole), {}).values()
+                above += [each for each in further if each not in above][: _MOST_CONTAINERS - len(above)]
+            for whole in above[len(direct) :]:
+                atom = Atom(self._name(part), Relation.IN, self._name(whole))
+                yield StatedClaim(self._extent(part, whole), atom, implied=True)
+            if not sprawls(self._places[part].type):
+                for one, other in combinations(list(direct.values())[:_MOST_CONTAINERS], 2):
+                    atom = Atom(self._name(one), Relation.CROSSES, self._name(other))
+                    yield StatedClaim(self._extent(part, one, other), atom, implied=True)
+
+    def _extent(self, *items: int | Span) -> Span:
+        spans = [self._places[each].span if isinstance(each, int) else each for each in items]
+        return Span.of(self._text, min(span.start for span in spans), max(span.end for span in spans))
+
+    def _referent(self, index: int) -> int:
+        """The mention that names the place: the name that a noun describes or takes up, if there is one."""
+        place = self._places[index]
+        if place.form is Form.NOM and index not in self._links.described and place.antecedent is not None:
+            index = place.antecedent
+        return self._links.described.get(index, index)
+
+    def _grounding(self, index: int) -> Bearer | None:
+        gazref = self._places[index].gazref
+        entry = self._knowledge.gazetteer.entry(gazref) if gazref else None
+        return Bearer.of(entry) if entry else None
+
+    def _name(self, index: int) -> Name:
+        index = self._referent(index)
+        if index not in self._names:
+            self._names[index] = self._read(index)
+        if place := self._grounding(index):
+            self._groundings[self._names[index].span] = place
+        return self._names[index]
+
+    def _read(self, index: int) -> Name:
+        place, grounding = self._places[index], self._grounding(index)
+        span = place.span
+        definite = self._text[max(0, span.start - len("the ")) : span.start].lower() == "the "
+        if grounding is None and (place.form is Form.NOM or place.type in _SITES):
+            # A site is not the town that it is named after, and "a clinic" is none that the store knows.
+            own = (
+                self._knowledge.own_places(place.name or span.text)
+                if definite or place.form is Form.NAM
+                else []
+            )
+            return Name(span, tuple(own), settled=True)
+        name = self._lookup.demonym(span) if place.adjectival else None
+        name = name or self._lookup.read(replace(span, text=f"the {span.text}") if definite else span)
+        if name is None or not name.candidates:
+            return Name(span, (grounding,) if grounding else ())
+        name = replace(name, span=span)
+        described = name.of_kind(KINDS[noun]) if (noun := self._nouns.get(index, "")) in KINDS else name
+        return described if described.candidates else name

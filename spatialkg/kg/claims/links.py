@@ -1,0 +1,139 @@
+"""What an annotation's links say, in the light of their wording. The graph and ``verify`` share this."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, RLink
+from spatialkg.extract.lang.en import table
+from spatialkg.extract.lang.en.relations import Sense, senses_in
+from spatialkg.files.data import read_toml
+
+__all__ = ["Links", "WordedLink"]
+
+_CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in table("claims").items()}
+_HELD_UNTIL = {
+    (each["holder"], held): each["until"]
+    for each in read_toml(__package__, "borders.toml")["former"]
+    for held in each["held"].split()
+}
+_YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}(?![0-9])")
+_LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", "MTS", "VEHICLE"})
+_LONGEST_WORDING = 200
+"""Only so many characters before the later of two mentions are searched for their relation's wording."""
+
+
+@dataclass(frozen=True, slots=True)
+class WordedLink:
+    """A link that a text asserts or denies."""
+
+    name: str
+    """Unique in its document."""
+    link: Link
+    denied: bool
+    sense: Sense | None
+    """The lexicon's reading of its words, if they are listed for a link of its type."""
+    spread: bool
+    """Whether the source is said to be in several places at once: "in Wyoming and Montana"."""
+    former: bool
+    """Whether it may tell of other borders than today's."""
+    capital: bool
+    """Whether the source is said to be the target's capital."""
+
+
+class Links:
+    """The links of an annotation. ``described`` maps a noun to the name that it describes."""
+
+    def __init__(self, annotation: Annotation) -> None:
+        self._annotation, self._places = annotation, annotation.places
+        names: defaultdict[int, set[int]] = defaultdict(set)
+        for link in annotation.links:
+            for noun, name in ((link.source, link.target), (link.target, link.source)):
+                if link.type is LinkType.EQ and _describes(self._places[noun], self._places[name]):
+                    names[noun].add(name)
+        self.described = {noun: min(found) for noun, found in names.items() if len(found) == 1}
+        self._descriptions = {frozenset((noun, name)) for noun, found in names.items() for name in found}
+
+    def __iter__(self) -> Iterator[WordedLink]:
+        """All but descriptions, and the alternatives of an "or"."""
+        spread, alternatives = self._listed("conjunction"), self._listed("disjunction")
+        for index, link in enumerate(self._annotation.links):
+            if link not in alternatives and frozenset((link.source, link.target)) not in self._descriptions:
+                yield self._worded(f"link-{index}", link, denied=False, spread=link in spread)
+        for index, link in enumerate(self._annotation.denied_links):
+            yield self._worded(f"denial-{index}", link, denied=True, spread=False)
+
+    def sense(self, link: Link | RLink) -> Sense | None:
+        """The sense of the last wording between a link's ends, if that is of the link's type."""
+        last = senses_in(self._between(link.source, link.target))[-1:]
+        return next((each for each in last if each.link is getattr(link, "type", None)), None)
+
+    def is_ranking(self, link: Link) -> bool:
+        """Whether the source is ranked among the places in the target: "is the wettest city in"."""
+        return link.type is LinkType.IN and bool(
+            _CUES["superlative"].search(self._between(link.source, link.target))
+        )
+
+    def _worded(self, name: str, link: Link, *, denied: bool, spread: bool) -> WordedLink:
+        sense = self.sense(link)
+        return WordedLink(
+            name, link, denied, sense, spread, self._is_former(link, sense), self._is_capital(link)
+        )
+
+    def _between(self, one: int, other: int) -> str:
+        first, second = sorted((self._places[one].span, self._places[other].span))
+        return self._annotation.document.text[max(first.end, second.start - _LONGEST_WORDING) : second.start]
+
+    def _listed(self, cue: str) -> set[Link]:
+        """The links from one mention into containers that follow it, and that a conjunction joins."""
+        containers: defaultdict[int, list[Link]] = defaultdict(list)
+        for link in self._annotation.links:
+            if link.type is LinkType.IN and self._places[link.target].span > self._places[link.source].span:
+                containers[link.source].append(link)
+        listed: set[Link] = set()
+        for links in containers.values():
+            links.sort(key=lambda link: self._places[link.target].span)
+            if any(_CUES[cue].search(self._between(a.target, b.target)) for a, b in pairwise(links)):
+                listed.update(links)
+        return listed
+
+    def _is_capital(self, link: Link) -> bool:
+        forward = self._places[link.source].span < self._places[link.target].span
+        cue = _CUES["capital_of" if forward else "its_capital"]
+        return link.type is LinkType.IN and bool(cue.search(self._between(link.source, link.target)))
+
+    def _is_former(self, link: Link, sense: Sense | None) -> bool:
+        source, target = self._places[link.source], self._places[link.target]
+        if link.type is LinkType.EQ:
+            # "A (B)" and "A (now B)" give another name, or what became of a place: never two places as one.
+            return sense is None and None not in (source.gazref, target.gazref)
+        if link.type is not LinkType.IN or target.type in _LOCAL_TYPES:
+            return False
+        if self._is_superseded(link.target):
+            return True
+        words = self._between(link.source, link.target)
+        if _CUES["present"].search(words) or source.gazref is None:
+            return False
+        if _CUES["former_state"].search(target.span.text):
+            return True
+        until = _HELD_UNTIL.get((target.country, source.country)) if target.type == "COUNTRY" else None
+        return until is not None and (self._first_year < until or bool(_CUES["past"].search(words)))
+
+    def _is_superseded(self, container: int) -> bool:
+        """Whether the text marks a container as former, or says what the place's container is now."""
+        text, span = self._annotation.document.text, self._places[container].span
+        if _CUES["former"].search(text, max(0, span.start - 40), span.start):
+            return True
+        return bool(_CUES["renamed"].match(text, span.end))
+
+    @cached_property
+    def _first_year(self) -> int:
+        return min(map(int, _YEAR.findall(self._annotation.document.text)), default=9999)
+
+
+def _describes(noun: Place, name: Place) -> bool:
+    unnamed = noun.gazref == name.gazref if noun.gazref else noun.name is None
+    return noun.form is Form.NOM and name.form is Form.NAM and unnamed
