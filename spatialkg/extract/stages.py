@@ -5,6 +5,7 @@ from dataclasses import replace
 from spatialkg.extract.coreference.place_antecedents import resolve_places
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.grounding import Disambiguator
+from spatialkg.extract.grounding.identity import eponymous_link
 from spatialkg.extract.links import containers
 from spatialkg.extract.positions import estimate_positions
 
@@ -14,9 +15,10 @@ __all__ = ["corefer", "ground", "position"]
 def ground(draft: Draft, disambiguator: Disambiguator) -> Draft:
     """Give ``places`` their gazetteer entries, with the help of ``links``."""
     annotation = draft.annotation
-    return draft.annotated(
-        places=disambiguator.ground(draft.document, annotation.places, containers(annotation))
-    )
+    relations = (*annotation.links, *annotation.rlinks)
+    places = disambiguator.ground(draft.document, annotation.places, containers(annotation), relations)
+    links = (eponymous_link(disambiguator.gazetteer, link, places) for link in annotation.links)
+    return draft.annotated(places=places, links=tuple(links))
 
 
 def corefer(draft: Draft) -> Draft:

@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Generic, TypeVar
 
 from spatialkg.gazetteer.entry import Entry
 from spatialkg.gazetteer.lookup import Gazetteer
-from spatialkg.gazetteer.namesakes import Namesakes
-from spatialkg.gazetteer.nesting import Nesting, Standing, may_lie_in, nest
+from spatialkg.gazetteer.namesakes import HAMLET, Namesakes
+from spatialkg.gazetteer.nesting import Nesting, Pair, Standing, may_lie_in, nest
+from spatialkg.gazetteer.spacing import space
 from spatialkg.reason import rcc
 
 __all__ = ["Agreement", "read_address"]
@@ -19,7 +20,9 @@ _MOST_VOTERS = 12
 
 
 class Agreement(Generic[K]):
-    """Narrows ``names`` by ``containments``, which are (inner, outer) pairs of their keys, and ``borders``.
+    """Narrows ``names`` by ``containments``, which are (inner, outer) pairs of their keys.
+
+    ``links`` are the other RCC8 labels that one has to another, and ``distances`` how many km it is from it.
 
     >>> gazetteer = Gazetteer()
     >>> names = dict(enumerate(map(gazetteer.namesakes, ["Xenia", "Greene County", "Ohio"])))
@@ -32,7 +35,8 @@ class Agreement(Generic[K]):
         gazetteer: Gazetteer,
         names: Mapping[K, Namesakes],
         containments: Iterable[tuple[K, K]],
-        borders: Iterable[tuple[K, K]] = (),
+        links: Iterable[tuple[K, int, K]] = (),
+        distances: Iterable[tuple[K, float, K]] = (),
     ) -> None:
         self.names = dict(names)
         """What each name can still mean; nothing, if it is a place that the gazetteer lacks."""
@@ -48,15 +52,19 @@ class Agreement(Generic[K]):
             if inner != outer:
                 self._containers[inner][outer] = None
                 parts[outer].append(inner)
-        for first, second in borders:
-            self._border(first, second)
+        for first, label, second in links:
+            self._link(first, label, second)
         for outer, inners in parts.items():
             self._vote(outer, inners[:_MOST_VOTERS])
         # States are settled before their counties; and a town by its county before its country is asked.
         listed = [inner for inner in self._containers if self.names[inner]]
         for inner in sorted(listed, key=lambda key: -min(map(self._reach, self._holders(key)), default=0)):
             for outer in sorted(self._holders(inner), key=self._reach):
-                self._nest(inner, outer)
+                if self.names[inner] and self.names[outer]:
+                    self._apply(inner, outer, nest(gazetteer, self.names[inner], self.names[outer]))
+        for located, km, reference in distances:
+            if located != reference:
+                self._apply(located, reference, space(self.names[located], self.names[reference], km))
 
     def choose(
         self, alone: Mapping[K, Entry | None], odds: Callable[[K, Entry], float] | None = None
@@ -107,11 +115,18 @@ class Agreement(Generic[K]):
                     elif len(pending) < _MOST_VOTERS:
                         pending.append(outer)
 
-    def _border(self, first: K, second: K) -> None:
-        pairs = [(a.entry, b.entry) for a in self.names[first].likely for b in self.names[second].likely]
-        if touching := [pair for pair in pairs if self._gazetteer.label(*pair) == rcc.EC]:
-            self._narrow(first, (a for a, _ in touching))
-            self._narrow(second, (b for _, b in touching))
+    def _link(self, first: K, label: int, second: K) -> None:
+        """Keep the namesakes that are known to border or overlap as said, or to be one place."""
+        pairs: list[Pair] = []
+        if label == rcc.EQ:
+            shared = set(self.names[first].ranked) & set(self.names[second].ranked)
+            pairs = [(each.entry, each.entry) for each in shared if each.entry.prominence >= HAMLET]
+        elif label == rcc.EC or rcc.entails(label, rcc.SHARES_PART):
+            known = rcc.EC if label == rcc.EC else rcc.SHARES_PART
+            likely = product(*([each.entry for each in self.names[key].likely] for key in (first, second)))
+            pairs = [(a, b) for a, b in likely if a != b and rcc.entails(self._gazetteer.label(a, b), known)]
+        if pairs and first != second:
+            self._apply(first, second, Nesting(Standing.CONFIRMED, tuple(sorted(pairs, key=str))))
 
     def _vote(self, outer: K, inners: list[K]) -> None:
         """Of a container's namesakes, keep those that hold most of what is said to be in it."""
@@ -122,10 +137,7 @@ class Agreement(Generic[K]):
         if votes := Counter(whole for pairs in held for whole in {b for _, b in pairs}):
             self._narrow(outer, (whole for whole in votes if votes[whole] == max(votes.values())))
 
-    def _nest(self, inner: K, outer: K) -> None:
-        if not (self.names[inner] and self.names[outer]):
-            return
-        nesting = nest(self._gazetteer, self.names[inner], self.names[outer])
+    def _apply(self, inner: K, outer: K, nesting: Nesting) -> None:
         self._nestings.append((inner, outer, nesting))
         if nesting.standing is Standing.CONFIRMED:
             self.confirmed.update((inner, outer))

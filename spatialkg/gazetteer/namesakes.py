@@ -6,6 +6,8 @@ Prominence is about the logarithm of a population, so a gap of 1 is a factor of 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
+from functools import cached_property
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Match, NameKind
@@ -43,8 +45,12 @@ LISTED = frozenset({Kind.CONTINENT, Kind.COUNTRY, Kind.STATE})
 _OTHER_SENSES = read_toml(__package__, "namesakes.toml")["other_senses"]
 _WIDE = LISTED | {Kind.REGION, Kind.ISLAND}
 _TAKE_ARTICLE = frozenset({Kind.RIVER, Kind.LAKE, Kind.SEA, Kind.RANGE, Kind.TERRAIN})
+_CALLED_FOR_SHORT = SETTLEMENTS | _TAKE_ARTICLE | {Kind.STATE}
 _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
 _SAME_PLACE_KM = 60
+_SPREAD = 1.2
+"""The prominence that a place loses for each tenfold of namesakes."""
+_ALIKE = 0.9
 _ALIAS_LAG = COMPARABLE + 0.1
 
 
@@ -59,7 +65,7 @@ class Namesake:
     """Whether that is its name, and no mere alias."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Namesakes:
     """The places that a name could mean, the likeliest first. Get one from ``Gazetteer.namesakes``.
 
@@ -116,16 +122,10 @@ class Namesakes:
         """Whether a reader would know some place by this name."""
         return bool(self.ranked) and self.ranked[0].prominence >= WELL_KNOWN
 
-    @property
+    @cached_property
     def likely(self) -> tuple[Namesake, ...]:
         """Those that the name alone could mean: the first and its rivals, and any well-known wide one."""
-        least = self.ranked[0].prominence - COMPARABLE if self.ranked else 0
-        return tuple(
-            each
-            for each in self.ranked
-            if each.prominence > least
-            or (each.called and each.prominence >= WELL_KNOWN and each.entry.kind in _WIDE)
-        )
+        return tuple(each for each in self.ranked if _is_rival(each, self.ranked[0].prominence))
 
     @property
     def dominant(self) -> Entry | None:
@@ -135,6 +135,15 @@ class Namesakes:
         first, *others = self.ranked
         rivals = (each for each in others if each.prominence > first.prominence - COMPARABLE)
         return first.entry if all(coincide(first.entry, each.entry) for each in rivals) else None
+
+    @cached_property
+    def bearers(self) -> int:
+        """How many places are really so called, not counting divisions; at least one."""
+        return max(1, sum(each.called and each.entry.kind not in DIVISIONS for each in self.ranked))
+
+    def rarity(self, place: Namesake) -> float:
+        """The prominence of a bearer, less what it loses to a name that unlisted places may share."""
+        return place.prominence - _SPREAD * math.log10(self.bearers)
 
     @property
     def plain(self) -> bool:
@@ -179,8 +188,9 @@ class Namesakes:
         top = self.ranked[0].prominence
         if self.name.lower().startswith("the "):
             raised = replace(features[0], prominence=max(features[0].prominence, top - COMPARABLE / 2))
-            return replace(self, ranked=_by_prominence([raised, *self.ranked])) if raised.called else self
-        if others[0].prominence > top - COMPARABLE and self.kinds.isdisjoint(_TAKE_ARTICLE):
+            known = raised.called and features[0].prominence >= TOWN
+            return replace(self, ranked=_by_prominence([raised, *self.ranked])) if known else self
+        if any(_is_rival(each, top) for each in others) and self.kinds.isdisjoint(_TAKE_ARTICLE):
             return replace(self, ranked=tuple(others), features=tuple(features))
         return self
 
@@ -192,13 +202,25 @@ def coincide(a: Entry, b: Entry) -> bool:
     return a.point is not None and b.point is not None and rough_km(a.point, b.point) < _SAME_PLACE_KM
 
 
+def _is_rival(place: Namesake, top: float) -> bool:
+    """Whether a name could mean ``place`` beside a bearer of prominence ``top``. Wide places have an edge."""
+    lag, kind = top - place.prominence, place.entry.kind
+    if place.called and kind in _WIDE and place.prominence >= WELL_KNOWN:
+        return True
+    return lag < COMPARABLE or (place.called and kind in LISTED and lag < 1.5 * COMPARABLE)
+
+
 def _is_called(match: Match, key: str) -> bool:
     entry = match.entry
     if match.kind in _INITIALS:
         return entry.kind in LISTED
     if match.kind is NameKind.PRIMARY:
         return _is_spelt(entry, key) or entry.prominence >= WELL_KNOWN + 0.3
-    return match.kind is NameKind.DEMONYM or (match.kind is NameKind.SHORT and entry.kind in SETTLEMENTS)
+    if match.kind is NameKind.ALTERNATE:  # Hanover is Hannover.
+        return (
+            entry.prominence >= WELL_KNOWN and SequenceMatcher(None, key, fold(entry.name)).ratio() > _ALIKE
+        )
+    return match.kind is NameKind.DEMONYM or entry.kind in _CALLED_FOR_SHORT
 
 
 def _is_of_another_rank(name: str, entry: Entry) -> bool:

@@ -3,25 +3,25 @@
 Texts, tables and typed claims all ask here.
 """
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Trait
 from spatialkg.gazetteer.lookup import Gazetteer
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, NOTED, TOWN, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
 
 __all__ = ["Nesting", "Pair", "Standing", "lies_in", "may_lie_in", "nest"]
 
 Pair = tuple[Entry, Entry]
 
+_REUSING_NAMES = frozenset(read_toml(__package__, "namesakes.toml")["countries"]["reusing_names"])
 _CITY = 5.5
 _VAST = (Kind.CONTINENT, Kind.REGION)
 _STREET_KM = 5
-_SPREAD = 1.2
-"""The prominence that a place loses for each tenfold of namesakes."""
 _FEW, _SEVERAL = 3, 7
 _LEAST_RARITY = {
     Kind.STATE: WELL_KNOWN,
@@ -32,7 +32,7 @@ _LEAST_RARITY = {
 
 
 class Standing(StrEnum):
-    """How "A is in B" stands with the gazetteer."""
+    """How "A is in B", or "A is 5 km from B", stands with the gazetteer."""
 
     CONFIRMED = auto()
     """A place that the writer could well mean lies there."""
@@ -86,7 +86,9 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     chief = ((a, b) for a, b in likely if b == wholes[0] or b.entry.kind in LISTED)
     misplaced = [(a, b) for a, b in chief if _is_unmistakable(gazetteer, inner, a, b.entry)]
     misplaced = misplaced or [
-        (a, b) for a, b in pairs if b in wholes and _is_near_miss(gazetteer, inner, a, b.entry)
+        (a, b)
+        for a, b in pairs
+        if b in wholes and _is_near_miss(gazetteer, inner, a, b.entry, sole=len(wholes) == 1)
     ]
     if not misplaced:
         return Nesting(Standing.NEW_PART)
@@ -170,27 +172,48 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         return container.kind not in (Kind.COUNTY, Kind.DISTRICT)  # Hamlets are named after whole countries.
     if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
         return gazetteer.lists_all(Kind.COUNTY, container) or len(name.ranked) == 1 or name.well_known
-    rarity = place.prominence - _SPREAD * math.log10(_bearers(name))
-    if entry.kind not in SETTLEMENTS and _bearers(name) == 1:
+    rarity = name.rarity(place)
+    if entry.kind not in SETTLEMENTS and name.bearers == 1:
         return rarity >= TOWN
     if container.kind in _LEAST_RARITY:
         return rarity >= _LEAST_RARITY[container.kind]
-    known = name.well_known or Trait.NOTABLE in entry.traits or entry.continent == container.continent
+    nearby = container.kind is Kind.COUNTRY and entry.continent == container.continent
+    known = name.well_known or Trait.NOTABLE in entry.traits or nearby
     return name.dominant == entry or (known and rarity >= TOWN)
 
 
-def _is_near_miss(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
-    """Whether ``place`` lies just outside ``container``, as it would seldom do by chance."""
+def _is_near_miss(
+    gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry, *, sole: bool
+) -> bool:
+    """Whether ``place`` lies near ``container``, as it would seldom do by chance.
+
+    ``sole`` tells that the container has no namesake in question, each of which would be another chance.
+    """
     if container.kind is Kind.COUNTRY:
         understood = place.called and (place in name.likely or not name.well_known)
     else:
         understood = place.called or len(name.ranked) == 1
-    bearers = _bearers(name)
+    if not understood:
+        return False
+    entry, rare = place.entry, name.bearers <= _FEW
     if container.kind is Kind.COUNTY:
-        telling = bearers <= _FEW or (bearers <= _SEVERAL and place.prominence >= HAMLET)
+        sizeable = place.prominence >= HAMLET
+        telling = rare or (sizeable and (name.bearers <= _SEVERAL or (sole and _is_beside(entry, container))))
     else:
-        telling = bearers <= _FEW or place.prominence >= NOTED
-    return understood and telling and _is_over_the_border(gazetteer, place.entry, container)
+        telling = rare or place.prominence >= NOTED
+    if telling and _is_over_the_border(gazetteer, entry, container):
+        return True
+    compatriots = container.kind in DIVISIONS and container.country == entry.country
+    return compatriots and entry.country not in _REUSING_NAMES and rare and place.prominence >= NOTED
+
+
+def _is_beside(place: Entry, county: Entry) -> bool:
+    """Whether ``place`` is no farther off than the far side of a neighbouring county would be."""
+    return (
+        place.point is not None
+        and county.point is not None
+        and rough_km(place.point, county.point) < 3 * county.radius_km
+    )
 
 
 def _is_over_the_border(gazetteer: Gazetteer, place: Entry, division: Entry) -> bool:
@@ -200,9 +223,3 @@ def _is_over_the_border(gazetteer: Gazetteer, place: Entry, division: Entry) -> 
         return False
     label = gazetteer.label(peer, division)
     return label == rcc.EC or (bool(label & rcc.EC) and peer.setting.lineage == division.setting.lineage)
-
-
-def _bearers(name: Namesakes) -> int:
-    """How many places are really so called. A town and the divisions named after it are one."""
-    called = [each.entry for each in name.ranked if each.called]
-    return max(1, sum(entry.kind not in DIVISIONS for entry in called))

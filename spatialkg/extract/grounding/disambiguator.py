@@ -11,7 +11,7 @@ from operator import add
 import numpy as np
 
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Alternative, Document, Place
+from spatialkg.extract.annotation import Alternative, Document, Link, Place, RLink
 from spatialkg.extract.grounding.candidates import Floats, describer
 from spatialkg.extract.grounding.field import Field, blocks
 from spatialkg.extract.grounding.identity import Reading, choose, reconcile
@@ -91,18 +91,22 @@ class Disambiguator:
         ).hexdigest()[:16]
 
     def ground(
-        self, document: Document, places: Sequence[Place], containers: Iterable[tuple[int, int]] = ()
+        self,
+        document: Document,
+        places: Sequence[Place],
+        containers: Iterable[tuple[int, int]] = (),
+        relations: Iterable[Link | RLink] = (),
     ) -> tuple[Place, ...]:
         """``places``, one for one, with the grounding fields of the named ones filled in.
 
-        ``containers`` holds the (inner, outer) pairs of indexes that the text asserts. A place that already
-        has a ``gazref`` keeps it and serves as context.
+        ``containers`` holds the (inner, outer) pairs of indexes that the text asserts, and ``relations`` its
+        other links. A place that already has a ``gazref`` keeps it and serves as context.
         """
         senses = find_senses(self.gazetteer, document, places, containers)
         expand_initials(self.gazetteer, senses)
         regions = record_regions(self.gazetteer, dict(document.columns))
         readings = dict(pair for block, count in blocks(senses) for pair in self._read(block, count, regions))
-        reconcile(self.gazetteer, senses, readings)
+        reconcile(self.gazetteer, senses, readings, relations)
         doubtful = [sense for sense in senses if self._too_doubtful(sense, readings[sense])]
         for sense in doubtful:
             readings[sense].match = None

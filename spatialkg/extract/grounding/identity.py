@@ -1,16 +1,20 @@
 """From the model's probabilities to a choice, which the gazetteer's policy on namesakes may overrule."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
+from spatialkg.extract.annotation import Link, LinkType, Place, RLink
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
+from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import coincide
+from spatialkg.reason import rcc
 
-__all__ = ["Reading", "choose", "reconcile"]
+__all__ = ["Reading", "choose", "eponymous_link", "reconcile"]
 
+_LABELS = {LinkType.EC: rcc.EC, LinkType.PO: rcc.PO, LinkType.EQ: rcc.EQ}
 _UNLIKELY = 1e-6
 _BY_RULE = 0.9
 """The confidence of a reading that the policy puts in place of the model's."""
@@ -41,16 +45,31 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
     return Reading(ranked, _match_of(sense, gazetteer.dominant(sense.name)), none)
 
 
-def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sense, Reading]) -> None:
-    """Revise the readings of the places that the text puts one inside another."""
+def reconcile(
+    gazetteer: Gazetteer,
+    senses: Sequence[Sense],
+    readings: dict[Sense, Reading],
+    relations: Iterable[Link | RLink] = (),
+) -> None:
+    """Revise the readings of the places that the text puts one inside another or in ``relations``."""
     containments = [(inner, outer) for inner in senses if not _is_people(inner) for outer in inner.containers]
-    names = {sense: sense.namesakes(gazetteer) for pair in containments for sense in pair}
+    sense_of = {mention.index: sense for sense in senses for mention in sense.mentions}
+    related = [
+        (sense_of[e.source], e, sense_of[e.target])
+        for e in relations
+        if {e.source, e.target} <= sense_of.keys()
+    ]
+    related = [(a, each, b) for a, each, b in related if fold(a.name) != fold(b.name)]
+    links = [(a, _LABELS[e.type], b) for a, e, b in related if isinstance(e, Link) and e.type in _LABELS]
+    distances = [(b, e.distance_m / 1000, a) for a, e, b in related if isinstance(e, RLink) and e.distance_m]
+    pairs = [*containments, *((a, b) for a, _, b in (*links, *distances))]
+    names = {sense: sense.namesakes(gazetteer) for pair in pairs for sense in pair}
     shares = {sense: {match.entry: share for match, share in readings[sense].ranked} for sense in names}
 
     def odds(sense: Sense, entry: Entry) -> float:
         return shares[sense].get(entry, 0.0) + _UNLIKELY * (1 + entry.prominence)
 
-    agreement = Agreement(gazetteer, names, containments)
+    agreement = Agreement(gazetteer, names, containments, links, distances)
     alone = {sense: match.entry if (match := readings[sense].match) else None for sense in names}
     for sense, entry in agreement.choose(alone, odds).items():
         if entry != alone[sense]:
@@ -66,6 +85,18 @@ def reconcile(gazetteer: Gazetteer, senses: Sequence[Sense], readings: dict[Sens
             and _is_coincidence(gazetteer, sense)
         ):
             reading.match, reading.probability = None, 1 - reading.probability
+
+
+def eponymous_link(gazetteer: Gazetteer, link: Link, places: Sequence[Place]) -> Link:
+    """``link``, but a containment if it equates a town with the division around it: "Cordoba (Cordoba)"."""
+    if link.type is LinkType.EQ:
+        for inner, outer in ((link.source, link.target), (link.target, link.source)):
+            part, whole = (
+                gazetteer.entry(ref) if (ref := places[at].gazref) else None for at in (inner, outer)
+            )
+            if part and whole and whole.number in part.setting.lineage:
+                return replace(link, source=inner, target=outer, type=LinkType.IN)
+    return link
 
 
 def _match_of(sense: Sense, entry: Entry | None) -> Match | None:

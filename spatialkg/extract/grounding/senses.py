@@ -82,7 +82,14 @@ class Sense:
             return Namesakes.of(self.name, lambda _: self.matches)
         feature = self.definite or any(kind.sprawls for kind in self.nouns | self.definition)
         found = gazetteer.namesakes(self.name)
-        return gazetteer.namesakes(f"the {self.name}") if feature and found.features else found
+        found = gazetteer.namesakes(f"the {self.name}") if feature and found.features else found
+        natural = self.definition and all(kind.sprawls for kind in self.definition)
+        # "Bound Brook is a tributary" is not about the town.
+        return (
+            found.of_kind([kind for kind in Kind if kind.sprawls])
+            if natural and not found.well_known
+            else found
+        )
 
 
 def is_local_name(name: str) -> bool:

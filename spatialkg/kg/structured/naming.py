@@ -71,10 +71,10 @@ def named_regions(
     namesakes = {key: _namesakes(name, gazetteer) for key, name in spellings.items()}
     keyed = [(name_key(a), label, name_key(b)) for a, label, b in rows]
     listed = [(a, label, b) for a, label, b in keyed if a in namesakes and b in namesakes]
-    containments = [(a, b) for a, label, b in listed if rcc.entails(label, rcc.PART)]
-    containments += [(b, a) for a, label, b in listed if rcc.entails(label, rcc.HAS_PART)]
-    borders = [(a, b) for a, label, b in listed if label == rcc.EC]
-    agreement = Agreement(gazetteer, namesakes, containments, borders)
+    containments = [(a, b) for a, label, b in listed if label != rcc.EQ and rcc.entails(label, rcc.PART)]
+    containments += [(b, a) for a, label, b in listed if label != rcc.EQ and rcc.entails(label, rcc.HAS_PART)]
+    links = [(a, label, b) for a, label, b in listed if label in (rcc.EC, rcc.PO, rcc.EQ)]
+    agreement = Agreement(gazetteer, namesakes, containments, links)
     plain = {key for key, name in agreement.names.items() if name.plain}
     local = {key for a, _, b in keyed if not {a, b} <= plain for key in (a, b)}
     alone = {key: _alone(name, among_listed=key not in local) for key, name in namesakes.items()}

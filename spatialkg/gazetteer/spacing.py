@@ -1,0 +1,67 @@
+"""Which places two names mean, when one is said to lie at some distance from the other."""
+
+from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.gazetteer.namesakes import HAMLET, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.gazetteer.nesting import Nesting, Standing
+from spatialkg.geometry.geodesy import rough_km
+
+__all__ = ["LOCAL_KM", "space"]
+
+LOCAL_KM = 300
+"""Namesakes seldom lie within this distance of each other by chance."""
+
+_NEIGHBOURING_KM = 100
+_SLACK_KM = 10
+_MOST = 60
+
+
+def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
+    """The readings of "``located`` is ``km`` from ``reference``". Only a short distance tells anything.
+
+    If every bearer of one name is far from every bearer of the other, a much-used name is an unlisted place.
+
+    >>> from spatialkg.gazetteer import Gazetteer
+    >>> names = map(Gazetteer().namesakes, ["Cambridge", "Kitchener"])
+    >>> space(*names, km=20).pairs[0][0].country
+    'CA'
+    """
+    if km > LOCAL_KM or not (located and reference):
+        return Nesting(Standing.OPEN)
+    apart = {
+        (a, b): rough_km(a.entry.point, b.entry.point)
+        for a in _plausible(located)
+        for b in _plausible(reference)
+        if a != b and a.entry.point and b.entry.point
+    }
+    fitting = [
+        (a.entry, b.entry)
+        for (a, b), found in apart.items()
+        if abs(found - km) <= km / 2 + _SLACK_KM + b.entry.radius_km
+        and (a in located.likely or b in reference.likely or km <= _NEIGHBOURING_KM / 2)
+    ]
+    if fitting:
+        return Nesting(Standing.CONFIRMED, tuple(fitting))
+    if km <= _NEIGHBOURING_KM and all(found > LOCAL_KM for found in apart.values()):
+        if _may_be_unlisted(located):
+            return Nesting(Standing.NEW_PART)
+        if _may_be_unlisted(reference):
+            return Nesting(Standing.NEW_WHOLE)
+    return Nesting(Standing.OPEN)
+
+
+def _plausible(name: Namesakes) -> list[Namesake]:
+    """A division is at no one distance, and a hamlet is not what a well-known name means."""
+    least = HAMLET if name.well_known else 0
+    towns = (each for each in name.ranked if each.entry.kind not in DIVISIONS)
+    return [each for each in towns if each in name.likely or (each.called and each.prominence >= least)][
+        :_MOST
+    ]
+
+
+def _may_be_unlisted(name: Namesakes) -> bool:
+    first = name.ranked[0]
+    if first.entry.kind in DIVISIONS and first.called and first.prominence >= WELL_KNOWN:
+        return False
+    if name.settled:
+        return not _plausible(name)
+    return not name.plain or (name.bearers > 1 and name.rarity(first) < WELL_KNOWN)
