@@ -13,8 +13,8 @@ from itertools import islice
 from pathlib import Path
 
 from spatialkg import SpatialGraph
-from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.certainty import is_yes
+from spatialkg.kg.naming import number
 
 QUESTION = re.compile(r"(?:Where (?:is|was)|Is) (?P<who>\w+)(?: (?P<how>in|before) the (?P<place>\w+))?\?")
 
@@ -23,8 +23,8 @@ def questions(file: Path) -> Iterator[tuple[str, str, str]]:
     """The story so far, a question and its answer."""
     story: list[str] = []
     for line in file.read_text(encoding="utf-8").splitlines():
-        number, _, words = line.partition(" ")
-        story = [] if number == "1" else story
+        count, _, words = line.partition(" ")
+        story = [] if count == "1" else story
         if "\t" in words:
             question, expected, _ = words.split("\t")
             yield " ".join(story), question.strip(), expected
@@ -43,10 +43,10 @@ def answer(graph: SpatialGraph, question: str) -> str:
     last = track.last_seen()
     if how is None:
         return last.place.label if last else "maybe"
-    if not (places := track.knowledge.own_places(place)):
+    if not (places := graph.snapshot.places_named(place)):
         return "no" if last else "maybe"  # A room that the story has not mentioned is another room.
-    label, _ = track.now(places[0])
-    return "maybe" if label is Certainty.UNK else "yes" if is_yes(label) else "no"
+    found = track.now(number(places[0].iri))
+    return "maybe" if found is None else "yes" if is_yes(found[0]) else "no"
 
 
 def main() -> None:

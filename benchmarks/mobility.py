@@ -14,10 +14,10 @@ from collections import Counter
 from pathlib import Path
 
 from spatialkg import Tagger
-from spatialkg.check.whereabouts.sightings import movement_of
 from spatialkg.extract.annotation import Anchor, Annotation, Span
 from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.scoring import Score
+from spatialkg.kg.presence.sightings import movement_of
 
 GOLD = {"IN": "at", "THRU": "at", "TO": "to", "FROM": "from"}
 TAG = re.compile(r"<(char|place)> ?| ?</(char|place)>")

@@ -1,6 +1,5 @@
 """Writes answers: the W3C's formats for results and for RDF, and a table for people."""
 
-import csv
 import io
 import re
 import unicodedata
@@ -21,6 +20,7 @@ from pyoxigraph import (
 
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
+from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.ontology.terms import PREFIXES
 from spatialkg.queries.engine import Outcome
 
@@ -43,7 +43,6 @@ GRAPH_FORMATS = {
 }
 
 # What a spreadsheet would run. A signed number is harmless.
-_FORMULA = re.compile(r"[=@\t\r]|[+-](?![0-9.eE+-]*$)")
 _QUOTED_FORMULA = re.compile(rb'(?<![^\t\n])"([=@]|[+-](?![0-9.eE+-]*"))')
 _WIDEST = 200  # Columns are padded to no more than this.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]+")
@@ -114,22 +113,13 @@ def write(outcome: Outcome | Iterable[Triple], stream: IO[bytes], format: str) -
 
 
 def _csv(solutions: QuerySolutions) -> Iterator[str]:
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(variable.value for variable in solutions.variables)
-    for solution in solutions:
-        writer.writerow(map(_field, solution))
-        if text.tell() > 1 << 16:
-            yield text.getvalue()
-            text.truncate(text.seek(0))
-    yield text.getvalue()
+    header = (variable.value for variable in solutions.variables)
+    return csv_lines(header, (map(_field, solution) for solution in solutions))
 
 
 def _field(term: object) -> str:
-    if isinstance(term, NamedNode):
+    if isinstance(term, NamedNode | Literal):
         return term.value
-    if isinstance(term, Literal):
-        return "'" + term.value if _FORMULA.match(term.value) else term.value
     return "" if term is None else str(term)
 
 

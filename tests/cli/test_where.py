@@ -1,3 +1,4 @@
+import codecs
 import json
 
 import pytest
@@ -32,6 +33,13 @@ def test_each_format_holds_the_place(where):
     assert "<name>Kisumu</name>" in where("Otieno", "--format", "kml").stdout
 
 
+def test_a_csv_file_of_everyone_opens_in_excel(where, tmp_path):
+    assert where("--output", str(tmp_path / "tracks.csv")).exit_code == 0
+    written = (tmp_path / "tracks.csv").read_bytes()
+    assert written == codecs.BOM_UTF8 + where("--format", "csv").stdout_bytes
+    assert written.splitlines()[1].startswith(b"Amina Otieno,person,1,to,Kisumu,")
+
+
 @pytest.mark.parametrize(
     ("arguments", "status"),
     [
@@ -39,7 +47,7 @@ def test_each_format_holds_the_place(where):
         (["Zed"], 3),
         (["Otieno", "--at", "2020"], 3),
         (["Otieno", "--at", "soon"], 2),
-        ([], 2),
+        ([], 0),
     ],
 )
 def test_the_status_tells_found_from_unknown_and_from_bad_input(where, arguments, status):

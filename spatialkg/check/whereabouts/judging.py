@@ -1,174 +1,187 @@
-"""Judges a claim about someone's whereabouts: "Otieno was in Kenya on 3 May 2021"."""
+"""Judges claims about people and events: "Otieno flew to Kenya", "62 cases were reported in Kigali".
 
-import re
-from dataclasses import dataclass, replace
-from itertools import pairwise
+Only certain, undisputed facts decide. Probable ones are given as the evidence of an unknown verdict.
+"""
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING
 
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import Name, Names
 from spatialkg.check.verdict import Evidence, Outcome, Verdict
-from spatialkg.check.whereabouts.sightings import Sighting
-from spatialkg.check.whereabouts.tracks import Finding, Track, tracks_of
+from spatialkg.check.whereabouts.allegations import Act, Allegation, allegations_in
+from spatialkg.check.whereabouts.short_claims import read_short_claim
+from spatialkg.check.whereabouts.witnesses import EventWitness, Testimony, TrackWitness, Witness
 from spatialkg.check.wording import evidence_of
-from spatialkg.extract.annotation import Certainty, EntityKind, Period, Span
+from spatialkg.extract.annotation import Annotation, Certainty, EntityKind, Span
 from spatialkg.extract.certainty import is_certain, is_yes
-from spatialkg.extract.time.dates import find_times
-from spatialkg.extract.time.periods import read_period
-from spatialkg.kg.presence.short_names import is_short_for
+from spatialkg.kg.naming import number
+from spatialkg.kg.presence.bearers import by_fullest_name
+from spatialkg.kg.presence.rules import Rules
+from spatialkg.kg.presence.tracks import Track, tracks_of
 from spatialkg.reason import rcc
 
-__all__ = ["judge_whereabouts"]
+if TYPE_CHECKING:
+    from spatialkg.kg.records import Records
 
-_NOT = r"(?P<not>n['’]t| not| never| no longer)?"
-_AT = "(?:in|at|inside|aboard|on)"
-_FORMS = [
-    re.compile(pattern, re.IGNORECASE)
-    for pattern in (
-        rf"(?P<who>.+?) (?:(?P<now>is|are)|was|were){_NOT}(?: still| present)? {_AT} (?P<where>.+)",
-        rf"(?P<who>.+?) (?:has|have|had){_NOT} been (?:{_AT}|to) (?P<where>.+)",
-        rf"(?:(?P<now>is|are)|was|were) (?P<who>.+?)(?: ever)? {_AT} (?P<where>.+)",
-        r"(?P<who>.+?)(?P<not> never| did not| didn['’]t)? (?:(?P<visit>visit(?:ed)?)|(?P<from>left|leave)"
-        r"|(?P<to>(?:went|go|came|come|travel(?:l?ed)?) to|arrived? (?:in|at)|reach(?:ed)?|enter(?:ed)?))"
-        r" (?P<where>.+)",
+__all__ = ["judge_events", "judge_whereabouts"]
+
+_SHOWN = 3
+
+
+def judge_events(annotation: Annotation, knowledge: Knowledge) -> list[tuple[Span, Verdict]]:
+    """A verdict on each claim that a tagged text makes about where someone was or something happened.
+
+    Each comes with the words that make the claim. Without a store there are none.
+    """
+    if (records := knowledge.records) is None:
+        return []
+    judge = _Judge(knowledge, records)
+    return list(
+        dict.fromkeys((span, judge.verdict(span.text, each)) for span, each in allegations_in(annotation))
     )
-]
-_BEFORE_A_TIME = re.compile(r",? ?\b(?:(?:on|in|at|during|from|between) )?(?:the )?$", re.IGNORECASE)
-_BETWEEN_TIMES = re.compile(r"[ ,]*(?:(?:on|at|of) )?(?:the )?", re.IGNORECASE)
-_EVIDENCE_SHOWN = 3
-
-
-@dataclass(frozen=True, slots=True)
-class _Claim:
-    who: str
-    where: str
-    when: str | None
-    negated: bool
-    now: bool
-    movement: str | None
-    """Is "to" or "from" if it claims more than a presence."""
 
 
 def judge_whereabouts(text: str, knowledge: Knowledge) -> Verdict | None:
-    """The verdict on a claim about an entity of the store; None if it is not understood as one.
+    """The verdict on a short claim or question, read without the language model.
 
-    Only certain facts decide. Probable ones are given as the evidence of an unknown verdict.
+    None unless all of it is understood, as a claim about an entity of the store and a known place.
     """
-    if not (claim := _read(text)):
+    if (records := knowledge.records) is None or (allegation := read_short_claim(text)) is None:
         return None
-    tracks = tracks_of(knowledge, claim.who)
-    if claim.now and not any(track.kind is EntityKind.PERSON for track in tracks):
-        # "Jordan is in Asia" is about a place, unless the store knows a person of that name.
-        subject = Names(knowledge).read(Span(0, len(claim.who), claim.who))
-        if not tracks or (subject and subject.candidates):
-            return None
-    if not tracks:
-        return _unknown(text, f'no store tells where "{claim.who}" was')
-    period = read_period(claim.when) if claim.when else None
-    if claim.when and period is None:
-        return _unknown(text, f'"{claim.when}" is not one date: give it in full, as in "3 May 2021"')
-    name = Names(knowledge).read(Span(0, len(claim.where), claim.where), cased=not text.islower())
-    if not (name and name.candidates):
-        return _unknown(text, f'no such place as "{claim.where}" is known')
-    trials = [_Trial(claim, period, track, name) for track in tracks]
-    decided = {trial.outcome for trial in trials} - {Outcome.UNKNOWN}
-    names = {track.name for track in tracks}
-    several = not all(is_short_for(each, max(names, key=len)) for each in names)
-    outcome = Outcome.consensus([trial.outcome for trial in trials] if several else decided)
-    telling = [trial for trial in trials if trial.outcome in decided] or [t for t in trials if t.findings]
-    evidence = [each for trial in telling[:_EVIDENCE_SHOWN] for each in trial.evidence()]
-    if outcome is Outcome.UNKNOWN:
-        evidence.append(Evidence(_why_unknown(claim, telling, bool(decided)), "reading"))
-    readings = (knowledge.reading(claim.where, trial.place) for trial in telling or trials[:1])
-    verdict = outcome.opposite if claim.negated else outcome
-    return Verdict(text, verdict, tuple(dict.fromkeys(evidence)), tuple(dict.fromkeys(readings)))
+    judge = _Judge(knowledge, records, cased=not text.islower())
+    tracks = judge.tracks(allegation.who)
+    if not (tracks and judge.named(allegation.where)):
+        return None
+    # "Jordan is in Asia" is about a place, unless the store knows a person of that name.
+    if (
+        allegation.now
+        and all(each.kind is not EntityKind.PERSON for each in tracks)
+        and judge.named(allegation.who)
+    ):
+        return None
+    return judge.verdict(text, allegation)
 
 
-class _Trial:
-    """The affirmative of a claim, tested against one track."""
+class _Judge:
+    def __init__(self, knowledge: Knowledge, records: "Records", *, cased: bool = True) -> None:
+        self._knowledge, self._records, self._cased = knowledge, records, cased
+        self._rules = Rules(records)
+        self.tracks = cache(lambda name: tracks_of(records, name))
 
-    def __init__(self, claim: _Claim, period: Period | None, track: Track, name: Name) -> None:
-        self._claim, self._period, self._track = claim, period, track
-        seen = {sighting.place.iri for sighting in track.sightings}
-        own = [each for each in name.candidates if each.iri in seen]
-        # The Paris that this entity's documents speak of is the one meant, however obscure.
-        readings = [(place, self._findings(place)) for place in own or name.likely[:_EVIDENCE_SHOWN]]
-        self.place, self.findings = max(readings, key=lambda each: _strength(each[1]))
-        labels = {label for label, _ in self.findings}
-        denied = all(any(label is Certainty.CERT_NO for label, _ in found) for _, found in readings)
-        self.outcome = Outcome.of(supported=Certainty.CERT_YES in labels, refuted=denied)
-        if self.outcome is Outcome.REFUTED and any(map(is_yes, labels)):
+    def named(self, words: str) -> Name | None:
+        """Some words as the name of a place, if any place bears it."""
+        name = Names(self._knowledge).read(Span(0, len(words), words), cased=self._cased)
+        return name if name and name.candidates else None
+
+    def verdict(self, text: str, allegation: Allegation) -> Verdict:
+        if allegation.doubt:
+            return _unknown(text, allegation.doubt)
+        witnesses: Sequence[Witness]
+        if allegation.act is Act.EVENT:
+            witnesses, namesakes = [EventWitness(self._records, self._rules, allegation)], False
+        elif tracks := self.tracks(allegation.who):
+            witnesses, namesakes = [TrackWitness(each, allegation) for each in tracks], _differ(tracks)
+        else:
+            return _unknown(text, f'no store tells where "{allegation.who}" was')
+        hearings = list(filter(None, (self._hear(each, allegation) for each in witnesses)))
+        if not hearings:
+            return _unknown(text, f'no such place as "{allegation.where}" is known')
+        decided = {each.outcome for each in hearings} - {Outcome.UNKNOWN}
+        outcome = Outcome.consensus([each.outcome for each in hearings] if namesakes else decided)
+        telling = [each for each in hearings if each.outcome in decided] or [
+            h for h in hearings if h.testimony
+        ]
+        evidence = [each for hearing in telling[:_SHOWN] for each in self._evidence(hearing)]
+        if outcome is Outcome.UNKNOWN:
+            evidence.append(Evidence(_why_unknown(allegation, telling, decided=bool(decided)), "reading"))
+        elif allegation.lemma and allegation.act is Act.PRESENCE:
+            evidence.append(
+                Evidence(f'only where "{allegation.who}" was is judged, not what they did', "reading")
+            )
+        readings = (self._knowledge.reading(each.words, each.place) for each in telling or hearings[:1])
+        verdict = outcome.opposite if allegation.negated else outcome
+        return Verdict(text, verdict, tuple(dict.fromkeys(evidence)), tuple(dict.fromkeys(readings)))
+
+    def _hear(self, witness: Witness, allegation: Allegation) -> "_Hearing | None":
+        """The affirmative of an allegation, put to one witness under each reading of its place."""
+        if readings := self._readings(allegation, witness.places()):
+            return _Hearing(
+                allegation.where, [(each, witness.testify(self._number(each))) for each in readings]
+            )
+        # Who was not in Kisumu was not at "a clinic in Kisumu"; who was, need not have been.
+        if hearing := allegation.container and self._hear(witness, allegation.container):
+            hearing.testimony = [each for each in hearing.testimony if not is_yes(each.label)]
+            hearing.outcome = Outcome.REFUTED if hearing.outcome is Outcome.REFUTED else Outcome.UNKNOWN
+        return hearing or None
+
+    def _readings(self, allegation: Allegation, seen: set[str]) -> Sequence[Bearer]:
+        """The Paris that the witness's documents speak of is the one meant, unless the claim says which."""
+        entry = self._knowledge.gazetteer.entry(allegation.gazref) if allegation.gazref else None
+        suggested = [Bearer.of(entry)] if entry else []
+        name = self.named(allegation.where)
+        candidates = [*suggested, *(name.candidates if name else ())]
+        likely = suggested or list(name.likely[:_SHOWN] if name else ())
+        if allegation.container and (outer := self._readings(allegation.container, seen)):
+            candidates = [
+                each for each in candidates if any(self._knowledge.lies_in(each, whole) for whole in outer)
+            ]
+            likely = suggested or candidates[:_SHOWN]
+        return list(dict.fromkeys(each for each in candidates if each.iri in seen)) or likely
+
+    def _number(self, place: Bearer) -> int:
+        return self._records.statements.background.know(place.entry) if place.entry else number(place.iri)
+
+    def _evidence(self, hearing: "_Hearing") -> Iterable[Evidence]:
+        """The strongest testimony, each with the relation that ties its place to the claim's."""
+        for each in sorted(hearing.testimony, key=lambda each: not is_certain(each.label))[:_SHOWN]:
+            if is_certain(each.label) or hearing.outcome is Outcome.UNKNOWN:
+                yield each.evidence
+                if each.place and each.place != hearing.place.iri:
+                    yield from self._ties(each.place, hearing.place.iri)
+
+    def _ties(self, a: str, b: str) -> Iterable[Evidence]:
+        premises = (self._records.premises(a, b, label) for label in (rcc.PART, rcc.HAS_PART, rcc.DISCRETE))
+        return map(evidence_of, next(filter(None, premises), ()))
+
+
+class _Hearing:
+    """What one witness says. One reading of the place can support a claim, but only all can refute it."""
+
+    def __init__(self, words: str, readings: list[tuple[Bearer, list[Testimony]]]) -> None:
+        self.words = words
+        self.place, self.testimony = max(
+            readings, key=lambda each: (_has(each[1], Certainty.CERT_YES), bool(each[1]))
+        )
+        denied = all(_has(testimony, Certainty.CERT_NO) for _, testimony in readings)
+        self.outcome = Outcome.of(supported=_has(self.testimony, Certainty.CERT_YES), refuted=denied)
+        if self.outcome is Outcome.REFUTED and _has(self.testimony, Certainty.PROB_YES):
             self.outcome = Outcome.UNKNOWN
 
-    def evidence(self) -> list[Evidence]:
-        """The strongest sightings, each with the relation that ties its place to the claim's."""
-        found = []
-        best = sorted(self.findings, key=lambda finding: not is_certain(finding[0]))
-        for label, sighting in best[:_EVIDENCE_SHOWN]:
-            if sighting and (is_certain(label) or self.outcome is Outcome.UNKNOWN):
-                found += [replace(evidence_of(sighting.claim), text=str(sighting)), *self._ties(sighting)]
-        return found
 
-    def _findings(self, place: Bearer) -> list[Finding]:
-        claim = self._claim
-        if claim.now and self._period is None:
-            return [finding for finding in [self._track.now(place)] if finding[1]]
-        return [
-            (label, sighting)
-            for label, sighting in self._track.during(place, self._period)
-            if sighting and (not is_yes(label) or self._moves(sighting, place))
-        ]
-
-    def _moves(self, sighting: Sighting, place: Bearer) -> bool:
-        """Who went to Nairobi went to Kenya, but who left Nairobi need not have left Kenya."""
-        if self._claim.movement == "from":
-            return sighting.movement == "from" and sighting.place.iri == place.iri
-        return self._claim.movement is None or sighting.movement == "to" or sighting.verb == "visit"
-
-    def _ties(self, sighting: Sighting) -> list[Evidence]:
-        records, ends = self._track.knowledge.records, (sighting.place.iri, self.place.iri)
-        if records and ends[0] != ends[1]:
-            for relation in (rcc.PART, rcc.HAS_PART, rcc.DISCRETE):
-                if premises := records.premises(*ends, relation):
-                    return list(map(evidence_of, premises))
-        return []
+def _has(testimony: list[Testimony], label: Certainty) -> bool:
+    return any(each.label is label for each in testimony)
 
 
-def _strength(findings: list[Finding]) -> tuple[bool, bool]:
-    return any(label is Certainty.CERT_YES for label, _ in findings), bool(findings)
+def _differ(tracks: list[Track]) -> bool:
+    """Whether they are of differently named people."""
+    return len(set(by_fullest_name(each.name for each in tracks).values())) > 1
 
 
-def _why_unknown(claim: _Claim, telling: list[_Trial], decided: bool) -> str:
+def _why_unknown(allegation: Allegation, telling: list[_Hearing], *, decided: bool) -> str:
     if decided:
-        return f'the answer depends on which "{claim.who}" is meant'
-    leanings = {is_yes(label) != claim.negated for trial in telling for label, _ in trial.findings}
+        return f'the answer depends on which "{allegation.who}" is meant'
+    labels = {each.label for hearing in telling for each in hearing.testimony} - {Certainty.UNK}
+    leanings = {is_yes(label) != allegation.negated for label in labels}
     if len(leanings) == 1:
         return f"it is {'probable' if leanings.pop() else 'improbable'}, but not certain"
-    return "the sources disagree" if leanings else f'nothing that is known of "{claim.who}" decides it'
+    if leanings:
+        return "the sources disagree"
+    if allegation.act is Act.EVENT:
+        return "no store tells of just this event there"
+    return f'nothing that is known of "{allegation.who}" decides it'
 
 
 def _unknown(text: str, reason: str) -> Verdict:
     return Verdict(text, Outcome.UNKNOWN, (Evidence(reason, "reading"),))
-
-
-def _read(text: str) -> _Claim | None:
-    words, when = _without_time(text.rstrip(" .!?"))
-    for form in _FORMS:
-        if match := form.fullmatch(words):
-            parts = match.groupdict()
-            movement = (
-                "from" if parts.get("from") else "to" if parts.get("to") or parts.get("visit") else None
-            )
-            return _Claim(
-                match["who"], match["where"], when, bool(parts.get("not")), bool(parts.get("now")), movement
-            )
-    return None
-
-
-def _without_time(text: str) -> tuple[str, str | None]:
-    """The claim without the words for a time at its start or its end, and those words."""
-    spans = [stated.span for stated in find_times(text)]
-    if not spans or not all(_BETWEEN_TIMES.fullmatch(text, a.end, b.start) for a, b in pairwise(spans)):
-        return text, None
-    start, end = spans[0].start, spans[-1].end
-    head, tail = _BEFORE_A_TIME.sub("", text[:start]).rstrip(" ,"), text[end:].lstrip(" ,")
-    return (text, None) if head and tail else (head or tail, text[len(head) : end].strip(" ,"))

@@ -1,19 +1,23 @@
-"""Where someone or something was, in words, as JSON, and on a map."""
+"""Where someone or something was, in words, as JSON or CSV, and on a map."""
 
+import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from io import StringIO
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
 
 from spatialkg.check.knowledge import Knowledge
-from spatialkg.check.whereabouts.sightings import Sighting, period_in_words
-from spatialkg.check.whereabouts.tracks import Track, tracks_of
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
 from spatialkg.extract.formats.features import Feature, Position
 from spatialkg.extract.time.periods import read_period
+from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.gazetteer import Kind
+from spatialkg.kg.presence.durations import period_in_words
+from spatialkg.kg.presence.sightings import Sighting
+from spatialkg.kg.presence.tracks import Track, tracks_of
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
@@ -21,32 +25,72 @@ if TYPE_CHECKING:
 __all__ = ["Timeline", "where"]
 
 _NAMESAKES = "Namesakes are kept apart until they are declared the same."
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_PLACED_M = 100_000
+"""A common noun is placed only if it is known to lie within this distance of a point."""
+_NEAR_M = 25_000
+"""The least uncertainty of a position that is only near a place."""
+_COLUMNS = (
+    *(
+        "entity",
+        "kind",
+        "order",
+        "movement",
+        "place",
+        "near",
+        "lat",
+        "lon",
+        "uncertainty_m",
+        "time",
+        "begin",
+        "end",
+    ),
+    *(
+        "event",
+        "stance",
+        "before",
+        "during",
+        "after",
+        "speaker",
+        "disputed",
+        "confidence",
+        "document",
+        "quote",
+    ),
+    *("entity_iri", "place_iri"),
+)
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """The tracks of the entities that bear a name. With ``at``, it shows only what bears on that period."""
+    """The tracks of the entities that bear a name, or of all entities. It is false if it shows nothing.
 
-    name: str
+    With ``at``, it shows only what bears on that period.
+    """
+
+    name: str | None
     tracks: tuple[Track, ...]
-    at: Period | None = None
+    at: Period | None
+    knowledge: Knowledge = field(repr=False, compare=False)
 
     def __bool__(self) -> bool:
         return any(self.shown(track) for track in self.tracks)
 
     def __str__(self) -> str:
-        blocks = ["\n".join(self._lines(track)) for track in self.tracks if self.shown(track)]
-        if len(blocks) > 1:
+        shown = [track for track in self.tracks if self.shown(track)]
+        blocks = ["\n".join(_CONTROLS.sub(" ", line) for line in self._lines(track)) for track in shown]
+        if len(shown) > (1 if self.name else len({track.name for track in shown})):
             blocks.append(_NAMESAKES)
+        who = "anyone" if self.name is None else f'"{self.name}"'
         when = f" in {period_in_words(self.at)}" if self.at else ""
-        return "\n\n".join(blocks) or f'Nothing is known of where "{self.name}" was{when}.'
+        return "\n\n".join(blocks) or f"Nothing is known of where {who} was{when}."
 
     def shown(self, track: Track) -> list[Sighting]:
-        """All of a track; or the sighting that ``at`` probably begins with, and those that may fall in it."""
-        if self.at is None:
-            return list(track.sightings)
-        within = [each for each in track.sightings if each.period and each.period.overlaps(self.at)]
-        return [*filter(None, [track.last_seen(self.at)]), *within]
+        """All of a track; or the sighting that ``at`` probably begins with, and those that may fall in it.
+
+        Of the nested places of one event, as in "Vienna, Austria", only the innermost is shown.
+        """
+        return _narrowest(track, self._relevant(track))
 
     def to_json(self) -> dict[str, Any]:
         """What ``where --format json`` prints."""
@@ -55,13 +99,18 @@ class Timeline:
                 "name": track.name,
                 "kind": track.kind.value,
                 "entities": list(track.entities),
-                "sightings": [self._record(track, each) for each in shown],
-                "last_seen": (last := track.last_seen(self.at)) and self._record(track, last),
+                "sightings": list(map(self._record, shown)),
+                "last_seen": (last := track.last_seen(self.at)) and self._record(last),
+                "died": track.death is not None,
             }
             for track in self.tracks
             if (shown := self.shown(track))
         ]
         return {"name": self.name, "at": self.at and period_in_words(self.at), "tracks": tracks}
+
+    def to_csv(self) -> str:
+        """A row for each sighting, except those at a common noun that cannot be placed."""
+        return "".join(csv_lines(_COLUMNS, ([row[name] for name in _COLUMNS] for row in self._rows())))
 
     def to_geojson(self) -> dict[str, Any]:
         """A FeatureCollection: a point for each presence that has a position, and a line for each leg."""
@@ -75,12 +124,20 @@ class Timeline:
         from spatialkg.extract.formats.kml import folder, write_folders
 
         out = StringIO()
-        write_folders((folder(track.name, self._features(track)) for track in self.tracks), out)
+        drawn = ((track.name, list(self._features(track))) for track in self.tracks)
+        write_folders((folder(name, features) for name, features in drawn if features), out)
         return out.getvalue()
+
+    def _relevant(self, track: Track) -> list[Sighting]:
+        if self.at is None:
+            return list(track.sightings)
+        within = [each for each in track.sightings if each.period and each.period.overlaps(self.at)]
+        last = track.last_seen(self.at)
+        return [last, *within] if last and last not in within else within
 
     def _lines(self, track: Track) -> Iterator[str]:
         yield f"{track.name} ({track.kind}; {', '.join(track.documents)})"
-        shown = _narrowest(track, self.shown(track))
+        shown = self.shown(track)
         times = [period_in_words(each.period) if each.period else "undated" for each in shown]
         width = max(map(len, times))
         for _, group in groupby(zip(times, shown, strict=True), key=lambda row: row[1].claim.quote):
@@ -88,30 +145,63 @@ class Timeline:
                 notes = [sighting.claim.event.label]
                 notes += [f"says {sighting.speaker}"] if sighting.speaker else []
                 notes += ["disputed"] if sighting.disputed else []
-                hedge = "" if sighting.certain else "probably "
-                what = f"{hedge}{sighting.movement} {_address(track, sighting)}"
-                yield f"  {time:{width}}  {what} ({', '.join(notes)})"
+                hedge = "planned: " if sighting.planned else "" if sighting.certain else "probably "
+                what = self._phrase(sighting.movement, sighting)
+                yield f"  {time:{width}}  {hedge}{what} ({', '.join(notes)})"
             claim = rows[0][1].claim
             yield f'  {"":{width}}    {claim.document}: "{" ".join(claim.quote.split())}"'
         if last := track.last_seen(self.at):
             when = f"As {period_in_words(self.at)} begins" if self.at else "In the end"
-            yield f"  {when}: probably still at {_address(track, last)}"
+            yield f"  {when}: probably still {self._phrase('at', last)}"
+        elif track.death and self.at is None:
+            date = f" ({period_in_words(track.death.period)})" if track.death.period else ""
+            yield f"  In the end: {'probably ' if track.death.hedged else ''}died{date}"
 
-    def _record(self, track: Track, sighting: Sighting) -> dict[str, Any]:
-        knowledge = track.knowledge
-        position = next(knowledge.positions(knowledge.bearer(sighting.place)), None)
-        lat, lon = position.footprint.point if position else (None, None)
-        radius = (position and position.footprint.uncertainty_m) or None
-        return sighting.to_json() | {"lat": lat, "lon": lon, "uncertainty_m": radius}
+    def _phrase(self, preposition: str, sighting: Sighting) -> str:
+        """As in "to Kisumu, Kenya"."""
+        entry = self.knowledge.bearer(sighting.place).entry
+        above = self.knowledge.gazetteer.ancestors(entry) if entry and not entry.contested else ()
+        address = ", ".join(
+            [sighting.place.label, *(each.name for each in above if each.kind is Kind.COUNTRY)]
+        )
+        if sighting.claim.near:
+            preposition = f"{preposition.removesuffix('at').strip()} near".strip()
+        return f"{preposition} {address}"
+
+    def _record(self, sighting: Sighting) -> dict[str, Any]:
+        lat, lon, radius = self._position(sighting) or (None, None, None)
+        return sighting.to_json() | {"lat": lat, "lon": lon, "uncertainty_m": radius or None}
+
+    def _position(self, sighting: Sighting) -> tuple[float, float, float] | None:
+        """Its latitude, longitude and uncertainty. "The shores" of Brazil are not at Brazil's centre."""
+        place = sighting.place
+        if place.iri not in self._footprints:
+            position = next(self.knowledge.positions(self.knowledge.bearer(place)), None)
+            footprint = position and position.footprint
+            self._footprints[place.iri] = footprint and (*footprint.point, footprint.uncertainty_m)
+        if (found := self._footprints[place.iri]) is None or (found[2] > _PLACED_M and not sighting.named):
+            return None
+        return *found[:2], max(found[2], _NEAR_M) if sighting.claim.near else found[2]
+
+    @cached_property
+    def _footprints(self) -> dict[str, tuple[float, float, float] | None]:
+        return {}
+
+    def _rows(self) -> Iterator[dict[str, Any]]:
+        for track in self.tracks:
+            kept = [each for each in self._relevant(track) if each.named or self._position(each)]
+            about = {"entity": track.name, "kind": track.kind.value, "entity_iri": track.entities[0]}
+            for order, sighting in enumerate(_narrowest(track, kept), 1):
+                yield about | {"order": order} | self._record(sighting)
 
     def _features(self, track: Track) -> Iterator[Feature]:
+        actual = (
+            each for each in self._relevant(track) if each.present and not (each.disputed or each.planned)
+        )
         stops: list[tuple[Position, dict[str, Any]]] = []
-        present = [each for each in self.shown(track) if each.present and not each.disputed]
-        for _, event in groupby(present, key=lambda each: (each.claim.event.iri, each.movement)):
-            records = {each: self._record(track, each) for each in event}
-            for sighting in track.innermost([each for each in records if records[each]["lat"] is not None]):
-                record: dict[str, Any] = {"entity": track.name, "order": len(stops) + 1, **records[sighting]}
-                stops.append(((record.pop("lon"), record.pop("lat")), record))
+        for order, sighting in enumerate(_narrowest(track, list(filter(self._position, actual))), 1):
+            record = {"entity": track.name, "order": order, **self._record(sighting)}
+            stops.append(((record.pop("lon"), record.pop("lat")), record))
         for position, record in stops:
             yield Feature(record["place"], (position,), record)
         for (start, first), (end, second) in pairwise(stops):
@@ -121,29 +211,36 @@ class Timeline:
                 yield Feature(f"{first['place']} to {second['place']}", (start, end), leg)
 
 
-def where(records: "Records", name: str, *, at: str | None = None, merge: bool = False) -> Timeline:
-    """The timeline of the entities that ``name``, or an IRI, could mean. It is false if it is empty.
+def where(
+    records: "Records", name: str | None = None, *, at: str | None = None, merge: bool = False
+) -> Timeline:
+    """The timeline of the entities that ``name``, or an IRI, could mean; without a name, of all entities.
 
-    ``at`` is a year, a month, a day, a time or a range. ``merge`` takes all the namesakes to be one.
+    Args:
+        records: The store.
+        name: A full name, its first or last part, a noun such as "convoy", or an IRI.
+        at: A year, a month, a day, a time or a range.
+        merge: Whether namesakes are one. "Smith" joins "John Smith", unless there is a "Mary Smith" too.
+
+    Raises:
+        InputError: ``at`` is not one date.
     """
     period = None if at is None else read_period(at)
     if at is not None and period is None:
         raise InputError(f"{at!r} is not a date, or could be two: write it as 2021-05-03 or 2021-05-03T12:00")
-    tracks = tracks_of(Knowledge(records.gazetteer, records), name, merge=merge)
-    return Timeline(name, tuple(tracks), period)
+    tracks = tuple(tracks_of(records, name, merge=merge))
+    return Timeline(name, tracks, period, Knowledge(records.gazetteer, records))
 
 
 def _narrowest(track: Track, sightings: list[Sighting]) -> list[Sighting]:
     """Without those that only repeat another for a place around it, as in "Baghdad, Iraq"."""
-    alike = groupby(sightings, key=lambda each: (each.claim.event.iri, each.movement))
-    return [
-        each
-        for (_, how), group in alike
-        for each in (group if how == "not at" else track.innermost(list(group)))
-    ]
-
-
-def _address(track: Track, sighting: Sighting) -> str:
-    entry = track.knowledge.bearer(sighting.place).entry
-    above = track.knowledge.gazetteer.ancestors(entry) if entry and not entry.contested else ()
-    return ", ".join([sighting.place.label, *(each.name for each in above if each.kind is Kind.COUNTRY)])
+    kept = []
+    for _, group in groupby(sightings, key=lambda each: each.claim.event.iri):
+        event = list({(each.place.iri, each.movement): each for each in group}.values())
+        inner = [
+            each
+            for there in (True, False)
+            for each in track.innermost([s for s in event if s.present is there])
+        ]
+        kept += (each for each in event if each in inner)
+    return kept

@@ -84,7 +84,7 @@ class Occurrence:
 
     node: Node
     event: Event
-    quote: str
+    quote: Span
     speaker: str | None
     participants: tuple[str, ...] = ()
     born: tuple[str, ...] = ()

@@ -207,10 +207,13 @@ class _Text:
             occurrence = self._event(event)
             if occurrence.hedged:
                 labels = [at_most_probable(label) for label in labels]
+            presence = self._presence(occurrence, place)
+            if location.during is location.after is Certainty.UNK:  # "Is from Leeds" is not about today.
+                presence["period"] = occurrence.event.period
             yield LocationClaim(
                 **claim,
                 subject=self._entity(entity),
-                **self._presence(occurrence, place),
+                **presence,
                 confidence=self._confidence(location.confidence, place),
                 event=occurrence.node,
                 before=labels[0],
@@ -272,7 +275,7 @@ class _Text:
             self.contents.events[iri] = Occurrence(
                 Node(iri, event.span.text, document=self.contents.id),
                 event,
-                self._annotation.quote(event.span).text,
+                self._annotation.quote(event.span),
                 None if event.speaker is None else self._entity(event.speaker).iri,
                 self._entities(event.participants),
                 self._entities(event.born),

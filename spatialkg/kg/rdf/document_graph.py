@@ -110,7 +110,7 @@ def _members(contents: Contents) -> Iterator[tuple[str, list[Property]]]:
                 (SKG.lemma, literal(event.lemma)),
                 (SKG.start, literal(event.span.start)),
                 (SKG.end, literal(event.span.end)),
-                (SKG.quote, literal(occurrence.quote)),
+                (SKG.quote, literal(occurrence.quote.text)),
                 (SKG.speaker, iri(occurrence.speaker)),
                 (SKG.stance, getattr(SKG, occurrence.stance)),
                 *((SKG.participant, iri(each)) for each in occurrence.participants),

@@ -1,7 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from spatialkg import SpatialGraph
-from spatialkg.extract.annotation import EntityKind
+from spatialkg.check.knowledge import Knowledge
+from spatialkg.check.whereabouts.judging import judge_events
+from spatialkg.extract.annotation import EntityKind, Stance
+from spatialkg.extract.time.periods import read_period
 from tests.kg.notation import Note, add, day, minute
 
 
@@ -17,7 +22,7 @@ def graph():
         .at("troops", "be", "Kisumu", "yYy", minute("2021-05-05T12:00"), kind=EntityKind.GROUP)
         .at("Peter Otieno", "reach", "Oslo", "NNY")
         .at("Mary", "reach", "Lima", "NNY")
-        .at("Tom", "is", "kitchen", "yYy")
+        .at("Tom", "be", "kitchen", "yYy", present=True)
         .mention("garden")
     )
     return add(SpatialGraph(), note)
@@ -79,3 +84,93 @@ def test_a_disputed_sighting_supports_nothing():
         SpatialGraph(), Note().at("Ann", "be", "Lima", "?Y?", noon).at("Ann", "be", "Oslo", "?Y?", noon)
     )
     assert graph.verify("Ann was in Lima on 5 May 2021").verdict == "unknown"
+
+
+def lasting(words, **bounds):
+    return replace(read_period(words), throughout=True, **bounds)
+
+
+@pytest.fixture(scope="module")
+def archive():
+    life = (
+        Note("life", date="1900")
+        .at("Karl Weber", "bear", "Bremen", "NYy", read_period("1790"), born=True)
+        .at("Karl Weber", "die", "Turin", "yYy", read_period("1851"), died=True)
+        .at("Karl Weber", "live", "Linz", "nYn", lasting("from 1831 to 1839"))
+        .at("Karl Weber", "move", "Vienna", "NNY", read_period("1840"))
+        .at("Karl Weber", "hide", "Graz", "yYy", near=True)
+        .at("Karl Weber", "go", "Peru", "NNN", stance=Stance.DENIED)
+        .at("Karl Weber", "marry", "Spain", "NNN", stance=Stance.DENIED)
+        .at("Eva Lind", "live", "Oslo", "YYY", lasting("1890", end=None), present=True)
+        .at("Eva Lind", "be", "Tokyo", "yYy", minute("1895-05-05T12:00"))
+    )
+    report = (
+        Note("report", date="2021-05-04")
+        .event("report", "Kigali", "62 cases", period=day("2021-05-03"), stance=Stance.REPORTED)
+        .event("explode", "Kisumu", "A bomb", near=True)
+        .event("flood", "Uganda", stance=Stance.DENIED)
+        .event("open", "Lima", "A fair", stance=Stance.PLANNED)
+    )
+    snapshot = add(SpatialGraph(), life, report).snapshot
+    return Knowledge(snapshot.gazetteer, snapshot)
+
+
+def karl(*event, **fields):
+    return Note().at("Weber", *event, **fields)
+
+
+def cases(subject, place, **fields):
+    return Note().event("report", place, subject, stance=Stance.REPORTED, **fields)
+
+
+TAGGED = {
+    "born in the town": (karl("bear", "Bremen", "NYy", born=True), "supported"),
+    "born in its country": (karl("bear", "Germany", "NYy", read_period("1790"), born=True), "supported"),
+    "born where he later lived": (karl("bear", "Linz", "NYy", born=True), "refuted"),
+    "born in another year": (karl("bear", "Bremen", "NYy", read_period("1791"), born=True), "refuted"),
+    "born on a day of that year": (karl("bear", "Bremen", "NYy", day("1790-05-03"), born=True), "unknown"),
+    "not born there": (karl("bear", "Linz", "NNN", born=True, stance=Stance.DENIED), "supported"),
+    "died in the country": (karl("die", "Italy", "yYy", died=True), "supported"),
+    "died where he was born": (karl("die", "Bremen", "yYy", died=True), "refuted"),
+    "came there": (karl("fly", "Austria", "NNY", read_period("1840")), "supported"),
+    "a birth is no arrival": (karl("fly", "Bremen", "NNY"), "unknown"),
+    "within a stay": (karl("be", "Linz", "yYy", read_period("1835")), "supported"),
+    "part of a stay": (karl("live", "Linz", "nYn", lasting("from 1832 to 1835")), "supported"),
+    "longer than a stay": (karl("live", "Linz", "nYn", lasting("from 1820 to 1839")), "unknown"),
+    "after his death": (karl("be", "Turin", "yYy", read_period("1860")), "refuted"),
+    "before his birth": (karl("be", "Bremen", "yYy", read_period("1700")), "refuted"),
+    "near is not in": (karl("be", "Graz", "yYy"), "unknown"),
+    "near": (karl("be", "Graz", "yYy", near=True), "supported"),
+    "never went": (karl("be", "Lima", "yYy"), "refuted"),
+    "did not marry there": (karl("be", "Spain", "yYy"), "unknown"),
+    "a plan": (karl("move", "Vienna", "nny", stance=Stance.PLANNED), "unknown"),
+    "since": (Note().at("Lind", "be", "Norway", "yYy", read_period("1899")), "supported"),
+    "beyond the day of writing": (Note().at("Lind", "be", "Oslo", "yYy", read_period("1950")), "unknown"),
+    "another noon": (Note().at("Lind", "be", "Honolulu", "yYy", minute("1895-05-05T12:00")), "unknown"),
+    "the same noon": (Note().at("Lind", "be", "Osaka", "yYy", minute("1895-05-05T12:00")), "refuted"),
+    "an event": (cases("62 cases", "Kigali"), "supported"),
+    "less exactly": (cases("Cases", "Rwanda", period=read_period("2021-05")), "supported"),
+    "another count": (cases("70 cases", "Kigali"), "unknown"),
+    "another place": (cases("62 cases", "Nairobi"), "unknown"),
+    "another day": (cases("62 cases", "Kigali", period=day("2021-05-09")), "unknown"),
+    "an event near": (Note().event("explode", "Kisumu", "A bomb", near=True), "supported"),
+    "an event only near": (Note().event("explode", "Kisumu", "A bomb"), "unknown"),
+    "a denied event": (Note().event("flood", "Kampala"), "refuted"),
+    "a planned event": (Note().event("open", "Lima", "A fair"), "unknown"),
+}
+
+
+@pytest.mark.parametrize(("claim", "expected"), TAGGED.values(), ids=TAGGED)
+def test_a_tagged_claim_is_judged_by_what_it_alleges(archive, claim, expected):
+    ((span, verdict),) = judge_events(claim.annotation, archive)
+    assert verdict.verdict == expected
+    assert verdict.evidence
+    assert span.text == claim.annotation.document.text[span.start : span.end]
+
+
+def test_each_claim_of_a_text_has_its_own_words_and_evidence(archive):
+    claim = karl("bear", "Bremen", "NYy", born=True).event("report", "Nairobi", "62 cases")
+    (born, first), (reported, second) = judge_events(claim.annotation, archive)
+    assert (born.text, reported.text) == ("Weber bear Bremen", "report Nairobi")
+    assert first.evidence[0].quote == "Karl Weber bear Bremen."
+    assert second.evidence[0].quote == "62 cases report Kigali."

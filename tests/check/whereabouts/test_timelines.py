@@ -1,4 +1,8 @@
+import csv
+import io
+from dataclasses import replace
 from datetime import date, timedelta
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -7,7 +11,10 @@ from lxml import etree
 from shapely.geometry import shape
 
 from spatialkg import SpatialGraph
+from spatialkg.check.whereabouts import where
 from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Stance
+from spatialkg.extract.time.periods import read_period
 from tests.kg.notation import Note, add, day
 
 KML = {"k": "http://www.opengis.net/kml/2.2"}
@@ -112,3 +119,94 @@ def test_kml_has_time_spans_and_keeps_markup_as_text():
     root = etree.fromstring(add(SpatialGraph(), note).where("Lee").to_kml().encode())
     assert root.findtext(".//k:TimeSpan/k:begin", namespaces=KML) == "2021-05-03T00:00:00"
     assert root.findtext(".//k:Folder/k:name", namespaces=KML) == "&lt;b&gt;Ann&lt;/b&gt; Lee"
+
+
+def test_a_death_ends_a_track_and_a_lifespan_is_no_step_of_the_story():
+    note = (
+        Note()
+        .at("Jan", "bear", "Bremen", "NYy", read_period("1790"), born=True)
+        .at("Jan", "die", "Turin", "yYy", read_period("1851"), died=True)
+        .at("Jan", "study", "Antwerp", "yYy")
+        .at("Jan", "reach", "Rome", "NNY", read_period("1820"))
+        .order(1, "<", 2)
+    )
+    graph = add(SpatialGraph(), note)
+    assert places(graph.where("Jan")) == [["Bremen", "Antwerp", "Rome", "Turin"]]
+    assert str(graph.where("Jan")).endswith("In the end: died (1851)")
+    assert places(graph.where("Jan", at="1830")) == [["Rome"]]
+    assert not graph.where("Jan", at="1860")
+
+
+@pytest.mark.parametrize("written", ["2021-05-03", "2021", None])
+def test_the_present_tense_is_when_its_document_was_written(written):
+    note = Note(date=written).at("Karl", "be", "Milan", "YYY", present=True)
+    note.at("Karl", "study", "Bremen", "yYy", read_period("1981"))
+    assert add(SpatialGraph(), note).where("Karl").tracks[0].last_seen().place.label == "Milan"
+
+
+@pytest.mark.parametrize("ids", list(permutations("abc")))
+def test_events_of_one_day_go_by_what_connects_them(ids):
+    steps = ("leave", "Leeds", "YyN"), ("reach", "York", "NNY"), ("leave", "York", "YyN")
+    notes = (Note(id).at("Ann", *step, day("2021-05-03")) for id, step in zip(ids, steps, strict=True))
+    (track,) = add(SpatialGraph(), *notes).where("Ann", merge=True).tracks
+    assert [(each.claim.event.label, each.place.label) for each in track.sightings] == [
+        step[:2] for step in steps
+    ]
+
+
+@pytest.mark.parametrize("ids", ["ab", "ba"])
+def test_other_ties_go_by_the_times_of_the_documents(ids):
+    early = Note(ids[0], date="2021-05-03T09:00").at("Ann", "be", "York", "YYY", present=True)
+    late = Note(ids[1], date="2021-05-03T17:00").at("Ann", "be", "Leeds", "YYY", present=True)
+    before = Note("c").at("Ann", "reach", "Leeds", "NNY", day("2021-05-01"))
+    graph = add(SpatialGraph(), early, late, before)
+    assert places(graph.where("Ann", merge=True)) == [["Leeds", "York", "Leeds"]]
+
+
+def test_a_plan_is_listed_but_is_no_move():
+    note = journey().at("Amina Otieno", "fly", "Oslo", "nny", day("2021-06-01"), stance=Stance.PLANNED)
+    timeline = add(SpatialGraph(), note).where("Otieno")
+    assert "planned: to Oslo" in str(timeline)
+    assert timeline.tracks[0].last_seen().place.label == "Kampala"
+    assert not any("Oslo" in each["properties"]["name"] for each in timeline.to_geojson()["features"])
+
+
+def test_a_town_with_its_country_is_one_stop():
+    town = Note().at("Ann", "leave", "Vienna", "YyN").mention("Austria").annotation
+    country = replace(town.locations[0], place_index=1, during=town.locations[0].before)
+    timeline = add(SpatialGraph(), replace(town, locations=(*town.locations, country))).where("Ann")
+    assert [each["place"] for each in timeline.to_json()["tracks"][0]["sightings"]] == ["Vienna"]
+    assert len(timeline.to_geojson()["features"]) == 1
+
+
+def test_merging_a_surname_does_not_join_different_people():
+    names = {"John Smith": "Lima", "J. Smith": "Quito", "Mary Smith": "Oslo", "Smith": "Rome"}
+    graph = add(SpatialGraph(), *(Note(name).at(name, "reach", town, "NNY") for name, town in names.items()))
+    tracks = graph.where("Smith", merge=True).tracks
+    assert {each.name: len(each.sightings) for each in tracks} == {
+        "John Smith": 2,
+        "Mary Smith": 1,
+        "Smith": 1,
+    }
+
+
+def test_everyone_is_exported_without_the_common_nouns_that_cannot_be_placed():
+    note = Note().link("shores", "IN", "Brazil").link("clinic", "IN", "Kisumu")
+    note.at("Ann", "reach", "shores", "NNY").at("=Tom", "reach", "clinic", "NNY").at(
+        "Ann", "see", "Lima", "yYy"
+    )
+    timeline = where(add(SpatialGraph(), note).snapshot)
+    rows = list(csv.DictReader(io.StringIO(timeline.to_csv())))
+    assert sorted((row["entity"], row["place"]) for row in rows) == [("'=Tom", "clinic"), ("Ann", "Lima")]
+    assert {each["properties"]["place"] for each in timeline.to_geojson()["features"]} == {"Lima", "clinic"}
+
+
+def test_an_open_period_is_shown_and_found_on_its_open_side():
+    since = replace(read_period("1990"), end=None, throughout=True)
+    until = replace(read_period("1985"), start=None, throughout=True)
+    graph = add(
+        SpatialGraph(), Note().at("Ann", "live", "Lima", "YYY", since).at("Ann", "live", "Oslo", "yYn", until)
+    )
+    sightings = graph.where("Ann").to_json()["tracks"][0]["sightings"]
+    assert [each["time"] for each in sightings] == ["until 1985", "since 1990"]
+    assert places(graph.where("Ann", at="2005")) == [["Lima"]]
