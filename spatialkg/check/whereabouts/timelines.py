@@ -177,8 +177,9 @@ class Timeline:
         place = sighting.place
         if place.iri not in self._footprints:
             position = next(self.knowledge.positions(self.knowledge.bearer(place)), None)
-            footprint = position and position.footprint
-            self._footprints[place.iri] = footprint and (*footprint.point, footprint.uncertainty_m)
+            self._footprints[place.iri] = (
+                (*position.footprint.point, position.footprint.uncertainty_m) if position else None
+            )
         if (found := self._footprints[place.iri]) is None or (found[2] > _PLACED_M and not sighting.named):
             return None
         return *found[:2], max(found[2], _NEAR_M) if sighting.claim.near else found[2]
@@ -234,7 +235,7 @@ def where(
 
 def _narrowest(track: Track, sightings: list[Sighting]) -> list[Sighting]:
     """Without those that only repeat another for a place around it, as in "Baghdad, Iraq"."""
-    kept = []
+    kept: list[Sighting] = []
     for _, group in groupby(sightings, key=lambda each: each.claim.event.iri):
         event = list({(each.place.iri, each.movement): each for each in group}.values())
         inner = [

@@ -92,7 +92,7 @@ def shared_time(conflict: Conflict) -> str | None:
     """The narrowest time that the claims of a clash speak of, in words; None if they have no date."""
     periods = (each.period for each in conflict.claims if isinstance(each, LocationClaim))
     period = min(filter(None, periods), key=lambda each: each.latest - each.earliest, default=None)
-    return period and period_in_words(period)
+    return period_in_words(period) if period else None
 
 
 class _Clashes:
