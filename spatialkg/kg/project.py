@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any
 
 from spatialkg.errors import InputError
-from spatialkg.kg.exports import recognise
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.sources import SourceRow
 from spatialkg.kg.naming import number
@@ -107,6 +106,7 @@ class Project:
     def _is_swallowed_export(self, file: Path) -> bool:
         """A store of format 1 may hold its own export, until the next build."""
         from spatialkg.extract.readers import source_key
+        from spatialkg.kg.exports import recognise
 
         with file.open("rb") as stream:
             return source_key(file, self.root) not in self.files and recognise(stream) is not None

@@ -1,6 +1,6 @@
 """Stores as wholes: opening them, revising them, and upgrading their format."""
 
-from spatialkg.kg.store.generations import store_version
 from spatialkg.kg.store.opening import open_store
+from spatialkg.kg.store.pinning import store_version
 
 __all__ = ["open_store", "store_version"]

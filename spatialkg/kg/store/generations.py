@@ -1,7 +1,6 @@
-"""Pinning a store's current generation, and making the next one from it."""
+"""Making a store's next generation from its current one."""
 
 import logging
-import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -9,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from pyoxigraph import RdfFormat, Store
 
-from spatialkg.errors import InputError, StoreError
+from spatialkg.errors import InputError
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.ledger.folder import FORMAT, LEDGER, RDF, Folder, translated
+from spatialkg.kg.ledger.folder import FORMAT, LEDGER, RDF, Folder
 from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
@@ -23,41 +22,14 @@ from spatialkg.version import __version__
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["combined", "next_generation", "pin", "revision_of", "settings_for", "store_version"]
+__all__ = ["combined", "next_generation", "revision_of", "settings_for"]
 
 _log = logging.getLogger(__name__)
 
 _COMPACT_AFTER = 3
 """After this many bulk loads, each adding a file that look-ups must try, the dataset is compacted."""
-
-
-def store_version(path: str | Path) -> str:
-    """A name that changes whenever a store does. Raises ``StoreError`` if there is none, or a newer one."""
-    with translated(Path(path), "read"):
-        version = Folder(path).current()
-    if version is None:
-        raise StoreError(f"there is no store at {path}: make one with 'spatialkg build'")
-    return version
-
-
-def pin(path: str | Path) -> Snapshot:
-    """The current generation, or its upgraded copy if it has one. It may be of an older format."""
-    folder = Folder(path)
-    while True:
-        version = store_version(path)
-        try:
-            with translated(Path(path), "read"), ExitStack() as failure:
-                upgraded = folder.upgraded(version)
-                generation = upgraded if upgraded.exists() else folder.path / version
-                ledger = failure.enter_context(closing(Ledger.pin(generation / LEDGER)))
-                # A generation that is still current once it is pinned cannot have been swept away.
-                if folder.current() == version:
-                    snapshot = _snapshot(folder, generation, ledger, version)
-                    failure.pop_all()
-                    return snapshot
-        except StoreError:
-            if store_version(path) == version:
-                raise
+_COMPACT_FROM = 400_000_000
+"""So it is after one load of this many bytes of N-Quads, which Oxigraph splits into batches."""
 
 
 def combined(
@@ -137,23 +109,9 @@ def next_generation(
         edits.flush()
         if revision.erased:
             Ledger.scrub(generation / LEDGER)
-            _checkpoint(_rewritten(edits.rdf, scratch), generation / RDF, compact=False)
+            _rewrite(edits.rdf, scratch, generation / RDF)
         else:
             _checkpoint(edits.rdf, generation / RDF, compact=edits.batches >= _COMPACT_AFTER)
-
-
-def _snapshot(folder: Folder, generation: Path, ledger: Ledger, version: str) -> Snapshot:
-    def rdf() -> Store:
-        with translated(folder.path, "read"):
-            return Store.read_only(str(generation / RDF))
-
-    def release() -> None:
-        ledger.close()
-        folder.release(generation)
-
-    snapshot = Snapshot(ledger, rdf, version, folder=folder.path)
-    snapshot.release = weakref.finalize(snapshot, release)
-    return snapshot
 
 
 def _is_continued(previous: Records, settings: dict[str, str]) -> bool:
@@ -169,13 +127,14 @@ def _is_same_layer(held: Path, given: Path) -> bool:
     return held.samefile(given) or Gazetteer([held]).fingerprint == Gazetteer([given]).fingerprint
 
 
-def _rewritten(rdf: Store, scratch: Path) -> Store:
+def _rewrite(rdf: Store, scratch: Path, path: Path) -> None:
     """Oxigraph keeps every string that it was ever given, so only a new store is free of deleted words."""
     quads, fresh = scratch / "quads.nq", Store(scratch / "rewritten")
     rdf.dump(quads, RdfFormat.N_QUADS)
     fresh.bulk_load(path=quads, format=RdfFormat.N_QUADS, lenient=True)
+    size = quads.stat().st_size
     quads.unlink()
-    return fresh
+    _checkpoint(fresh, path, compact=size > _COMPACT_FROM)
 
 
 def _checkpoint(rdf: Store, path: Path, *, compact: bool) -> None:

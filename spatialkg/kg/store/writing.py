@@ -18,7 +18,8 @@ from spatialkg.kg.project import Project, is_piped
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot
-from spatialkg.kg.store.generations import combined, next_generation, pin, revision_of, settings_for
+from spatialkg.kg.store.generations import combined, next_generation, revision_of, settings_for
+from spatialkg.kg.store.pinning import pin
 from spatialkg.kg.store.revision import Revision
 
 if TYPE_CHECKING:
