@@ -39,7 +39,7 @@ def stages(disambiguator: Disambiguator, svm: Path | None) -> dict[str, Stage]:
     return {
         "parse": parse,
         "names": partial(revise, gazetteer=gazetteer),
-        "places": find_places,
+        "places": partial(find_places, gazetteer=gazetteer),
         "links": link,
         "grounding": partial(ground, disambiguator=disambiguator),
         "coreference": corefer,

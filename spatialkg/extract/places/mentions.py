@@ -8,8 +8,13 @@ from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.attributes import describe, noun_type
+from spatialkg.extract.places.extents import indexes_of
+from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
 from spatialkg.extract.places.names import name_ranges
+from spatialkg.extract.places.sites import home_names, site_names
+from spatialkg.extract.places.usage import is_placed
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["find_mentions"]
 
@@ -21,41 +26,62 @@ _LISTED_NOUN = 0.05
 _OTHER_NOUN = 0.8
 _PROPER_NOUN = 0.9
 
+_SITE = 0.8
+"""The probability given to a name that its noun and its use show to be a place's."""
+
 
 def find_mentions(
-    text: str, sentence: Sentence, analysis: Analysis, known: Sequence[Place] = ()
+    text: str, sentence: Sentence, analysis: Analysis, gazetteer: Gazetteer, known: Sequence[Place] = ()
 ) -> list[Place]:
-    """The places of ``sentence`` in text order: those ``known`` already, then what does not overlap them."""
-    places, words = list(known), sentence.words
+    """The places of ``sentence`` in text order: those ``known`` already, then what does not overlap them.
+
+    Only a town in the name of a site that is there lies inside another mention: "[[Amherst] College]".
+    """
+    places, words, names = list(known), sentence.words, name_ranges(analysis)
     taken = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
-    for first, end, form, confidence in _extents(sentence, analysis):
+
+    def mention(first: int, end: int, form: Form, confidence: float) -> Place:
+        span = Span.of(text, words[first].start, words[end - 1].end)
+        return describe(Place(span, form, confidence=round(confidence, 3)), sentence)
+
+    for site in site_names(sentence, names, gazetteer):
+        if taken.isdisjoint(range(*site)):
+            taken.update(range(*site))
+            places.append(mention(*site, Form.NAM, _SITE))
+            for town in home_names(words, site, names, gazetteer):
+                places.append(mention(*town, Form.NAM, _chance_of_name(analysis, *town)))
+    for first, end, form, confidence in _extents(sentence, analysis, names, taken.copy()):
         if not taken.isdisjoint(range(first, end)):
             continue
         taken.update(range(first, end))
         if form is Form.NAM and _is_eponym(words[end:]):
             continue
-        span = Span.of(text, words[first].start, words[end - 1].end)
-        place = Place(span, form, confidence=round(confidence, 3))
+        place = mention(first, end, form, confidence)
         if form is Form.NOM and (whole := _name_around(sentence, words[first])) != (first, end):
             place = replace(
                 place, name=" ".join(text[words[whole[0]].start : words[whole[1] - 1].end].split())
             )
-        places.append(describe(place, sentence))
+        places.append(place)
     return sorted(places, key=lambda place: place.span)
 
 
-def _extents(sentence: Sentence, analysis: Analysis) -> Iterator[tuple[int, int, Form, float]]:
+def _chance_of_name(analysis: Analysis, first: int, end: int) -> float:
+    return 1 - float(analysis.names[first:end, 0].mean())
+
+
+def _extents(
+    sentence: Sentence, analysis: Analysis, names: Sequence[Range], known: set[int]
+) -> Iterator[tuple[int, int, Form, float]]:
     """Possible mentions, best first: toponyms, other named places, nominals."""
-    names = name_ranges(analysis)
     longer = {index for first, end in names if end - first > 1 for index in range(first, end)}
     for noun, label in pairwise(sentence.words):
         if noun.index not in longer and _is_labelled(sentence, noun, label):
             yield noun.index, label.index + 1, Form.NAM, max(float(analysis.sites[noun.index]), 0.5)
     for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
-            yield first, end, Form.NAM, 1 - float(analysis.names[first:end, 0].mean())
+            yield first, end, Form.NAM, _chance_of_name(analysis, first, end)
     chances = analysis.sites.tolist()
-    places = {index for first, end in names for index in range(first, end)}
+    places = indexes_of(names) | known
     places.update(index for index, chance in enumerate(chances) if chance > _OTHER_NOUN)
     for word, chance in zip(sentence.words, chances, strict=True):
         if word.upos == "PROPN" and _is_named_site(sentence, word, chance, places):
@@ -93,15 +119,17 @@ def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[in
     first, end = _name_around(sentence, word)
     if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
         return False
+    if not could_name_a_place(sentence, first, end):
+        return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
     if sentence.preposition(word) in _LISTS["locatives"] | _LISTS["paths"]:
         holds = word.kind == "place" and any(one.index in places for one in sentence.children(word, "nsubj"))
         return holds or chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
-    return bool(listed or chance > _PROPER_NOUN) and _is_placed(sentence, word, places)
+    return bool(listed or chance > _PROPER_NOUN) and is_placed(sentence, word, places)
 
 
 def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
-    if word.lemma in _LISTS["relational"] or word.relation in ("compound", "flat"):
+    if word.lemma in _LISTS["relational"] or word.relation in ("compound", "flat") or is_occasion(word):
         return False
     concrete = word.kind not in ("abstract", "time", "event", "person")
     if noun_type(word.lemma) == "VEHICLE":
@@ -109,41 +137,16 @@ def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int])
         entered = word.relation == "obj" and parent is not None and parent.lemma in _LISTS["boarding"]
         likely = entered or sentence.preposition(word) in _LISTS["locatives"] | {"on", "from"}
     elif word.lemma in _LISTS["ambiguous"]:
-        likely = chance > _OTHER_NOUN or (concrete and _is_placed(sentence, word, places))
+        likely = chance > _OTHER_NOUN or (concrete and is_placed(sentence, word, places))
     elif noun_type(word.lemma):
         locative = concrete and sentence.preposition(word) in _LISTS["locatives"]
         likely = (
-            chance > _LISTED_NOUN
-            or locative
-            or (word.kind != "person" and _is_placed(sentence, word, places))
+            chance > _LISTED_NOUN or locative or (word.kind != "person" and is_placed(sentence, word, places))
         )
     else:
-        fixed = concrete and _is_placed(sentence, word, places, chance > _LISTED_NOUN)
+        fixed = concrete and is_placed(sentence, word, places, chance > _LISTED_NOUN)
         likely = word.upos == "NOUN" and (chance > _OTHER_NOUN or fixed)
     return likely and not _is_generic(sentence, word)
-
-
-def _is_placed(sentence: Sentence, word: Word, places: set[int], plainly: bool = True) -> bool:
-    """Whether the sentence sets ``word`` off from one of ``places``, or, ``plainly``, in one."""
-    phrases = sentence.children(word, "nmod", "advmod")
-    if word.relation == "obj":  # In "found a wreck 5 km east of Bari" the tree gives the offset to the verb.
-        verb = sentence.words[word.head]
-        offsets = sentence.children(verb, "advmod")
-        phrases = [*phrases, *(one for one in offsets if sentence.subtree(one)[0].index == word.index + 1)]
-    if word.relation == "nsubj" and (predicate := sentence.parent(word)):
-        if sentence.children(predicate, "cop"):
-            phrases = [*phrases, predicate]
-        elif predicate.lemma in _LISTS["lying"] | {"be", "stand"}:
-            phrases = [*phrases, *sentence.children(predicate, "obl", "advmod")]
-    for phrase in phrases:
-        if phrase.lemma in _LISTS["offsets"]:
-            if any(child.index in places for child in sentence.children(phrase, "obl", "nmod")):
-                return True
-        elif phrase.index in places:
-            preposition = sentence.preposition(phrase)
-            if preposition in _LISTS["offsets"] or (plainly and preposition in _LISTS["locatives"]):
-                return True
-    return False
 
 
 def _is_generic(sentence: Sentence, word: Word) -> bool:

@@ -1,14 +1,13 @@
-"""Second thoughts on place names, from the gazetteer and from the rest of the document.
+"""Revises the spans of place names with the gazetteer and the rest of the document.
 
 The network reads a sentence alone and knows few names, so it takes the subject of "Wuhan is in China" for a
 person, and an unknown surname, now and then, for a town.
 """
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice
 
 import numpy as np
 
@@ -16,9 +15,20 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.model.decoding import best_spans
 from spatialkg.extract.model.network import Analysis, Range
+from spatialkg.extract.places.addresses import address_names
 from spatialkg.extract.places.attributes import noun_type
+from spatialkg.extract.places.extents import (
+    conjoined_names,
+    indexes_of,
+    is_capitalised,
+    mend,
+    overlaid,
+    text_of,
+)
+from spatialkg.extract.places.lookalikes import acts_as_a_state, could_name_a_place
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind, NameKind
+from spatialkg.gazetteer.namesakes import COMPARABLE, LISTED, NOTED, TOWN, WELL_KNOWN, Namesakes
 
 __all__ = ["name_ranges", "revise_names"]
 
@@ -33,8 +43,6 @@ _DOUBT = 0.25
 _ADDED = 0.6
 """The probability given to a name that the network missed."""
 
-# The prominence that an overlooked name needs: anywhere; where a sentence locates it; if people bear it too.
-_WELL_KNOWN, _LOCATED, _DESPITE_PEOPLE = 5.0, 4.0, 6.0
 _AREAS = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY, Kind.STATE)
 
 
@@ -48,12 +56,11 @@ def revise_names(analyses: Iterable[Analysis], gazetteer: Gazetteer) -> Iterator
     remaining = iter(analyses)
     while stretch := list(islice(remaining, _SENTENCES_AT_ONCE)):
         evidence = _Evidence(stretch, gazetteer)
-        for analysis, sentence, found in zip(stretch, evidence.sentences, evidence.found, strict=True):
-            kept = [one for one in found if evidence.upholds(sentence, *one)]
-            added = list(evidence.overlooked(sentence, kept))
-            for head in (sentence.head_of(first, end) for first, end in added):
-                analysis = _as_place(analysis, head)
-            yield _with_names(analysis, evidence.mended(sentence.words, kept + added) if added else kept)
+        for number, analysis in enumerate(stretch):
+            names, missed = evidence.names(number)
+            for first, end in missed:
+                analysis = _as_place(analysis, evidence.sentences[number].head_of(first, end))
+            yield _with_names(analysis, names)
 
 
 def _as_place(analysis: Analysis, head: Word) -> Analysis:
@@ -72,23 +79,17 @@ def _with_names(analysis: Analysis, ranges: Sequence[Range]) -> Analysis:
     return replace(analysis, names=names)
 
 
-def _text(words: Sequence[Word]) -> str:
-    """The words, with a space wherever the text parts them."""
-    return words[0].text + "".join(" " * (one.end < word.start) + word.text for one, word in pairwise(words))
-
-
-def _is_capitalised(word: Word) -> bool:
-    return word.text[0].isupper() and word.upos in ("PROPN", "ADJ", "NOUN")
-
-
-def _is_pictograph(word: Word) -> bool:
-    return unicodedata.category(word.text[0]) == "So"
-
-
 def _names_a_person(sentence: Sentence, word: Word) -> bool:
     """Whether the word is one of several that name someone: "Michael Jordan", "Mayor Toledo"."""
     head = sentence.words[word.head] if word.relation == "flat" else word
     return head.kind == "person" and bool(sentence.children(head, "flat", "nmod:desc", "compound"))
+
+
+def _opens_a_name(sentence: Sentence, first: int, end: int) -> bool:
+    """Whether a run of words only modifies a proper noun that is no word for a place."""
+    head = sentence.head_of(first, end)
+    parent = sentence.words[head.head]
+    return head.relation == "compound" and parent.upos == "PROPN" and not noun_type(parent.lemma)
 
 
 class _Evidence:
@@ -97,30 +98,49 @@ class _Evidence:
     def __init__(self, analyses: Sequence[Analysis], gazetteer: Gazetteer) -> None:
         self._gazetteer = gazetteer
         self.sentences = [Sentence(analysis.words) for analysis in analyses]
-        self.found = [
-            [
-                one
-                for one in self.mended(sentence.words, name_ranges(analysis))
-                if self._credible(analysis, *one)
-            ]
-            for sentence, analysis in zip(self.sentences, analyses, strict=True)
-        ]
+        marked = [self._marked(analysis) for analysis in analyses]
+        self._certain = list(map(self._listed_together, self.sentences, marked))
+        self._found = list(map(overlaid, marked, self._certain))
         self._places: Counter[str] = Counter()
         self._others: Counter[str] = Counter()
         self._people: Counter[str] = Counter()
+        self._standalone = {
+            text_of(sentence.words[first:end]).casefold()
+            for sentence, ranges in zip(self.sentences, self._found, strict=True)
+            for first, end in ranges
+            if not _opens_a_name(sentence, first, end)
+        }
         self._located = {
             word.text.casefold()
-            for sentence, ranges in zip(self.sentences, self.found, strict=True)
+            for sentence, ranges in zip(self.sentences, self._found, strict=True)
             for word in sentence.words
             if word.upos == "PROPN" and _is_located(sentence, word, ranges)
         }
-        for sentence, ranges in zip(self.sentences, self.found, strict=True):
-            self._places.update(_text(sentence.words[first:end]).casefold() for first, end in ranges)
-            inside = {index for first, end in ranges for index in range(first, end)}
+        for sentence, ranges in zip(self.sentences, self._found, strict=True):
+            self._places.update(text_of(sentence.words[first:end]).casefold() for first, end in ranges)
+            inside = indexes_of(ranges)
             for word in sentence.words:
                 if word.upos == "PROPN" and word.index not in inside:
                     self._people[word.text.casefold()] += _names_a_person(sentence, word)
                     self._others[word.text.casefold()] += not _is_located(sentence, word, ranges)
+
+    def names(self, number: int) -> tuple[list[Range], list[Range]]:
+        """The place names of a sentence, and those of them that the network took for something else."""
+        sentence, certain = self.sentences[number], self._certain[number]
+        kept = [one for one in self._found[number] if one in certain or self._upholds(sentence, *one)]
+        if added := list(self._overlooked(sentence, kept)):
+            kept = overlaid(mend(sentence.words, kept + added, self._gazetteer), certain)
+        names = [one for one in kept if one in certain or could_name_a_place(sentence, *one)]
+        return names, [one for one in names if one in certain or one in added]
+
+    def _marked(self, analysis: Analysis) -> list[Range]:
+        mended = mend(analysis.words, name_ranges(analysis), self._gazetteer)
+        return [one for one in mended if self._credible(analysis, *one)]
+
+    def _listed_together(self, sentence: Sentence, marked: Sequence[Range]) -> list[Range]:
+        """The names whose parts vouch for each other: "Antigua and Barbuda", "Salem, OR"."""
+        conjoined = list(conjoined_names(sentence.words, marked, self._gazetteer))
+        return overlaid(address_names(sentence, marked, self._gazetteer), conjoined)
 
     def _credible(self, analysis: Analysis, first: int, end: int) -> bool:
         """A name that the network doubts needs support: the gazetteer's, or that of a word such as "Road"."""
@@ -128,45 +148,15 @@ class _Evidence:
         sure = analysis.names[first:end, 0].mean() < _DOUBT
         return sure or self._listed(words) or any(noun_type(word.lemma) for word in words)
 
+    def _is_noted(self, name: str) -> bool:
+        return any(bearer.prominence >= NOTED for bearer in self._gazetteer.namesakes(name).ranked[:1])
+
     def _listed(self, words: Sequence[Word]) -> bool:
-        return self._gazetteer.has_name(_text(words))
+        return self._gazetteer.has_name(text_of(words))
 
-    def mended(self, words: Sequence[Word], ranges: Sequence[Range]) -> list[Range]:
-        """``ranges``, joined or widened to whole names, and without compass words that are no part of one."""
-        mended: list[Range] = []
-        for first, end in sorted(ranges):
-            while end - first > 1 and _is_pictograph(words[end - 1]):
-                end -= 1
-            while end - first > 1 and _is_pictograph(words[first]):
-                first += 1
-            if mended and (start := mended[-1][0]) < first <= (reached := mended[-1][1]):
-                if first < reached or self._listed(words[start:end]):
-                    first, end = mended.pop()[0], max(end, reached)
-                elif reached - start == 1 and find_headings(words[start].text):
-                    mended.pop()
-            if self._goes_on(words, first, end):
-                end += 1
-            elif end - first > 1 and find_headings(words[first].text) and not self._listed(words[first:end]):
-                first += self._listed(words[first + 1 : end])
-            mended.append((first, end))
-        return mended
-
-    def _goes_on(self, words: Sequence[Word], first: int, end: int) -> bool:
-        """Whether the next word ends this name: "Front Street", but not "Florida Highway Patrol"."""
-        if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
-            return False
-        word = words[end]
-        if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
-            return word.head == first and noun_type(words[first].lemma) is not None
-        completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
-        return _is_capitalised(word) and (
-            word.text.lower() in _LISTS["name_endings"]
-            or bool(completes and self._listed(words[first : end + 1]))
-        )
-
-    def upholds(self, sentence: Sentence, first: int, end: int) -> bool:
+    def _upholds(self, sentence: Sentence, first: int, end: int) -> bool:
         """Whether a name that the network found still looks like a place's."""
-        name, head = _text(sentence.words[first:end]), sentence.head_of(first, end)
+        name, head = text_of(sentence.words[first:end]), sentence.head_of(first, end)
         if self._gazetteer.is_demonym(name):
             language = head.xpos == "NNP" and head.kind == "abstract" and head.relation != "compound"
             return not language or bool(sentence.children(head, "det"))
@@ -175,13 +165,21 @@ class _Evidence:
         if surnamed and (head.kind == "person" or (key in _PERSONAL and sentence.words[end].text != "-")):
             return False
         if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
-            return sentence.words[head.head].upos != "PROPN"  # "St. Paul's Church" is the saint's.
+            saint = key.split()[-1] in _PERSONAL  # "St. Paul's Church", but not "St. Petersburg's Hermitage".
+            return not saint or sentence.words[head.head].upos != "PROPN"
+        if (
+            key not in self._standalone
+            and _opens_a_name(sentence, first, end)
+            and end - first == 1
+            and not self._is_noted(name)
+        ):
+            return False  # "Chapman Valve", "Orwell Youth Club".
         if self._people[key]:
             return head.kind == "place" or (head.kind != "person" and listed)
         if listed:
             # "United Russia" and "Real Madrid" are bodies named after a place.
             before = sentence.words[first - 1] if first else head
-            modified = before.head == head.index and before.index < first and _is_capitalised(before)
+            modified = before.head == head.index and before.index < first and is_capitalised(before)
             return not (
                 modified and head.kind == "organization" and before.index and not find_headings(before.text)
             )
@@ -191,14 +189,14 @@ class _Evidence:
         )
         return not unlike and self._others[key] <= self._places[key]
 
-    def overlooked(self, sentence: Sentence, found: Sequence[Range]) -> Iterator[Range]:
+    def _overlooked(self, sentence: Sentence, found: Sequence[Range]) -> Iterator[Range]:
         """The names that the network missed, longest first at each word."""
-        words, taken = sentence.words, {index for first, end in found for index in range(first, end)}
+        words, taken = sentence.words, indexes_of(found)
         for first, word in enumerate(words):
-            if first in taken or not _is_capitalised(word):
+            if first in taken or not is_capitalised(word):
                 continue
             for end in range(min(first + _LONGEST, len(words)), first, -1):
-                free = _is_capitalised(words[end - 1]) and taken.isdisjoint(range(first, end))
+                free = is_capitalised(words[end - 1]) and taken.isdisjoint(range(first, end))
                 if free and self._is_place(sentence, first, end, found):
                     taken.update(range(first, end))
                     yield first, end
@@ -206,7 +204,7 @@ class _Evidence:
 
     def _is_place(self, sentence: Sentence, first: int, end: int, found: Sequence[Range]) -> bool:
         words = sentence.words
-        name = _text(words[first:end])
+        name = text_of(words[first:end])
         key = name.casefold()
         if self._people[key] > self._places[key] // 2:
             return False
@@ -217,26 +215,47 @@ class _Evidence:
         head = sentence.head_of(first, end)
         if self._places[key] and head.upos != "NOUN":
             demonym = self._gazetteer.is_demonym(name)
-            return head.upos == "ADJ" if demonym else self.upholds(sentence, first, end)
+            return head.upos == "ADJ" if demonym else self._upholds(sentence, first, end)
+        if name.isupper() and len(name) > 3:
+            return self._is_dateline(words, first, end)
         neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
         proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
         if not proper or any(word.upos == "PROPN" for word in neighbours):
             return False
-        if not self.upholds(sentence, first, end):
+        if not self._upholds(sentence, first, end):
             return False
-        match = matches[0]
-        if words[first].text.isupper() and len(words[first].text) > 3:
-            return end < len(words) and words[end].text[0] in "-–—("  # A dateline.
-        if match.kind not in (NameKind.PRIMARY, NameKind.SHORT) or words[first].text.isupper():
+        if matches[0].kind not in (NameKind.PRIMARY, NameKind.SHORT) or words[first].text.isupper():
             return False
+        return self._is_known_enough(sentence, head, self._gazetteer.namesakes(name), found)
+
+    def _is_dateline(self, words: Sequence[Word], first: int, end: int) -> bool:
+        """Whether a listed name in capitals opens a story: "AMHERST - ", "BEIRUT: "."""
+        if end == len(words) or (first and words[first - 1].text.isupper()):
+            return False
+        name, mark = text_of(words[first:end]), words[end].text[0]
+        if mark == ":":  # It may as well be a speaker's name.
+            return name.casefold() not in _PERSONAL and bool(self._gazetteer.dominant(name))
+        hyphen = words[end].text == "-" and words[end].start == words[end - 1].end
+        return mark in "-–—(" and not hyphen and not self._gazetteer.is_demonym(name)
+
+    def _is_known_enough(
+        self, sentence: Sentence, head: Word, name: Namesakes, found: Sequence[Range]
+    ) -> bool:
+        """Whether a listed name that the network missed is a place's, given how well the place is known."""
+        best, personal = name.ranked[0], name.name.casefold() in _PERSONAL
         if _is_located(sentence, head, found):
-            if key not in _PERSONAL:
-                return match.entry.prominence >= _LOCATED
-            others = (self._gazetteer.lookup(_text(words[start:stop])) for start, stop in found)
+            if not personal:
+                return best.prominence >= NOTED
+            others = (self._gazetteer.lookup(text_of(sentence.words[start:stop])) for start, stop in found)
             in_area = bool(found) and all(other and other[0].entry.kind in _AREAS for other in others)
-            return in_area and match.entry.prominence >= _DESPITE_PEOPLE
-        common = key in _PERSONAL or sentence.children(head, "det", "appos", "amod", "nummod")
-        return not common and match.entry.prominence >= _WELL_KNOWN and bool(self._gazetteer.dominant(name))
+            return in_area and best.prominence >= WELL_KNOWN + COMPARABLE
+        takes_article = best.entry.kind.sprawls and head.kind == "place"  # "The Amazon", "the Andes".
+        if sentence.children(head, "appos", "amod", "nummod", *([] if takes_article else ["det"])):
+            return False
+        territory = name.well_known and best.entry.kind in LISTED
+        if personal:
+            return territory and acts_as_a_state(sentence, head)
+        return bool(name.dominant) or territory
 
     def _is_unknown_place(self, sentence: Sentence, first: int, end: int, found: Sequence[Range]) -> bool:
         """Whether a whole name, which the sentence locates, is a place's whatever the gazetteer holds.
@@ -250,7 +269,7 @@ class _Evidence:
             return False
         if any(word.index != head.index and not first <= word.head < end for word in words[first:end]):
             return False
-        key = _text(words[first:end]).casefold()
+        key = text_of(words[first:end]).casefold()
         if self._places[key]:
             return True
         personal = key in _PERSONAL or key in _GIVEN_NAMES
@@ -259,15 +278,15 @@ class _Evidence:
         if head.kind == "place":
             return not self._listed(words[first:end])
         invented = bool(found) and all(
-            self._seems_invented(_text(words[start:stop])) for start, stop in found
+            self._seems_invented(text_of(words[start:stop])) for start, stop in found
         )
         return end - first == 1 and (key.endswith(_PLACE_SUFFIXES) or (invented and head.kind == "person"))
 
     def _seems_invented(self, name: str) -> bool:
         """Whether a place's name is unlisted, or is obscure and the text troubles to say where it is."""
-        matches = self._gazetteer.lookup(name)
-        obscure = all(match.entry.prominence < _LOCATED for match in matches)
-        return not matches or (obscure and not self._located.isdisjoint(name.casefold().split()))
+        bearers = self._gazetteer.namesakes(name).ranked
+        obscure = all(bearer.prominence < TOWN for bearer in bearers)
+        return not bearers or (obscure and not self._located.isdisjoint(name.casefold().split()))
 
 
 def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:

@@ -22,7 +22,7 @@ def revise(draft: Draft, gazetteer: Gazetteer) -> Draft:
     return replace(draft, analyses=analyses, sentences=tuple(Sentence(one.words) for one in analyses))
 
 
-def find_places(draft: Draft) -> Draft:
+def find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
     """Assign ``places``: those that are given, or else coordinates, marked places and the model's own."""
     if draft.given.places:
         return draft.annotated(places=tuple(_described(draft, list(draft.given.places), everything=True)))
@@ -32,7 +32,7 @@ def find_places(draft: Draft) -> Draft:
     places: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
         here = [known[index] for index in known_in[number]]
-        found = find_mentions(text, sentence, analysis, here)
+        found = find_mentions(text, sentence, analysis, gazetteer, here)
         places += [one for one in found if one.form not in marked.forms or one in here]
     return draft.annotated(places=tuple(places))
 

@@ -1,0 +1,110 @@
+"""A town with its state or country, where the sentence alone does not show two place names."""
+
+from collections.abc import Iterator, Sequence
+
+from spatialkg.extract.model.network import Range
+from spatialkg.extract.places.extents import indexes_of, overlaid, text_of
+from spatialkg.extract.places.lookalikes import is_compass_point, is_personal_name
+from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.entry import SETTLEMENTS
+from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.namesakes import LISTED, NOTED
+from spatialkg.gazetteer.nesting import Standing, nest
+
+__all__ = ["address_names"]
+
+_LONGEST_TOWN, _LONGEST_ADDRESS = 4, 7
+
+
+def address_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazetteer) -> list[Range]:
+    """Each name in "Graz Austria" and "Salem, OR". ``names`` are those that the network found."""
+    words, named = sentence.words, indexes_of(names)
+    found: list[Range] = []
+    for first, end in _runs(words, named):
+        if 1 < end - first <= _LONGEST_ADDRESS:
+            marked = named.issuperset(range(first, end))
+            if marked or sentence.head_of(first, end).kind != "organization":
+                found += _parts(words, first, end, marked, gazetteer)
+    for code in filter(_is_code, words):
+        found = overlaid(_before_code(words, code, named, gazetteer), found)
+    return found
+
+
+def _is_code(word: Word) -> bool:
+    return len(word.text) in (2, 3) and word.text.isupper() and word.text.isalpha()
+
+
+def _before_code(words: Sequence[Word], code: Word, named: set[int], gazetteer: Gazetteer) -> list[Range]:
+    """The town before a state's code, and the code; nothing unless the state has such a town."""
+    end = code.index - (code.index > 0 and words[code.index - 1].text == ",")
+    first = end
+    while first > max(end - _LONGEST_TOWN, 0) and (words[first - 1].text[0].isupper() or first - 1 in named):
+        first -= 1
+    # In a text that is all capitals, "OR" before another word is a conjunction.
+    shouted = all(
+        word.text.isupper() for word in words[end - 1 : end] + words[code.index + 1 : code.index + 2]
+    )
+    goes_on = code.index + 1 < len(words) and shouted and code.upos != "PROPN"
+    if first == end or goes_on or not gazetteer.has_name(code.text):
+        return []
+    state = gazetteer.namesakes(code.text).of_kind(LISTED)
+    for start in range(first, end):
+        name = text_of(words[start:end])
+        inside_a_name = start > first and {start - 1, start} <= named
+        bare_person = end == code.index and start not in named and is_personal_name(name)
+        if (
+            inside_a_name
+            or bare_person
+            or (end == code.index and is_compass_point(name))
+            or not gazetteer.has_name(name)
+        ):
+            continue
+        if nest(gazetteer, gazetteer.namesakes(name).of_kind(SETTLEMENTS), state).inside:
+            surname = start > first and words[start].relation == "flat" and start not in named
+            return [] if surname else [(start, end), (code.index, code.index + 1)]
+    return []
+
+
+def _runs(words: Sequence[Word], named: set[int]) -> Iterator[Range]:
+    """The longest runs of proper nouns and words of names."""
+    first = 0
+    for index in range(len(words) + 1):
+        if index == len(words) or not (index in named or words[index].upos == "PROPN"):
+            yield first, index
+            first = index + 1
+
+
+def _parts(words: Sequence[Word], first: int, end: int, marked: bool, gazetteer: Gazetteer) -> list[Range]:
+    """A run of words as a place and its containers, the last a state or country; or nothing."""
+    if end - first < 2:
+        return []
+    if gazetteer.has_name(name := text_of(words[first:end])):
+        if any(fold(bearer.entry.name) == fold(name) for bearer in gazetteer.namesakes(name).ranked):
+            return []
+        marked = False  # It is an alias, which is an address only if the gazetteer bears that out.
+    for cut in range(first + 1, end):
+        outer = text_of(words[cut:end])
+        if not gazetteer.has_name(outer):
+            continue
+        inner = _parts(words, first, cut, marked, gazetteer) or [(first, cut)]
+        if _is_address(text_of(words[slice(*inner[-1])]), outer, marked, gazetteer):
+            return [*inner, (cut, end)]
+    return []
+
+
+def _is_address(inner: str, outer: str, marked: bool, gazetteer: Gazetteer) -> bool:
+    """Whether two names side by side are a place and its state or country.
+
+    Unless the network has ``marked`` them as places, they must be unlike "George Washington".
+    """
+    modifies = is_compass_point(inner) or gazetteer.is_demonym(inner) or gazetteer.is_demonym(outer)
+    if modifies or not gazetteer.has_name(inner):
+        return False
+    part, whole = gazetteer.namesakes(inner), gazetteer.namesakes(outer).of_kind(LISTED)
+    nesting = nest(gazetteer, part, whole)
+    if marked:
+        return nesting.inside or (nesting.standing is Standing.CONFLICT and part.well_known)
+    if not nesting.inside or (is_personal_name(inner) and is_personal_name(outer)):
+        return False
+    return nesting.pairs[0][0].prominence >= NOTED

@@ -1,0 +1,113 @@
+"""Where a place name begins and ends, by the gazetteer."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from spatialkg.extract.lang import en
+from spatialkg.extract.measures import find_headings
+from spatialkg.extract.model.network import Range
+from spatialkg.extract.places.attributes import noun_type
+from spatialkg.extract.syntax import Word
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.namesakes import LISTED
+
+__all__ = ["conjoined_names", "indexes_of", "is_capitalised", "mend", "overlaid", "text_of"]
+
+_LISTS = en.word_lists("mentions")
+_LONGEST_CONJUNCT = 4
+
+
+def text_of(words: Sequence[Word]) -> str:
+    """The words, with a space wherever the text parts them."""
+    return words[0].text + "".join(" " * (one.end < word.start) + word.text for one, word in pairwise(words))
+
+
+def is_capitalised(word: Word) -> bool:
+    """Whether the word could be part of a name."""
+    return word.text[0].isupper() and word.upos in ("PROPN", "ADJ", "NOUN")
+
+
+def indexes_of(ranges: Iterable[Range]) -> set[int]:
+    """The indexes of the words in ``ranges``."""
+    return {index for first, end in ranges for index in range(first, end)}
+
+
+def overlaid(ranges: Sequence[Range], above: Sequence[Range]) -> list[Range]:
+    """In text order: ``above``, and those of ``ranges`` that share no word with them."""
+    covered = indexes_of(above)
+    return sorted([*above, *(one for one in ranges if covered.isdisjoint(range(*one)))])
+
+
+def mend(words: Sequence[Word], ranges: Sequence[Range], gazetteer: Gazetteer) -> list[Range]:
+    """``ranges``, joined or widened to whole names, and without compass words that are no part of one."""
+
+    def listed(first: int, end: int) -> bool:
+        return gazetteer.has_name(text_of(words[first:end]))
+
+    mended: list[Range] = []
+    for first, end in sorted(ranges):
+        while end - first > 1 and _is_pictograph(words[end - 1]):
+            end -= 1
+        while end - first > 1 and _is_pictograph(words[first]):
+            first += 1
+        if mended and (start := mended[-1][0]) < first <= (reached := mended[-1][1]):
+            if first < reached or listed(start, end):
+                first, end = mended.pop()[0], max(end, reached)
+            elif reached - start == 1 and find_headings(words[start].text):
+                mended.pop()
+        if _goes_on(words, first, end, gazetteer):
+            end += 1
+        elif end - first > 1 and _is_modifier(words[first]) and not listed(first, end):
+            first += listed(first + 1, end)
+        mended.append((first, end))
+    return mended
+
+
+def _is_modifier(word: Word) -> bool:
+    return bool(find_headings(word.text)) or word.text.lower() in en.word_lists("lookalikes")["before_bodies"]
+
+
+def _is_pictograph(word: Word) -> bool:
+    return unicodedata.category(word.text[0]) == "So"
+
+
+def _goes_on(words: Sequence[Word], first: int, end: int, gazetteer: Gazetteer) -> bool:
+    """Whether the next word ends this name: "Front Street", but not "Florida Highway Patrol"."""
+    if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
+        return False
+    word = words[end]
+    if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
+        return word.head == first and noun_type(words[first].lemma) is not None
+    completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
+    return is_capitalised(word) and (
+        word.text.lower() in _LISTS["name_endings"]
+        or bool(completes and gazetteer.has_name(text_of(words[first : end + 1])))
+    )
+
+
+def conjoined_names(words: Sequence[Word], names: Sequence[Range], gazetteer: Gazetteer) -> Iterator[Range]:
+    """The listed names with "and" in them, of which ``names`` has a part: "Antigua and Barbuda"."""
+    named, reached = indexes_of(names), 0
+    for at, word in enumerate(words):
+        if word.text.lower() not in ("and", "&") or named.isdisjoint((at - 1, at + 1, at + 2)):
+            continue
+        firsts = [first for first in range(max(reached, at - _LONGEST_CONJUNCT), at) if first in named]
+        firsts += [at - 1] * (at > reached and is_capitalised(words[at - 1]))
+        last = min(at + _LONGEST_CONJUNCT, len(words) - 1)
+        ends = [index + 1 for index in range(last, at, -1) if index in named or is_capitalised(words[index])]
+        for first, end in ((first, end) for first in firsts for end in ends):
+            cuts_a_name = any(start < edge < stop for start, stop in names for edge in (first, end))
+            if not cuts_a_name and _is_one_place(words[first:at], words[first:end], gazetteer):
+                reached = end
+                yield first, end
+                break
+
+
+def _is_one_place(left: Sequence[Word], whole: Sequence[Word], gazetteer: Gazetteer) -> bool:
+    """Whether ``whole`` is listed, and is not rather two countries or states: "Serbia and Montenegro"."""
+    name = text_of(whole)
+    if not (gazetteer.has_name(name) and (bearers := gazetteer.namesakes(name).ranked)):
+        return False
+    parts = (gazetteer.dominant(text_of(part)) for part in (left, whole[len(left) + 1 :]))
+    return not all(part and part.kind in LISTED and part != bearers[0].entry for part in parts)
