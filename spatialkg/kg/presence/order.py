@@ -102,7 +102,8 @@ class EventOrdering:
                 self._accepted.setdefault((premise.first, premise.second), []).append(premise)
         for first, second, label, indexes in conclusions if infer else ():
             sources = dict.fromkeys(source for index in indexes for source in premises[index].sources)
-            self._inferred[events[first], events[second]] = label, list(sources)
+            by_dates = all(premises[index].origin == _DATED for index in indexes)
+            self._inferred[events[first], events[second]] = label, [] if by_dates else list(sources)
 
     def _fact(
         self,
@@ -113,6 +114,7 @@ class EventOrdering:
         graphs: Graphs,
         origin: str,
     ) -> str:
+        """The plain triples of a pair, and a fact that explains them, unless their dates show the reason."""
         first, second = (self._events[index] for index in pair)
         graph = getattr(graphs, origin)
         properties = [
@@ -126,7 +128,7 @@ class EventOrdering:
         ]
         converses = tuple(map(ALLEN.converse, known))
         return (
-            describe(f"{first}-{second.partition('#')[2]}-{origin}", graph, properties)
+            describe(f"{first}-{second.partition('#')[2]}-{origin}", graph, properties if sources else ())
             + link(first, holding(ALLEN, label, known), second, graph)
             + link(second, holding(ALLEN, ALLEN.converse(label), converses), first, graph)
         )

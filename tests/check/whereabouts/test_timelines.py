@@ -210,3 +210,16 @@ def test_an_open_period_is_shown_and_found_on_its_open_side():
     sightings = graph.where("Ann").to_json()["tracks"][0]["sightings"]
     assert [each["time"] for each in sightings] == ["until 1985", "since 1990"]
     assert places(graph.where("Ann", at="2005")) == [["Lima"]]
+
+
+@pytest.mark.parametrize("date", ["0001-01-01", "9999-12-31"])
+def test_the_first_and_the_last_day_of_the_calendar_are_dates_like_any_other(date):
+    note = Note(date=date).at("Ann", "be", "Lima", "YYY", present=True)
+    graph = add(SpatialGraph(), note.at("Ann", "be", "Peru", "yYy", read_period(date)))
+    for at in (date, date[:7], date[:4]):
+        timeline = graph.where("Ann", at=at)
+        assert [each["time"] for each in timeline.to_json()["tracks"][0]["sightings"]] == [date, date]
+        assert date in str(timeline)
+        assert graph.query(name="where-was", parameters={"entity": "Ann", "at": at})
+    assert graph.verify(f"Ann was in Lima on {date}")
+    assert graph.conflicts() == []

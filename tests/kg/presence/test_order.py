@@ -29,6 +29,7 @@ def test_dates_order_events_but_one_day_does_not():
     periods = {0: day("2021-05-07"), 1: day("2021-05-03"), 2: day("2021-05-03")}
     graph = add(SpatialGraph(), story("eat", "read", "sleep", periods=periods))
     assert pairs(graph, "skg:precedes") == [("read", "eat"), ("sleep", "eat")]
+    assert values(graph, "SELECT ?f { ?f a skg:OrderFact }") == []
 
 
 def test_an_order_against_the_dates_is_disputed():

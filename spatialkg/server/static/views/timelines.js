@@ -9,6 +9,7 @@ import { citation } from "./evidence.js";
 import { item, Listing } from "./listing.js";
 
 const MOVEMENTS = { to: "came to", from: "left", at: "was at", "not at": "was not at" };
+const PLANS = { to: "is to come to", from: "is to leave", at: "is to be at", "not at": "is not to be at" };
 const SIGHTINGS = 100;
 
 export function timelinesView() {
@@ -42,7 +43,8 @@ export function timelinesView() {
         "div",
         h(
           "p",
-          `${certain ? "" : "probably "}${MOVEMENTS[seen.movement]} `,
+          seen.stance === "planned" ? PLANS[seen.movement] : `${certain ? "" : "probably "}${MOVEMENTS[seen.movement]}`,
+          seen.near ? " a place near " : " ",
           h("a", { href: address("places", { iri: seen.place_iri }) }, h("b", seen.place)),
           seen.speaker && `, says ${seen.speaker}`,
           seen.disputed && h("span.tag.warning", "set aside"),
@@ -59,7 +61,7 @@ export function timelinesView() {
     map.show(...features(timeline));
     const rows = timeline.tracks.flatMap((track) => track.sightings.map((seen) => ({ track, seen })));
     const section = ([{ name, kind, last_seen }, own]) => [
-      h("h3", name, h("span.tag", kind), last_seen && h("span.quiet", `probably still at ${last_seen.place}`)),
+      h("h3", name, h("span.tag", kind), last_seen && h("span.quiet", `probably still ${last_seen.near ? "near" : "at"} ${last_seen.place}`)),
       own.map(({ seen }) => sighting(seen)),
     ];
     const list = paged(rows, SIGHTINGS, (shown) => Array.from(Map.groupBy(shown, ({ track }) => track), section));
