@@ -49,6 +49,8 @@ def tense_of(sentence: Sentence, clause: Word) -> Tense:
             return Tense.FUTURE
         if "VBD" in tags or any(verb.lemma == "have" for verb in verbs[:-1]):
             return Tense.PAST
+        if word.relation == "acl" and word.xpos == "VBN" and not tags & {"VBZ", "VBP"}:
+            return Tense.FUTURE if "to" in dependents(sentence, word, "mark") else Tense.PAST
         if tags & {"VBZ", "VBP"}:
             return Tense.FUTURE if word.xpos == "VBG" else Tense.PRESENT
     return Tense.PRESENT

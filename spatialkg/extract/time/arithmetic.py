@@ -17,6 +17,7 @@ __all__ = [
     "Time",
     "days_between",
     "fits",
+    "has_weekday",
     "hull",
     "is_instant",
     "moved",
@@ -78,6 +79,11 @@ def _step(unit: Granularity, count: int) -> timedelta | relativedelta:
 def fits(period: Period, unit: Granularity) -> bool:
     """Whether the period lies within a single one of ``unit``."""
     return period.latest <= period_at(period.earliest, unit).latest
+
+
+def has_weekday(period: Period, stated: Stated) -> bool:
+    """False if the weekday stated does not fit its date, which shows that the year or month is another."""
+    return stated.day is None or stated.weekday in (None, period.earliest.weekday())
 
 
 def days_between(first: Period, second: Period) -> int:

@@ -83,8 +83,14 @@ def _continues(text: str, first: Stated, second: Stated) -> bool:
         return _is_clock(second) and first.cycle not in (None, Granularity.DAY)
     if not context("joins").fullmatch(text, *gap):
         return False
+    if any(each.bare and each.cycle is Granularity.MONTH for each in (first, second)):
+        day, other = (first, second) if first.day else (second, first)
+        # "On Monday the 5th Army attacked."
+        return bool(context("ends_day").match(text, day.span.end)) and (
+            day is second or other.unit is not None
+        )
     if not second.bare or ends_before("leads", text, second.span.start):
-        # "In the evening of 1990" is nothing, and "on Monday in 1990 cars" two things.
+        # A year goes with a month, and not with the "Monday" or the "noon" before it.
         return (
             not second.bare
             or not second.has_year
@@ -93,11 +99,7 @@ def _continues(text: str, first: Stated, second: Stated) -> bool:
         )
     if second.has_year:
         return bool(first.offset) or (_takes_year(first) and (second.year or 1000) >= 1000)
-    return (
-        bool(first.offset)
-        or second.hour is not None
-        or (second.day is not None and first.weekday is not None)
-    )
+    return bool(first.offset) or second.hour is not None
 
 
 def _is_then(stated: Stated) -> bool:
@@ -114,9 +116,18 @@ def _takes_year(stated: Stated) -> bool:
 
 def _in_context(text: str, stated: Stated) -> Stated:
     """A bare word after a preposition is a time. A small number is not, without more to go by."""
-    if stated.bare and (stated.year or 1000) >= 1000 and ends_before("leads", text, stated.span.start):
-        return replace(stated, bare=None)
-    return stated
+    if not stated.bare or _is_then(stated) or (stated.year or 1000) < 1000:
+        return stated
+    start, end = stated.span.start, stated.span.end
+    if stated.cycle is Granularity.MONTH:
+        # "The second" or "the fourth" is more often of something else.
+        is_figure = stated.span.text[0].isdigit()
+        is_time = (
+            is_figure and ends_before("leads_day", text, start) and bool(context("ends_day").match(text, end))
+        )
+    else:
+        is_time = ends_before("leads_season" if stated.month and stated.length else "leads", text, start)
+    return replace(stated, bare=None) if is_time else stated
 
 
 def _chained(text: str, times: list[Stated]) -> Iterator[Expression]:

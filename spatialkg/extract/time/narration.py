@@ -11,9 +11,9 @@ from spatialkg.extract.time.arithmetic import TODAY, Time, days_between, fits, m
 from spatialkg.extract.time.dates import date_order, find_times
 from spatialkg.extract.time.patterns import LEXICON, context, ends_before
 from spatialkg.extract.time.periods import date_period
-from spatialkg.extract.time.resolution import Calendar, Setting, SomeYear
+from spatialkg.extract.time.resolution import Calendar, Setting
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, Story
+from spatialkg.extract.time.story import Reference, SomeYear, Story
 
 __all__ = ["Narration", "Resolved"]
 
@@ -22,6 +22,7 @@ _RECENT, _REMOTE = 7, 300
 """A date this many days from the day of writing is news, and one this many is history."""
 _HEADING_LEAD = 80
 _OPENING = 2
+_MODIFIERS = ("compound", "nummod", "amod")
 _HALF_A_YEAR = 183
 
 
@@ -74,7 +75,7 @@ class Narration:
             is_heading = self._is_heading(expression, sentence, zone)
             setting = self._setting(sentence, number, head, expression)
             if is_heading:
-                setting = replace(setting, tense=Tense.PAST, looks_back=False, reports=False)
+                setting = replace(setting, tense=Tense.PAST, looks_back=False, reports=False, is_heading=True)
             times = self.calendar.resolve_all(expression, setting)
             found.append(Resolved(expression, times, setting, brackets[head.index]))
             if is_heading:
@@ -91,6 +92,8 @@ class Narration:
             or first.shift is not None
             or (first.cycle in (None, Granularity.DAY) and (first.year or 0) < 1000)
         ):
+            return False
+        if first.cycle is Granularity.MONTH and self._story.day is None:  # "1st." may number a list.
             return False
         if zone is ZoneKind.DATELINE:
             return True
@@ -109,18 +112,26 @@ class Narration:
         tense, start = tense_of(sentence, clause), expression.span.start
         is_since = ends_before("opens_since", self._text, start)
         preposition = sentence.preposition(head)
-        is_scheduled = clause.lemma in _SCHEDULING and preposition in ("for", "until", "to")
-        is_deadline = tense is Tense.PRESENT and preposition in ("until", "till", "by")
+        is_scheduled = clause.lemma in _SCHEDULING and (
+            preposition in ("for", "until", "to") or head.relation in _MODIFIERS
+        )
+        is_current = tense is Tense.PRESENT or dependents(sentence, clause, "aux") & {"has", "have"}
+        is_deadline = is_current and preposition in ("until", "till", "by")
         tense = Tense.PAST if is_since else Tense.FUTURE if is_scheduled or is_deadline else tense
         looks_back = is_since or is_pluperfect(sentence, clause)
-        return Setting(tense, self._story, number, clause, looks_back, clause.lemma in WORDS["reporting"])
+        reports, is_of_now = clause.lemma in WORDS["reporting"], _is_of_now(sentence, clause)
+        return Setting(tense, self._story, number, clause, looks_back, reports, is_of_now)
 
     def _record(self, sentence: Sentence, head: Word, resolved: Resolved) -> None:
         """Move the story on to an expression's last time."""
         time, stated, setting = resolved.times[-1], resolved.expression.parts[-1], resolved.setting
-        is_aside = _is_aside(sentence, head, setting)
+        # "Gales blow there in November" holds of every year.
+        is_general = setting.is_of_now and setting.story.is_history and not stated.has_year and not stated.day
+        is_aside = is_general or _is_aside(sentence, head, setting)
         if time is None or isinstance(time.basis, Span):
-            self._story = self._story if is_aside else self._story.losing(stated)
+            self._story = self._story if is_aside else self._story.losing(stated, setting.sentence)
+            return
+        if time.basis == TODAY and self._story.day:
             return
         if self._is_news(time) and not (
             self._story.heading or (self._story.is_diary and self._story.is_history)
@@ -141,10 +152,10 @@ class Narration:
         self, time: Time | None, stated: Stated, setting: Setting, *, is_heading: bool = False
     ) -> None:
         if time is None:
-            self._story = replace(self._story.losing(stated), heading=None)
+            self._story = replace(self._story.losing(stated, setting.sentence), heading=None)
             return
         if is_heading and self._is_date_of_writing(time, setting):
-            self._story = self._story.at_present()
+            self._story = self._story.at_present().mentioning(Reference(time, setting.sentence))
             return
         self._note_year(time, stated)
         is_remote = time.basis is None and not (
@@ -177,15 +188,9 @@ class Narration:
         )
 
     def _note_year(self, time: Time, stated: Stated) -> None:
-        """A full date that closely follows a run of yearless ones gives them their years."""
+        """A date that closely follows a run of yearless ones gives them their years."""
         day = self._story.day
-        if not (
-            day
-            and isinstance(day.time.basis, SomeYear)
-            and time.basis is None
-            and stated.has_year
-            and stated.month
-        ):
+        if not (day and isinstance(day.time.basis, SomeYear) and time.basis is None and stated.month):
             return
         years = time.period.earliest.year - day.time.period.earliest.year
         for count in (years, years - 1):
@@ -216,9 +221,19 @@ def _clause_over(sentence: Sentence, head: Word) -> Word:
     return next(clauses, above[-1])
 
 
+def _is_of_now(sentence: Sentence, clause: Word) -> bool:
+    for word in (clause, *sentence.ancestors(clause)):
+        for verb in (*sentence.children(word, "aux", "cop"), word):
+            if verb.xpos in ("VBZ", "VBP", "VBD", "MD"):
+                return verb.xpos in ("VBZ", "VBP") or verb.lemma in WORDS["futures"]
+    return False
+
+
 def _is_time(sentence: Sentence, head: Word, expression: Expression) -> bool:
     """Whether the parse bears out that the words are a time, and not a count or a part of a name."""
     first, parent = expression.parts[0], sentence.parent(head)
+    if first.cycle is Granularity.MONTH and first.bare:
+        return head.relation == "obl" and sentence.preposition(head) == "on" and first.span.text[0].isdigit()
     if first.cycle is not None or first.year is None:
         return not first.bare
     if head.relation == "nummod" and parent and parent.xpos == "NNS":
@@ -228,7 +243,7 @@ def _is_time(sentence: Sentence, head: Word, expression: Expression) -> bool:
 
 def _is_aside(sentence: Sentence, head: Word, setting: Setting) -> bool:
     """Whether a time is off the story's own line: that of a noun, a relative clause, a plan or a memory."""
-    if setting.looks_back or setting.tense is Tense.FUTURE or head.relation in ("compound", "nummod", "amod"):
+    if setting.looks_back or setting.tense is Tense.FUTURE or head.relation in _MODIFIERS:
         return True
     parent = sentence.parent(head)
     if sentence.preposition(head) == "of" and parent and parent.kind != "time":

@@ -45,12 +45,7 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
         return [first, replace(last, day=int(words["to_day"]))]
     if "from_hour" in words and stated.hour is not None:
         first, last = _split(stated, match, "from_hour", "hour")
-        return [
-            replace(
-                first, hour=(stated.hour - (stated.hour - int(words["from_hour"])) % 12) % 24, minute=None
-            ),
-            last,
-        ]
+        XX
     return [stated]
 
 
@@ -143,6 +138,7 @@ def _shift(words: _Words) -> _Fields:
         "shift": shift,
         "unit": None if picks else Granularity(unit),
         "anaphoric": relative in LEXICON["from_then"] or next_day,
+        "or_today": relative == "the" or None,
         "counted": "count" in words or None,
         "stretch": "stretch" in words or None,
         "vague": "vague" in words or None,

@@ -11,6 +11,7 @@ from spatialkg.extract.time.arithmetic import (
     Time,
     days_between,
     fits,
+    has_weekday,
     hull,
     is_instant,
     nearest,
@@ -20,9 +21,9 @@ from spatialkg.extract.time.arithmetic import (
     within,
 )
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, Story
+from spatialkg.extract.time.story import Reference, SomeYear, Story
 
-__all__ = ["Calendar", "Setting", "SomeYear"]
+__all__ = ["Calendar", "Setting"]
 
 _SOME_DAY = period_at(datetime(2000, 6, 14), Granularity.DAY)
 _SOME_YEAR = period_at(_SOME_DAY.earliest, Granularity.YEAR)
@@ -32,17 +33,11 @@ _REACH = {Granularity.YEAR: 12, Granularity.MONTH: 8}
 _DAY_REACH = 4
 """How many sentences back "the next year" or "the next day" looks for the time that it counts from."""
 _DIARY_REACH = 40
+_SLIP, _YEAR = 92, 366
 _BACKWARD_COST = {Granularity.YEAR: 3, Granularity.MONTH: 5}
 """A story is this many times as likely to go on by some days as to go back by as many."""
 _RANKS = {Granularity.YEAR: 4, Granularity.MONTH: 3, Granularity.WEEK: 2, Granularity.DAY: 1, None: 0}
 _COMPLETE = 5
-
-
-@dataclass(frozen=True, slots=True)
-class SomeYear:
-    """The basis of a run of dates whose year is not given. ``start`` is the offset of the first."""
-
-    start: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +52,9 @@ class Setting:
     """Whether the time lies before the one reached, as in the pluperfect and after "since"."""
     reports: bool = False
     """Whether it is the time at which something was said."""
+    is_of_now: bool = False
+    """Whether its verbs are those of the time of writing: "is", "has gone", "will go"."""
+    is_heading: bool = False
 
 
 class Calendar:
@@ -143,16 +141,14 @@ class Calendar:
 
     def _shifted(self, stated: Stated, unit: Granularity, setting: Setting) -> Time | None:
         count = stated.shift or 0
-        origin: Time | None = self._today(unit, setting)
+        story, origin = setting.story, self._today(unit, setting)
         # What has happened did not happen after the day of writing: "next year he went to Rome".
-        if stated.anaphoric or (count > 0 and setting.tense is Tense.PAST and setting.story.is_history):
-            from_today = (
-                origin if count == 0 and unit is Granularity.YEAR and not setting.story.last else None
-            )
-            origin = _reached(setting, unit) or from_today
-            if origin is None:
+        is_past_ahead = count > 0 and setting.tense is Tense.PAST and story.is_history
+        is_current = stated.or_today and not story.is_history and story.lost is None
+        if (stated.anaphoric and not is_current) or is_past_ahead:
+            if not (reached := _reached(setting, unit)):
                 return _in_diary(stated, unit, setting)
-        assert origin is not None
+            origin = reached
         frame = shifted(origin.period, count, unit, counted=bool(stated.counted) and stated.weekday is None)
         if frame and stated.stretch:
             now = origin.at_least(Granularity.DAY if unit not in _REACH else unit).period
@@ -177,7 +173,9 @@ class Calendar:
         story, origin, side = setting.story, self._today(Granularity.DAY, setting), int(setting.tense)
         reached = story.reached(setting.sentence)
         heading = story.heading_over(setting.sentence)
-        if reached is not heading and (self._follows_story(setting) or origin.basis == TODAY):
+        if setting.is_heading and heading:
+            origin, side = heading.time.at_least(Granularity.DAY), 1
+        elif reached is not heading and (self._follows_story(setting) or origin.basis == TODAY):
             reach = _DIARY_REACH if story.is_diary else _REACH[Granularity.YEAR]
             if reached is None or setting.sentence - reached.sentence > reach or reached.time.basis == TODAY:
                 return _unplaced(stated)
@@ -196,7 +194,7 @@ class Calendar:
         story = setting.story
         if story.heading_over(setting.sentence):
             return True
-        return story.is_history and setting.tense is Tense.PAST and (story.is_diary or not setting.reports)
+        return story.is_history and (story.is_diary or not (setting.reports or setting.is_of_now))
 
     def _partial(self, stated: Stated, setting: Setting) -> Time | None:
         """A date that lacks its year, or its month too."""
@@ -215,21 +213,23 @@ class Calendar:
         assert written is not None
         today = Time(written).at_least(Granularity.DAY).period
         period = nearest(stated, today, setting.tense)
-        if period and not _has_weekday(period, stated):
+        if period and not has_weekday(period, stated):
             period = nearest(stated, today, 0)
-        if period and _has_weekday(period, stated):
+        if period and has_weekday(period, stated):
             return Time(period)
         return None if lacks_month else _unplaced(stated)
 
     def _in_story(self, stated: Stated, setting: Setting) -> Time | None:
         """The occurrence that takes the story the shortest way, preferably forward."""
         options = sorted(self._options(stated, setting), key=lambda option: option[0])
+        if stated.weekday is None or stated.day is None:
+            return options[0][1] if options else None
         for cost, time in options:
             # A diarist is likelier to mistake the weekday than to skip a year.
-            is_next_entry = setting.story.is_diary and cost <= 62
-            if time.basis is not None or is_next_entry or _has_weekday(time.period, stated):
+            is_slip = setting.story.is_sure and cost <= _SLIP
+            if time.basis is None and cost <= _YEAR and (is_slip or has_weekday(time.period, stated)):
                 return time
-        return None
+        return next((time for _, time in options if time.basis is not None), None)
 
     def _options(self, stated: Stated, setting: Setting) -> list[tuple[float, Time]]:
         references = list(setting.story.references(setting.sentence))
@@ -251,7 +251,7 @@ class Calendar:
                     and origin.granularity is Granularity.YEAR
                     and not origin.covers(period_at(period.earliest, Granularity.DAY))
                 )
-                if abs(days) > (366 if stated.cycle is Granularity.YEAR else 62) or strays:
+                if abs(days) > (_YEAR if stated.cycle is Granularity.YEAR else 62) or strays:
                     continue
                 if basis is None and written and self._is_after_writing(period, setting):
                     continue
@@ -274,7 +274,8 @@ def _cost(days: int, stated: Stated, reference: Reference, setting: Setting) -> 
     if setting.tense is Tense.FUTURE:
         return -days * 100
     # An entry also tells of the days before it.
-    is_recalled = reference.is_heading and stated.cycle is Granularity.MONTH
+    is_same_month = stated.cycle is Granularity.MONTH and -days < reference.time.period.earliest.day
+    is_recalled = reference.is_heading and is_same_month and not setting.is_heading
     return -days * (1.5 if is_recalled else _BACKWARD_COST[stated.cycle or Granularity.YEAR])
 
 
@@ -331,11 +332,6 @@ def _shows_weekday(origin: Time, stated: Stated) -> bool:
     if stated.cycle is not Granularity.WEEK:
         return True
     return origin.basis in (None, _WEEK) and fits(origin.period, Granularity.DAY)
-
-
-def _has_weekday(period: Period, stated: Stated) -> bool:
-    """A weekday that does not fit its date shows that the year or the month is another."""
-    return stated.day is None or stated.weekday in (None, period.earliest.weekday())
 
 
 def _unplaced(stated: Stated) -> Time | None:

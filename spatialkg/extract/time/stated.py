@@ -33,6 +33,8 @@ class Stated:
     unit: Granularity | None = None
     anaphoric: bool | None = None
     """Whether the shift counts from the time that the text has reached, and not from the day of writing."""
+    or_today: bool | None = None
+    """Whether it counts from the day of writing unless the text is a history: "the end of the year"."""
     counted: bool | None = None
     """Whether the shift is a length of time ("a week ago") and not a step on the calendar ("last week")."""
     stretch: bool | None = None

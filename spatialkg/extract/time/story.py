@@ -4,10 +4,10 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Granularity, Period
-from spatialkg.extract.time.arithmetic import Time, days_between, fits
+from spatialkg.extract.time.arithmetic import Time, days_between, fits, has_weekday
 from spatialkg.extract.time.stated import Stated
 
-__all__ = ["Reference", "Story"]
+__all__ = ["Reference", "SomeYear", "Story"]
 
 _NEARBY = 3
 """How many sentences a passing date stays in mind."""
@@ -15,10 +15,19 @@ _CHAPTER = 60
 """How many sentences a heading covers, and a year given alone."""
 _NEXT_ENTRY = 62
 """The most days between two dates of a diary."""
+_DIGRESSION, _YEAR = 150, 366
+"""A date more than so many days from a diary's is off its line, unless the next one goes on from it."""
 _DIARY = 2
 """How many such dates make a text a diary, whose thread a digression does not break."""
 _HISTORY = 4
 """How many remote dates in a row turn a report of the present into a history."""
+
+
+@dataclass(frozen=True, slots=True)
+class SomeYear:
+    """The basis of a run of dates whose year is not given. ``start`` is the offset of the first."""
+
+    start: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +50,13 @@ class Story:
     """The last time of the story's own line."""
     day: Reference | None = None
     """The last day on that line."""
+    dated_day: Reference | None = None
+    """The last such day whose year is known."""
     heading: Reference | None = None
+    is_sure: bool = False
+    """Whether the year of ``day`` was stated, or borne out by a weekday."""
+    lost: int | None = None
+    """The sentence, since ``day``, in which the story left for a time that is not known."""
     entries: int = 0
     """How many days have closely followed each other up to ``day``."""
     remote: int = _HISTORY - 1
@@ -71,8 +86,12 @@ class Story:
 
     def references(self, sentence: int) -> Iterator[tuple[Reference, int]]:
         """What a date that lacks its year or month may go on from, each with a handicap in days."""
-        if self.day:
-            yield self.day, 0
+        if self.day and (self.is_diary or self.lost is None or sentence - self.lost > 2 * _NEARBY):
+            ahead = _days_from(self.day, self.main.time) if self.main else None
+            is_left_behind = not self.is_diary and (ahead or 0) > _NEXT_ENTRY
+            yield self.day, _DIGRESSION * is_left_behind
+            if self.dated_day and self.day.time.basis is not None:
+                yield self.dated_day, _NEXT_ENTRY
         if self.heading and self.heading.time.period.granularity is Granularity.YEAR:
             yield self.heading, 30
         for reference in filter(None, (self.main, self.last)):
@@ -105,31 +124,55 @@ class Story:
         story = replace(self, last=reference, main=reference, remote=self.remote + is_remote)
         if reference.is_heading:
             story = replace(story, heading=reference, remote=_HISTORY)
-        time, day = reference.time, self.day
-        days = days_between(day.time.period, time.period) if day and day.time.basis == time.basis else None
-        is_far = days is not None and abs(days) > 366
-        if is_far and self.is_diary and not reference.is_heading and (stated.has_year or stated.unit):
+        time = reference.time
+        if not (time.basis is None or isinstance(time.basis, SomeYear)):
+            return story
+        days = _days_from(self.day, time)
+        is_far = days is not None and abs(days) > _DIGRESSION
+        if is_far and self.is_diary and not reference.is_heading and not _is_next(self.main, time):
             # A diary outlasts any number of glances back, but not a story that goes on in later years.
-            return replace(story, entries=self.entries - _DIARY * (days is not None and days > 0))
+            is_later = days is not None and days > _YEAR
+            return replace(story, entries=self.entries - _DIARY * is_later)
         if fits(time.period, Granularity.DAY):
-            is_next = days is not None and abs(days) <= _NEXT_ENTRY
-            entries = (
-                min(self.entries + 1, _DIARY + 1) if is_next or not (days is None or stated.has_year) else 1
+            return story._on_day(
+                reference, stated, goes_on=_is_next(self.day, time) or not (days is None or stated.has_year)
             )
-            return replace(story, day=reference, entries=max(entries, _DIARY * reference.is_heading))
-        leaves_day = stated.has_year or stated.unit in (Granularity.YEAR, Granularity.MONTH)
-        if reference.is_heading or (leaves_day and days is not None and days > 0):
-            return replace(story, day=None, entries=0)
-        return story
+        return replace(story, day=None, entries=0) if reference.is_heading else story
 
-    def losing(self, stated: Stated) -> "Story":
+    def _on_day(self, day: Reference, stated: Stated, *, goes_on: bool) -> "Story":
+        is_real = day.time.basis is None
+        if stated.weekday is not None and stated.day is not None:
+            is_sure = is_real and (stated.has_year or has_weekday(day.time.period, stated))
+        else:
+            is_sure = stated.has_year or (self.is_sure and goes_on)
+        entries = min(self.entries + 1, _DIARY + 1) if goes_on else 1
+        entries = max(entries, _DIARY * day.is_heading)
+        return replace(
+            self,
+            day=day,
+            dated_day=day if is_real else self.dated_day,
+            entries=entries,
+            is_sure=is_sure,
+            lost=None,
+        )
+
+    def losing(self, stated: Stated, sentence: int) -> "Story":
         """After a time that cannot be resolved: "a few days later" loses the day, "years later" all."""
         if stated.cycle is Granularity.DAY and stated.unit is None:
             return self
-        is_long = stated.unit in (Granularity.YEAR, Granularity.MONTH) or stated.has_year
-        if is_long and not self.is_diary:
-            return replace(self, last=None, main=None, day=None, entries=0)
-        if is_long or not self.main:
-            return replace(self, last=None, main=None)
+        if stated.unit in (Granularity.YEAR, Granularity.MONTH) or stated.has_year or not self.main:
+            return replace(self, last=None, main=None, lost=sentence)
         blurred = replace(self.main, time=self.main.time.at_least(Granularity.MONTH), is_heading=False)
         return replace(self, last=blurred, main=blurred)
+
+
+def _days_from(reference: Reference | None, time: Time) -> int | None:
+    if reference is None or reference.time.basis != time.basis:
+        return None
+    return days_between(reference.time.period, time.period)
+
+
+def _is_next(reference: Reference | None, time: Time) -> bool:
+    """Whether ``time`` could be the next date of a diary."""
+    days = _days_from(reference, time)
+    return days is not None and abs(days) <= _NEXT_ENTRY

@@ -49,6 +49,8 @@ def cases(table):
     Ann arrived on the @20th. | 2021-05-20
     Ann arrived last @summer. | 2020-06/2020-08
     Ann arrived in the @spring. | 2021-03/2021-05
+    Ann made a court appearance @Friday. | 2021-06-11
+    Ann will leave at the end of the @year. | 2021
     Ann arrived at @Christmas. | 2020-12-25
     Ann visited Porto in the past three @months. | 2021-03/2021-06
     Ann arrived on Friday 3 @May. | -
@@ -157,6 +159,7 @@ def test_a_weekday_is_of_the_documents_week_only_in_news(text, expected):
     Ann left on 25/04/2021 and arrived on @03/05/2021. | 2021-05-03
     Varro arrived in Rome in @1200 BC. | -
     Varro arrived in Rome on 3 @May 1200 BCE. | -
+    Varro left in 330 BC. He fought the same @year. | -
     Varro left in 1200 BC. He returned two @years later. | -
     The king arrived on 24 November @800. | 0800-11-24
     The king died in 814. His son left two @years later. | 0816
@@ -246,6 +249,11 @@ def test_a_time_may_count_from_the_one_before(text, expected):
     We sailed on @December 20. We anchored on January 13, 1835. | 1834-12-20
     We sailed on @March 20. We anchored on January 13, 1835. | -
     We anchored on the @12th. | -
+    We sailed on 3 May 1892. A south-easter blew. This morning it fell. We left on the @9th. | 1892-05-09
+    We sailed on 3 May 1892. Years ago I had a dog. … We anchored on @June 9. | 1892-06-09
+    We sailed on 3 May 1892. Years later she married. She left on @June 9. | -
+    Preface, 1840.¶Wednesday, Aug. 20th. Calm.¶Friday, Dec. @19th. Calm.¶Jan. 13th, 1835. Land. | 1834-12-19
+    Friday, Nov. 14th, 1834. Calm.¶Monday, Nov. @19th. A man was lost. | 1834-11-19
 """)
 def test_a_narrative_keeps_its_month_and_year_across_pages_and_digressions(text, expected):
     assert dated(text) == expected
@@ -271,6 +279,8 @@ def test_a_document_dated_by_its_year_lends_only_that(text, expected):
     30 December 1835¶Calm all day.¶2 January¶It rained. We *reached Monterey. | 1836-01-02
     8 May 1835: We reached San Diego @yesterday. | 1835-05-07
     San Diego, May 8, 1835¶We came here on @Monday. | 1835-05-04
+    August 3, 1835.—Calm.¶25th.—We *reached Monterey. | 1835-08-25
+    Friday, May 8, 1835¶Calm.¶Sunday¶We *reached Monterey. | 1835-05-10
     May 20, 1835.¶We left Monterey on the @12th. | 1835-05-12
     1835¶We left Monterey on 3 @May. | 1835-05-03
     May 1835¶We *reached Monterey. | 1835-05
