@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 
 from spatialkg.extract.annotation import Document, Granularity, Period, Span, ZoneKind
 from spatialkg.extract.clauses import WORDS, Tense, dependents, is_pluperfect, tense_of
@@ -11,9 +12,9 @@ from spatialkg.extract.time.arithmetic import TODAY, Time, days_between, fits, m
 from spatialkg.extract.time.dates import date_order, find_times
 from spatialkg.extract.time.patterns import LEXICON, context, ends_before
 from spatialkg.extract.time.periods import date_period
-from spatialkg.extract.time.resolution import Calendar, Setting
+from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, SomeYear, Story
+from spatialkg.extract.time.story import Reference, Setting, SomeYear, Story
 
 __all__ = ["Narration", "Resolved"]
 
@@ -79,33 +80,19 @@ class Narration:
             times = self.calendar.resolve_all(expression, setting)
             found.append(Resolved(expression, times, setting, brackets[head.index]))
             if is_heading:
-                self._reach(times[-1], expression.parts[-1], setting, is_heading=True)
+                self._reach(times[-1], expression.parts[-1], setting)
             elif brackets[head.index] is None and _is_time(sentence, head, expression):
                 self._record(sentence, head, found[-1])
         return found
 
     def _is_heading(self, expression: Expression, sentence: Sentence, zone: ZoneKind | None) -> bool:
-        """Whether it is a date that opens a line and stands apart from what follows: "May 3rd.--"."""
-        span, first = expression.span, expression.parts[0]
-        if (
-            first.unit
-            or first.shift is not None
-            or (first.cycle in (None, Granularity.DAY) and (first.year or 0) < 1000)
-        ):
+        """Whether it is a date that heads what follows it."""
+        first = expression.parts[0]
+        is_date = first.cycle not in (None, Granularity.DAY) or (first.year or 0) >= 1000
+        may_number_list = first.cycle is Granularity.MONTH and self._story.day is None  # "1st."
+        if not is_date or first.shift is not None or may_number_list:
             return False
-        if first.cycle is Granularity.MONTH and self._story.day is None:  # "1st." may number a list.
-            return False
-        if zone is ZoneKind.DATELINE:
-            return True
-        before = self._text[max(span.start - _HEADING_LEAD, 0) : span.start]
-        _, line_break, lead = before.rpartition("\n")
-        opens_sentence = span.start - len(lead) <= sentence.start and (line_break or span.start == len(lead))
-        is_cut_off = span.text.endswith(".") or context("heading_ends").match(self._text, span.end)
-        # In wrapped prose any word may end a line.
-        runs_on = self._text[span.end : sentence.end].lstrip(" \t\r").startswith("\n") and bool(lead.strip())
-        return bool(
-            opens_sentence and is_cut_off and not runs_on and context("heading_opens").fullmatch(lead)
-        )
+        return zone is ZoneKind.DATELINE or _stands_apart(self._text, expression.span, sentence)
 
     def _setting(self, sentence: Sentence, number: int, head: Word, expression: Expression) -> Setting:
         clause = _clause_over(sentence, head)
@@ -133,9 +120,8 @@ class Narration:
             return
         if time.basis == TODAY and self._story.day:
             return
-        if self._is_news(time) and not (
-            self._story.heading or (self._story.is_diary and self._story.is_history)
-        ):
+        is_journal = self._story.heading or (self._story.is_diary and self._story.is_history)
+        if self._is_news(time) and not is_journal:
             is_nowadays = setting.tense is Tense.PRESENT and stated.unit is not None
             if is_nowadays and self._story.is_history:
                 return
@@ -148,54 +134,54 @@ class Narration:
         else:
             self._reach(time, stated, setting)
 
-    def _reach(
-        self, time: Time | None, stated: Stated, setting: Setting, *, is_heading: bool = False
-    ) -> None:
+    def _reach(self, time: Time | None, stated: Stated, setting: Setting) -> None:
         if time is None:
             self._story = replace(self._story.losing(stated, setting.sentence), heading=None)
-            return
-        if is_heading and self._is_date_of_writing(time, setting):
+        elif setting.is_heading and self._is_date_line(time, setting):
             self._story = self._story.at_present().mentioning(Reference(time, setting.sentence))
-            return
-        self._note_year(time, stated)
-        is_remote = time.basis is None and not (
-            self._written and abs(days_between(self._written, time.period)) < _REMOTE
-        )
-        reference = Reference(time, setting.sentence, setting.clause, is_heading)
-        self._story = self._story.reaching(reference, stated, is_remote=is_remote)
+        else:
+            self._note_year(time, stated)
+            is_remote = time.basis is None and self._days_from_writing(time) > _REMOTE
+            reference = Reference(time, setting.sentence, setting.clause, setting.is_heading)
+            self._story = self._story.reaching(reference, stated, is_remote=is_remote)
 
-    def _is_date_of_writing(self, heading: Time, setting: Setting) -> bool:
+    def _days_from_writing(self, time: Time) -> float:
+        return abs(days_between(self._written, time.period)) if self._written and time.basis is None else inf
+
+    def _is_date_line(self, heading: Time, setting: Setting) -> bool:
         """A report's own date line, unlike a diary's first heading, starts no story."""
-        is_day = heading.basis is None and fits(heading.period, Granularity.DAY)
         is_first = setting.sentence <= _OPENING and not self._story.heading
-        return (
-            is_day
-            and is_first
-            and self._written is not None
-            and self._written.overlaps(heading.period)
-            and self._is_news(heading)
-        )
+        is_today = self._is_news(heading) and self._days_from_writing(heading) == 0
+        return is_first and is_today and fits(heading.period, Granularity.DAY)
 
     def _is_news(self, time: Time) -> bool:
-        if time.basis == TODAY:
-            return True
-        written = self._written
-        if time.basis is not None or written is None or not fits(written, Granularity.DAY):
-            return False
-        return (
-            time.period.granularity is not Granularity.YEAR
-            and abs(days_between(written, time.period)) <= _RECENT
+        """Whether a time ties the text to its day of writing."""
+        has_day = self._written is not None and fits(self._written, Granularity.DAY)
+        is_recent = (
+            self._days_from_writing(time) <= _RECENT and time.period.granularity is not Granularity.YEAR
         )
+        return time.basis == TODAY or (has_day and is_recent)
 
     def _note_year(self, time: Time, stated: Stated) -> None:
         """A date that closely follows a run of yearless ones gives them their years."""
         day = self._story.day
-        if not (day and isinstance(day.time.basis, SomeYear) and time.basis is None and stated.month):
+        if not (day and isinstance(day.time.basis, SomeYear)) or time.basis is not None or not stated.month:
             return
         years = time.period.earliest.year - day.time.period.earliest.year
         for count in (years, years - 1):
             if day.time.period.earliest.year + count > 1 and _leads_to(day.time.period, count, time.period):
                 self._years.setdefault(day.time.basis, count)
+
+
+def _stands_apart(text: str, span: Span, sentence: Sentence) -> bool:
+    """Whether ``span`` opens a line and a sentence, perhaps after a place, and is cut off from the rest."""
+    _, line_break, lead = text[max(span.start - _HEADING_LEAD, 0) : span.start].rpartition("\n")
+    opens_line = bool(line_break or span.start == len(lead)) and context("heading_opens").fullmatch(lead)
+    if not opens_line or span.start - len(lead) > sentence.start:
+        return False
+    # In wrapped prose any word may end a line.
+    runs_on = bool(lead.strip()) and text[span.end : sentence.end].lstrip(" \t\r").startswith("\n")
+    return not runs_on and bool(span.text.endswith(".") or context("heading_ends").match(text, span.end))
 
 
 def _leads_to(day: Period, years: int, later: Period) -> bool:

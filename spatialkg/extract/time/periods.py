@@ -7,8 +7,9 @@ from datetime import datetime
 from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.time.arithmetic import Time, days_between, hull, is_instant, period_at
 from spatialkg.extract.time.dates import find_times
-from spatialkg.extract.time.resolution import Calendar, Setting
+from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Joint
+from spatialkg.extract.time.story import Setting
 
 __all__ = ["date_period", "extent", "is_instant", "period_at", "read_period", "spanning"]
 

@@ -45,7 +45,8 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
         return [first, replace(last, day=int(words["to_day"]))]
     if "from_hour" in words and stated.hour is not None:
         first, last = _split(stated, match, "from_hour", "hour")
-        XX
+        hours = (stated.hour - int(words["from_hour"])) % 12
+        return [replace(first, hour=(stated.hour - hours) % 24, minute=None), last]
     return [stated]
 
 
@@ -101,7 +102,7 @@ def _month_and_day(words: _Words) -> _Fields:
 
 
 def _is_either_winter(words: _Words) -> bool:
-    """ "The winter of 1916" may start or end that year, unlike "the winter of 1916-17"."""
+    """Unlike "the winter of 1916-17", "the winter of 1916" may start or end that year."""
     return words["season"] == "winter" and "year" in words and "into" not in words
 
 

@@ -1,7 +1,6 @@
 """Puts stated times on the calendar, at the granularity stated. No date is invented."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from datetime import datetime
 
 from spatialkg.extract.annotation import Granularity, Period
@@ -9,21 +8,20 @@ from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.arithmetic import (
     TODAY,
     Time,
-    days_between,
     fits,
     has_weekday,
     hull,
     is_instant,
     nearest,
-    occurrences,
     period_at,
     shifted,
     within,
 )
+from spatialkg.extract.time.continuation import continued
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, SomeYear, Story
+from spatialkg.extract.time.story import Reference, Setting, SomeYear
 
-__all__ = ["Calendar", "Setting"]
+__all__ = ["Calendar"]
 
 _SOME_DAY = period_at(datetime(2000, 6, 14), Granularity.DAY)
 _SOME_YEAR = period_at(_SOME_DAY.earliest, Granularity.YEAR)
@@ -33,28 +31,10 @@ _REACH = {Granularity.YEAR: 12, Granularity.MONTH: 8}
 _DAY_REACH = 4
 """How many sentences back "the next year" or "the next day" looks for the time that it counts from."""
 _DIARY_REACH = 40
-_SLIP, _YEAR = 92, 366
-_BACKWARD_COST = {Granularity.YEAR: 3, Granularity.MONTH: 5}
-"""A story is this many times as likely to go on by some days as to go back by as many."""
+_YEARS_AHEAD = {Tense.PAST: 1, Tense.PRESENT: 20, Tense.FUTURE: 20}
+"""How far after the year of writing a year such as '25 can lie."""
 _RANKS = {Granularity.YEAR: 4, Granularity.MONTH: 3, Granularity.WEEK: 2, Granularity.DAY: 1, None: 0}
 _COMPLETE = 5
-
-
-@dataclass(frozen=True, slots=True)
-class Setting:
-    """Where in a text a time is stated."""
-
-    tense: Tense = Tense.PAST
-    story: Story = field(default_factory=Story)
-    sentence: int = 0
-    clause: Hashable = None
-    looks_back: bool = False
-    """Whether the time lies before the one reached, as in the pluperfect and after "since"."""
-    reports: bool = False
-    """Whether it is the time at which something was said."""
-    is_of_now: bool = False
-    """Whether its verbs are those of the time of writing: "is", "has gone", "will go"."""
-    is_heading: bool = False
 
 
 class Calendar:
@@ -121,11 +101,7 @@ class Calendar:
     def _century(self, short_year: int, setting: Setting) -> int | None:
         """The year nearest to the story's, or the last one that the time of writing allows."""
         reached = setting.story.reached(setting.sentence)
-        latest = (
-            self._written.earliest.year + (1 if setting.tense is Tense.PAST else 20)
-            if self._written
-            else None
-        )
+        latest = self._written.earliest.year + _YEARS_AHEAD[setting.tense] if self._written else None
         if reached and reached.time.basis is None and (latest is None or setting.story.is_history):
             latest = min(reached.time.period.earliest.year + 50, latest or datetime.max.year)
         return None if latest is None else latest - (latest - short_year) % 100
@@ -156,45 +132,40 @@ class Calendar:
         return _on_basis(frame and within(frame, stated), origin)
 
     def _picked(self, stated: Stated, side: int, setting: Setting) -> Time | None:
-        """ "Last Monday", "this summer", "the following March"."""
+        """One occurrence that a word picks out: "last Monday", "this summer", "the following March"."""
         unit = Granularity.DAY if stated.cycle is Granularity.WEEK else Granularity.MONTH
         origin = _reached(setting, stated.cycle or unit) if stated.anaphoric else self._today(unit, setting)
         if origin is None or not _shows_weekday(origin, stated):
             return origin and _unplaced(stated)
-        if origin.basis == TODAY or (
-            origin.period.granularity is Granularity.YEAR and not fits(origin.period, Granularity.YEAR)
-        ):
+        is_decade = origin.period.granularity is Granularity.YEAR and not fits(
+            origin.period, Granularity.YEAR
+        )
+        if origin.basis == TODAY or is_decade:
             return None
         if not side and not stated.anaphoric:
             return _on_basis(nearest(stated, origin.period, setting.tense), origin)
         return _on_basis(nearest(stated, origin.period, side, strictly=True), origin)
 
     def _weekday(self, stated: Stated, setting: Setting) -> Time | None:
-        story, origin, side = setting.story, self._today(Granularity.DAY, setting), int(setting.tense)
-        reached = story.reached(setting.sentence)
-        heading = story.heading_over(setting.sentence)
-        if setting.is_heading and heading:
-            origin, side = heading.time.at_least(Granularity.DAY), 1
-        elif reached is not heading and (self._follows_story(setting) or origin.basis == TODAY):
-            reach = _DIARY_REACH if story.is_diary else _REACH[Granularity.YEAR]
-            if reached is None or setting.sentence - reached.sentence > reach or reached.time.basis == TODAY:
-                return _unplaced(stated)
-            origin, side = reached.time.at_least(Granularity.DAY), -1 if setting.looks_back else 1
-        elif reached is None and story.is_history and self._follows_story(setting):
+        origin, side = self._weekday_origin(setting)
+        if origin is None or not _shows_weekday(origin, stated):
             return _unplaced(stated)
-        if not _shows_weekday(origin, stated):
-            return _unplaced(stated)
-        period = nearest(stated, origin.at_least(Granularity.DAY).period, side)
+        day = origin.at_least(Granularity.DAY).period
+        period = nearest(stated, day, side)
         # The present tense may tell of either side, so it only names the day itself.
-        is_known = period and (side or period.overlaps(origin.at_least(Granularity.DAY).period))
-        return _on_basis(period, origin) if is_known else _unplaced(stated)
+        return _on_basis(period, origin) if period and (side or period.overlaps(day)) else _unplaced(stated)
 
-    def _follows_story(self, setting: Setting) -> bool:
-        """Whether a partial date goes on from the text's own dates, and not from the day of writing."""
-        story = setting.story
-        if story.heading_over(setting.sentence):
-            return True
-        return story.is_history and (story.is_diary or not (setting.reports or setting.is_of_now))
+    def _weekday_origin(self, setting: Setting) -> tuple[Time | None, int]:
+        """The time next to which a weekday lies, and on which side."""
+        story, today = setting.story, self._today(Granularity.DAY, setting)
+        reached, heading = story.reached(setting.sentence), story.heading_over(setting.sentence)
+        if setting.is_heading and heading:
+            return heading.time, 1
+        if (heading and reached is heading) or not (setting.follows_story or today.basis == TODAY):
+            return today, setting.tense
+        reach = _DIARY_REACH if story.is_diary else _REACH[Granularity.YEAR]
+        is_near = reached is not None and setting.sentence - reached.sentence <= reach
+        return reached.time if reached and is_near else None, -1 if setting.looks_back else 1
 
     def _partial(self, stated: Stated, setting: Setting) -> Time | None:
         """A date that lacks its year, or its month too."""
@@ -203,80 +174,21 @@ class Calendar:
             frame = story.last.time.period
             if frame.granularity is stated.cycle and fits(frame, frame.granularity):
                 return _on_basis(within(frame, stated), story.last.time)
-        lacks_month = stated.cycle is Granularity.MONTH
-        is_precise = written is not None and fits(written, Granularity.MONTH)
-        if not is_precise or self._follows_story(setting) or (lacks_month and story.day):
-            if time := self._in_story(stated, setting):
+        today = (
+            Time(written).at_least(Granularity.DAY) if written and fits(written, Granularity.MONTH) else None
+        )
+        # "It opened in 1987, and closed in March" may be of either year.
+        if today and stated.day is None and story.rests_on_one_year and setting.follows_story:
+            return _unplaced(stated)
+        if not today or setting.follows_story or (stated.cycle is Granularity.MONTH and story.day):
+            if time := continued(stated, setting, written):
                 return time
-            if not is_precise or story.is_history:
-                return None if lacks_month else _unplaced(stated)
-        assert written is not None
-        today = Time(written).at_least(Granularity.DAY).period
-        period = nearest(stated, today, setting.tense)
-        if period and not has_weekday(period, stated):
-            period = nearest(stated, today, 0)
-        if period and has_weekday(period, stated):
-            return Time(period)
-        return None if lacks_month else _unplaced(stated)
-
-    def _in_story(self, stated: Stated, setting: Setting) -> Time | None:
-        """The occurrence that takes the story the shortest way, preferably forward."""
-        options = sorted(self._options(stated, setting), key=lambda option: option[0])
-        if stated.weekday is None or stated.day is None:
-            return options[0][1] if options else None
-        for cost, time in options:
-            # A diarist is likelier to mistake the weekday than to skip a year.
-            is_slip = setting.story.is_sure and cost <= _SLIP
-            if time.basis is None and cost <= _YEAR and (is_slip or has_weekday(time.period, stated)):
-                return time
-        return next((time for _, time in options if time.basis is not None), None)
-
-    def _options(self, stated: Stated, setting: Setting) -> list[tuple[float, Time]]:
-        references = list(setting.story.references(setting.sentence))
-        written = self._written
-        if written and written.granularity is Granularity.YEAR:
-            references.append((Reference(Time(written), 0), 60))
-        options: list[tuple[float, Time]] = []
-        for reference, handicap in references:
-            origin, basis = reference.time.period, reference.time.basis
-            if basis is not None and not isinstance(basis, SomeYear):
-                continue
-            is_frame = fits(origin, origin.granularity) and origin.granularity is stated.cycle
-            if stated.cycle is Granularity.MONTH and not fits(origin, Granularity.MONTH):
-                continue
-            for period in occurrences(stated, origin):
-                days = days_between(origin, period)
-                strays = (
-                    is_frame
-                    and origin.granularity is Granularity.YEAR
-                    and not origin.covers(period_at(period.earliest, Granularity.DAY))
-                )
-                if abs(days) > (_YEAR if stated.cycle is Granularity.YEAR else 62) or strays:
-                    continue
-                if basis is None and written and self._is_after_writing(period, setting):
-                    continue
-                options.append((handicap + _cost(days, stated, reference, setting), Time(period, basis)))
-        return options
-
-    def _is_after_writing(self, period: Period, setting: Setting) -> bool:
-        """Whether the past tense rules a period out. A diary may be dated by its first entry."""
-        written = self._written
-        if written is None or setting.tense is not Tense.PAST or not fits(written, Granularity.DAY):
-            return False
-        return not setting.story.is_history and days_between(written, period) > 0
-
-
-def _cost(days: int, stated: Stated, reference: Reference, setting: Setting) -> float:
-    if setting.looks_back:
-        return -days if days <= 0 else 3 * days
-    if days >= 0:
-        return days
-    if setting.tense is Tense.FUTURE:
-        return -days * 100
-    # An entry also tells of the days before it.
-    is_same_month = stated.cycle is Granularity.MONTH and -days < reference.time.period.earliest.day
-    is_recalled = reference.is_heading and is_same_month and not setting.is_heading
-    return -days * (1.5 if is_recalled else _BACKWARD_COST[stated.cycle or Granularity.YEAR])
+            if not today or story.is_history:
+                return _unplaced(stated)
+        for side in (setting.tense, 0):
+            if (period := nearest(stated, today.period, side)) and has_weekday(period, stated):
+                return Time(period)
+        return _unplaced(stated)
 
 
 def _rank(stated: Stated) -> int:
@@ -335,9 +247,9 @@ def _shows_weekday(origin: Time, stated: Stated) -> bool:
 
 
 def _unplaced(stated: Stated) -> Time | None:
-    """A weekday in some week, or a date in some year. Easter has no date without its year."""
+    """A weekday in some week, or a date in some year. Easter and "the 12th" have none."""
     if stated.cycle is Granularity.WEEK:
         return Time(within(period_at(_SOME_DAY.earliest, Granularity.WEEK), stated), _WEEK)
-    if stated.from_easter is not None or stated.nth is not None:
+    if stated.month is None or stated.nth is not None:
         return None
     return Time(within(_SOME_YEAR, stated), SomeYear(stated.span.start))

@@ -1,13 +1,14 @@
 """How far a text's story has got: the dates from which its partial and relative ones are reckoned."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from spatialkg.extract.annotation import Granularity, Period
+from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.arithmetic import Time, days_between, fits, has_weekday
 from spatialkg.extract.time.stated import Stated
 
-__all__ = ["Reference", "SomeYear", "Story"]
+__all__ = ["Reference", "Setting", "SomeYear", "Story"]
 
 _NEARBY = 3
 """How many sentences a passing date stays in mind."""
@@ -71,6 +72,12 @@ class Story:
     def is_history(self) -> bool:
         """Whether it is told from its own dates, and not from the day of writing."""
         return self.remote >= _HISTORY
+
+    @property
+    def rests_on_one_year(self) -> bool:
+        """Whether all that makes it a history is the mention of a year."""
+        is_year = self.main is not None and self.main.time.period.granularity is Granularity.YEAR
+        return is_year and self.remote == _HISTORY and self.heading is None
 
     def reached(self, sentence: int) -> Reference | None:
         """The time from which "the next day" counts in a sentence."""
@@ -164,6 +171,30 @@ class Story:
             return replace(self, last=None, main=None, lost=sentence)
         blurred = replace(self.main, time=self.main.time.at_least(Granularity.MONTH), is_heading=False)
         return replace(self, last=blurred, main=blurred)
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """Where in a text a time is stated."""
+
+    tense: Tense = Tense.PAST
+    story: Story = field(default_factory=Story)
+    sentence: int = 0
+    clause: Hashable = None
+    looks_back: bool = False
+    """Whether the time lies before the one reached, as in the pluperfect and after "since"."""
+    reports: bool = False
+    """Whether it is the time at which something was said."""
+    is_of_now: bool = False
+    """Whether its verbs are those of the time of writing: "is", "has gone", "will go"."""
+    is_heading: bool = False
+
+    @property
+    def follows_story(self) -> bool:
+        """Whether a partial date goes on from the text's own dates, and not from the day of writing."""
+        if self.story.heading_over(self.sentence):
+            return True
+        return self.story.is_history and (self.story.is_diary or not (self.reports or self.is_of_now))
 
 
 def _days_from(reference: Reference | None, time: Time) -> int | None:

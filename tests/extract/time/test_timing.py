@@ -138,6 +138,8 @@ def test_a_period_says_whether_the_event_lasts_all_of_it(text, throughout):
     Ann Lee, who was born on 3 May 1950, arrived on @Friday. | 2021-06-11
     The mill opened on 3 May 1987. Police said on @Friday that it had burnt. | 2021-06-11
     A mill collapsed on Thursday. It opened in 1987. Police came on @Friday. | 2021-06-11
+    The mill opened in 1987 and closed in @March. | -
+    In 1987 the mill closed in @March. | 1987-03
     Ann joined the navy in 1914. On 3 @June she sailed. | 1914-06-03
 """)
 def test_a_weekday_is_of_the_documents_week_only_in_news(text, expected):
