@@ -263,7 +263,7 @@ class SpatialGraph:
         from spatialkg.queries.library import library
 
         if name is not None and text is None:
-            text = library()[name].bind(parameters or {})
+            text = library()[name].bind(parameters or {}, self.snapshot.gazetteer)
         elif text is None or name is not None or parameters:
             raise InputError("give either the text of a query, or a name with its parameters")
         return evaluate(self.snapshot, text, allow_network=allow_network, entailment=entailment)

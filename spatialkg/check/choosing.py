@@ -1,4 +1,4 @@
-"""Which bearers of its two names an atom is about.
+"""Which candidates of its two names an atom is about: the gazetteer's policy, with a store's places added.
 
 The choice is made for the affirmative, so a claim and its negation get the same reading.
 """
@@ -17,13 +17,13 @@ from spatialkg.extract.annotation import Span
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.nesting import Nesting, Standing, nest
+from spatialkg.gazetteer.spacing import space
 from spatialkg.geometry import geodesy
 
 __all__ = [
     "CONTAINMENTS",
     "Choice",
     "Pair",
-    "at_stated_distance",
     "choose",
     "named_container",
     "read_together",
@@ -49,7 +49,6 @@ CONTAINMENTS = frozenset(
 _MOST_CANDIDATES, _MOST_PAIRS = 12, 5000
 _OBSCURE = 3.0  # A bearer this much less prominent than the first is not meant unless its container is named.
 _CLOSE_CALL = 0.4
-_LOCAL_M = 300_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -133,9 +132,8 @@ def _misplacement(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) ->
     if nesting.standing is Standing.CONFLICT:
         own = (pair for pair in likely if not (pair[0].entry and pair[1].entry))
         return Choice((*_bearers(atom, nesting), *own))
-    if nesting.standing in (Standing.NEW_PART, Standing.NEW_WHOLE):
-        unlisted = atom.subject if nesting.standing is Standing.NEW_PART else atom.object
-        return Choice(likely, _missing_namesake(unlisted))
+    if doubt := _unlisted(atom, nesting):
+        return Choice(likely, doubt)
     rival = next((pair[0] for pair in _bearers(atom, nesting) if pair not in likely), None)
     return Choice(likely, f"there is also {knowledge.describe(rival)}" if rival else None)
 
@@ -154,19 +152,12 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
     if all(pair in likely and test(pair) is Outcome.SUPPORTED for pair in nearby):
         return Choice(nearby)
     readings = tuple(dict.fromkeys(prominent + nearby))
-    if coincidence := at_stated_distance(atom, readings[0], test):
-        readings = tuple(dict.fromkeys((*readings, coincidence)))
-    return Choice(readings, _unsettled(atom))
-
-
-def at_stated_distance(atom: Atom, pair: Pair, test: Callable[[Pair], Outcome]) -> Pair | None:
-    """``pair`` with a namesake in it that lies at just the short distance stated: hardly a coincidence."""
-    if atom.offset.distance is None or atom.offset.distance.high_m > _LOCAL_M:
-        return None
-    a, b = pair
-    others = [*((c, b) for c in atom.subject.candidates), *((a, c) for c in atom.object.candidates)]
-    towns = ((c, d) for c, d in others if c != d and not (c.is_division or d.is_division))
-    return next((other for other in towns if test(other) is Outcome.SUPPORTED), None)
+    if atom.offset.distance is None or atom.subject.is_own or atom.object.is_own:
+        return Choice(readings, _unsettled(atom))
+    spacing = space(atom.subject.namesakes, atom.object.namesakes, atom.offset.distance.high_m / 1000)
+    # A namesake that lies at just the short distance stated is hardly a coincidence.
+    there = [pair for pair in _bearers(atom, spacing) if test(pair) is Outcome.SUPPORTED]
+    return Choice(tuple(dict.fromkeys((*readings, *there[:1]))), _unlisted(atom, spacing) or _unsettled(atom))
 
 
 def _plausible(name: Name) -> list[Bearer]:
@@ -195,6 +186,11 @@ def _prior(pair: Pair, atom: Atom) -> float:
 def _remoteness(pair: Pair) -> float:
     a, b = (place.point for place in pair)
     return math.log10(50 + (geodesy.distance_m(a, b) / 1000 if a and b else 1000))
+
+
+def _unlisted(atom: Atom, nesting: Nesting) -> str | None:
+    name = {Standing.NEW_PART: atom.subject, Standing.NEW_WHOLE: atom.object}.get(nesting.standing)
+    return _missing_namesake(name) if name else None
 
 
 def _unsettled(atom: Atom) -> str | None:

@@ -12,7 +12,7 @@ from spatialkg.gazetteer.nesting import Nesting, Pair, Standing, may_lie_in, nes
 from spatialkg.gazetteer.spacing import space
 from spatialkg.reason import rcc
 
-__all__ = ["Agreement", "read_address"]
+__all__ = ["Agreement", "places_meant", "read_address"]
 
 K = TypeVar("K", bound=Hashable)
 
@@ -151,6 +151,16 @@ class Agreement(Generic[K]):
 
     def _narrow(self, key: K, entries: Iterable[Entry]) -> None:
         self.names[key] = self.names[key].narrowed(set(entries))
+
+
+def places_meant(gazetteer: Gazetteer, text: str) -> tuple[Entry, ...]:
+    """The places that someone who searches for ``text`` could mean by it.
+
+    >>> [entry.name for entry in places_meant(Gazetteer(), "USA")]
+    ['United States']
+    """
+    name = read_address(gazetteer, text.strip())
+    return tuple(each.entry for each in name.likely if name.plain or each.called)
 
 
 def read_address(gazetteer: Gazetteer, text: str) -> Namesakes:

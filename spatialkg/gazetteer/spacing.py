@@ -5,9 +5,9 @@ from spatialkg.gazetteer.namesakes import HAMLET, WELL_KNOWN, Namesake, Namesake
 from spatialkg.gazetteer.nesting import Nesting, Standing
 from spatialkg.geometry.geodesy import rough_km
 
-__all__ = ["LOCAL_KM", "space"]
+__all__ = ["space"]
 
-LOCAL_KM = 300
+_LOCAL_KM = 300
 """Namesakes seldom lie within this distance of each other by chance."""
 
 _NEIGHBOURING_KM = 100
@@ -25,7 +25,7 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     >>> space(*names, km=20).pairs[0][0].country
     'CA'
     """
-    if km > LOCAL_KM or not (located and reference):
+    if km > _LOCAL_KM or not (located and reference):
         return Nesting(Standing.OPEN)
     apart = {
         (a, b): rough_km(a.entry.point, b.entry.point)
@@ -41,7 +41,7 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     ]
     if fitting:
         return Nesting(Standing.CONFIRMED, tuple(fitting))
-    if km <= _NEIGHBOURING_KM and all(found > LOCAL_KM for found in apart.values()):
+    if km <= _NEIGHBOURING_KM and all(found > _LOCAL_KM for found in apart.values()):
         if _may_be_unlisted(located):
             return Nesting(Standing.NEW_PART)
         if _may_be_unlisted(reference):

@@ -13,11 +13,13 @@ from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
 
-from pyoxigraph import Literal
+from pyoxigraph import Literal, NamedNode
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.time.periods import period_at
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.agreement import places_meant
 from spatialkg.kg.presence.short_names import search_keys
 from spatialkg.kg.remote.iris import checked_iri
 
@@ -33,7 +35,7 @@ class Kind(StrEnum):
     """What a parameter's value is, and how a query uses it."""
 
     NAME = auto()
-    """A label or an IRI, used as ``?thing rdfs:label $parameter .``"""
+    """A label, a name of the gazetteer or an IRI, used as ``?thing rdfs:label $parameter .``"""
     ENTITY = auto()
     """An IRI, or any name that ``where`` takes, used likewise."""
     TEXT = auto()
@@ -66,8 +68,10 @@ class NamedQuery:
         """Its name and parameters, with those that may be left out in brackets."""
         return " ".join([self.name, *(p.name if p.required else f"[{p.name}]" for p in self.parameters)])
 
-    def bind(self, values: Mapping[str, object] | None = None) -> str:
+    def bind(self, values: Mapping[str, object] | None = None, gazetteer: Gazetteer | None = None) -> str:
         """The query's text with values for its parameters. A value can never be read as SPARQL.
+
+        A place may go by any name that ``gazetteer``, or else the shipped one, has for it.
 
         Raises:
             InputError: A parameter is unknown, missing or malformed.
@@ -88,7 +92,7 @@ class NamedQuery:
             variable, name, edge = use.groups()
             text = chosen[name] or ""
             if variable:
-                return _called(variable, text, kinds[name])
+                return _called(variable, text, kinds[name], gazetteer)
             if edge:
                 return f'"{getattr(_period(text), edge).isoformat()}"^^xsd:dateTime'
             return str(Literal(text))
@@ -105,24 +109,35 @@ class NamedQuery:
         named = (p for p in self.parameters if p.kind in (Kind.NAME, Kind.ENTITY))
         names = {values.get(p.name, "").strip(): p.kind for p in named}
         return {
-            name: f"ASK {{ {_called('?x', name, kind)} ?x rdfs:label [] }}"
+            name: f"ASK {{ {_called('?x', name, kind, None)} ?x rdfs:label [] }}"
             for name, kind in names.items()
             if name
         }
 
 
-def _called(variable: str, name: str, kind: Kind) -> str:
+def _called(variable: str, name: str, kind: Kind, gazetteer: Gazetteer | None) -> str:
     """The pattern that binds a variable to what has this IRI or label."""
     if iri := _IRI.fullmatch(name):
         return f"VALUES {variable} {{ {checked_iri(iri[1] or iri[2])} }}"
     if kind is Kind.ENTITY:
         keys = " ".join(str(Literal(key)) for key in search_keys(name))
         return f"VALUES {variable}Key {{ {keys} }} {variable} skos:hiddenLabel {variable}Key ."
-    spellings = " ".join(
-        str(Literal(s)) for s in dict.fromkeys((name, name.title(), name.lower(), name.upper()))
-    )
+    spellings = dict.fromkeys((name, name.title(), name.lower(), name.upper()))
     label = f"{variable}Label"
-    return f"VALUES {label} {{ {spellings} }} {variable} rdfs:label|skos:altLabel {label} ."
+    labelled = f"{variable} rdfs:label|skos:altLabel {label} ."
+    aliases = [entry for entry in places_meant(gazetteer or _shipped(), name) if entry.name not in spellings]
+    values = f"VALUES {label} {{ {' '.join(str(Literal(each)) for each in spellings)} }}"
+    if not aliases:
+        return f"{values} {labelled}"
+    iris = " ".join(str(NamedNode(entry.iri)) for entry in aliases)
+    return (
+        f"{{ {values} {labelled} }} UNION {{ VALUES {variable} {{ {iris} }} {variable} rdfs:label {label} }}"
+    )
+
+
+@cache
+def _shipped() -> Gazetteer:
+    return Gazetteer()
 
 
 def _period(text: str) -> Period:

@@ -9,6 +9,7 @@ from pyoxigraph import Literal, NamedNode
 
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
+from spatialkg.gazetteer.agreement import places_meant
 from spatialkg.kg.claims import Node
 from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.naming import number
@@ -28,12 +29,12 @@ Page = dict[str, Any]
 
 def documents(snapshot: Snapshot, words: str, offset: int) -> Page:
     """The documents with ``words`` in their id, file or date, or in the name of a place or an entity."""
-    total, found = snapshot.ledger.catalogue.documents(words, offset, PAGE)
+    total, found = snapshot.ledger.catalogue.documents(words, offset, PAGE, _meant(snapshot, words))
     return _page(map(asdict, found), offset, total)
 
 
 def places(snapshot: Snapshot, words: str, offset: int) -> Page:
-    """The places with ``words`` in their name, the most mentioned first."""
+    """The places with ``words`` in their name, or that go by it, the most mentioned first."""
     knowledge = Knowledge(snapshot.gazetteer, snapshot)
 
     def item(iri: str, count: int) -> dict[str, Any]:
@@ -41,7 +42,7 @@ def places(snapshot: Snapshot, words: str, offset: int) -> Page:
         assert node
         return _named(node, knowledge) | {"documents": count}
 
-    total, rows = snapshot.ledger.catalogue.places(words, offset, PAGE)
+    total, rows = snapshot.ledger.catalogue.places(words, offset, PAGE, _meant(snapshot, words))
     return _page(starmap(item, rows), offset, total)
 
 
@@ -88,6 +89,10 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
 def most_mentioned(snapshot: Snapshot) -> list[dict[str, Any]]:
     """The thousand places that most documents name, among those that have a position of their own."""
     return located(snapshot, snapshot.ledger.catalogue.most_mentioned(_MAPPED))
+
+
+def _meant(snapshot: Snapshot, words: str) -> list[str]:
+    return [entry.gazref for entry in places_meant(snapshot.gazetteer, words)]
 
 
 def _named(node: Node, knowledge: Knowledge) -> dict[str, Any]:

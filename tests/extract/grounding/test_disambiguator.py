@@ -203,3 +203,75 @@ def test_any_spans_come_back_one_for_one_with_sound_probabilities(words, extents
     assert [place.span for place in grounded] == [place.span for place in places]
     for place in grounded:
         assert 0 <= sum(each.probability for each in place.alternatives) <= 1.001
+
+
+@pytest.mark.parametrize(
+    "text", ["A bomb was found in [Hyde Park] in [Sydney].", "He lives on [Oxford Street] in [Sydney]."]
+)
+def test_a_famous_street_or_park_gives_way_to_the_city_that_the_text_names(text):
+    site, city = ground(text, [(0, 1)])
+    assert distance_m((site.lat, site.lon), (city.lat, city.lon)) < 20_000
+
+
+@pytest.mark.parametrize(
+    "name", ["China Zorble Camp", "Denmark Zorble", "Mexico Zorble Point", "Ben Zorble", "Leeds Zorble Hotel"]
+)
+def test_an_unlisted_name_is_not_positioned_by_a_word_that_it_borrows(name):
+    assert ground(f"We hiked to [{name}].")[0].lat is None
+
+
+@pytest.mark.parametrize(
+    ("name", "anchor"), [("Southeastern Arkansas", "Arkansas"), ("Leeds Zorble Clinic", "Leeds")]
+)
+def test_a_part_or_an_institution_of_a_place_is_positioned_there(name, anchor):
+    (place,) = ground(f"We drove to [{name}].")
+    assert (place.lat, place.lon) == GAZETTEER.namesakes(anchor).ranked[0].entry.point
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("A blast hit [Hangu] ([Hangu], [KPK]).", "pk pk pk"),
+        ("Police in [KP] held two men, [Pakistan] said.", "pk pk"),
+        ("The plant is in [Campinas], [SP].", "br br"),
+        ("Trade between [Delhi] and the [UK] grew.", "in gb"),
+    ],
+)
+def test_initials_stand_for_a_division_around_the_other_names(text, expected):
+    assert " ".join(map(where, ground(text))) == expected
+
+
+def test_a_wider_container_does_not_split_a_name():
+    first, _, second, _ = ground("[Mexico], [Missouri] is small. [Mexico] is in the [US].", [(0, 1), (2, 3)])
+    assert where(first) == where(second) == "MO"
+
+
+def in_record(text, **columns):
+    document, places = marked(text)
+    return DEFAULT.ground(replace(document, columns=tuple(columns.items())), places)
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "expected"),
+    [
+        ("Hyderabad", {"country": "Pakistan"}, "pk"),
+        ("Santiago", {"countryCode": "do"}, "do"),
+        ("Springfield", {"Country": "USA", "stateProvince": "Oregon"}, "OR"),
+        ("Portland", {"state": "Maine"}, "ME"),
+        ("Georgia", {"country": "United States"}, "GA"),
+        ("Tokyo", {"country": "Kenya"}, "jp"),
+        ("Smithville", {"country": "Kenya"}, None),
+        ("Paris", {"state": "open", "country": "", "region": "3"}, "fr"),
+    ],
+)
+def test_the_regions_of_a_record_guide_its_names(name, columns, expected):
+    assert where(in_record(f"Collected near [{name}].", **columns)[0]) == expected
+
+
+def test_the_text_overrules_the_regions_of_its_record():
+    assert where(in_record("He came from [Salem], [Oregon].", country="India")[0]) == "OR"
+
+
+def test_an_unlisted_name_lies_in_the_district_of_its_record():
+    (place,) = in_record("Collected at [Zorbleton].", country="US", state="Iowa", county="Story County")
+    assert distance_m((place.lat, place.lon), (42.03, -93.62)) < place.uncertainty_m < 100_000

@@ -1,0 +1,32 @@
+from spatialkg.extract.annotation import Link, LinkType, RLink
+from spatialkg.extract.grounding import Disambiguator
+from spatialkg.extract.grounding.identity import eponymous_link
+from spatialkg.gazetteer import Gazetteer
+from tests.extract.grounding.marking import marked
+
+GAZETTEER = Gazetteer()
+
+
+def ground(text, *relations):
+    return Disambiguator(GAZETTEER).ground(*marked(text), relations=relations)
+
+
+def test_a_town_equated_with_its_province_lies_in_it():
+    link = Link(0, 1, LinkType.EQ)
+    places = ground("He was born in [Cordoba] ([Cordoba]).", link)
+    assert eponymous_link(GAZETTEER, link, places) == Link(0, 1, LinkType.IN)
+
+
+def test_two_places_that_are_wrongly_equated_stay_so():
+    link = Link(0, 1, LinkType.EQ)
+    assert eponymous_link(GAZETTEER, link, ground("[Lyon] ([Turin])", link)) == link
+
+
+def test_what_crosses_a_country_is_the_river_of_that_name():
+    river, _ = ground("The [Niger] flows through [Guinea].", Link(0, 1, LinkType.PO))
+    assert river.type == "WATER"
+
+
+def test_a_much_used_name_at_a_short_distance_is_not_forced_abroad():
+    town, city = ground("[Newcastle] is 20 km from [Nairobi].", RLink(1, 0, distance_m=20_000))
+    assert (town.gazref, city.country) == (None, "KE")
