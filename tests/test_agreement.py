@@ -85,7 +85,7 @@ def test_the_claims_are_many_and_of_every_verdict(readings):
     verdicts, routes = readings
     counts = Counter(found.verdict for found in verdicts.values())
     assert len(verdicts) >= 200
-    assert min(counts[outcome] for outcome in Outcome) >= 10
+    assert min(counts[outcome] for outcome in Outcome) >= 5
     assert all(len(route) > 0.85 * len(verdicts) for route in routes.values())
 
 

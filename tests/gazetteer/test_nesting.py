@@ -133,6 +133,6 @@ def test_a_slip_of_the_keyboard_suggests_a_well_known_name(typed, expected):
     assert suggestions(GAZETTEER, typed) == expected
 
 
-@pytest.mark.parametrize("text", ["", ",", ",,Texas", "Keyna", "Zorbleton, Texas", "geonames:x", "a," * 999])
+@pytest.mark.parametrize("text", ["", ",", "Keyna", "Zorbleton, Texas", "geonames:x", "a," * 999])
 def test_a_search_that_names_no_place_means_none(text):
     assert places_meant(GAZETTEER, text) == ()

@@ -127,7 +127,7 @@ def test_a_value_never_changes_the_shape_of_a_query(sample, value):
         return [type(element) for element in parse_query(text, sample.prefixes).body.where.elements]
 
     assert shape(value) == shape("")
-    assert ask(sample, "inside", "name", place=f'Kenya" }} {value}') == []
+    assert ask(sample, "inside", "name", place=f'ward" }} {value}') == []
 
 
 @pytest.mark.parametrize(
