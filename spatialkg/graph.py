@@ -269,11 +269,11 @@ class SpatialGraph:
         return evaluate(self.snapshot, text, allow_network=allow_network, entailment=entailment)
 
     def verify(self, claim: str) -> "Verdict":
-        """Whether a claim is supported, refuted or unknown, with the evidence."""
+        """Whether the spatial claims of a text are supported, refuted or unknown, with the evidence."""
         from spatialkg.check import verify
 
         snapshot = self.snapshot
-        return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot)
+        return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot, tagger=self._tagger)
 
     def where(self, name: str, *, at: str | None = None, merge: bool = False) -> "Timeline":
         """Where the bearers of a name were, with quotes. ``at`` is a date, and ``merge`` joins namesakes."""

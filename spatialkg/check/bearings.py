@@ -19,7 +19,7 @@ from spatialkg.reason import rcc
 __all__ = ["Bearing", "Compass", "by_position", "judge_bearing"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
-_ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 75_000.0
+_ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -148,13 +148,13 @@ class _Trial:
         atom = self._narrowed(stated)
         outcome = self._decide(stated, atom, asserted)
         for name in (atom.subject, atom.object) if outcome is Outcome.UNKNOWN else ():
-            if spellings := Names(self._knowledge).suggestions(name):
+            if _is_proper(name.span.text) and (spellings := Names(self._knowledge).suggestions(name)):
                 self._unknown(f'by "{name.span.text}", did you mean {" or ".join(spellings)}?')
         return outcome
 
     def _decide(self, stated: Atom, atom: Atom, asserted: Outcome) -> Outcome:
         if missing := [name for name in (atom.subject, atom.object) if not name.candidates]:
-            return self._unknown(f'no such place as "{missing[0].span.text}" is known')
+            return self._unknown(self._not_known(missing[0].span.text))
         if (pair := self._grounded(atom)) and self._test(atom, pair) is asserted:
             self._explain(stated, pair, asserted)
             return asserted
@@ -169,6 +169,11 @@ class _Trial:
             return self._unknown("the answer depends on which namesake is meant")
         outcome = outcomes[choice.pairs[0]]
         return self._unknown(choice.doubt) if choice.doubt and outcome is Outcome.REFUTED else outcome
+
+    def _not_known(self, name: str) -> str:
+        if _is_proper(name) and self._knowledge.gazetteer.has_name(name):
+            return f'"{name}" is read as another place than any of that name in the gazetteer'
+        return f'no such place as "{name}" is known'
 
     def _test(self, atom: Atom, pair: Pair) -> Outcome:
         if atom.relation in METRIC:
@@ -195,6 +200,8 @@ class _Trial:
             self._evidence += (evidence_of(claim, disputed=True) for claim in disputed[:_DISPUTES_SHOWN])
             if disputed:
                 self._unknown("what is disputed is set aside, as it conflicts with other claims")
+            elif self._evidence[-1].source not in ("reading", "inference"):
+                self._unknown("that neither supports the claim nor refutes it")
 
     def _disputed(self, a: Bearer, b: Bearer) -> list[Claim]:
         """What was set aside about a store's own place. Of a listed one the gazetteer's word stands."""
@@ -224,3 +231,7 @@ def _noun(atom: Atom) -> str | None:
     if atom.description:
         return atom.description.noun
     return "city" if atom.relation is Relation.CAPITAL_OF else None
+
+
+def _is_proper(name: str) -> bool:
+    return not name.removeprefix("The ").islower()

@@ -1,7 +1,7 @@
 """Reads the spatial claims of any text from its annotation."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -22,6 +22,7 @@ from spatialkg.check.statement import (
 )
 from spatialkg.extract.annotation import Annotation, Form, LinkType, RLink, Span
 from spatialkg.extract.measures import POINTS
+from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims.links import Links, WordedLink
 from spatialkg.kg.claims.meaning import names_a_part, sprawls
 
@@ -35,9 +36,9 @@ _RELATION_OF_LINK = {
     LinkType.EQ: Relation.SAME,
 }
 _FORMER = Unchecked("the text may tell of an earlier name or border, and only today's are known")
-_SITES = ("FAC", "ROAD", "VEHICLE")
 _LONGEST_PLAIN_CLAIM = 160
 """The grammar is tried only on sentences of at most so many characters."""
+_NATURAL = frozenset(kind for kind in Kind if kind.sprawls)
 _MOST_CONTAINERS = 8
 
 
@@ -145,7 +146,8 @@ class _Prose:
         elif link.near:
             sense = self._links.sense(link)
             relation = RELATION_OF_SENSE[sense.name] if sense else Relation.NEAR
-            relation = Relation.ON_BORDER if self._places[link.source].mod == "BORDER" else relation
+            if self._places[link.source].mod == "BORDER" and not sense:
+                relation = Relation.ON_BORDER
             yield StatedClaim(span, Atom(located, relation, reference))
 
     def _implied(self, links: list[WordedLink]) -> Iterator[StatedClaim]:
@@ -166,10 +168,23 @@ class _Prose:
             for whole in above[len(direct) :]:
                 atom = Atom(self._name(part), Relation.IN, self._name(whole))
                 yield StatedClaim(self._extent(part, whole), atom, implied=True)
+                if point := self._side(whole, [each for each in above if each != whole], containers):
+                    atom = replace(atom, relation=Relation.IN_PART_OF, offset=Offset(point))
+                    yield StatedClaim(self._extent(part, whole), atom, implied=True)
             if not sprawls(self._places[part].type):
                 for one, other in combinations(list(direct.values())[:_MOST_CONTAINERS], 2):
                     atom = Atom(self._name(one), Relation.CROSSES, self._name(other))
                     yield StatedClaim(self._extent(part, one, other), atom, implied=True)
+
+    def _side(self, whole: int, below: list[int], containers: Mapping[int, Mapping[int, int]]) -> str | None:
+        """The compass point of "northern Spain", or of a noun below it: "the northern area of Spain"."""
+        nouns = (
+            each
+            for each in below
+            if self._places[self._referent(each)].form is Form.NOM
+            and whole in containers.get(each, {}).values()
+        )
+        return next((mod for each in (whole, *nouns) if (mod := self._places[each].mod) in POINTS), None)
 
     def _extent(self, *items: int | Span) -> Span:
         spans = [self._places[each].span if isinstance(each, int) else each for each in items]
@@ -199,18 +214,16 @@ class _Prose:
         place, grounding = self._places[index], self._grounding(index)
         span = place.span
         definite = self._text[max(0, span.start - len("the ")) : span.start].lower() == "the "
-        if grounding is None and (place.form is Form.NOM or place.type in _SITES):
-            # A site is not the town that it is named after, and "a clinic" is none that the store knows.
-            own = (
-                self._knowledge.own_places(place.name or span.text)
-                if definite or place.form is Form.NAM
-                else []
-            )
+        if grounding is None:
+            # The tagger has weighed the listed namesakes already. "A clinic" is none that the store knows.
+            specific = definite or place.form is Form.NAM
+            own = self._knowledge.own_places(place.name or span.text) if specific else []
             return Name(span, tuple(own), settled=True)
         name = self._lookup.demonym(span) if place.adjectival else None
         name = name or self._lookup.read(replace(span, text=f"the {span.text}") if definite else span)
         if name is None or not name.candidates:
-            return Name(span, (grounding,) if grounding else ())
+            return Name(span, (grounding,))
         name = replace(name, span=span)
         described = name.of_kind(KINDS[noun]) if (noun := self._nouns.get(index, "")) in KINDS else name
-        return described if described.candidates else name
+        # "The Foix is a river" is not about the town, while a "town" may well be listed as a district.
+        return described if described.candidates or KINDS[noun] <= _NATURAL else name

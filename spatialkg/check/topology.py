@@ -63,7 +63,9 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
 def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Iterator[Evidence]:
     """What is known of the two places' relation, and why."""
     known, background = knowledge.relation(a, b), knowledge.background(a, b)
-    if known == background and a.entry and b.entry:
+    if atom.relation is Relation.ON and _on_the_bank(a, b, knowledge):
+        yield Evidence(f"{a.label} lies within {_ON_THE_BANK_KM} km of {b.label}", "measurement")
+    elif known == background and a.entry and b.entry:
         yield from _from_gazetteer(a.entry, b.entry, known, knowledge)
     elif known != rcc.ANY and knowledge.records:
         true, false = _MEANINGS.get(atom.relation, _MEANINGS[Relation.IN])
@@ -76,7 +78,7 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
             claims = [claim for claim in premises if isinstance(claim, RelationClaim)]
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:
-        yield Evidence(f"nothing that is known relates {a.label} to {b.label}", "inference")
+        yield Evidence(f"no accepted claim or fact relates {a.label} to {b.label}", "inference")
     if (inside := _inside(a, b, knowledge)) is not Outcome.SUPPORTED:
         if inside is Outcome.UNKNOWN and known == rcc.PO and atom.relation is Relation.IN:
             yield Evidence(f"people differ on whether that puts {a.label} in {b.label}", "reading")
@@ -99,7 +101,7 @@ def _qualification(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Fi
         return None
     if knowledge.gazetteer.wholly_in(a.entry, b.entry):
         return None
-    return Outcome.UNKNOWN, Evidence.fact(f"{a.label} has territory outside {b.label}")
+    return Outcome.UNKNOWN, Evidence.fact(f"{a.label} has, or may have, territory outside {b.label}")
 
 
 def _inside(a: Bearer, b: Bearer, knowledge: Knowledge) -> Outcome:

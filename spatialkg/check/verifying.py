@@ -11,7 +11,7 @@ from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.names import Names
 from spatialkg.check.reading import read_claim
 from spatialkg.check.verdict import Outcome, Part, Verdict
-from spatialkg.check.whereabouts.judging import judge_whereabouts
+from spatialkg.check.whereabouts.judging import judge_events, judge_whereabouts
 from spatialkg.extract.annotation import Annotation, Span
 from spatialkg.gazetteer import Gazetteer
 
@@ -62,11 +62,9 @@ def _typed_parts(claim: str, knowledge: Knowledge) -> list[Part]:
     start = len(claim) - len(claim.lstrip(_SURROUNDINGS))
     words = Span.of(claim, start, max(start, len(claim.rstrip(_SURROUNDINGS))))
     # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
-    whereabouts = judge_whereabouts(" ".join(words.text.split()), knowledge)
-    about_someone = whereabouts is not None and bool(whereabouts.readings)
-    if not about_someone and (stated := read_claim(claim, words, Names(knowledge))):
-        return [part for _, part in judge_claims(stated, knowledge)]
-    return [] if whereabouts is None else [_part(words, whereabouts)]
+    if (whereabouts := judge_whereabouts(" ".join(words.text.split()), knowledge)) is not None:
+        return [_part(words, whereabouts)]
+    return [part for _, part in judge_claims(read_claim(claim, words, Names(knowledge)) or [], knowledge)]
 
 
 def _prose_parts(annotation: Annotation, knowledge: Knowledge) -> Iterator[Part]:
@@ -74,6 +72,7 @@ def _prose_parts(annotation: Annotation, knowledge: Knowledge) -> Iterator[Part]
 
     for passage in read_prose(annotation, knowledge):
         yield from (part for _, part in judge_claims(passage.claims, knowledge, passage.groundings))
+    yield from (_part(span, verdict) for span, verdict in judge_events(annotation, knowledge))
 
 
 def _part(span: Span, verdict: Verdict) -> Part:

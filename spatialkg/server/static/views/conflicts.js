@@ -13,7 +13,7 @@ const KINDS = {
 };
 
 export function conflictsView() {
-  let possible = false;
+  let possible = true;
   const listing = new Listing({
     noun: "conflict",
     placeholder: "Words, place or document",
