@@ -84,7 +84,7 @@ class _Prose:
                 yield Passage(sentence, claims, self._groundings)
 
     def _by_grammar(self, sentence: Span, mentions: list[int]) -> list[StatedClaim]:
-        if len(mentions) < 2 or len(sentence.text) > _LONGEST_PLAIN_CLAIM or sentence.text.endswith("?"):
+        if len(sentence.text) > _LONGEST_PLAIN_CLAIM or sentence.text.endswith("?"):
             return []
         claims = read_claim(self._text, sentence, self._lookup) or []
         atoms = [atom for claim in claims for atom, _ in atoms_of(claim.statement)]

@@ -14,7 +14,7 @@ def note():
     gazetteer = Gazetteer()
 
     def note(id, *sentences):
-        text, spans, places, links, rlinks = "", [], [], [], []
+        text, spans, places, links, rlinks, denied = "", [], [], [], [], []
         for marked, relation in sentences:
             start, first = len(text), len(places)
             for index, part in enumerate(re.split(r"[][]", marked)):
@@ -29,11 +29,18 @@ def note():
             if relation in POINTS or relation is None:
                 metres = next((distance.metres for distance in find_distances(text, start)), None)
                 rlinks.append(RLink(first + 1, first, relation, metres))
+            elif relation.startswith("not "):
+                denied.append(Link(first, first + 1, LinkType(relation.removeprefix("not "))))
             else:
                 links.append(Link(first, first + 1, LinkType(relation)))
             text += " "
         return Annotation(
-            Document(id, text), tuple(spans), tuple(places), links=tuple(links), rlinks=tuple(rlinks)
+            Document(id, text),
+            tuple(spans),
+            tuple(places),
+            links=tuple(links),
+            rlinks=tuple(rlinks),
+            denied_links=tuple(denied),
         )
 
     return note

@@ -78,3 +78,30 @@ def test_two_distances_conflict_unless_one_rounds_the_other(graph, note):
     first = ("The [mill] is 5 km from the [ford].", None)
     assert reports(graph, note("a", first, ("The [ford] is 3 miles from the [mill].", None))) == []
     assert len(reports(graph, note("a", first, ("The [ford] is 30 miles from the [mill].", None)))) == 1
+
+
+@pytest.mark.parametrize(
+    ("sentences", "conflicts"),
+    [
+        ([("[Lyon] is not in [France].", "not IN")], 1),
+        ([("[Lyon] is not in [Spain].", "not IN")], 0),
+        ([("[Kenya] does not border [Uganda].", "not EC")], 1),
+        ([("The [clinic] is in [Kisumu].", "IN"), ("The [clinic] is not in [Kenya].", "not IN")], 1),
+        ([("The [clinic] is in [Kenya].", "IN"), ("The [clinic] is not in [Kisumu].", "not IN")], 0),
+    ],
+)
+def test_a_denial_conflicts_with_what_it_denies(graph, note, sentences, conflicts):
+    found = reports(graph, note("a", *sentences))
+    assert [quotes(report) for report in found] == [
+        {text.replace("[", "").replace("]", "") for text, _ in sentences}
+    ] * conflicts
+
+
+def test_both_documents_are_shown_when_they_disagree_about_a_listed_town(graph, note):
+    right, wrong = (
+        note("a", ("[Eldoret] is in [Kenya].", "IN")),
+        note("b", ("[Eldoret] is in [Uganda].", "IN")),
+    )
+    (report,) = reports(graph, right, wrong)
+    texts = [(claim.document, claim.disputed) for claim in report.claims if claim.source == "text"]
+    assert texts == [("b", True), ("a", False)]

@@ -151,3 +151,34 @@ WORDS = "Lyon Kenya Paris the is are not in and or nor but , . ( ) 's north of 5
 def test_any_text_gets_a_verdict_with_evidence(text):
     for claim in (text, f"Lyon is {text}", f"{text} is in Kenya"):
         assert verdict(claim).evidence
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("Lyon is a small village in France", "refuted"),
+        ("Lyon is a large city in France", "supported"),
+        ("Mombasa is a port in Tanzania", "refuted"),
+        ("Egypt is in Africa", "supported"),
+        ("Spain is entirely in Europe", "unknown"),
+        ("Austria is entirely in Europe", "supported"),
+        ("The Niger flows through Guinea", "supported"),
+        ("Vancouver is not in Alberta", "supported"),
+        ("Campbell County is in Alabama", "refuted"),
+        ("Lyon is the wettest city in France", "unknown"),
+    ],
+)
+def test_what_a_claim_says_of_a_place_is_judged_with_where_it_is(claim, outcome):
+    assert verdict(claim).verdict == outcome
+
+
+def test_a_verdict_that_rests_on_a_namesake_says_so_first():
+    first = verdict("Toronto is in the United States").evidence[0].text
+    assert "Ohio" in first
+    assert "Ontario" in first
+
+
+def test_a_misspelt_name_is_unknown_and_gets_a_suggestion():
+    found = verdict("Nairobi is in Keyna")
+    assert found.verdict is Outcome.UNKNOWN
+    assert "did you mean Kenya?" in str(found)

@@ -1,7 +1,9 @@
 import json
+import re
 import subprocess
 import sys
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -52,3 +54,36 @@ def test_the_gazetteer_alone_needs_no_heavy_library():
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"numpy", "numba", "shapely", "rdflib", "onnxruntime"} & set(loaded)
+
+
+@pytest.fixture
+def report(tmp_path):
+    path = tmp_path / "report.txt"
+    path.write_text("Sales rose <b>fast</b>\x1b[2J.\n\nLyon is in France. Our mill is in Turin, Spain.\n")
+    return str(path)
+
+
+def test_a_document_is_printed_with_its_claims_marked(report):
+    result = verify("--document", report, color=True)
+    assert result.exit_code == 1
+    assert "\x1b[2J" not in result.stdout
+    plain = click.unstyle(result.stdout)
+    assert "Lyon is in France.[1 supported]" in plain
+    assert re.search(r", Spain\[\d refuted]", plain)
+    assert "Turin is inside Italy" in plain
+
+
+def test_a_page_marks_the_claims_and_keeps_the_text_as_text(report):
+    page = verify("--document", report, "--format", "html").stdout
+    assert "&lt;b&gt;fast&lt;/b&gt;" in page
+    assert re.search("<mark class=refuted>[^<]*Turin", page)
+    assert set(re.findall('href="#(.+?)"', page)) == set(re.findall("<li id=(.+?)>", page))
+
+
+def test_a_document_that_cannot_be_read_is_named_and_the_rest_are_judged(report, tmp_path):
+    (tmp_path / "bad.jsonl").write_text("{")
+    result = verify("--document", str(tmp_path / "bad.jsonl"), "--document", report, "--format", "json")
+    assert (result.exit_code, "bad.jsonl" in result.stderr) == (2, True)
+    line = json.loads(result.stdout)
+    assert line["document"].endswith("report.txt")
+    assert all(line["claim"][part["start"] : part["end"]] == part["text"] for part in line["parts"])

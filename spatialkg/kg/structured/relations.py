@@ -46,6 +46,8 @@ def parse_relation(text: str) -> int:
     >>> RCC8.names(parse_relation("geo:sfTouches | DC"))
     ('DC', 'EC')
     """
+    if text.replace(" ", "").isalpha() and (known := relation_named(text)):
+        return known  # "Not far from" is no denial.
     if negated := re.fullmatch(r"(?:is |does )?not[ _](.+)", text, re.IGNORECASE):
         # "Not in" denies the plain sense of the word, which admits equality.
         if left := rcc.ANY ^ (rcc.PART if _key(negated[1]) == "in" else parse_relation(negated[1])):
