@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import fields, replace
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from spatialkg.extract.annotation import Annotation, Entity, Place, Span
@@ -85,13 +86,15 @@ class Graft:
     def __init__(self, stock: Annotation) -> None:
         self._stock = stock
         self._records: dict[str, list[Any]] = {layer: list(getattr(stock, layer)) for layer in RECORD_LAYERS}
+        self._donors: dict[int, Keyed] = {}
+        """Where each entity that the stock lacked came from."""
         keys = Keyed(stock).keys
         self._index = {(layer, key): index for layer in keys for index, key in enumerate(keys[layer])}
 
     def find(self, donor: Keyed, shift: Shift, layer: str, index: int) -> int | None:
         """The index here of a donor's record, if it has a counterpart."""
         if layer == "entities":
-            return self._find_entity(_shifted_entity(donor.record(layer, index), shift))
+            return self._find_entity(donor, _shifted_entity(donor.record(layer, index), shift))
         key = _shifted_key(donor.keys[layer][index], shift)
         found = self._index.get((layer, key)) if key else None
         return None if found is None or self._records[layer][found] is None else found
@@ -99,10 +102,16 @@ class Graft:
     def take(self, donor: Keyed, shift: Shift, layer: str, index: int) -> int | None:
         """The same, once the record and all that it refers to are copied. None if its words are not here."""
         if (found := self.find(donor, shift, layer, index)) is not None:
+            if layer == "entities":
+                entity, more = self._records[layer][found], _shifted_entity(donor.record(layer, index), shift)
+                self._records[layer][found] = replace(
+                    entity, mentions=tuple(sorted({*entity.mentions, *more.mentions}))
+                )
             return found
         record, position = donor.record(layer, index), len(self._records[layer])
         if isinstance(record, Entity):
             self._records[layer].append(_shifted_entity(record, shift))
+            self._donors[position] = donor
             return position
         if (key := _shifted_key(donor.keys[layer][index], shift)) is None:
             return None
@@ -151,11 +160,13 @@ class Graft:
             if field not in _DISPENSABLE and isinstance(end := getattr(record, field), int)
         )
 
-    def _find_entity(self, wanted: Entity) -> int | None:
-        """An entity of the same name: by preference one that shares a mention, which a nameless one must."""
+    def _find_entity(self, donor: Keyed, wanted: Entity) -> int | None:
+        """An entity of the same name. One like "he" must share a mention, or have come from another donor."""
         namesakes = {n: each for n, each in enumerate(self._records["entities"]) if each.name == wanted.name}
         sharing = (n for n, each in namesakes.items() if set(each.mentions) & set(wanted.mentions))
-        return next(sharing, next(iter(namesakes), None) if wanted.named or not wanted.mentions else None)
+        by_name = wanted.named or not wanted.mentions
+        others = (n for n in namesakes if by_name or self._donors.get(n, donor) is not donor)
+        return next(chain(sharing, others), None)
 
 
 def _shifted_entity(entity: Entity, shift: Shift) -> Entity:

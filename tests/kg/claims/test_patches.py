@@ -97,6 +97,14 @@ def test_a_label_is_carried_and_the_time_follows_the_new_reading():
     assert result.events[1].period == day("2022-05-03")
 
 
+def test_a_renamed_entity_stays_one_across_its_sentences():
+    before = Note().at("she", "left", "Kisumu", "Y?N").at("she", "reached", "Lyon", "N?Y").annotation
+    entity = replace(before.entities[0], mentions=tuple(each.entity for each in before.locations))
+    before, after = (replace(before, entities=(replace(entity, name=name),)) for name in ("she", "the nurse"))
+    result = carried(before, after, before).annotation
+    assert [result.entities[each.entity_index] for each in result.locations] == [*after.entities] * 2
+
+
 def test_an_added_location_brings_its_entity_and_event():
     after = Note().at("Amina", "left", "Kisumu", "Y?N").annotation
     expected = Note().link("farm", "IN", "Lyon").at("Amina", "left", "Kisumu", "Y?N").annotation
