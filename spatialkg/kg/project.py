@@ -31,6 +31,10 @@ class Project:
         """The directory from which files are keyed: where the first build ran, or what that has become."""
         return self._found_root or self._guessed_root
 
+    def confirm_root(self) -> None:
+        """Trust a root that was in doubt, as the store's files have turned up in it under other names."""
+        self._found_root = self.root
+
     def remember_root(self) -> bool:
         """Note where the root now is, unless that is in doubt. Returns whether it is news."""
         if self._found_root is None:

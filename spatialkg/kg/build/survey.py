@@ -237,6 +237,11 @@ class Survey:
 
     def _succeed(self, new: Input, key: str, *, replaces: bool) -> None:
         new.former, new.replaces = key, replaces
+        is_inside = not key.startswith("~") and not new.source.key.startswith("~")
+        if replaces and is_inside and self.has_gone(key) is None:
+            self._project.confirm_root()
+            self._project.remember_root()
+            self.has_gone.cache_clear()
         if row := self._rows.get(key):
             options = self._with_given(row)
             if self.reading(options) != self.reading(new.options):

@@ -133,6 +133,17 @@ def test_a_project_that_moves_away_from_its_store_is_found_by_its_files(folder, 
     assert texts("../apart.kg") == [("texts/a.txt", FARM)]
 
 
+def test_a_project_whose_folders_are_all_renamed_at_once_is_still_followed(folder, monkeypatch):
+    write("texts/a.txt", CLINIC)
+    write("texts/b.txt", FARM)
+    run("build", ".")
+    monkeypatch.chdir(folder.rename(folder.with_name("renamed")))
+    Path("texts").rename("notes")
+    Path("notes/b.txt").unlink()
+    run("build", ".", "--prune")
+    assert texts() == [("notes/a.txt", CLINIC)]
+
+
 def test_a_table_that_is_renamed_and_mended_does_not_conflict_with_its_old_self():
     write("old.csv", "subject,relation,object\nq1,NTPP,q2\n")
     run("build", ".")

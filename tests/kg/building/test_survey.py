@@ -78,6 +78,20 @@ def test_options_from_python_are_remembered_and_serve_pasted_texts():
     assert SpatialGraph(STORE).build("a.txt").unchanged == 1
     Workbench(Path(STORE)).add(LONDON, "pasted")
     assert state("pasted") == ("CA", None)
+    assert Workbench(Path(STORE), {"favour": ()}).tag(LONDON)["annotation"]["places"][-1]["country"] == "GB"
+
+
+def test_a_model_moves_with_its_project_and_one_that_has_gone_is_named(folder, monkeypatch):
+    write("a.txt", LONDON)
+    Path("model").mkdir()
+    assert "no model" in run("serve", "--model", "model", status=2).stderr
+    run("train", str(Path(__file__).parents[3] / "examples/training/bulletins.jsonl"), "--model", "model")
+    run("build", "a.txt", "--model", "model")
+    monkeypatch.chdir(folder.rename(folder.with_name("moved")))
+    assert "1 unchanged" in run("build", "a.txt").stderr
+    assert SpatialGraph(STORE).tagger.options["model"] == Path("model").absolute()
+    shutil.rmtree("model")
+    assert ("--reset-options" in run("build", "a.txt", "--prune", status=2).stderr, len(texts())) == (True, 1)
 
 
 def test_a_bad_option_is_not_remembered():
