@@ -98,7 +98,8 @@ def _continues(text: str, first: Stated, second: Stated) -> bool:
             or bool(first.unit or first.indefinite)
         )
     if second.has_year:
-        return bool(first.offset) or (_takes_year(first) and (second.year or 1000) >= 1000)
+        is_count = (second.year or 1000) < 1000 or context("counts").match(text, second.span.end)
+        return bool(first.offset) or ((_takes_year(first) or bool(first.indefinite)) and not is_count)
     return bool(first.offset) or second.hour is not None
 
 

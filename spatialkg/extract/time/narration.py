@@ -114,7 +114,7 @@ class Narration:
         time, stated, setting = resolved.times[-1], resolved.expression.parts[-1], resolved.setting
         # "Gales blow there in November" holds of every year.
         is_general = setting.is_of_now and setting.story.is_history and not stated.has_year and not stated.day
-        is_aside = is_general or _is_aside(sentence, head, setting)
+        is_aside = is_general or (stated.ahead and time is None) or _is_aside(sentence, head, setting)
         if time is None or isinstance(time.basis, Span):
             self._story = self._story if is_aside else self._story.losing(stated, setting.sentence)
             return

@@ -6,7 +6,7 @@ from typing import Any
 
 from spatialkg.extract.annotation import Granularity, Span
 from spatialkg.extract.time.datestamps import DateOrder, is_day_first
-from spatialkg.extract.time.patterns import LEXICON, number
+from spatialkg.extract.time.patterns import LEXICON, context, number
 from spatialkg.extract.time.stated import Stated
 
 __all__ = ["read_pieces"]
@@ -33,7 +33,7 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
     }
     if _is_common_word(match, words):
         return []
-    flags: _Fields = {name: True for name in ("bare", "indefinite", "unknown") if name in words}
+    flags: _Fields = {name: True for name in ("bare", "indefinite", "unknown", "ahead") if name in words}
     fields = _year(words) | _month_and_day(words) | _clock(words) | _shift(words) | flags
     stated = Stated(Span(*match.span(), match[0]), **fields)
     if "first" in words:
@@ -41,8 +41,7 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
     if "to_year" in words:
         return _years(stated, match)
     if "to_day" in words:
-        first, last = _split(stated, match, "day", "to_day")
-        return [first, replace(last, day=int(words["to_day"]))]
+        return _days(stated, match)
     if "from_hour" in words and stated.hour is not None:
         first, last = _split(stated, match, "from_hour", "hour")
         hours = (stated.hour - int(words["from_hour"])) % 12
@@ -51,9 +50,10 @@ def read_pieces(match: re.Match[str], order: DateOrder | None) -> list[Stated]:
 
 
 def _is_common_word(match: re.Match[str], words: _Words) -> bool:
-    """The verbs "may" and "march" are in lower case, and no year follows them."""
+    """The verbs "may" and "march" are in lower case, with no year and no end of a date."""
     is_verb = words.get("month") in ("may", "march", "mar") and match["month"].islower()
-    return is_verb and "year" not in words
+    ends_date = "day" in words and context("ends_number").match(match.string, match.end())
+    return is_verb and "year" not in words and not ends_date
 
 
 def _year(words: _Words) -> _Fields:
@@ -123,6 +123,7 @@ def _shift(words: _Words) -> _Fields:
     named_day = re.sub(r"^to ", "to", words.get("named_day", ""))
     names = ("shift", "stretch", "offset", "named_month")
     relative = named_day or next((words[name] for name in names if name in words), None)
+    relative = "from now" if "ahead" in words else relative
     if relative is None:
         return {}
     picks = words.keys() & {"month", "weekday", "weekend", "season", "feast"} or relative.endswith(
@@ -156,6 +157,14 @@ def _numeric(stated: Stated, match: re.Match[str], order: DateOrder | None) -> l
     # A version or a section may be numbered 1.2.10.
     bare = (match["mark"] != "/" and stated.year is None) or None
     return [replace(stated, day=day, month=month, unknown=day_first is None or None, bare=bare)]
+
+
+def _days(stated: Stated, match: re.Match[str]) -> list[Stated]:
+    """Each day of "May 3-7" or "May 3, 4 and 5, 2021"."""
+    first, last = _split(stated, match, "day", "to_day")
+    between = re.compile(r"(\d+)[a-z]*").finditer(match.string, first.span.end, last.span.start)
+    middle = [replace(stated, span=Span(*day.span(), day[0]), day=int(day[1])) for day in between]
+    return [first, *middle, replace(last, day=int(match["to_day"]))]
 
 
 def _years(stated: Stated, match: re.Match[str]) -> list[Stated]:

@@ -69,6 +69,8 @@ class Calendar:
         """The time meant, if it can be known."""
         if stated.unknown or stated.vague:
             return None
+        if stated.ahead and setting.tense is not Tense.FUTURE:
+            stated = stated.unshifted
         try:
             time = self._resolve(stated, setting)
             if time and stated.offset:

@@ -35,6 +35,8 @@ class Stated:
     """Whether the shift counts from the time that the text has reached, and not from the day of writing."""
     or_today: bool | None = None
     """Whether it counts from the day of writing unless the text is a history: "the end of the year"."""
+    ahead: bool | None = None
+    """Whether it is a shift only in the future tense, and else a length of time: "in two weeks"."""
     counted: bool | None = None
     """Whether the shift is a length of time ("a week ago") and not a step on the calendar ("last week")."""
     stretch: bool | None = None
@@ -59,6 +61,11 @@ class Stated:
     def has_clock(self) -> bool:
         """Whether it states a time of day."""
         return self.hour is not None or self.part is not None
+
+    @property
+    def unshifted(self) -> "Stated":
+        """What it states apart from its shift."""
+        return replace(self, shift=None, unit=None, anaphoric=None, counted=None, stretch=None, vague=None)
 
     @property
     def cycle(self) -> Granularity | None:
@@ -108,7 +115,7 @@ def are_compatible(first: Stated, second: Stated) -> bool:
 def combined(first: Stated, second: Stated) -> Stated:
     """What two say together. The first to speak wins, but a date replaces a shift that leads to it."""
     if second.has_year or (first.unit and _spells_out(second, first.unit)):
-        first = replace(first, shift=None, unit=None, anaphoric=None, counted=None, stretch=None, vague=None)
+        first = first.unshifted
     values = {name: getattr(second, name) for name in _FIELDS if getattr(first, name) is None}
     return replace(replace(first, **values), bare=None)
 

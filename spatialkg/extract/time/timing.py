@@ -109,9 +109,13 @@ class Timing:
         of its own, and belongs to the occasion last dated or to the heading above it.
         """
         side = _side_of_life(event)
-        if side:
+        if side and not any(map(str.isalpha, event.text)):
             at, since, until = [*at, *since, *until] or self._beside(sentence, event), (), ()
         happens, starts, ends = (list(self._select(sentence, event, words)) for words in (at, since, until))
+        if side and (
+            in_brackets := [each for each in (*starts, *ends) if each.resolved.bracket and not each.joints]
+        ):
+            happens, starts, ends = happens or in_brackets[::-side][:1], [], []
         if ends and not starts and _is_negated(sentence, event):  # "He did not arrive until May."
             return self._narration.dated(self._together(ends))
         if starts or ends:
@@ -125,8 +129,6 @@ class Timing:
 
     def _beside(self, sentence: Sentence, mark: Word) -> list[Word]:
         """The date in a lifespan for which its opening bracket or its dash stands."""
-        if mark.upos == "VERB" or mark.text.isalpha():
-            return []
         spans = (
             part.span
             for each in self._resolved(sentence)
@@ -135,7 +137,7 @@ class Timing:
             if part.span.start > mark.start and part.has_year
         )
         span = next(spans, None)
-        if span is None or ")" in self._text[mark.end : span.start]:
+        if span is None or not {")", *_DASHES}.isdisjoint(self._text[mark.end : span.start]):
             return []
         return sentence.covering(span.start, span.end)[:1]
 
@@ -151,9 +153,8 @@ class Timing:
                     continue
                 first, last = extent(resolved.times, resolved.expression.joints, index)
                 selection = _Selection(resolved, first, last)
-                if side and (
-                    not event.text[0].isalpha() or selection.is_long or _follows_person(sentence, resolved)
-                ):
+                is_life = (selection.is_long and resolved.bracket) or _follows_person(sentence, resolved)
+                if side and (is_life or not event.text[0].isalpha()):
                     yield selection.end(side)
                 elif not (selection.is_long and _follows_person(sentence, resolved)):
                     yield selection
@@ -211,7 +212,7 @@ class Timing:
         if time is None or {Joint.THROUGH, Joint.BETWEEN} & {*first.joints} or first.stated.offset:
             return time
         end = first.resolved.expression.parts[first.last].span.end
-        if not is_moment and (self._opens("since", first) or context("goes_on").match(self._text, end)):
+        if self._opens("since", first) or (not is_moment and context("goes_on").match(self._text, end)):
             return _open(time, None, throughout=True)
         if not is_moment and self._opens("throughout", first):
             return replace(time, period=replace(time.period, throughout=True))

@@ -29,7 +29,7 @@ SPELLINGS = {
         "the twenty-fifth of May, 2021",
         "the last Tuesday of May 2021",
     ],
-    "2021-09-03": ["Sept. 3, 2021"],
+    "2021-09-03": ["Sept. 3, 2021", "Sep-03-2021", "2021-Sep-03", "midnight on 3 September 2021"],
     "2021-05-03 12:30": [
         "2021-05-03T12:30",
         "2021-05-03 12:30",
@@ -43,7 +43,7 @@ SPELLINGS = {
         *("about 3 pm on 3 May 2021", "from 2 pm to 4 pm on 3 May 2021", "3 May 2021 from 2 pm to 4 pm"),
         "2-4 pm on 3 May 2021",
     ],
-    "2021-05": ["May 2021", "2021-05", "May of 2021", "mid-May 2021"],
+    "2021-05": ["May 2021", "2021-05", "May of 2021", "mid-May 2021", "05/2021"],
     "1892": ["1892", "c. 1892", "the year 1892", "1892 AD"],
     "0079-11-09": ["the 9th of November, A.D. 79", "9 November 79 CE"],
     "0800-11-24": ["24 November 800", "November 24, 800"],
@@ -56,18 +56,18 @@ SPELLINGS = {
     "1998/2002": ["1998–02"],
     "1875/1876": ["1875/76", "1875 or 1876", "1875/1876", "1875 and 1876"],
     "2021-05-03/2021-05-07": ["3-7 May 2021", "May 3–7, 2021", "from the 3rd to the 7th of May 2021"],
-    "2021-05-03/2021-05-05": ["3, 4 and 5 May 2021"],
+    "2021-05-03/2021-05-05": ["3, 4 and 5 May 2021", "May 3, 4 and 5, 2021"],
     "2021-04-30/2021-05-02": ["between 30 April and 2 May 2021", "April 30 - May 2, 2021"],
     "2019-12-28/2020-01-03": ["28 December to 3 January 2020", "28 December 2019 until 3 January"],
     "2019-11/2020-02": ["from November to February 2020"],
     "1990-06/1990-08": ["the summer of 1990", "summer 1990"],
     "1916-12/1917-02": ["the winter of 1916–17"],
-    "1916": ["the winter of 1916", "a Tuesday in 1916"],
+    "1916": ["the winter of 1916", "a Tuesday in 1916", "Black Friday 1916"],
     "2009-07/2009-09": ["the third quarter of 2009", "Q3 2009"],
     "1916-04-23": ["Easter Sunday 1916", "Easter 1916"],
     "1916-04-24": ["Easter Monday, 1916"],
     "1865-04-14": ["Good Friday 1865"],
-    "1914-12-24": ["Christmas Eve 1914"],
+    "1914-12-24": ["Christmas Eve 1914", "the eve of Christmas 1914"],
     "1066-12-25": ["Christmas Day, 1066"],
 }
 
@@ -102,7 +102,7 @@ def test_a_full_date_is_read_as_precisely_as_it_is_stated(words, expected):
             "the 5th century BC",
             "23 Oct 14",
         ),
-        *("1500–1200 BC", "between 1500 and 1200 BC", "the 1200s BC"),
+        *("1500–1200 BC", "between 1500 and 1200 BC", "the 1200s BC", "12 Ramadan 1441", "1200 bc"),
     ],
 )
 def test_an_ambiguous_impossible_or_partial_date_is_no_period(words):

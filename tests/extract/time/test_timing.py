@@ -51,6 +51,13 @@ def cases(table):
     Ann arrived in the @spring. | 2021-03/2021-05
     Ann made a court appearance @Friday. | 2021-06-11
     Ann will leave at the end of the @year. | 2021
+    Ann arrived the @year before last. | 2019
+    Ann will arrive in three @days' time. | 2021-06-15
+    Ann will arrive on 5 @May in two years. | 2023-05-05
+    Ann built it in two @years. | -
+    On 3 @May, 1200 refugees arrived. | 2021-05-03
+    As of @May 3, 1500 new cases were known. | 2021-05-03
+    she arrived on 3 @may. | 2021-05-03
     Ann arrived at @Christmas. | 2020-12-25
     Ann visited Porto in the past three @months. | 2021-03/2021-06
     Ann arrived on Friday 3 @May. | -
@@ -130,6 +137,7 @@ def test_a_period_says_whether_the_event_lasts_all_of_it(text, throughout):
     Ann arrived on Bloody @Sunday. | -
     Ann went there every @Sunday. | -
     Ann arrived on a rainy @Tuesday many years ago. | -
+    Ann arrived on Thanksgiving @Thursday. | -
     Ann arrived one @Tuesday. | -
     Ann left Lisbon on 28 April 1987 and arrived in Porto on @Friday. | 1987-05-01
     Ann reached Oslo on 6 June 1944. She left it on @Thursday. | 1944-06-08
@@ -206,6 +214,11 @@ def test_hours_count_from_the_documents_time(text, expected):
     Jan Maes was *born between >1730 and <1740. | 1730/1740
     Jan Maes (@1820–1884) *studied in Paris. | -
     Jan Maes (1820–1884) was a painter. He *moved to Paris the next @year. | -
+    Jan Maes *(? – 1884) was a painter. | -
+    Jan Maes (>1820–<1884) *died in Turin. | 1884
+    Jan Maes (*born 11 @February [O.S. 30 January] 1820) was a painter. | 1820-02-11
+    The plague *killed thousands from >1890 to <1910. | 1890/1910
+    Hundreds have *died since >1990. | 1990/
     Jan Maes *taught at Yale (@1850–1884). | 1850/1884
 """)
 def test_a_lifespan_dates_the_birth_and_the_death_and_nothing_else(text, expected):
