@@ -2,21 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from spatialkg.extract.annotation import Annotation, Event, Form, LinkType, Location, Period, Span, Stance
+from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.time.dates import find_times
 from spatialkg.kg.naming import folded
-from spatialkg.kg.presence.durations import says_only_presence
+from spatialkg.kg.presence.durations import is_state, says_only_presence
 from spatialkg.kg.presence.sightings import movement_of
 
 __all__ = ["Act", "Allegation", "allegations_in", "content_words", "unclear_date"]
 
 _FUNCTION_WORDS = word_lists("presence")["function_words"]
-_WORD = re.compile(r"\w+(?:[.,]\d+)*")
+_WORD = re.compile(r"\w+(?:[.,]\d+)*|[,;:()]")
 
 
 class Act(Enum):
@@ -69,14 +70,28 @@ def allegations_in(annotation: Annotation) -> Iterator[tuple[Span, Allegation]]:
         yield from list(reader.of_entities(event, locations[index])) or reader.of_event(event)
 
 
-def content_words(text: str) -> frozenset[str]:
-    """The words and numbers that tell one event from another.
+def content_words(sentence: Span, without: Iterable[Span] = ()) -> frozenset[str]:
+    """The words that tell one event from another, and each number with the words that it counts.
 
-    >>> sorted(content_words("There were 1,200 new cases."))
-    ['1200', 'case', 'new']
+    Times are left out, and so are the spans ``without``.
+
+    >>> sorted(content_words(Span(0, 34, "On Monday there were 1,200 cases. ")))
+    ['1200', '1200 case', 'case']
     """
-    words = set(_WORD.findall(folded(text))) - _FUNCTION_WORDS
-    return frozenset(word.replace(",", "").removesuffix("s") for word in words)
+    times = (
+        Span(each.span.start + sentence.start, each.span.end + sentence.start, "")
+        for each in find_times(sentence.text)
+    )
+    skipped, words, count = [*times, *without], set(), None
+    for match in _WORD.finditer(sentence.text):
+        span = Span(sentence.start + match.start(), sentence.start + match.end(), folded(match[0]))
+        if span.text in _FUNCTION_WORDS or not span.text[0].isalnum() or any(map(span.overlaps, skipped)):
+            count = None
+            continue
+        word = span.text.replace(",", "").removesuffix("s")
+        words |= {word, f"{count} {word}"} if count else {word}
+        count = word if word[0].isdigit() else count
+    return frozenset(words)
 
 
 def unclear_date(words: str) -> str:
@@ -107,7 +122,11 @@ class _Reader:
                 continue  # "Gunmen raided Gao" is about a raid more than about gunmen.
             if denied and not (act or plain):
                 continue  # Who "did not marry in Rome" may have been there.
-            act = act or (Act.PRESENCE if denied else _ACTS.get(movement, Act.PRESENCE))
+            if denied and is_yes(location.before) and not (event.present or event.period):
+                continue  # "Was no longer there" does not say when.
+            if denied:
+                act = act or (Act.PRESENCE if is_state(event.lemma) else Act.ARRIVAL)
+            act = act or _ACTS.get(movement, Act.PRESENCE)
             allegation = replace(
                 self._at(event, where, act, entity.name),
                 negated=denied or movement == "not at",
@@ -156,11 +175,14 @@ class _Reader:
         return None
 
     def _words(self, event: Event) -> frozenset[str]:
-        """The words of the event's sentence, other than its own, its places and its times."""
+        """The words of the event's sentence, other than its own, the names of places, and times."""
         sentence = self._annotation.quote(event.span)
-        known = [each.span.text for each in self._annotation.places if sentence.contains(each.span)]
-        known += [each.span.text for each in find_times(sentence.text)]
-        return content_words(sentence.text) - content_words(" ".join([event.span.text, *known]))
+        places = (
+            each.span
+            for each in self._annotation.places
+            if each.form is Form.NAM and sentence.contains(each.span)
+        )
+        return content_words(sentence, [event.span, *places])
 
     def _span(self, *spans: Span) -> Span:
         """The stretch that holds some spans, within the sentence of the last."""

@@ -65,13 +65,8 @@ class TrackWitness:
             for label, sighting in self._indications(place)
             if not is_yes(label) or self._moves(sighting, place)
         ]
-        period = self._allegation.period
-        if (
-            bound := self._track.death
-            if self._allegation.now
-            else period and self._track.outside_life(period)
-        ):
-            found.append(self._of_bound(bound))
+        if not any(is_yes(each.label) for each in found):
+            found += self._beyond_life()
         set_aside = (
             each for each in self._track.sightings if each.disputed and self._rules.step(each.locus, place)
         )
@@ -84,6 +79,9 @@ class TrackWitness:
                 each for each in track.accepted if each.present and _is_near(each.claim, each.locus, place)
             )
             yield from ((_dated(_label(each), each.period, period), each) for each in close)
+        elif self._allegation.now and track.death:  # "Is buried in"
+            same = self._allegation.lemma
+            yield from (each for each in track.during(place, None) if each[1].occurrence.event.lemma == same)
         elif self._allegation.now:
             yield from filter(None, [track.now(place)])
         else:
@@ -93,10 +91,27 @@ class TrackWitness:
 
     def _moves(self, sighting: Sighting, place: int) -> bool:
         """Who went to Nairobi went to Kenya, but who left Nairobi need not have left Kenya."""
-        if self._allegation.act is Act.DEPARTURE:
+        act, period = self._allegation.act, self._allegation.period
+        if act is Act.PRESENCE:
+            return True
+        if period and sighting.period and sighting.period.throughout and not period.covers(sighting.period):
+            return False  # A stay is no move on each of its days.
+        if act is Act.DEPARTURE:
             return sighting.movement == "from" and sighting.locus.place == place
-        came = not is_yes(sighting.claim.before) and not sighting.is_birth
-        return self._allegation.act is Act.PRESENCE or came or sighting.occurrence.event.lemma == "visit"
+        was_away = sighting.claim.before in (Certainty.PROB_NO, Certainty.CERT_NO) and not sighting.is_birth
+        return sighting.movement == "to" or was_away or sighting.occurrence.event.lemma == "visit"
+
+    def _beyond_life(self) -> Iterator[Testimony]:
+        """Nobody is anywhere before their birth or after their death, though a body may be buried."""
+        track, allegation = self._track, self._allegation
+        period = allegation.period
+        if bound := track.death if allegation.now else period and track.outside_life(period):
+            found = self._of_bound(bound)
+            yield (
+                found._replace(label=Certainty.PROB_NO)
+                if allegation.lemma and bound is track.death
+                else found
+            )
 
     def _of_life(self, place: int) -> Iterator[Testimony]:
         """One is born, and dies, once: another place refutes the claim, and so does another date."""
@@ -165,11 +180,24 @@ class EventWitness:
                 and occurrence.event.lemma == self._allegation.lemma
             ):
                 label = self._says(claim, whereabouts.setting.locus(claim), place)
-                same = self._allegation.words <= content_words(occurrence.quote.text)
+                words = content_words(occurrence.quote)
+                same = self._allegation.words <= words
+                if self._may_count_elsewhere(words, claim, whereabouts):
+                    label = at_most_probable(label)
                 if same and label is not Certainty.UNK:
                     yield Testimony(label, evidence_of(claim), claim.object.iri)
                 elif same or label is not Certainty.UNK:
                     yield Testimony(Certainty.UNK, evidence_of(claim))
+
+    def _may_count_elsewhere(
+        self, words: frozenset[str], claim: EventClaim, whereabouts: Whereabouts
+    ) -> bool:
+        """Whether the alleged number may be another place's: "62 cases in Kigali and 3 in Huye"."""
+        alleged = self._allegation.words
+        if not (any(map(_is_number, alleged)) and any(map(_is_number, words - alleged))):
+            return False
+        others = (each for each in whereabouts.claims if each.start == claim.start)
+        return any(each.object.iri != claim.object.iri for each in others)
 
     def _says(self, claim: EventClaim, locus: Locus, place: int) -> Certainty:
         period = self._allegation.period
@@ -188,6 +216,10 @@ class EventWitness:
 
 def _shown(sighting: Sighting) -> Evidence:
     return replace(evidence_of(sighting.claim, disputed=sighting.disputed), text=str(sighting))
+
+
+def _is_number(word: str) -> bool:
+    return word[0].isdigit() and " " not in word
 
 
 def _label(sighting: Sighting) -> Certainty:

@@ -12,7 +12,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 from spatialkg.extract.annotation import Certainty
-from spatialkg.extract.certainty import is_certain
 from spatialkg.extract.time.periods import is_instant
 from spatialkg.kg.claims import NEAR_TIE, Conflict, LocationClaim, OrderClaim
 from spatialkg.kg.claims.statement import Basis, Finding, Statement
@@ -35,7 +34,6 @@ _CLOCK = " "
 """Starts the key of a moment that is a time of day, and sorts it before any IRI."""
 _EXPLAINED = 10
 """How many pairs of a conflict's places are shown to be apart."""
-_Source = Callable[[Fix], Hashable]
 
 
 def fixes_of(contents: "Contents") -> list[Fix]:
@@ -43,7 +41,7 @@ def fixes_of(contents: "Contents") -> list[Fix]:
     moments = _moments(contents)
     fixes = []
     for claim in contents.claims:
-        if isinstance(claim, LocationClaim) and is_certain(claim.during) and not claim.near:
+        if isinstance(claim, LocationClaim) and _is_fixed(claim):
             entity, occurrence = contents.entities[claim.subject.iri], contents.events[claim.event.iri]
             throughout = denies_throughout(claim, occurrence.event)
             period = whole_period(occurrence) if throughout else occurrence.event.period
@@ -73,7 +71,7 @@ def certain_clashes(records: "Records") -> Iterator[Finding]:
     """The clashes of one entity, or of entities declared to be one. The weaker claims are set aside."""
     first, rules = _parties(records), Rules(records)
     for fixes in _grouped(records.ledger.whereabouts.fixes(), lambda fix: first.get(fix.entity, fix.entity)):
-        yield from _Clashes(rules, fixes, lambda fix: fix.claim).findings()
+        yield from _Clashes(rules, fixes).findings()
 
 
 def possible_conflicts(records: "Records") -> list[Conflict]:
@@ -101,7 +99,9 @@ class _Clashes:
     Each fix is held against the strongest that contradicts it, and not against all, so the work is linear.
     """
 
-    def __init__(self, rules: Rules, fixes: list[Fix], source: _Source) -> None:
+    def __init__(
+        self, rules: Rules, fixes: list[Fix], source: Callable[[Fix], Hashable] | None = None
+    ) -> None:
         self._rules, self._source = rules, source
         told = {(each.document, each.moment, each.place, each.present) for each in fixes}
         self._support = Counter(key[1:] for key in told)
@@ -139,12 +139,12 @@ class _Clashes:
 
     def _against(self, fixes: list[Fix], rivals: list[Fix]) -> Iterator[tuple[Fix, Fix]]:
         """Each of ``fixes`` with the first of ``rivals`` that it clashes with."""
-        spokesmen: defaultdict[Hashable, dict[Hashable, Fix]] = defaultdict(dict)
+        by_saying: defaultdict[Hashable, dict[Hashable, Fix]] = defaultdict(dict)
         leading = []
         for rival in rivals:
-            # Of those that say one thing, a few from different sources and events can speak for the rest.
-            alike = spokesmen[rival.place, rival.present, rival.individual]
-            key = rival.event if self._source(rival) == rival.claim else self._source(rival)
+            # Of those that say one thing, two of different sources or events can speak for the rest.
+            alike = by_saying[rival.place, rival.present, rival.individual]
+            key = self._source(rival) if self._source else rival.event
             if len(alike) < 2 and alike.setdefault(key, rival) is rival:
                 leading.append(rival)
         for fix in fixes:
@@ -152,7 +152,7 @@ class _Clashes:
                 yield fix, found
 
     def _clash(self, one: Fix, other: Fix) -> bool:
-        if self._source(one) == self._source(other) or not (one.present or other.present):
+        if not (one.present or other.present) or (self._source and self._source(one) == self._source(other)):
             return False
         if not (one.present and other.present):
             there, away = (one, other) if one.present else (other, one)
@@ -162,6 +162,12 @@ class _Clashes:
         return self._rules.apart(one.place, other.place) and (
             not one.moment.startswith(_CLOCK) or self._rules.share_the_clock(one.place, other.place)
         )
+
+
+def _is_fixed(claim: LocationClaim) -> bool:
+    """Whether it is sure of its event's own time. Who arrives at noon may well be there at noon."""
+    absent = claim.during is Certainty.CERT_NO and not claim.affirms
+    return (claim.during is Certainty.CERT_YES or absent) and not claim.near
 
 
 def _between(one: Fix, other: Fix) -> Statement:

@@ -12,6 +12,7 @@ from spatialkg.kg.claims.contents import Occurrence
 __all__ = [
     "at_one_time_of_day",
     "denies_throughout",
+    "is_state",
     "lasts_through",
     "may_be_a_moment",
     "period_in_words",
@@ -23,9 +24,14 @@ _VERBS = word_lists("presence")
 _DIGITS = {Granularity.YEAR: 4, Granularity.MONTH: 7, Granularity.WEEK: 10, Granularity.DAY: 10}
 
 
+def is_state(lemma: str) -> bool:
+    """Whether a verb says just that its subject was at a place."""
+    return lemma in _VERBS["states"]
+
+
 def says_only_presence(lemma: str) -> bool:
     """Whether a verb says no more than that its subject was at a place, or came to be."""
-    return lemma in _VERBS["states"] or lemma in _VERBS["journeys"]
+    return is_state(lemma) or lemma in _VERBS["journeys"]
 
 
 def denies_throughout(claim: LocationClaim, event: Event) -> bool:
@@ -33,7 +39,7 @@ def denies_throughout(claim: LocationClaim, event: Event) -> bool:
     if claim.affirms:
         return False
     if event.period:
-        return event.lemma in _VERBS["states"]
+        return is_state(event.lemma)
     return not event.present and says_only_presence(event.lemma)
 
 

@@ -5,7 +5,7 @@ import pytest
 from spatialkg import SpatialGraph
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.whereabouts.judging import judge_events
-from spatialkg.extract.annotation import EntityKind, Stance
+from spatialkg.extract.annotation import EntityKind, Span, Stance
 from spatialkg.extract.time.periods import read_period
 from tests.kg.notation import Note, add, day, minute
 
@@ -98,6 +98,7 @@ def archive():
         .at("Karl Weber", "die", "Turin", "yYy", read_period("1851"), died=True)
         .at("Karl Weber", "live", "Linz", "nYn", lasting("from 1831 to 1839"))
         .at("Karl Weber", "move", "Vienna", "NNY", read_period("1840"))
+        .at("Karl Weber", "bury", "Rome", "nYY", read_period("1852"))
         .at("Karl Weber", "hide", "Graz", "yYy", near=True)
         .at("Karl Weber", "go", "Peru", "NNN", stance=Stance.DENIED)
         .at("Karl Weber", "marry", "Spain", "NNN", stance=Stance.DENIED)
@@ -107,6 +108,7 @@ def archive():
     report = (
         Note("report", date="2021-05-04")
         .event("report", "Kigali", "62 cases", period=day("2021-05-03"), stance=Stance.REPORTED)
+        .event("confirm", "Kigali", "62 cases and 3 deaths")
         .event("explode", "Kisumu", "A bomb", near=True)
         .event("flood", "Uganda", stance=Stance.DENIED)
         .event("open", "Lima", "A fair", stance=Stance.PLANNED)
@@ -139,6 +141,10 @@ TAGGED = {
     "longer than a stay": (karl("live", "Linz", "nYn", lasting("from 1820 to 1839")), "unknown"),
     "after his death": (karl("be", "Turin", "yYy", read_period("1860")), "refuted"),
     "before his birth": (karl("be", "Bremen", "yYy", read_period("1700")), "refuted"),
+    "buried after his death": (karl("bury", "Rome", "nYY", read_period("1852")), "supported"),
+    "is buried there": (karl("bury", "Rome", "YYY", present=True), "supported"),
+    "is dead": (karl("be", "Rome", "YYY", present=True), "refuted"),
+    "a stay is no arrival": (karl("arrive", "Linz", "NNY", read_period("1835")), "unknown"),
     "near is not in": (karl("be", "Graz", "yYy"), "unknown"),
     "near": (karl("be", "Graz", "yYy", near=True), "supported"),
     "never went": (karl("be", "Lima", "yYy"), "refuted"),
@@ -151,6 +157,8 @@ TAGGED = {
     "an event": (cases("62 cases", "Kigali"), "supported"),
     "less exactly": (cases("Cases", "Rwanda", period=read_period("2021-05")), "supported"),
     "another count": (cases("70 cases", "Kigali"), "unknown"),
+    "one of two counts": (Note().event("confirm", "Kigali", "3 deaths"), "supported"),
+    "the other's count": (Note().event("confirm", "Kigali", "3 cases"), "unknown"),
     "another place": (cases("62 cases", "Nairobi"), "unknown"),
     "another day": (cases("62 cases", "Kigali", period=day("2021-05-09")), "unknown"),
     "an event near": (Note().event("explode", "Kisumu", "A bomb", near=True), "supported"),
@@ -174,3 +182,13 @@ def test_each_claim_of_a_text_has_its_own_words_and_evidence(archive):
     assert (born.text, reported.text) == ("Weber bear Bremen", "report Nairobi")
     assert first.evidence[0].quote == "Karl Weber bear Bremen."
     assert second.evidence[0].quote == "62 cases report Kigali."
+
+
+def test_a_count_in_a_sentence_about_two_places_decides_for_neither():
+    told = Note().event("confirm", "Kigali", "62 cases and 3 more").mention("Huye").annotation
+    whole = Span.of(told.document.text, 0, len(told.document.text))
+    told = replace(told, sentences=(whole,), events=(replace(told.events[0], places=(0, 1)),))
+    snapshot = add(SpatialGraph(), told).snapshot
+    claim = Note().event("confirm", "Huye", "62 cases").annotation
+    ((_, verdict),) = judge_events(claim, Knowledge(snapshot.gazetteer, snapshot))
+    assert (verdict.verdict, verdict.evidence[-1].text) == ("unknown", "it is probable, but not certain")

@@ -54,12 +54,22 @@ def test_events_said_to_be_simultaneous_are_one_instant():
         Note().at("Amina", "be", "Kisumu", "?Y?", NOON).at("Amina", "be", "Paris", "?y?", NOON),
         Note().at("Amina", "be", "Kisumu", "?Y?", NOON).at("Omar", "be", "Paris", "?Y?", NOON),
         Note().at("Amina", "go", "Kenya", "NNY", MONDAY).at("Amina", "eat", "Kisumu", "?Y?", MONDAY),
+        Note().at("Amina", "reach", "Kenya", "NNY", NOON).at("Amina", "eat", "Kisumu", "?Y?", NOON),
         Note().at("Amina", "be", "Kisumu", "?N?", MONDAY).at("Amina", "be", "Kenya", "?Y?", MONDAY),
         Note()
         .at("troops", "be", "Kenya", "?Y?", NOON, EntityKind.GROUP)
         .at("troops", "be", "Peru", "?Y?", NOON),
     ],
-    ids=["one day", "nested", "probable", "two people", "a journey", "elsewhere in it", "a group"],
+    ids=[
+        "one day",
+        "nested",
+        "probable",
+        "two people",
+        "a journey",
+        "an arrival",
+        "elsewhere in it",
+        "a group",
+    ],
 )
 def test_compatible_whereabouts_do_not_clash(note):
     assert conflicts(note) == []
