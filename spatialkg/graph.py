@@ -275,8 +275,8 @@ class SpatialGraph:
         snapshot = self.snapshot
         return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot, tagger=self._tagger)
 
-    def where(self, name: str, *, at: str | None = None, merge: bool = False) -> "Timeline":
-        """Where the bearers of a name were, with quotes. ``at`` is a date, and ``merge`` joins namesakes."""
+    def where(self, name: str | None = None, *, at: str | None = None, merge: bool = False) -> "Timeline":
+        """Where the bearers of a name, or all entities, were. ``at`` is a date; ``merge`` joins namesakes."""
         from spatialkg.check.whereabouts import where
 
         return where(self.snapshot, name, at=at, merge=merge)
