@@ -95,6 +95,8 @@ class Document:
     zones: tuple[Zone, ...] = ()
     narrator: str | None = None
     """The name of whoever says "I" and "we"."""
+    unread_language: str | None = None
+    """The code of its language, if the tagger found that to be one that it cannot read, and so left it."""
     columns: tuple[tuple[str, str], ...] = ()
     """The other columns of the record that holds it, as (header, value). Regions guide grounding."""
 

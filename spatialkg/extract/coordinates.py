@@ -47,6 +47,15 @@ _CUE = re.compile(
 )
 _WEAK_CUE = re.compile(r"(?:\b[A-Z][a-z]+ [(\[]|\b(?:at|near) \(?)$")
 _CUE_REACH = 40
+# What declares that longitude comes first: GeoJSON, KML, the axes named in that order, or WKT.
+_AXES = r"(?i:\b(?:longitude|long|lon|lng)\.?(?:\W{0,3}|_|\sand\s)(?:latitude|lat)\b\.?)"
+_LONGITUDE_FIRST = re.compile(
+    rf"""(?:["']coordinates["']\s?:|<coordinates>|{_AXES}(?:\W?\s(?:is|are|of|order|pair))?)[^a-zA-Z]*$"""
+)
+_WKT = re.compile(r"(?i)(?<!4326>\s)\b(?:MULTI)?(?:POINT|LINESTRING|POLYGON)(?:\s?Z)?\s?\([^a-z]*$")
+_AXES_AFTER = re.compile(rf"[)\]]?,?\s?[(\[]{_AXES}")
+_FIGURES = "0123456789.,;+-−()[] \t\r\n"
+_LIST_REACH = 2000
 _SERIES_BEFORE = re.compile(r"[0-9]\.[0-9]+°?[,;]?\s*$")
 _SERIES_AFTER = re.compile(rf"\w|\s?(?:%|[CF]\b)|[,;]?\s?(?:and\s|or\s)?{_SIGN}[0-9]{{1,9}}\.[0-9]")
 _BAND_S_NORTHINGS = range(3_540_000, 4_435_000)
@@ -56,6 +65,7 @@ def find_coordinates(text: str) -> tuple[Place, ...]:
     """The coordinates in ``text`` as places with ``lat`` and ``lon``, in order and never overlapping.
 
     Two bare numbers count only when they are precise, or the words before them call them a position.
+    Latitude comes first, except in WKT, GeoJSON and KML, and where the axes are named in the other order.
 
     >>> [(p.span.text, p.lat, p.lon) for p in find_coordinates("Rochester (383000 N 0874500 W): 1.5, 2.5")]
     [('383000 N 0874500 W', 38.5, -87.75)]
@@ -115,7 +125,8 @@ def _angles(text: str, start: int, end: int, expected: bool) -> Iterator[Place]:
                     yield _place(match, "LATLONG", point)
     if re.search(r"[0-9](?:\.[0-9]|[°º˚])", text[start:end]):
         for match in _bare_pair().finditer(text, start, end):
-            if (point := _point(match)) and (expected or _is_position(match, point)):
+            declared = _is_longitude_first(match)
+            if (point := _point(match, declared)) and (expected or _is_position(match, point, declared)):
                 yield _place(match, "LATLONG", point)
 
 
@@ -130,10 +141,20 @@ def _is_marked(pair: str) -> bool:
     )
 
 
-def _is_position(match: re.Match[str], point: _Point) -> bool:
+def _is_longitude_first(match: re.Match[str]) -> bool:
+    """Whether the text says so of a pair of numbers, or of the list that it is in."""
+    before = match.string[max(match.start() - _LIST_REACH, 0) : match.start()]
+    lead = len(before.rstrip(_FIGURES))
+    heading = before[max(lead - _CUE_REACH, 0) : lead + 2]
+    if _WKT.search(heading):  # Its pairs have no comma, unlike "LOOKOUT POINT (41.9, 12.5)".
+        return "," not in match[0]
+    return bool(_LONGITUDE_FIRST.search(heading) or _AXES_AFTER.match(match.string, match.end()))
+
+
+def _is_position(match: re.Match[str], point: _Point, declared: bool) -> bool:
     """Whether two bare numbers are a position, and not prices, temperatures, a series or an interval."""
     before = match.string[max(match.start() - _CUE_REACH, 0) : match.start()]
-    if _CUE.search(before):
+    if _CUE.search(before) or (declared and not _SERIES_BEFORE.search(before)):
         return True
     if _SERIES_BEFORE.search(before) or _SERIES_AFTER.match(match.string, match.end()):
         return False
@@ -146,11 +167,11 @@ def _is_position(match: re.Match[str], point: _Point) -> bool:
     return decimals >= 2 and not interval and bool(_WEAK_CUE.search(before) or "°" in match[0])
 
 
-def _point(match: re.Match[str]) -> _Point | None:
+def _point(match: re.Match[str], longitude_first: bool = False) -> _Point | None:
     """The position that a pair of angles states, if it is on the globe."""
     first, second = match.group("first", "second")
     axes = _axis(first), _axis(second)
-    if axes == ("lon", "lat"):
+    if axes == ("lon", "lat") or longitude_first:
         first, second = second, first
     elif axes not in (("lat", "lon"), (None, None)):
         return None

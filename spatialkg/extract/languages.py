@@ -1,10 +1,18 @@
 """Which language a text is read as."""
 
 import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+import regex
 
 from spatialkg.errors import InputError
+from spatialkg.extract.lang import en
 
-__all__ = ["ENGLISH", "MANDARIN", "language_by_script", "primary_language"]
+if TYPE_CHECKING:
+    from py3langid.langid import LanguageIdentifier
+
+__all__ = ["ENGLISH", "MANDARIN", "language_by_script", "primary_language", "unread_language"]
 
 ENGLISH, MANDARIN = "en", "zh"
 
@@ -14,6 +22,16 @@ _HAN = re.compile("[\u3400-\u9fff]")
 _KANA = re.compile("[\u3041-\u30fa]")
 _OTHER_WORD = re.compile("[^\\W\\d\u3400-\u9fff]+")
 _SAMPLE = 20_000
+
+_LISTS = en.word_lists("identification")
+# A word without a capital, outside addresses and codes. Scripts that have no spaces count by eights.
+_PLAIN_WORD = regex.compile(r"(?<![\w@#/.\-'’])\p{Ll}[\p{Ll}\p{M}'’]++(?![\w@/]|\.\w)|(?:\p{Lo}\p{M}*+){2,8}")
+_FEWEST_WORDS = 3
+_ENGLISH_SHARE = 0.25
+_LIKELY, _UNLIKELY = 0.5, 0.001
+"""Another language needs the first probability, while English has less than the second."""
+_LIKE_ENGLISH = ("pcm", "zxx", "la")
+"""Nigerian Pidgin; figures and codes; and Latin, which in an English text names species."""
 
 
 def primary_language(code: str) -> str:
@@ -34,3 +52,31 @@ def language_by_script(text: str) -> str:
     han, kana = (len(script.findall(text, 0, _SAMPLE)) for script in (_HAN, _KANA))
     mostly_han = han > 10 * kana and han > 1.5 * len(_OTHER_WORD.findall(text, 0, _SAMPLE))
     return MANDARIN if mostly_han else ENGLISH
+
+
+def unread_language(text: str) -> str | None:
+    """The code of the language of ``text``, if that is clearly neither English nor Mandarin.
+
+    Names are much the same in every language, so it takes a few other words to tell.
+
+    >>> unread_language("Le maire est parti pour Lyon hier soir."), unread_language("Rio de Janeiro")
+    ('fr', None)
+    """
+    if language_by_script(text) == MANDARIN:
+        return None
+    words = _PLAIN_WORD.findall(text, 0, _SAMPLE)
+    telling = [word for word in words if word not in _LISTS["particles"]]
+    english = sum(word in _LISTS["common"] or word.endswith(("ed", "ing")) for word in telling)
+    if len(telling) < _FEWEST_WORDS or english > _ENGLISH_SHARE * len(telling):
+        return None
+    chances: dict[str, float] = dict(_identifier().rank(" ".join(words)))
+    code = max(chances, key=chances.__getitem__)
+    clear = chances[code] > _LIKELY and chances[ENGLISH] < _UNLIKELY
+    return code if clear and code not in _LIKE_ENGLISH else None
+
+
+@cache
+def _identifier() -> "LanguageIdentifier":
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -1,6 +1,7 @@
 """The extraction pipeline: a document in, its Annotation out."""
 
 import hashlib
+import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
@@ -13,7 +14,13 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.extract.classifiers import SHIPPED_SVM
 from spatialkg.extract.draft import Draft, Parse, Stage, unlabelled
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
-from spatialkg.extract.languages import ENGLISH, MANDARIN, language_by_script, primary_language
+from spatialkg.extract.languages import (
+    ENGLISH,
+    MANDARIN,
+    language_by_script,
+    primary_language,
+    unread_language,
+)
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.parsing import parse_with_roles
@@ -30,14 +37,21 @@ if TYPE_CHECKING:
 
 __all__ = ["Tagger"]
 
+_log = logging.getLogger(__name__)
+
+_UNREAD = (
+    "%(where)s: not read, since its language seems to be %(code)r: "
+    "use --parser stanza --lang %(code)s, or --lang en to read it as English"
+)
 _OPTIONS = ("grounding", "parser", "language", "model", "locations", "without")
 
 
 class Tagger:
     """Finds a document's places, grounds and links them, and works out who was where.
 
-    Without ``language``, each document is read as Mandarin or English, by its script. ``parser="stanza"``
-    takes words, trees and named places from Stanza. ``model`` is a folder that ``spatialkg train`` wrote.
+    Without ``language``, each document is read as Mandarin or English, by its script; one that is clearly in
+    another comes back bare, with a logged warning and its ``unread_language``. ``parser="stanza"`` takes
+    words, trees and named places from Stanza. ``model`` is a folder that ``spatialkg train`` wrote.
     ``locations="paper"`` labels whereabouts with the SVM of Blanco and Vempala. ``without`` names `stages`
     to leave out, which shows what each contributes.
 
@@ -129,7 +143,12 @@ class Tagger:
         return self._annotate(given, None if sentences is None else Parse(tuple(sentences)), self._language)
 
     def _annotate(self, given: Annotation, parse: Parse | None, code: str | None) -> Annotation:
-        document = replace(given.document, zones=find_zones(given.document))
+        document = replace(given.document, zones=find_zones(given.document), unread_language=None)
+        unknown = code is None and not (given.places or given.locations or self._model)
+        if unknown and (code := unread_language(document.text)) and parse is None:
+            where = ": ".join(filter(None, dict.fromkeys((document.source, document.id))))
+            _log.warning(_UNREAD, {"where": where, "code": code})
+            return Annotation(replace(document, unread_language=code))
         given, code = replace(given, document=document), code or language_by_script(document.text)
         if parse is None and self._parser == "stanza":
             from spatialkg.extract.parsers import stanza

@@ -149,3 +149,29 @@ def test_any_text_gives_disjoint_spans_on_the_globe(text):
         assert text[place.span.start : place.span.end] == place.span.text
         assert abs(place.lat) <= 90
         assert abs(place.lon) <= 180
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("The sensor is at POINT (12.4964 41.9028) on the roof.", [(41.9028, 12.4964)]),
+        ("SRID=4326;POINT(151.2 -33.9)", [(-33.9, 151.2)]),
+        ("<http://www.opengis.net/def/crs/EPSG/0/4326> POINT(41.9028 12.4964)", [(41.9028, 12.4964)]),
+        ('The feed gave "coordinates": [2.3522, 48.8566] for the stall.', [(48.8566, 2.3522)]),
+        ('{"coordinates": [[36.82, -1.29], [39.66, -4.04]]}', [(-1.29, 36.82), (-4.04, 39.66)]),
+        ("<coordinates>-122.08,37.42</coordinates>", [(37.42, -122.08)]),
+        ("Longitude/latitude: 12.4964, 41.9028", [(41.9028, 12.4964)]),
+        ("Position (lng, lat): -0.12, 51.5", [(51.5, -0.12)]),
+        ("It fell at 12.4964, 41.9028 (lon/lat).", [(41.9028, 12.4964)]),
+        ("Latitude/longitude: 12.4964, 41.9028", [(12.4964, 41.9028)]),
+        ("Coordinates: [48.8566, 2.3522]", [(48.8566, 2.3522)]),
+        ("We met at Lookout Point (41.9028, 12.4964).", [(41.9028, 12.4964)]),
+        ("WE MET AT LOOKOUT POINT (41.9028, 12.4964).", [(41.9028, 12.4964)]),
+        (
+            "Lon/lat: 12.4964, 41.9028. The next was at 48.8566, 2.3522.",
+            [(41.9028, 12.4964), (48.8566, 2.3522)],
+        ),
+    ],
+)
+def test_longitude_comes_first_where_the_text_says_so(text, points):
+    assert [(place.lat, place.lon) for place in find_coordinates(text)] == points

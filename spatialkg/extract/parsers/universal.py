@@ -15,11 +15,11 @@ from spatialkg.extract.stages import corefer, ground, position
 from spatialkg.extract.syntax import Sentence, Word, word_at
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["has_in", "stages"]
 
 _WORDS = read_toml(__package__, "words.toml")
-_WELL_KNOWN = 5.0
 _STATED, _CONFIRMED = 0.8, 0.95
 
 
@@ -59,9 +59,8 @@ def _find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
 
 
 def has_in(gazetteer: Gazetteer, inner: str, outer: str) -> bool:
-    """Whether the gazetteer has some bearer of the name ``inner`` below some bearer of ``outer``."""
-    holders = {match.entry for match in gazetteer.lookup(outer)}
-    return any(not holders.isdisjoint(gazetteer.ancestors(match.entry)) for match in gazetteer.lookup(inner))
+    """Whether the gazetteer has a place that the name ``inner`` could mean in one that ``outer`` could."""
+    return nest(gazetteer, gazetteer.namesakes(inner), gazetteer.namesakes(outer)).inside
 
 
 def _listed_names(text: str, sentences: Sequence[Sentence], gazetteer: Gazetteer) -> Mentions:
@@ -71,7 +70,7 @@ def _listed_names(text: str, sentences: Sequence[Sentence], gazetteer: Gazetteer
         for proper, group in groupby(sentence.words, key=lambda word: word.upos == "PROPN"):
             run = list(group)
             span = Span.of(text, run[0].start, run[-1].end)
-            if proper and any(match.prominence >= _WELL_KNOWN for match in gazetteer.lookup(span.text)):
+            if proper and gazetteer.namesakes(span.text).well_known:
                 places.append(Place(span))
     return Mentions(tuple(places))
 
