@@ -43,7 +43,7 @@ def _before_code(words: Sequence[Word], code: Word, named: set[int], gazetteer: 
         first -= 1
     # In a text that is all capitals, "OR" before another word is a conjunction.
     shouted = all(
-        word.text.isupper() for word in words[end - 1 : end] + words[code.index + 1 : code.index + 2]
+        word.text.isupper() for word in (*words[end - 1 : end], *words[code.index + 1 : code.index + 2])
     )
     goes_on = code.index + 1 < len(words) and shouted and code.upos != "PROPN"
     if first == end or goes_on or not gazetteer.has_name(code.text):

@@ -38,3 +38,12 @@ def test_containment_is_what_is_plainly_stated_or_borne_out(language, notation, 
 def test_a_language_without_a_model_says_what_to_do():
     with pytest.raises(InputError, match="--parser stanza"):
         Tagger(language="de").tag("Köln liegt in Deutschland.")
+
+
+def test_a_parsed_text_is_read_in_the_language_that_it_seems_to_be_in():
+    notation = "Lyon/PROPN/4/nsubj est/AUX/4/cop en/ADP/4/case France/PROPN/0/root depuis/ADP/6/case"
+    annotation = annotate(
+        None, notation + " toujours/ADV/4/obl ,/PUNCT/8/punct bien/ADV/9/advmod sûr/ADJ/4/advmod"
+    )
+    assert annotation.document.unread_language is None
+    assert [(link.source, link.type, link.target) for link in annotation.links] == [(0, "IN", 1)]
