@@ -109,13 +109,14 @@ class Timing:
         of its own, and belongs to the occasion last dated or to the heading above it.
         """
         side = _side_of_life(event)
-        if side and not any(map(str.isalpha, event.text)):
-            at, since, until = [*at, *since, *until] or self._beside(sentence, event), (), ()
+        if side:
+            at, since, until = self._beside(sentence, event) or [*at, *since, *until], (), ()
         happens, starts, ends = (list(self._select(sentence, event, words)) for words in (at, since, until))
-        if side and (
-            in_brackets := [each for each in (*starts, *ends) if each.resolved.bracket and not each.joints]
-        ):
-            happens, starts, ends = happens or in_brackets[::-side][:1], [], []
+        if side:  # "Born 1921, died 2006": the date after the word is its own.
+            happens.sort(key=lambda each: each.stated.span.start < event.start)
+        elif not ends:
+            ends = [each for each in happens if self._opens("until", each)]
+            happens = [each for each in happens if each not in ends]
         if ends and not starts and _is_negated(sentence, event):  # "He did not arrive until May."
             return self._narration.dated(self._together(ends))
         if starts or ends:
@@ -129,6 +130,8 @@ class Timing:
 
     def _beside(self, sentence: Sentence, mark: Word) -> list[Word]:
         """The date in a lifespan for which its opening bracket or its dash stands."""
+        if any(map(str.isalpha, mark.text)):
+            return []
         spans = (
             part.span
             for each in self._resolved(sentence)
@@ -137,7 +140,7 @@ class Timing:
             if part.span.start > mark.start and part.has_year
         )
         span = next(spans, None)
-        if span is None or not {")", *_DASHES}.isdisjoint(self._text[mark.end : span.start]):
+        if span is None or context("parts_life").search(self._text, mark.end, span.start):
             return []
         return sentence.covering(span.start, span.end)[:1]
 
@@ -229,13 +232,13 @@ class Timing:
         later = (each for each in self._resolved(sentence) if each.expression.span.start > event.start)
         story = next((each.setting.story for each in later), self._narration.stories[number])
         reference = story.reached(number + 1) if story.main is None else story.main
-        if (
-            story.is_diary
-            and story.day
-            and reference
+        is_old_year = (
+            reference
             and reference.time.period.granularity is Granularity.YEAR
-        ):
-            reference = reference if number - reference.sentence <= 1 else story.day
+            and number - reference.sentence > 1
+        )
+        if is_old_year and story.is_diary:
+            reference = story.day or reference
         if reference is None:
             return None
         time, distance = reference.time, number - reference.sentence

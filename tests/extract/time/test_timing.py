@@ -107,6 +107,7 @@ def test_a_shift_moves_the_day_or_month_that_goes_with_it(text, expected):
     Ann has lived there since >2010. | 2010/
     Ann has lived there since @March. | 2021-03/
     Ann lived there until May <1990. | /1990-05
+    Ann lived there until @1990. | /1990
     Ann was director (@1990–present). | 1990/
     Ann had moved there by @1850. | /1850
     Ann did not *arrive until <1990. | 1990
@@ -219,6 +220,8 @@ def test_hours_count_from_the_documents_time(text, expected):
     Jan Maes (*born 11 @February [O.S. 30 January] 1820) was a painter. | 1820-02-11
     The plague *killed thousands from >1890 to <1910. | 1890/1910
     Hundreds have *died since >1990. | 1990/
+    Jan Maes (@1790, Ghent *– @1851, Turin) was a painter. | 1851
+    Jan Maes (born @1921, *died @2006) was a painter. | 2006
     Jan Maes *taught at Yale (@1850–1884). | 1850/1884
 """)
 def test_a_lifespan_dates_the_birth_and_the_death_and_nothing_else(text, expected):
