@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 
+from spatialkg.extract.lang import en
 from spatialkg.extract.model.network import Range
-from spatialkg.extract.places.extents import indexes_of, overlaid, text_of
-from spatialkg.extract.places.lookalikes import is_compass_point, is_personal_name
+from spatialkg.extract.places.extents import indexes_of, is_capitalised, overlaid, text_of
+from spatialkg.extract.places.lookalikes import is_compass_point, is_personal_name, looks_like_a_toponym
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.entry import SETTLEMENTS
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import LISTED, NOTED
 from spatialkg.gazetteer.nesting import Standing, nest
 
 __all__ = ["address_names"]
 
+_LISTS = en.word_lists("mentions")
 _LONGEST_TOWN, _LONGEST_ADDRESS = 4, 7
 
 
@@ -26,9 +28,25 @@ def address_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazette
             marked = named.issuperset(range(first, end))
             if marked or sentence.head_of(first, end).kind != "organization":
                 found += _parts(words, first, end, marked, gazetteer)
+    for word in words[1:]:
+        if word.text.lower() in _LISTS["divisions"]:
+            found = overlaid(_division(sentence, word, gazetteer), found)
     for code in filter(_is_code, words):
         found = overlaid(_before_code(words, code, named, gazetteer), found)
     return found
+
+
+def _division(sentence: Sentence, noun: Word, gazetteer: Gazetteer) -> list[Range]:
+    """The listed division whose name ends in an abbreviation, as "Story Co." does, unless it is a firm."""
+    words, end = sentence.words, noun.index + 1
+    first = noun.index
+    while first > max(noun.index - _LONGEST_TOWN, 0) and is_capitalised(words[first - 1]):
+        first -= 1
+    prose = any(word.xpos in ("VBD", "VBZ", "VBP") for word in words)
+    if first == noun.index or (prose and sentence.head_of(first, end).kind == "organization"):
+        return []
+    listed = gazetteer.namesakes(text_of(words[first:end])).of_kind(DIVISIONS)
+    return [(first, end)] if listed else []
 
 
 def _is_code(word: Word) -> bool:
@@ -99,8 +117,10 @@ def _is_address(inner: str, outer: str, marked: bool, gazetteer: Gazetteer) -> b
     Unless the network has ``marked`` them as places, they must be unlike "George Washington".
     """
     modifies = is_compass_point(inner) or gazetteer.is_demonym(inner) or gazetteer.is_demonym(outer)
-    if modifies or not gazetteer.has_name(inner):
+    if modifies:
         return False
+    if not gazetteer.has_name(inner):
+        return looks_like_a_toponym(inner) and bool(gazetteer.namesakes(outer).of_kind(LISTED).dominant)
     part, whole = gazetteer.namesakes(inner), gazetteer.namesakes(outer).of_kind(LISTED)
     nesting = nest(gazetteer, part, whole)
     if marked:

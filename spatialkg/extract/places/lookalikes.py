@@ -6,15 +6,28 @@ from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.places.extents import text_of
 from spatialkg.extract.syntax import Sentence, Word
 
-__all__ = ["acts_as_a_state", "could_name_a_place", "is_compass_point", "is_occasion", "is_personal_name"]
+__all__ = [
+    "acts_as_a_state",
+    "could_name_a_place",
+    "is_compass_point",
+    "is_occasion",
+    "is_personal_name",
+    "looks_like_a_toponym",
+]
 
 _LISTS = en.word_lists("lookalikes")
+_PLACE_SUFFIXES = tuple(en.word_lists("mentions")["place_suffixes"])
 _PERSONAL = en.word_lists("homonyms")["names"]
 
 
 def is_personal_name(name: str) -> bool:
     """Whether people commonly bear the name."""
     return name.casefold() in _PERSONAL
+
+
+def looks_like_a_toponym(name: str) -> bool:
+    """Whether a name is one word that ends as those of places do: "Karsholm"."""
+    return " " not in name and name.casefold().endswith(_PLACE_SUFFIXES) and not is_personal_name(name)
 
 
 def is_occasion(word: Word) -> bool:
@@ -30,9 +43,11 @@ def is_compass_point(name: str) -> bool:
 def acts_as_a_state(sentence: Sentence, word: Word) -> bool:
     """Whether the word is the subject of what governments do: "Jordan reopens crossing"."""
     verb = sentence.parent(word)
-    if word.relation != "nsubj" or verb is None or verb.lemma not in _LISTS["acts_of_state"]:
+    if word.relation != "nsubj" or verb is None:
         return False
-    return not any(other.text.lower() in _LISTS["personal_pronouns"] for other in sentence.words)
+    headline = sentence.words[-1].upos != "PUNCT" and verb.xpos != "VBD"
+    official = verb.lemma in _LISTS["acts_of_state"] or (headline and verb.lemma in _LISTS["statements"])
+    return official and not any(other.text.lower() in _LISTS["personal_pronouns"] for other in sentence.words)
 
 
 def could_name_a_place(sentence: Sentence, first: int, end: int) -> bool:

@@ -25,7 +25,7 @@ from spatialkg.extract.places.extents import (
     overlaid,
     text_of,
 )
-from spatialkg.extract.places.lookalikes import acts_as_a_state, could_name_a_place
+from spatialkg.extract.places.lookalikes import acts_as_a_state, could_name_a_place, looks_like_a_toponym
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.namesakes import COMPARABLE, LISTED, NOTED, TOWN, WELL_KNOWN, Namesakes
@@ -36,7 +36,6 @@ _LISTS = en.word_lists("mentions")
 _PERSONAL = en.word_lists("homonyms")["names"]
 _PEOPLE = en.word_lists("people")
 _GIVEN_NAMES = _PEOPLE["male_names"] | _PEOPLE["female_names"]
-_PLACE_SUFFIXES = tuple(_LISTS["place_suffixes"])
 _SENTENCES_AT_ONCE = 400
 _LONGEST = 5
 _DOUBT = 0.25
@@ -280,7 +279,7 @@ class _Evidence:
         invented = bool(found) and all(
             self._seems_invented(text_of(words[start:stop])) for start, stop in found
         )
-        return end - first == 1 and (key.endswith(_PLACE_SUFFIXES) or (invented and head.kind == "person"))
+        return end - first == 1 and (looks_like_a_toponym(key) or (invented and head.kind == "person"))
 
     def _seems_invented(self, name: str) -> bool:
         """Whether a place's name is unlisted, or is obscure and the text troubles to say where it is."""

@@ -51,3 +51,16 @@ def test_a_listed_name_that_ends_in_another_stays_whole(tagger, name):
 )
 def test_a_word_is_a_state_s_code_only_after_one_of_its_towns(tagger, text, names):
     assert grounded(tagger, text) == [(name, "US") for name in names]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("Story Co., 2 km. SSW. Ames, elev. 300 m.", ["Story Co.", "Ames"]),
+        ("He was born in Marion Co., Ohio.", ["Marion Co.", "Ohio"]),
+        ("Ford Co. raised its prices.", []),
+        ("Smallville Kansas is quiet.", ["Smallville", "Kansas"]),
+    ],
+)
+def test_abbreviated_counties_and_unlisted_towns_are_parts_of_addresses(tagger, text, names):
+    assert [name for name, _ in grounded(tagger, text)] == names

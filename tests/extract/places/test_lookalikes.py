@@ -59,6 +59,8 @@ def test_a_bare_direction_is_no_name(tagger, text, expected):
         ("Chad bans plastic bags", ["Chad"]),
         ("Montana votes to raise taxes", ["Montana"]),
         ("Jordan scores 40 points in win", []),
+        ("Chad says troops killed 20 rebels", ["Chad"]),
+        ("Jordan says he will retire", []),
     ],
 )
 def test_a_state_can_be_a_headline_s_subject(tagger, text, expected):
