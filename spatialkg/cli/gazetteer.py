@@ -1,7 +1,7 @@
-"""``spatialkg gazetteer``: look names up, and import more places."""
+"""``spatialkg gazetteer``: look names up, and download or import more places."""
 
 import json
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from spatialkg.cli.tagging_options import encoding_option
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Entry, Gazetteer
+    from spatialkg.gazetteer.writer import Record
 
 __all__ = ["command"]
 
@@ -36,7 +37,7 @@ _FIELDS = (
 
 @click.group("gazetteer")
 def command() -> None:
-    """Look up place names, and import GeoNames dumps or your own places."""
+    """Look up place names, and download or import GeoNames dumps or your own places."""
 
 
 @command.command("lookup")
@@ -106,14 +107,49 @@ def import_(files: tuple[Path, ...], output: Path, encoding: str | None) -> None
     A table needs a name column, and may have id, lat, lon, aliases, kind, country, state, county,
     population and geonameid.
     """
-    from tqdm import tqdm
-
     from spatialkg.files.text import ENCODING
     from spatialkg.gazetteer.importers import import_layer
 
-    progress = partial(tqdm, unit=" places", unit_scale=True, disable=None, delay=1)
-    count = import_layer(files, output, encoding=encoding or ENCODING, progress=progress)
-    click.echo(f"spatialkg: {count:,} places written; use them with --gazetteer {output}", err=True)
+    _report(import_layer(files, output, encoding=encoding or ENCODING, progress=_counted), output)
+
+
+@command.command("download")
+@click.argument("countries", nargs=-1, required=True, metavar="COUNTRY...")
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The gazetteer file to write, or to replace.  [default: geonames-KE-UG.gaz, for Kenya and Uganda]",
+)
+@click.option(
+    "--from",
+    "server",
+    default="https://download.geonames.org/export/dump/",
+    show_default=True,
+    envvar="SPATIALKG_GEONAMES_URL",
+    metavar="URL",
+    help="The folder of dumps, such as a mirror's.",
+)
+def download(countries: tuple[str, ...], output: Path | None, server: str) -> None:
+    """Fetch GeoNames' dump of each COUNTRY (a name or ISO code, or "all"), and import them for --gazetteer.
+
+    An interrupted download resumes when the command is run again.
+    """
+    from tqdm import tqdm
+
+    from spatialkg.gazetteer.importers.download import download_layer, dump_names
+
+    dumps = dump_names(countries)
+    output = output or Path(f"geonames-{'-'.join(dumps[:20])}.gaz")
+    click.echo(f"spatialkg: fetching {', '.join(dumps)} from {server}", err=True)
+    with tqdm(unit="B", unit_scale=True, disable=None, leave=False) as bar:
+
+        def transfer(name: str, done: int, total: int | None) -> None:
+            bar.desc, bar.total = name, total
+            bar.update(done - bar.n)
+
+        count = download_layer(dumps, output, server, transfer=transfer, progress=_counted)
+    _report(count, output)
 
 
 @command.command("info")
@@ -126,6 +162,16 @@ def info(gazetteers: tuple[Path, ...]) -> None:
     for path, count in sizes.items():
         click.echo(f"{count:>12,} places  {path}")
     click.echo("\n" + next(iter(sizes)).with_name("NOTICE").read_text(encoding="utf-8"), nl=False)
+
+
+def _counted(records: Iterator["Record"]) -> Iterable["Record"]:
+    from tqdm import tqdm
+
+    return tqdm(records, unit=" places", unit_scale=True, disable=None, delay=1)
+
+
+def _report(count: int, output: Path) -> None:
+    click.echo(f"spatialkg: {count:,} places written; use them with --gazetteer {output}", err=True)
 
 
 def _entries(gazetteer: "Gazetteer", name: str) -> list["Entry"]:

@@ -213,11 +213,11 @@ class Gazetteer:
 
     @cached_property
     def _successors(self) -> dict[str, int]:
-        successors: dict[str, int] = json.loads(self._entries.layers[0].about("successors") or "{}")
-        return successors
+        notes = (json.loads(layer.about("successors") or "{}") for layer in self._entries.layers)
+        return {gazref: number for note in notes for gazref, number in note.items()}
 
     def _successor(self, gazref: str) -> Entry | None:
-        """The entry that an earlier snapshot, and so a store, knows by another key."""
+        """The entry that an earlier snapshot or an imported dump knows by another key."""
         return self._entries.get(self._successors[gazref]) if gazref in self._successors else None
 
     def _find(self, name: str) -> tuple[Match, ...]:

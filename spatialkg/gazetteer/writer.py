@@ -62,7 +62,7 @@ def checked_point(lat: float, lon: float) -> Point:
 def write_layer(path: Path, records: Iterable[Record], about: Mapping[str, object] | None = None) -> int:
     """Write ``records`` as the layer at ``path``, and count them. Of two with one key, the first counts.
 
-    After an error ``path`` is as it was.
+    ``about`` is read after the last record. After an error ``path`` is as it was.
     """
     with scratch_beside(path) as scratch:
         draft = Path(scratch, "layer")

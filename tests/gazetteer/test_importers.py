@@ -8,6 +8,7 @@ from spatialkg.errors import InputError
 from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.importers import import_layer
 from spatialkg.reason import rcc
+from tests.gazetteer.dumps import dump_row
 
 EXAMPLES = Path(__file__).parents[2] / "examples/gazetteer"
 
@@ -27,12 +28,6 @@ def examples(tmp_path_factory):
     output = tmp_path_factory.mktemp("layer") / "own.gaz"
     assert import_layer([EXAMPLES / "sites.csv", EXAMPLES / "reserves.geojson"], output) == 4
     return Gazetteer([output])
-
-
-def dump_row(geonameid, name, lat, lon, feature="P.PPL", codes="US.TX.201", aliases=""):
-    country, first, second = codes.split(".")
-    cells = [geonameid, name, name, aliases, lat, lon, *feature.split("."), country, "", first, second]
-    return "\t".join(map(str, [*cells, "", "", 0, "", 10, "UTC", "2020-01-01"])) + "\n"
 
 
 def feature(geometry, **properties):
@@ -159,8 +154,47 @@ def test_a_dump_repeats_nothing_that_the_snapshot_has(imported, gazetteer):
 
 
 @pytest.mark.parametrize(
+    ("feature", "others", "relation"),
+    [
+        *((code, "", rcc.PROPER_PART) for code in ("S.SCH", "S.CH", "S.RNCH", "P.PPLH", "T.ISL")),
+        *((code, "KE", rcc.SHARES_PART) for code in ("H.MRSH", "T.BCH", "L.AREA")),
+        ("T.ISL", "KE,UG", rcc.SHARES_PART),
+        *((code, "", rcc.ANY) for code in ("A.ADM1H", "A.ADMDH", "L.RGNH")),
+    ],
+)
+def test_only_a_former_division_may_lie_outside_its_country(imported, place, feature, others, relation):
+    gazetteer = imported("KE.txt", dump_row(900000001, "Zorble", 0.5, 35, feature, "KE..", others=others))
+    assert gazetteer.label(gazetteer.lookup("Zorble")[0].entry, place("Kenya")) == relation
+
+
+@pytest.mark.parametrize(
+    ("name", "lat", "lon", "feature"),
+    [
+        ("Red Sea", 20, 38, "H.SEA"),
+        ("British Isles", 54, -4, "L.RGN"),
+        ("Lake Victoria", -1, 33, "H.LK"),
+        ("Mount Elgon", 1.13, 34.55, "T.MT"),
+        ("Jomo Kenyatta International Airport", -1.32, 36.93, "S.AIRP"),
+    ],
+)
+def test_a_row_for_a_shipped_feature_only_adds_names_to_it(imported, place, name, lat, lon, feature):
+    layered = imported("part.txt", dump_row(900000001, name, lat, lon, feature, "..", "Zorba,Zorbe,Zorbo"))
+    assert layered.entry("geonames:900000001") == layered.lookup("Zorbo")[0].entry == place(name)
+    assert 900000001 not in [match.entry.geonameid for match in layered.lookup(name)]
+
+
+def test_a_small_namesake_of_a_great_river_is_a_place_of_its_own(imported):
+    layered = imported("US.txt", dump_row(900000001, "Missouri River", 44, -104, "H.STM", "US.SD."))
+    assert layered.entry("geonames:900000001").geonameid == 900000001
+
+
+@pytest.mark.parametrize(
     ("name", "content", "message"),
     [
+        ("admin1CodesASCII.txt", "KE.26\tKisumu\tKisumu\t191242\n", "admin1CodesASCII is not supported"),
+        ("featureCodes_en.txt", "A.ADM1\tdivision\ta division\n", "featureCodes_en is not supported"),
+        ("alternateNamesV2.zip", "PK", "alternateNamesV2 is not supported"),
+        ("KE.txt", "KE\t40100\tKisumu\t\t\t\t\t\t\t-0.1\t34.75\t4\n", "postal codes are not supported"),
         ("KE.txt", dump_row(1, "Quay", 1, 2) + "2\tJetty\n", "KE.txt:2: a GeoNames row has 19"),
         ("KE.txt", dump_row(1, "Quay", "x", 2), "KE.txt:1: .* not a number"),
         ("KE.zip", "cut short", "not a readable zip archive"),

@@ -8,10 +8,11 @@ from spatialkg.errors import InputError
 from spatialkg.files.text import ENCODING
 from spatialkg.gazetteer.importers import geonames, tables
 from spatialkg.gazetteer.importers.situating import Situator
+from spatialkg.gazetteer.importers.twins import Twins
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.writer import Record, write_layer
 
-__all__ = ["import_layer"]
+__all__ = ["check_output", "import_layer"]
 
 
 def import_layer(
@@ -27,18 +28,26 @@ def import_layer(
     ``InputError`` with its file and line, ``output`` is as it was. ``progress`` may wrap the records.
     """
     paths, target = [Path(file) for file in files], Path(output)
+    check_output(target)
+    situator = Situator()
+    twins = Twins(situator.gazetteer)
+    records = progress(_records(paths, situator, twins, encoding))
+    return write_layer(target, records, {"successors": twins.successors})
+
+
+def check_output(target: Path) -> None:
+    """Raise an ``InputError`` unless a layer may be written at ``target``."""
     if target.exists() and not Layer.is_at(target):
         raise InputError("it exists and is not a gazetteer file, so it is not replaced", target)
     if not target.absolute().parent.is_dir():
         raise InputError("no such folder", target.parent)
-    return write_layer(target, progress(_records(paths, encoding)))
 
 
-def _records(paths: list[Path], encoding: str) -> Iterator[Record]:
-    situator, keys = Situator(), set[str]()
+def _records(paths: list[Path], situator: Situator, twins: Twins, encoding: str) -> Iterator[Record]:
+    keys = set[str]()
     for path in paths:
         if geonames.is_dump(path):
-            records = geonames.read_dump(path, situator)
+            records = geonames.read_dump(path, situator, twins)
         else:
             records = tables.read_places(path, situator, keys, encoding)
         if (first := next(records, None)) is None:

@@ -14,8 +14,7 @@ from spatialkg.files.text import check_decoded, read_lines
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.importers.kinds import KIND_OF_FEATURE_CODE, RADII_KM
 from spatialkg.gazetteer.importers.situating import Situator
-from spatialkg.gazetteer.layer import Layer
-from spatialkg.gazetteer.lookup import SNAPSHOT
+from spatialkg.gazetteer.importers.twins import Twins
 from spatialkg.gazetteer.writer import Record, checked_point
 
 __all__ = ["alternate_name", "is_dump", "prominence", "read_dump"]
@@ -25,13 +24,32 @@ _FIRST_ROW = re.compile(
     rb"(?:\xef\xbb\xbf)?\s*(?:geonameid\t[^\n]*\n\s*)?\d+\t(?:[^\t\n]*\t){17}", re.IGNORECASE
 )
 _HEAD_BYTES = 50_000
+_POSTAL_COLUMNS = 12
+_POSTAL_ROW = re.compile(rb"(?:\xef\xbb\xbf)?[A-Z]{2}\t(?:[^\t\n]*\t){8}-?[\d.]+\t-?[\d.]+\t\d?\r?\n")
+_OTHER_FILES = re.compile(
+    r"admin\w*Codes?\w*|alternateNames[\w-]*|countryInfo|deletes-[\d-]+|featureCodes_\w+|hierarchy"
+    r"|iso-languagecodes|shapes_\w+|timeZones|userTags",
+    re.IGNORECASE,
+)
+_SUPPORTED = (
+    "only its tables of places can be imported: allCountries, a country's (KE), no-country and cities500"
+)
+_FORMER = re.compile(r"ADM\wH|PCLH|RGNH")
+"""The feature codes of divisions that no longer exist, and so may reach beyond today's."""
 
 
 def is_dump(path: Path) -> bool:
-    """Whether a file is a zip archive, or starts like GeoNames' ``geoname`` table."""
+    """Whether a file is a zip archive, or starts like GeoNames' ``geoname`` table.
+
+    Raises ``InputError`` for GeoNames' other files.
+    """
     with path.open("rb") as file:
         head = file.read(_HEAD_BYTES)
-    return path.suffix.lower() == ".zip" or _FIRST_ROW.match(head) is not None
+    if _FIRST_ROW.match(head):
+        return True
+    if _OTHER_FILES.fullmatch(path.stem) and path.suffix.lower() in (".txt", ".zip"):
+        raise InputError(f"GeoNames' {path.stem} is not supported: {_SUPPORTED}", path)
+    return path.suffix.lower() == ".zip" or _POSTAL_ROW.match(head) is not None
 
 
 def prominence(population: int, alternate_names: int) -> float:
@@ -46,19 +64,18 @@ def alternate_name(name: str) -> tuple[str, NameKind] | None:
     return None if name.isascii() and (name.islower() or len(name) < 3) else (name, NameKind.ALTERNATE)
 
 
-def read_dump(path: Path, situator: Situator) -> Iterator[Record]:
+def read_dump(path: Path, situator: Situator, twins: Twins) -> Iterator[Record]:
     """A record for each row. For a place that the snapshot has, only the names are taken."""
-    shipped = {number for layer in SNAPSHOT[:2] for (number,) in Layer(layer).rows("SELECT id FROM entry")}
     for number, line in _lines(path):
         if line.strip() and not line.lower().startswith("geonameid\t"):
             check_decoded(line, path, number)
             cells = line.rstrip("\n").split("\t")
             try:
-                if len(cells) != _COLUMNS:
-                    raise InputError(f"a GeoNames row has {_COLUMNS} tab-separated columns, not {len(cells)}")
-                yield _record(cells, situator, shipped)
+                record = _record(cells, situator)
             except InputError as error:
                 raise InputError(error.cause, path, number) from None
+            twins.adopt(record)
+            yield record
 
 
 def _lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -80,10 +97,13 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         raise InputError(f"not a readable zip archive: {error}", path) from None
 
 
-def _record(cells: list[str], situator: Situator, shipped: set[int]) -> Record:
-    geonameid, name, _, alternates, lat, lon, feature_class, code, country, _, first, second, _, _, people = (
-        cells[:15]
-    )
+def _record(cells: list[str], situator: Situator) -> Record:
+    if len(cells) == _POSTAL_COLUMNS and cells[0].isalpha():
+        raise InputError(f"GeoNames' postal codes are not supported: {_SUPPORTED}")
+    if len(cells) != _COLUMNS:
+        raise InputError(f"a GeoNames row has {_COLUMNS} tab-separated columns, not {len(cells)}")
+    geonameid, name, _, alternates, lat, lon, feature_class, code, country, others = cells[:10]
+    first, second, _, _, people = cells[10:15]
     try:
         number, population, point = int(geonameid), int(people or 0), checked_point(float(lat), float(lon))
     except ValueError:
@@ -94,7 +114,7 @@ def _record(cells: list[str], situator: Situator, shipped: set[int]) -> Record:
         feature_class, Kind.REGION
     )
     aliases = alternates.split(",") if alternates else []
-    record = Record(f"geonames:{number}", name, kind, point, max(population, 0), names_only=number in shipped)
+    record = Record(f"geonames:{number}", name, kind, point, max(population, 0))
     record.names = [each for alias in aliases if (each := alternate_name(alias))]
     record.prominence = prominence(population, len(aliases))
     # GeoNames has no extents, and it is the large features that are named in many languages.
@@ -103,8 +123,11 @@ def _record(cells: list[str], situator: Situator, shipped: set[int]) -> Record:
     state, county = codes.get(f"{country}.{first}"), codes.get(f"{country}.{first}.{second}")
     if parent := county or state or codes.get(country):
         record.parent = f"geonames:{parent}"
-    if kind in (Kind.REGION, Kind.FORMER_COUNTRY, Kind.SEA, Kind.ISLAND) or code.endswith("H"):
+    shared = set(others.split(",")) - {country, ""}
+    if kind is Kind.SEA or _FORMER.fullmatch(code):
         record.certain = None
+    elif kind is Kind.REGION or (shared and kind not in SETTLEMENTS):
+        record.certain, record.traits = None, Trait.SHARES_PARENT
     elif county and kind in SETTLEMENTS:
         record.certain, record.traits = 1, Trait.SHARES_PARENT
     situator.loosen(record, country)
