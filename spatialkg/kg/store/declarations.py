@@ -1,13 +1,19 @@
-"""Keeps declarations of identity pointing at their entities while documents are edited, moved or retagged."""
+"""Keeps declarations on their entities and places while documents are edited, moved or retagged."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import Annotation, Entity
+from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.claimset import ClaimSet, Referent
+from spatialkg.kg.claims.interpretation import interpret
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.naming import folded, number
+
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["Declarations", "rebased"]
 
@@ -17,8 +23,8 @@ _ENTITY = "#entity-"
 class Declarations:
     """The declarations that were made without a file. ``revised`` gathers those to be stored again."""
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
+    def __init__(self, ledger: Ledger, gazetteer: "Gazetteer") -> None:
+        self._ledger, self._gazetteer = ledger, gazetteer
         self.revised: dict[str, ClaimSet] = {}
 
     def note(self, iri: str, declaration: ClaimSet | None) -> None:
@@ -31,16 +37,20 @@ class Declarations:
     def cite(self, iri: str, id: str) -> bool:
         """Whether any declaration names a document."""
         return any(
-            referent.document == id or (referent.iri or "").startswith(iri + _ENTITY)
+            referent.document == id or (referent.iri or "").startswith(f"{iri}#")
             for declaration in self._all.values()
             for identity in declaration.identities
             for referent in (identity.first, identity.second)
         )
 
     def follow(self, old_iri: str, old: Annotation, new_iri: str, new: Annotation) -> None:
-        """Point the declarations about a document's entities at those of its successor."""
+        """Point the declarations about a document's entities and places at those of its successor."""
+
+        places = self._places_followed(old_iri, old, new_iri, new)
 
         def followed(referent: Referent) -> Referent:
+            if referent.iri in places:
+                return places[referent.iri]
             document, _, index = (referent.iri or "").partition(_ENTITY)
             if document == old_iri and index.isdecimal() and int(index) < len(old.entities):
                 entity = old.entities[int(index)]
@@ -57,6 +67,28 @@ class Declarations:
         for iri, declaration in self._all.items():
             if (revised := _mapped(declaration, followed)) != declaration:
                 self._all[iri] = self.revised[iri] = revised
+
+    def _places_followed(
+        self, old_iri: str, old: Annotation, new_iri: str, new: Annotation
+    ) -> dict[str, Referent]:
+        """Each of a document's own places, as the successor's of the same label and rank among namesakes."""
+        before, after = self._own_places(old_iri, old), self._own_places(new_iri, new)
+        followed = {}
+        for label, nodes in before.items():
+            heirs = after.get(label, [])
+            for rank, node in enumerate(nodes):
+                by_name = Referent(name=node.label, document=new.document.id)
+                followed[node.iri] = Referent(iri=heirs[rank].iri) if len(heirs) == len(nodes) else by_name
+        return followed
+
+    def _own_places(self, iri: str, annotation: Annotation) -> dict[str, list[Node]]:
+        places: dict[str, list[Node]] = {}
+        for site in interpret(
+            annotation, iri, self._ledger.settings()["base"], self._gazetteer
+        ).sites.values():
+            if site.node.iri.startswith(f"{iri}#"):
+                places.setdefault(folded(site.node.label), []).append(site.node)
+        return places
 
     @cached_property
     def _all(self) -> dict[str, ClaimSet]:

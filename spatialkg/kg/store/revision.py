@@ -1,50 +1,34 @@
 """One change to a store: documents come and go, and then the graph is closed again."""
 
-import logging
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode, Store
+from pyoxigraph import Store
 
 from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.kg.claims.claimset import ClaimSet, Referent
-from spatialkg.kg.claims.contents import Contents
+from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import interpret, iri_of
 from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.claims.patches import Patch, patches_between
-from spatialkg.kg.closure import identities
-from spatialkg.kg.closure.intake import Intake
-from spatialkg.kg.closure.units import Units
 from spatialkg.kg.ledger import Ledger, bodies
 from spatialkg.kg.ledger.corrections import Correction, StoredPatch
 from spatialkg.kg.ledger.folder import STORAGE_ERRORS
-from spatialkg.kg.naming import Graphs, number
-from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
-from spatialkg.kg.presence.facts import PLAIN_PROPERTIES, PresenceGraph, Whereabouts
-from spatialkg.kg.presence.identities import identity_graph
-from spatialkg.kg.presence.order import EventOrdering
+from spatialkg.kg.naming import number
 from spatialkg.kg.project import Project
-from spatialkg.kg.rdf.disputes_graph import disputes_graph
-from spatialkg.kg.rdf.document_graph import document_graph
 from spatialkg.kg.rdf.edits import Edits
-from spatialkg.kg.rdf.pair_graph import PairGraph
-from spatialkg.kg.rdf.place_graph import erase_place, place_graph
 from spatialkg.kg.records import Records
 from spatialkg.kg.store.correcting import Standing, standing
 from spatialkg.kg.store.declarations import Declarations
-from spatialkg.ontology.terms import OWL, RDF, SKG
+from spatialkg.kg.store.derivation import Deriver
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["ClosingError", "Revision", "citation"]
-
-_log = logging.getLogger(__name__)
 
 
 class ClosingError(SpatialKGError):
@@ -63,15 +47,9 @@ class Revision:
     ) -> None:
         self._ledger, self._gazetteer, self._edits = ledger, gazetteer, edits
         self.project = Project(ledger, folder)
-        self._declarations = Declarations(ledger)
-        self._intake = Intake(ledger, gazetteer)
+        self._declarations = Declarations(ledger, gazetteer)
+        self._deriver = Deriver(ledger, gazetteer, edits)
         self.base = ledger.settings()["base"]
-        self._graphs = Graphs.under(self.base)
-        self._fresh = not ledger.documents.count()
-        self._entered: dict[str, Whereabouts] = {}
-        self._declared: list[tuple[str, int | None, Referent]] = []
-        self._clashes_before = set(ledger.whereabouts.findings())
-        self._disputed_before = ledger.whereabouts.disputed_locations()
         self.changed = False
         self.erased = False
         """Whether a user has removed something, of which the store's files must keep no trace."""
@@ -111,9 +89,13 @@ class Revision:
             )
             corrected, basis = (correction.of(item), correction.basis) if correction else (item, None)
         earlier = self._cited(iri)
-        self._enter(
-            iri, interpret(corrected, iri, self.base, self._gazetteer, basis), item, digest, body, bool(basis)
+        contents = interpret(corrected, iri, self.base, self._gazetteer, basis)
+        self._withdraw(iri)
+        structured = isinstance(item, ClaimSet)
+        self._ledger.documents.add(
+            contents, body or bodies.encode(item), digest, structured=structured, corrected=bool(basis)
         )
+        self._deriver.enter(contents)
         self._ledger.sources.describe(document, anonymous, passages_of(item))
         self._ledger.sources.remember([document, citation(item)])
         corrections.set(document, correction)
@@ -228,7 +210,7 @@ class Revision:
         except STORAGE_ERRORS:
             raise
         except Exception:
-            if faults := {iri: fault for iri in self._entered if (fault := self._fault_alone(iri))}:
+            if faults := {iri: fault for iri in self._deriver.entered if (fault := self._fault_alone(iri))}:
                 raise ClosingError(faults) from None
             raise
 
@@ -252,72 +234,7 @@ class Revision:
         for source in self.settled.difference(self._ledger.sources.in_use()) if self.erased else ():
             self.forget_strays(source)
         self._ledger.sources.remove_unused()
-        changes = self._intake.settle()
-        records = Records(self._ledger, self._intake.background, self.project.folder)
-        if not self.changed:
-            return records
-        if self._equate_places(records):
-            changes = self._intake.settle()
-        units = Units(self._ledger, records.statements, infer=self._edits is not None)
-        units.update(changes)
-        self._ledger.whereabouts.set_location_clashes(certain_clashes(records))
-        for source, line, referent in self._declared:
-            meant = self._ledger.whereabouts.entities_of(referent) or self._ledger.places.meant_by(referent)
-            if referent.name and not meant:
-                _log.warning(
-                    "%s", InputError(f"no entity or place is named {referent.name!r} yet", source, line)
-                )
-        if self._edits:
-            self._rewrite(records, self._edits, units)
-        return records
-
-    def _equate_places(self, records: Records) -> bool:
-        """Bring the claims that declarations make of places up to date. Returns whether any changed."""
-        changed = False
-        for iri in self._ledger.whereabouts.declaring():
-            contents = records.contents(iri)
-            claims = [
-                claim for claim in contents.claims if claim.iri.startswith(f"{iri}#{identities.PREFIX}")
-            ]
-            entered = self._ledger.relations.names_in(number(iri), identities.PREFIX)
-            if entered != {claim.iri.partition("#")[2] for claim in claims}:
-                changed = True
-                if entered:
-                    self._put_again(iri)
-                declared = Contents(iri, contents.id, contents.source, claims=claims)
-                self._intake.enter(declared)
-                if self._edits:
-                    self._edits.extend(document_graph(declared))
-        return changed
-
-    def _enter(
-        self,
-        iri: str,
-        contents: Contents,
-        item: Annotation | ClaimSet,
-        digest: str | None,
-        body: bytes | None,
-        corrected: bool,
-    ) -> None:
-        document = number(iri)
-        order = EventOrdering(contents)
-        self._withdraw(iri)
-        structured = isinstance(item, ClaimSet)
-        self._ledger.documents.add(
-            contents, body or bodies.encode(item), digest, structured=structured, corrected=corrected
-        )
-        self._intake.enter(contents)
-        self._ledger.whereabouts.add_entities(contents)
-        self._ledger.whereabouts.add_fixes(fixes_of(contents))
-        self._ledger.whereabouts.add_clashes(document, order.conflicts)
-        for identity in contents.identities:
-            self._declared += (
-                (contents.id, identity.line, each) for each in (identity.first, identity.second)
-            )
-        self._entered[iri] = Whereabouts.of(contents)
-        if self._edits:
-            self._edits.extend(document_graph(contents))
-            self._edits.extend(order.lines(self._graphs))
+        return self._deriver.close(self.project.folder, self._put_again, changed=self.changed)
 
     def _put_again(self, iri: str, correction: Correction | None = None) -> None:
         original = self._ledger.documents.original(number(iri))
@@ -338,65 +255,7 @@ class Revision:
 
     def _withdraw(self, iri: str) -> None:
         self.changed = True
-        if not self._ledger.documents.get(number(iri)):
-            return
-        self._intake.note_withdrawal(number(iri))
-        self._ledger.withdraw(number(iri))
-        if self._edits:
-            if iri in self._entered:
-                self._edits.flush()
-            self._erase_locations(self._edits, iri)
-            for event in self._edits.subjects(RDF.type, SKG.Event.value, NamedNode(iri)):
-                for graph in (self._graphs.accepted, self._graphs.inferred):
-                    for node in (event, *self._edits.subjects(SKG.subject, event, graph)):
-                        self._edits.delete(node, None, None, graph)
-            self._edits.drop(NamedNode(iri))
-        self._entered.pop(iri, None)
-
-    def _erase_locations(self, edits: Edits, document: str) -> None:
-        for entity in edits.subjects(RDF.type, SKG.Entity.value, NamedNode(document)):
-            for graph in (self._graphs.accepted, self._graphs.inferred):
-                for fact in edits.subjects(SKG.entity, entity, graph):
-                    edits.delete(fact, None, None, graph)
-        for kind, term in product((SKG.Entity, SKG.Event), PLAIN_PROPERTIES):
-            for subject in edits.subjects(RDF.type, kind.value, NamedNode(document)):
-                for graph in (self._graphs.accepted, self._graphs.inferred):
-                    edits.delete(subject, term, None, graph)
-
-    def _rewrite(self, records: Records, edits: Edits, units: Units) -> None:
-        def iri(place: int) -> str | None:
-            return None if self._fresh else records.iri(place) or self._intake.departed.get(place)
-
-        for place in self._intake.described:
-            if name := iri(place):
-                erase_place(records, edits, place, name)
-            edits.insert(place_graph(records, place))
-        pairs = PairGraph(records, edits)
-        for a, b in units.pairs:
-            if a != b:
-                if (first := iri(a)) and (second := iri(b)):
-                    pairs.erase((a, b), first, second)
-                pairs.write(a, b)
-        clashes = set(self._ledger.whereabouts.findings())
-        disputed = self._ledger.whereabouts.disputed_locations()
-        facts = PresenceGraph(records, disputed)
-        for document in self._relocated(pairs.moved, disputed) - self._entered.keys():
-            self._erase_locations(edits, document)
-            edits.extend(facts.lines(Whereabouts.of(records.contents(document))))
-        for whereabouts in self._entered.values():
-            edits.extend(facts.lines(whereabouts))
-        accepted, disputes = self._graphs.accepted, self._graphs.disputes
-        edits.replace(edits.find(None, OWL.sameAs, None, accepted), identity_graph(self._ledger, accepted))
-        if units.contested or clashes != self._clashes_before:
-            edits.replace(edits.find(None, None, None, disputes), disputes_graph(records, pairs))
-
-    def _relocated(self, moved: set[int], disputed: set[str]) -> set[str]:
-        """The documents whose location facts change because a place moved, or a claim's standing did."""
-        if self._fresh:
-            return set()
-        documents = {iri for place in moved for iri in self._ledger.whereabouts.documents_placing(place)}
-        claiming = {claim.partition("#")[0] for claim in disputed ^ self._disputed_before}
-        return documents | {iri for iri in claiming if self._ledger.documents.get(number(iri))}
+        self._deriver.withdraw(iri)
 
 
 def citation(item: Document | Annotation | ClaimSet) -> int:

@@ -24,10 +24,10 @@ CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
     [
         "extract.tagger.Tagger.annotate",
         "kg.store.revision.interpret",
-        "kg.store.revision.document_graph",
+        "kg.store.derivation.document_graph",
         "kg.store.revision.passages_of",
         "kg.build.reading.read_source",
-        "kg.store.revision.place_graph",
+        "kg.store.derivation.place_graph",
     ],
 )
 def test_a_fault_in_one_document_costs_no_other_nor_its_own_older_version(monkeypatch, step):

@@ -246,3 +246,16 @@ def test_a_declaration_follows_its_entity_through_edits_moves_and_a_new_base(by_
     for base in ([], ["--base", "https://example.org/"]):
         run("build", ".", *base)
         assert same() == [("Amina Otieno", "a.txt"), ("Amina Otieno", "c.txt")]
+
+
+def test_a_declaration_follows_its_places():
+    write("a.txt", CLINIC)
+    write("b.txt", "The clinic is in Kenya.")
+    graph = SpatialGraph(STORE)
+    graph.build(".")
+    graph.declare_same(*(each.iri for each in graph.snapshot.places_named("clinic")))
+    Path("a.txt").unlink()
+    write("c.txt", FARM, CLINIC)
+    graph.build(".")
+    inside = graph.query("SELECT DISTINCT ?x { ?x rdfs:label 'clinic' ; geo:sfWithin/rdfs:label 'Kisumu' }")
+    assert (len(list(inside)), graph.snapshot.conflicts()) == (2, [])

@@ -1,0 +1,171 @@
+"""All that follows from a store's documents: the other rows of its ledger, the closure and the triples."""
+
+import logging
+from collections.abc import Callable
+from itertools import product
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pyoxigraph import NamedNode
+
+from spatialkg.errors import InputError
+from spatialkg.kg.claims.claimset import Referent
+from spatialkg.kg.claims.contents import Contents
+from spatialkg.kg.closure import identities
+from spatialkg.kg.closure.intake import Intake
+from spatialkg.kg.closure.units import Units
+from spatialkg.kg.ledger import Ledger
+from spatialkg.kg.naming import Graphs, number
+from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
+from spatialkg.kg.presence.facts import PLAIN_PROPERTIES, PresenceGraph, Whereabouts
+from spatialkg.kg.presence.identities import identity_graph
+from spatialkg.kg.presence.order import EventOrdering
+from spatialkg.kg.rdf.disputes_graph import disputes_graph
+from spatialkg.kg.rdf.document_graph import document_graph
+from spatialkg.kg.rdf.edits import Edits
+from spatialkg.kg.rdf.pair_graph import PairGraph
+from spatialkg.kg.rdf.place_graph import erase_place, place_graph
+from spatialkg.kg.records import Records
+from spatialkg.ontology.terms import OWL, RDF, SKG
+
+if TYPE_CHECKING:
+    from spatialkg.gazetteer import Gazetteer
+
+__all__ = ["Deriver"]
+
+_log = logging.getLogger(__name__)
+
+
+class Deriver:
+    """Keeps what is derived in step with the documents of one revision."""
+
+    def __init__(self, ledger: Ledger, gazetteer: "Gazetteer", edits: Edits | None) -> None:
+        self._ledger, self._edits = ledger, edits
+        self._intake = Intake(ledger, gazetteer)
+        self._graphs = Graphs.under(ledger.settings()["base"])
+        self._fresh = not ledger.documents.count()
+        self.entered: dict[str, Whereabouts] = {}
+        self._declared: list[tuple[str, int | None, Referent]] = []
+        self._clashes_before = set(ledger.whereabouts.findings())
+        self._disputed_before = ledger.whereabouts.disputed_locations()
+
+    def enter(self, contents: Contents) -> None:
+        """Add what comes straight from a document that has been added to the ledger."""
+        iri, document, order = contents.iri, number(contents.iri), EventOrdering(contents)
+        self._intake.enter(contents)
+        self._ledger.whereabouts.add_entities(contents)
+        self._ledger.whereabouts.add_fixes(fixes_of(contents))
+        self._ledger.whereabouts.add_clashes(document, order.conflicts)
+        for identity in contents.identities:
+            self._declared += (
+                (contents.id, identity.line, each) for each in (identity.first, identity.second)
+            )
+        self.entered[iri] = Whereabouts.of(contents)
+        if self._edits:
+            self._edits.extend(document_graph(contents))
+            self._edits.extend(order.lines(self._graphs))
+
+    def close(self, folder: Path | None, put_again: Callable[[str], None], *, changed: bool) -> Records:
+        """Work the changes through, and return the records of the store in ``folder``.
+
+        ``put_again`` replaces a document by itself.
+        """
+        changes = self._intake.settle()
+        records = Records(self._ledger, self._intake.background, folder)
+        if not changed:
+            return records
+        if self._equate_places(records, put_again):
+            changes = self._intake.settle()
+        units = Units(self._ledger, records.statements, infer=self._edits is not None)
+        units.update(changes)
+        self._ledger.whereabouts.set_location_clashes(certain_clashes(records))
+        for source, line, referent in self._declared:
+            meant = self._ledger.whereabouts.entities_of(referent) or self._ledger.places.meant_by(referent)
+            if referent.name and not meant:
+                _log.warning(
+                    "%s", InputError(f"no entity or place is named {referent.name!r} yet", source, line)
+                )
+        if self._edits:
+            self._rewrite(records, self._edits, units)
+        return records
+
+    def _equate_places(self, records: Records, put_again: Callable[[str], None]) -> bool:
+        """Bring the claims that declarations make of places up to date. Returns whether any changed."""
+        changed = False
+        for iri in self._ledger.whereabouts.declaring():
+            contents = records.contents(iri)
+            claims = [
+                claim for claim in contents.claims if claim.iri.startswith(f"{iri}#{identities.PREFIX}")
+            ]
+            entered = self._ledger.relations.names_in(number(iri), identities.PREFIX)
+            if entered != {claim.iri.partition("#")[2] for claim in claims}:
+                changed = True
+                if entered:
+                    put_again(iri)
+                declared = Contents(iri, contents.id, contents.source, claims=claims)
+                self._intake.enter(declared)
+                if self._edits:
+                    self._edits.extend(document_graph(declared))
+        return changed
+
+    def withdraw(self, iri: str) -> None:
+        """Take a document out of the ledger, with all that came straight from it."""
+        if not self._ledger.documents.get(number(iri)):
+            return
+        self._intake.note_withdrawal(number(iri))
+        self._ledger.withdraw(number(iri))
+        if self._edits:
+            if iri in self.entered:
+                self._edits.flush()
+            self._erase_locations(self._edits, iri)
+            for event in self._edits.subjects(RDF.type, SKG.Event.value, NamedNode(iri)):
+                for graph in (self._graphs.accepted, self._graphs.inferred):
+                    for node in (event, *self._edits.subjects(SKG.subject, event, graph)):
+                        self._edits.delete(node, None, None, graph)
+            self._edits.drop(NamedNode(iri))
+        self.entered.pop(iri, None)
+
+    def _erase_locations(self, edits: Edits, document: str) -> None:
+        for entity in edits.subjects(RDF.type, SKG.Entity.value, NamedNode(document)):
+            for graph in (self._graphs.accepted, self._graphs.inferred):
+                for fact in edits.subjects(SKG.entity, entity, graph):
+                    edits.delete(fact, None, None, graph)
+        for kind, term in product((SKG.Entity, SKG.Event), PLAIN_PROPERTIES):
+            for subject in edits.subjects(RDF.type, kind.value, NamedNode(document)):
+                for graph in (self._graphs.accepted, self._graphs.inferred):
+                    edits.delete(subject, term, None, graph)
+
+    def _rewrite(self, records: Records, edits: Edits, units: Units) -> None:
+        def iri(place: int) -> str | None:
+            return None if self._fresh else records.iri(place) or self._intake.departed.get(place)
+
+        for place in self._intake.described:
+            if name := iri(place):
+                erase_place(records, edits, place, name)
+            edits.insert(place_graph(records, place))
+        pairs = PairGraph(records, edits)
+        for a, b in units.pairs:
+            if a != b:
+                if (first := iri(a)) and (second := iri(b)):
+                    pairs.erase((a, b), first, second)
+                pairs.write(a, b)
+        clashes = set(self._ledger.whereabouts.findings())
+        disputed = self._ledger.whereabouts.disputed_locations()
+        facts = PresenceGraph(records, disputed)
+        for document in self._relocated(pairs.moved, disputed) - self.entered.keys():
+            self._erase_locations(edits, document)
+            edits.extend(facts.lines(Whereabouts.of(records.contents(document))))
+        for whereabouts in self.entered.values():
+            edits.extend(facts.lines(whereabouts))
+        accepted, disputes = self._graphs.accepted, self._graphs.disputes
+        edits.replace(edits.find(None, OWL.sameAs, None, accepted), identity_graph(self._ledger, accepted))
+        if units.contested or clashes != self._clashes_before:
+            edits.replace(edits.find(None, None, None, disputes), disputes_graph(records, pairs))
+
+    def _relocated(self, moved: set[int], disputed: set[str]) -> set[str]:
+        """The documents whose location facts change because a place moved, or a claim's standing did."""
+        if self._fresh:
+            return set()
+        documents = {iri for place in moved for iri in self._ledger.whereabouts.documents_placing(place)}
+        claiming = {claim.partition("#")[0] for claim in disputed ^ self._disputed_before}
+        return documents | {iri for iri in claiming if self._ledger.documents.get(number(iri))}
