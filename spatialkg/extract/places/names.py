@@ -209,7 +209,7 @@ class _Evidence:
             return False
         if self._is_unknown_place(sentence, first, end, found):
             return True
-        if not (matches := self._gazetteer.lookup(name)):
+        if not (matches := self._gazetteer.lookup(name)) or not self._gazetteer.namesakes(name):
             return False
         head = sentence.head_of(first, end)
         if self._places[key] and head.upos != "NOUN":
