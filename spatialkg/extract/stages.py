@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from spatialkg.extract.annotation import Link, RLink
 from spatialkg.extract.coreference.place_antecedents import resolve_places
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.grounding import Disambiguator
@@ -15,7 +16,7 @@ __all__ = ["corefer", "ground", "position"]
 def ground(draft: Draft, disambiguator: Disambiguator) -> Draft:
     """Give ``places`` their gazetteer entries, with the help of ``links``."""
     annotation = draft.annotation
-    relations = (*annotation.links, *annotation.rlinks)
+    relations: list[Link | RLink] = [*annotation.links, *annotation.rlinks]
     places = disambiguator.ground(draft.document, annotation.places, containers(annotation), relations)
     links = (eponymous_link(disambiguator.gazetteer, link, places) for link in annotation.links)
     return draft.annotated(places=places, links=tuple(links))
