@@ -1,6 +1,6 @@
 """Which places two names mean, when one is said to lie at some distance from the other."""
 
-from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.gazetteer.entry import DIVISIONS, Kind
 from spatialkg.gazetteer.namesakes import HAMLET, WELL_KNOWN, Namesake, Namesakes
 from spatialkg.gazetteer.nesting import Nesting, Standing
 from spatialkg.geometry.geodesy import rough_km
@@ -27,6 +27,8 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     """
     if km > _LOCAL_KM or not (located and reference):
         return Nesting(Standing.OPEN)
+    if _is_only_a_county(located):
+        return Nesting(Standing.NEW_PART)
     apart = {
         (a, b): rough_km(a.entry.point, b.entry.point)
         for a in _plausible(located)
@@ -41,7 +43,7 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     ]
     if fitting:
         return Nesting(Standing.CONFIRMED, tuple(fitting))
-    if km <= _NEIGHBOURING_KM and all(found > _LOCAL_KM for found in apart.values()):
+    if km <= _NEIGHBOURING_KM and min(apart.values(), default=0) > _LOCAL_KM:
         if _may_be_unlisted(located):
             return Nesting(Standing.NEW_PART)
         if _may_be_unlisted(reference):
@@ -58,10 +60,11 @@ def _plausible(name: Namesakes) -> list[Namesake]:
     ]
 
 
+def _is_only_a_county(name: Namesakes) -> bool:
+    """Whether the name is a town's, and its container lists nothing by it but a county."""
+    return name.settled and not name.kinds and all(each.entry.kind is Kind.COUNTY for each in name.ranked)
+
+
 def _may_be_unlisted(name: Namesakes) -> bool:
-    first = name.ranked[0]
-    if first.entry.kind in DIVISIONS and first.called and first.prominence >= WELL_KNOWN:
-        return False
-    if name.settled:
-        return not _plausible(name)
-    return not name.plain or (name.bearers > 1 and name.rarity(first) < WELL_KNOWN)
+    much_used = name.bearers > 1 and name.rarity(name.ranked[0]) < WELL_KNOWN
+    return not name.settled and (much_used or not name.plain)
