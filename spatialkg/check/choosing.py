@@ -17,7 +17,7 @@ from spatialkg.extract.annotation import Span
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.nesting import Nesting, Standing, nest
-from spatialkg.gazetteer.spacing import space
+from spatialkg.gazetteer.spacing import adjoin, space
 from spatialkg.geometry import geodesy
 
 __all__ = [
@@ -152,12 +152,22 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
     if all(pair in likely and test(pair) is Outcome.SUPPORTED for pair in nearby):
         return Choice(nearby)
     readings = tuple(dict.fromkeys(prominent + nearby))
-    if atom.offset.distance is None or atom.subject.is_own or atom.object.is_own:
-        return Choice(readings, _unsettled(atom))
-    spacing = space(atom.subject.namesakes, atom.object.namesakes, atom.offset.distance.high_m / 1000)
-    # A namesake that lies at just the short distance stated is hardly a coincidence.
-    there = [pair for pair in _bearers(atom, spacing) if test(pair) is Outcome.SUPPORTED]
-    return Choice(tuple(dict.fromkeys((*readings, *there[:1]))), _unlisted(atom, spacing) or _unsettled(atom))
+    spacing = _spacing(atom)
+    if together := _bearers(atom, spacing):
+        # Namesakes that lie at just the short distance stated are hardly a coincidence.
+        return Choice((next((pair for pair in together if test(pair) is Outcome.SUPPORTED), together[0]),))
+    return Choice(readings, _unlisted(atom, spacing) or _unsettled(atom))
+
+
+def _spacing(atom: Atom) -> Nesting:
+    names, distance = (atom.subject.namesakes, atom.object.namesakes), atom.offset.distance
+    if atom.subject.is_own or atom.object.is_own:
+        return Nesting(Standing.OPEN)
+    if distance:
+        return space(*names, distance.high_m / 1000)
+    return (
+        adjoin(*names) if atom.relation in (Relation.BORDERS, Relation.NEIGHBOURS) else Nesting(Standing.OPEN)
+    )
 
 
 def _plausible(name: Name) -> list[Bearer]:

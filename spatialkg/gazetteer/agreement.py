@@ -9,7 +9,7 @@ from spatialkg.gazetteer.entry import Entry
 from spatialkg.gazetteer.lookup import Gazetteer
 from spatialkg.gazetteer.namesakes import HAMLET, Namesakes
 from spatialkg.gazetteer.nesting import Nesting, Pair, Standing, may_lie_in, nest
-from spatialkg.gazetteer.spacing import space
+from spatialkg.gazetteer.spacing import adjoin, space
 from spatialkg.reason import rcc
 
 __all__ = ["Agreement", "places_meant", "read_address"]
@@ -52,6 +52,7 @@ class Agreement(Generic[K]):
             if inner != outer:
                 self._containers[inner][outer] = None
                 parts[outer].append(inner)
+        links = [(first, label, second) for first, label, second in links if first != second]
         for first, label, second in links:
             self._link(first, label, second)
         for outer, inners in parts.items():
@@ -65,6 +66,9 @@ class Agreement(Generic[K]):
         for located, km, reference in distances:
             if located != reference:
                 self._apply(located, reference, space(self.names[located], self.names[reference], km))
+        for first, label, second in links:
+            if label == rcc.EC:
+                self._apply(first, second, adjoin(self.names[first], self.names[second]))
 
     def choose(
         self, alone: Mapping[K, Entry | None], odds: Callable[[K, Entry], float] | None = None
@@ -125,7 +129,7 @@ class Agreement(Generic[K]):
             known = rcc.EC if label == rcc.EC else rcc.SHARES_PART
             likely = product(*([each.entry for each in self.names[key].likely] for key in (first, second)))
             pairs = [(a, b) for a, b in likely if a != b and rcc.entails(self._gazetteer.label(a, b), known)]
-        if pairs and first != second:
+        if pairs:
             self._apply(first, second, Nesting(Standing.CONFIRMED, tuple(sorted(pairs, key=str))))
 
     def _vote(self, outer: K, inners: list[K]) -> None:

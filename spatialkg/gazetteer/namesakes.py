@@ -50,6 +50,8 @@ _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
 _SAME_PLACE_KM = 60
 _SPREAD = 1.2
 """The prominence that a place loses for each tenfold of namesakes."""
+_SHORT = 3
+"""A name of so few letters is as if ten times more places bore it."""
 _ALIKE = 0.9
 _ALIAS_LAG = COMPARABLE + 0.1
 
@@ -143,7 +145,8 @@ class Namesakes:
 
     def rarity(self, place: Namesake) -> float:
         """The prominence of a bearer, less what it loses to a name that unlisted places may share."""
-        return place.prominence - _SPREAD * math.log10(self.bearers)
+        short = len(fold(self.name)) <= _SHORT and not self.name.isupper()
+        return place.prominence - _SPREAD * (math.log10(self.bearers) + short)
 
     @property
     def plain(self) -> bool:

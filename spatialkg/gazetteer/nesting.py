@@ -24,7 +24,7 @@ _VAST = (Kind.CONTINENT, Kind.REGION)
 _STREET_KM = 5
 _FEW, _SEVERAL = 3, 7
 _LEAST_RARITY = {
-    Kind.STATE: WELL_KNOWN,
+    **dict.fromkeys((Kind.STATE, Kind.REGION, Kind.ISLAND, Kind.TERRAIN, Kind.RANGE), WELL_KNOWN),
     **dict.fromkeys((Kind.COUNTY, Kind.DISTRICT), FAMOUS),
     **dict.fromkeys((*SETTLEMENTS, Kind.FACILITY, Kind.ROAD, Kind.PARK), _CITY),
 }
@@ -148,9 +148,11 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
     wide = container.kind in (Kind.COUNTRY, *_VAST)
     if first.kind is Kind.COUNTRY and wide and place.prominence < _CITY:
         return not (place.called and place.entry.kind is Kind.STATE)  # Missouri has a Mexico.
-    if not place.called and (first.kind in DIVISIONS or place.entry.prominence < NOTED):
+    least = WELL_KNOWN if name.dominant and name.ranked[0].prominence >= _CITY else NOTED
+    if not place.called and (first.kind in DIVISIONS or place.entry.prominence < least):
         return True
-    return wide and place.prominence < HAMLET  # A whole country holds a hamlet of almost any name.
+    # A whole country holds a hamlet of almost any name.
+    return wide and place.prominence < HAMLET and name.ranked[0].prominence >= _CITY
 
 
 def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
@@ -203,8 +205,18 @@ def _is_near_miss(
         telling = rare or place.prominence >= NOTED
     if telling and _is_over_the_border(gazetteer, entry, container):
         return True
-    compatriots = container.kind in DIVISIONS and container.country == entry.country
-    return compatriots and entry.country not in _REUSING_NAMES and rare and place.prominence >= NOTED
+    if (
+        container.kind not in DIVISIONS
+        or container.country != entry.country
+        or entry.country in _REUSING_NAMES
+    ):
+        return False
+    at_home = (each.entry for each in name.ranked if each.called and each.entry.country == entry.country)
+    return (
+        place.called
+        and place.prominence >= NOTED
+        and sum(each.kind not in DIVISIONS for each in at_home) == 1
+    )
 
 
 def _is_beside(place: Entry, county: Entry) -> bool:

@@ -1,11 +1,13 @@
 """Which places two names mean, when one is said to lie at some distance from the other."""
 
-from spatialkg.gazetteer.entry import DIVISIONS, Kind
-from spatialkg.gazetteer.namesakes import HAMLET, WELL_KNOWN, Namesake, Namesakes
+import math
+
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Kind
+from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, WELL_KNOWN, Namesake, Namesakes
 from spatialkg.gazetteer.nesting import Nesting, Standing
 from spatialkg.geometry.geodesy import rough_km
 
-__all__ = ["space"]
+__all__ = ["adjoin", "space"]
 
 _LOCAL_KM = 300
 """Namesakes seldom lie within this distance of each other by chance."""
@@ -43,12 +45,28 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     ]
     if fitting:
         return Nesting(Standing.CONFIRMED, tuple(fitting))
-    if km <= _NEIGHBOURING_KM and min(apart.values(), default=0) > _LOCAL_KM:
+    likely = (found for (a, b), found in apart.items() if a in located.likely and b in reference.likely)
+    remote = min(likely, default=math.inf) > _LOCAL_KM and min(apart.values(), default=0) > 3 * (
+        km + _SLACK_KM
+    )
+    if km <= _NEIGHBOURING_KM and remote:
         if _may_be_unlisted(located):
             return Nesting(Standing.NEW_PART)
         if _may_be_unlisted(reference):
             return Nesting(Standing.NEW_WHOLE)
     return Nesting(Standing.OPEN)
+
+
+def adjoin(first: Namesakes, second: Namesakes) -> Nesting:
+    """The readings of "``first`` borders ``second``" for towns, whose borders the gazetteer lacks."""
+    towns = all(name and _is_a_town(name) for name in (first, second))
+    return space(first, second, _SLACK_KM) if towns else Nesting(Standing.OPEN)
+
+
+def _is_a_town(name: Namesakes) -> bool:
+    return name.ranked[0].entry.kind in SETTLEMENTS and all(
+        each.entry.kind not in LISTED for each in name.likely
+    )
 
 
 def _plausible(name: Namesakes) -> list[Namesake]:
@@ -66,5 +84,7 @@ def _is_only_a_county(name: Namesakes) -> bool:
 
 
 def _may_be_unlisted(name: Namesakes) -> bool:
+    if name.dominant and name.ranked[0].prominence >= FAMOUS:
+        return False
     much_used = name.bearers > 1 and name.rarity(name.ranked[0]) < WELL_KNOWN
     return not name.settled and (much_used or not name.plain)

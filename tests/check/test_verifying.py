@@ -182,3 +182,17 @@ def test_a_misspelt_name_is_unknown_and_gets_a_suggestion():
     found = verdict("Nairobi is in Keyna")
     assert found.verdict is Outcome.UNKNOWN
     assert "did you mean Kenya?" in str(found)
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("Cambridge is 20 km from Kitchener", "supported"),
+        ("Newcastle is 20 km from Nairobi", "unknown"),
+        ("Seattle is 20 miles north of San Francisco", "refuted"),
+        ("Campbell County is in Alabama", "refuted"),
+        ("Philadelphia is in Ohio", "refuted"),
+    ],
+)
+def test_a_namesake_is_neither_forced_nor_dodged(claim, outcome):
+    assert verdict(claim).verdict == outcome
