@@ -2,13 +2,16 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from spatialkg import SpatialGraph
 from spatialkg.check import Outcome, verify
+from spatialkg.extract.annotation import Place
 from spatialkg.extract.readers import walk
 from spatialkg.gazetteer import Gazetteer, Kind
+from spatialkg.gazetteer.agreement import places_meant
 from spatialkg.kg.claims import RelationClaim
 from spatialkg.kg.structured import read_claims
 from spatialkg.server import catalogue
@@ -125,3 +128,15 @@ def test_parameters_and_searches_take_any_name_of_a_place(graph, name, label, si
 
 def test_a_search_for_an_alias_finds_the_documents_that_use_the_name(graph):
     assert catalogue.documents(graph.snapshot, "Bombay", 0)["total"] == 1
+
+
+def test_a_corrected_name_keeps_its_reading_in_a_typed_claim(tagger):
+    graph, tagged = SpatialGraph(), tagger.tag("The bakery is in London.", id="note")
+    graph.add(tagged)
+    (ontario,) = places_meant(GAZETTEER, "London, Ontario")[:1]
+    bakery, london = tagged.places
+    graph.correct(replace(tagged, places=(bakery, Place(london.span, gazref=ontario.gazref))))
+    found = graph.verify("The bakery is in London.")
+    assert (found.verdict, found.readings[-1].iri) == (Outcome.SUPPORTED, ontario.iri)
+    assert graph.verify("The bakery is in England.").verdict is Outcome.REFUTED
+    assert graph.verify("London is in England.").verdict is Outcome.SUPPORTED

@@ -170,8 +170,10 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         abroad = container.kind not in _LEAST_RARITY and not _is_over_the_border(gazetteer, entry, container)
         at_home = container.kind is Kind.STATE and container.country == entry.country
         return name.dominant == entry and (abroad or at_home)
+    if container.kind in (Kind.COUNTY, Kind.DISTRICT) and _is_much_borrowed(entry, container):
+        return False
     if entry.kind in LISTED:
-        return container.kind not in (Kind.COUNTY, Kind.DISTRICT)  # Hamlets are named after whole countries.
+        return True
     if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
         return gazetteer.lists_all(Kind.COUNTY, container) or len(name.ranked) == 1 or name.well_known
     rarity = name.rarity(place)
@@ -182,6 +184,12 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
     nearby = container.kind is Kind.COUNTRY and entry.continent == container.continent
     known = name.well_known or Trait.NOTABLE in entry.traits or nearby
     return name.dominant == entry or (known and rarity >= TOWN)
+
+
+def _is_much_borrowed(place: Entry, county: Entry) -> bool:
+    """Whether a hamlet of ``county`` may well be named after ``place``, as after a country or a far city."""
+    foreign = place.country != county.country
+    return county.country in _REUSING_NAMES and (foreign or place.kind in LISTED)
 
 
 def _is_near_miss(
