@@ -8,18 +8,23 @@ from itertools import product
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.offsets import FAR_M, NEAR_M, Offset, Separation, agreement, kilometres, offset_of
 from spatialkg.check.outlines import gap_km
-from spatialkg.check.statement import Relation
+from spatialkg.check.statement import METRIC, Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
-from spatialkg.gazetteer import Entry
+from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
+from spatialkg.gazetteer.namesakes import FAMOUS, Namesake
+from spatialkg.geometry.geodesy import rough_km
 from spatialkg.kg.claims import Claim, RelativeClaim
 from spatialkg.reason import rcc
 
-__all__ = ["Bearing", "Compass", "by_position", "judge_bearing"]
+__all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
+_LOCAL_KM, _GROSS_ERROR = 150, 6
+_KM_PER_INHABITANT = 0.03
+"""A town is located from landmarks up to so far away: 300 km for 10,000 people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +49,25 @@ def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, know
             Outcome.UNKNOWN, tuple(dict.fromkeys(c for bearing in decided for c in bearing.grounds))
         )
     return found[0] if found else Bearing(Outcome.UNKNOWN)
+
+
+def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
+    """Why a direction or distance that is out by far is more likely true of a place that the gazetteer lacks."""
+    a, b = pair
+    if atom.relation not in METRIC or not (a.entry and b.entry and a.point and b.point):
+        return None
+    gap = rough_km(a.point, b.point) - a.entry.radius_km - b.entry.radius_km
+    stated = atom.offset.distance.high_m / 1000 if atom.offset.distance else 0
+    for name, place in (
+        ((atom.subject, a), (atom.object, b)) if gap > _LOCAL_KM + _GROSS_ERROR * stated else ()
+    ):
+        assert place.entry
+        known = next((each for each in name.candidates if each == place), place)
+        famous = known.primary and (known.prominence >= FAMOUS or place.is_a(Kind.COUNTRY))
+        rarity = name.namesakes.rarity(Namesake(place.entry, known.prominence))
+        if not famous and (not known.primary or gap > _KM_PER_INHABITANT * 10**rarity):
+            return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
+    return None
 
 
 def by_position(

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from spatialkg.check.bearings import judge_bearing
+from spatialkg.check.bearings import judge_bearing, wild_miss
 from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container, read_together
 from spatialkg.check.descriptions import judge_description
 from spatialkg.check.knowledge import Bearer, Knowledge
@@ -168,7 +168,8 @@ class _Trial:
         if len(firsts) > 1:
             return self._unknown("the answer depends on which namesake is meant")
         outcome = outcomes[choice.pairs[0]]
-        return self._unknown(choice.doubt) if choice.doubt and outcome is Outcome.REFUTED else outcome
+        doubt = outcome is Outcome.REFUTED and (choice.doubt or wild_miss(stated, choice.pairs[0]))
+        return self._unknown(doubt) if doubt else outcome
 
     def _not_known(self, name: str) -> str:
         if _is_proper(name) and self._knowledge.gazetteer.has_name(name):

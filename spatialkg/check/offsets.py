@@ -35,7 +35,7 @@ _WIDEST_FOR_REGIONS = 135.0
 _HALFWAY_ROUND = 150.0  # Degrees of longitude past which a place lies both east and west.
 
 _PLAIN_ERROR, _HEDGED_ERROR, _ROUNDING_ERROR = 0.15, 0.2, 0.25
-_ROAD_DETOUR = 1.5  # People quote distances by road, which are longer than the geodesic by up to this factor.
+_ROAD_DETOUR = 1.7  # People quote distances by road, which are longer than the geodesic by up to this factor.
 _UNDERSTATEMENT = 1.3
 NEAR_M, FAR_M = 50_000.0, 500_000.0
 """Places are near each other up to the first distance, and not beyond a gap of the second."""

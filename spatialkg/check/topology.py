@@ -12,6 +12,7 @@ from spatialkg.extract.measures import point_name
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.kg.claims import RelationClaim
+from spatialkg.kg.claims.meaning import next_towns
 from spatialkg.reason import rcc
 
 __all__ = ["explain_topology", "judge_topology"]
@@ -57,6 +58,8 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
         true, false = rcc.ANY ^ rcc.DC if shore and known & rcc.PO else true, rcc.DC
     elif relation is Relation.NEIGHBOURS and known == rcc.DC and _loosely_adjacent(a, b, knowledge):
         return Outcome.UNKNOWN
+    elif relation is Relation.BORDERS and a.entry and b.entry and next_towns(a.entry, b.entry):
+        false ^= rcc.DC
     return Outcome.of(supported=rcc.entails(known, true), refuted=rcc.entails(known, false))
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING
 from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.lang.en.relations import Sense
 from spatialkg.files.data import read_toml
+from spatialkg.gazetteer.entry import SETTLEMENTS
+from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -18,10 +20,12 @@ __all__ = [
     "may_nest",
     "modified_name",
     "names_a_part",
+    "next_towns",
     "sprawls",
 ]
 
 _MEANING = read_toml(__package__, "meaning.toml")
+_NEXT_TOWN_KM = 40
 
 
 def link_relations(link: LinkType, sense: Sense | None = None) -> int:
@@ -56,7 +60,16 @@ def loosely(
         return rcc.SHARES_PART
     if relations == rcc.EC and not known & rcc.EC and any(each and each.kind.sprawls for each in (a, b)):
         return rcc.CONNECTED
+    if relations == rcc.EC and known == rcc.DC and a and b and next_towns(a, b):
+        return rcc.DISCRETE
     return relations
+
+
+def next_towns(a: "Entry", b: "Entry") -> bool:
+    """Whether the land of two towns could border, although the towns themselves are apart."""
+    if not (a.kind in SETTLEMENTS and b.kind in SETTLEMENTS and a.point and b.point):
+        return False
+    return rough_km(a.point, b.point) - a.radius_km - b.radius_km < _NEXT_TOWN_KM
 
 
 def denied_relations(link: LinkType, sense: Sense | None, source_type: str | None) -> int:
