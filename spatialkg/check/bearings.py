@@ -13,7 +13,7 @@ from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
-from spatialkg.gazetteer.namesakes import FAMOUS, Namesake
+from spatialkg.gazetteer.namesakes import FAMOUS, WELL_KNOWN, Namesake
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.kg.claims import Claim, RelativeClaim
 from spatialkg.reason import rcc
@@ -23,6 +23,7 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
 _LOCAL_KM, _GROSS_ERROR = 150, 6
+_LANDMARK = (WELL_KNOWN + FAMOUS) / 2
 _KM_PER_INHABITANT = 0.03
 """A town is located from landmarks up to so far away: 300 km for 10,000 people."""
 
@@ -52,7 +53,7 @@ def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, know
 
 
 def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
-    """Why a direction or distance that is out by far is more likely true of a place that the gazetteer lacks."""
+    """Why a direction or distance that is far out may be true of a place that the gazetteer lacks."""
     a, b = pair
     if atom.relation not in METRIC or not (a.entry and b.entry and a.point and b.point):
         return None
@@ -63,7 +64,7 @@ def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
     ):
         assert place.entry
         known = next((each for each in name.candidates if each == place), place)
-        famous = known.primary and (known.prominence >= FAMOUS or place.is_a(Kind.COUNTRY))
+        famous = known.primary and (known.prominence >= _LANDMARK or place.is_a(Kind.COUNTRY))
         rarity = name.namesakes.rarity(Namesake(place.entry, known.prominence))
         if not famous and (not known.primary or gap > _KM_PER_INHABITANT * 10**rarity):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'

@@ -43,7 +43,7 @@ def marked_page(verdicts: Iterable[tuple[str, Verdict]]) -> Iterator[str]:
     head, foot = files(__package__).joinpath("page.html").read_text(encoding="utf-8").split("<!-- texts -->")
     yield f"{head}<p>{SCOPE}</p>\n"
     for index, (name, verdict) in enumerate(verdicts, 1):
-        yield f"<article>\n<h2>{escape(name)}</h2>\n<p>{_tally(verdict)}</p>\n<div class=text>"
+        yield f"<article>\n<h2>{escape(name)}</h2>\n<p>{escape(_tally(verdict))}</p>\n<div class=text>"
         for text, outcome, ending in _runs(verdict):
             yield f"<mark class={outcome}>{escape(text)}</mark>" if outcome else escape(text)
             for number in ending:
@@ -61,9 +61,7 @@ def marked_page(verdicts: Iterable[tuple[str, Verdict]]) -> Iterator[str]:
 
 def _tally(verdict: Verdict) -> str:
     counts = Counter(part.verdict for part in verdict.parts)
-    return (
-        ", ".join(f"{counts[each]} {each}" for each in _GRAVITY) if counts else "no spatial claim was found"
-    )
+    return ", ".join(f"{counts[each]} {each}" for each in _GRAVITY) if counts else verdict.evidence[0].text
 
 
 def _runs(verdict: Verdict) -> Iterator[_Run]:

@@ -148,7 +148,12 @@ class _Prose:
             relation = RELATION_OF_SENSE[sense.name] if sense else Relation.NEAR
             if self._places[link.source].mod == "BORDER" and not sense:
                 relation = Relation.ON_BORDER
-            yield StatedClaim(span, Atom(located, relation, reference))
+            atom = Atom(located, relation, reference)
+            # What lies "between" two places, or "on" a sea, may be far from them.
+            worded = sense or relation is Relation.ON_BORDER
+            yield StatedClaim(
+                span, atom if worded else AnyOf((atom, Unchecked("how near it is said to be is unclear")))
+            )
 
     def _implied(self, links: list[WordedLink]) -> Iterator[StatedClaim]:
         """A place is in the containers of its container, and two containers of one place share a part."""

@@ -38,7 +38,8 @@ def namesake_sites(records: "Records") -> Iterator[Report]:
 def _is_distinctive(label: str) -> bool:
     """Whether a label is a proper name, and none that every town has: "City Hall", "Mill Street"."""
     words = re.findall(r"\w+", label.lower())
-    return not label.islower() and not _COMMON_WORDS.issuperset(words) and _RECURRING.isdisjoint(words[-1:])
+    heads = words[:1] if "of" in words[1:2] else words[-1:]
+    return not label.islower() and not _COMMON_WORDS.issuperset(words) and _RECURRING.isdisjoint(heads)
 
 
 def _setting(place: int, records: "Records") -> frozenset[int]:

@@ -10,7 +10,7 @@ from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.names import Names
 from spatialkg.check.reading import read_claim
-from spatialkg.check.verdict import Outcome, Part, Verdict
+from spatialkg.check.verdict import Evidence, Outcome, Part, Verdict
 from spatialkg.check.whereabouts.judging import judge_events, judge_whereabouts
 from spatialkg.extract.annotation import Annotation, Span
 from spatialkg.gazetteer import Gazetteer
@@ -46,7 +46,7 @@ def verify(
     """
     knowledge = Knowledge(gazetteer or (records.gazetteer if records else Gazetteer()), records)
     if isinstance(claim, Annotation):
-        return Verdict.of(claim.document.text, _prose_parts(claim, knowledge))
+        return _verdict(claim, list(_prose_parts(claim, knowledge)))
     parts = _typed_parts(claim, knowledge) if len(claim) <= _LONGEST_TYPED_CLAIM else []
     undecided = all(part.verdict is Outcome.UNKNOWN for part in parts)
     # The grammar takes "Kent, England" as one name, and so misses a claim in "Oz is in Kent, England".
@@ -54,7 +54,17 @@ def verify(
         annotation = (tagger or _tagger(knowledge.gazetteer.layers)).tag(claim)
         found = list(_prose_parts(annotation, knowledge))
         parts += [part for part in found if not parts or part.verdict is not Outcome.UNKNOWN]
+        return _verdict(annotation, parts)
     return Verdict.of(claim, parts)
+
+
+def _verdict(annotation: Annotation, parts: list[Part]) -> Verdict:
+    text, language = annotation.document.text, annotation.document.unread_language
+    if language and not parts:
+        return Verdict(
+            text, Outcome.UNKNOWN, (Evidence(f"its language, {language}, is not read", "reading"),)
+        )
+    return Verdict.of(text, parts)
 
 
 def _typed_parts(claim: str, knowledge: Knowledge) -> list[Part]:

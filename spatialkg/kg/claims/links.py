@@ -58,10 +58,10 @@ class Links:
         self._descriptions = {frozenset((noun, name)) for noun, found in names.items() for name in found}
 
     def __iter__(self) -> Iterator[WordedLink]:
-        """All but descriptions, and the alternatives of an "or"."""
-        spread, alternatives = self._listed("conjunction"), self._listed("disjunction")
+        """All but descriptions, the alternatives of an "or", and the weaker of two opposite readings."""
+        spread, void = self._listed("conjunction"), self._listed("disjunction") | self._reversed()
         for index, link in enumerate(self._annotation.links):
-            if link not in alternatives and frozenset((link.source, link.target)) not in self._descriptions:
+            if link not in void and frozenset((link.source, link.target)) not in self._descriptions:
                 yield self._worded(f"link-{index}", link, denied=False, spread=link in spread)
         for index, link in enumerate(self._annotation.denied_links):
             yield self._worded(f"denial-{index}", link, denied=True, spread=False)
@@ -99,6 +99,17 @@ class Links:
             if any(_CUES[cue].search(self._between(a.target, b.target)) for a, b in pairwise(links)):
                 listed.update(links)
         return listed
+
+    def _reversed(self) -> set[Link]:
+        """Two mentions cannot be said to hold each other. These are the links that lose."""
+        inside = {
+            (link.source, link.target): link for link in self._annotation.links if link.type is LinkType.IN
+        }
+        return {
+            link
+            for (a, b), link in inside.items()
+            if (b, a) in inside and (link.confidence, b) < (inside[b, a].confidence, a)
+        }
 
     def _is_capital(self, link: Link) -> bool:
         forward = self._places[link.source].span < self._places[link.target].span

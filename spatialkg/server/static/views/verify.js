@@ -24,14 +24,15 @@ export function verifyView() {
       const links = EXAMPLES.map((each) => h("a", { href: address("verify", { claim: each }) }, each));
       return empty("Check a claim against the store and the gazetteer", h("span.examples", links));
     }
-    const { evidence, readings, stored } = answer;
+    const { evidence, readings, stored, parts, note } = answer;
     map.show(readings.map((reading) => mappable(stored.find(({ iri }) => iri === reading.iri) ?? reading)));
     const names = readings.map(({ name, place }) => h("li", `“${name}” is read as ${place}`));
     const report = h(
       "div.scroll",
       h(`div.verdict.${answer.verdict}`, { role: "status" }, h("strong", answer.verdict), h("span", answer.claim)),
-      evidence.map(evidenceCard),
+      parts.length > 1 ? parts.flatMap(part) : evidence.map(evidenceCard),
       names.length > 0 && h("ul.quiet", names),
+      h("p.quiet", note),
     );
     return [report, map.element];
   }
@@ -44,4 +45,8 @@ export function verifyView() {
 
   const bar = form("bar", () => go("verify", { claim: claim.value.trim() }), claim, h("button.primary", "Verify"));
   return { element: h("div.detail", bar, body), show };
+}
+
+function part({ verdict, text, evidence }) {
+  return [h(`div.verdict.${verdict}`, h("strong", verdict), h("span", text)), ...evidence.map(evidenceCard)];
 }
