@@ -65,7 +65,7 @@ def main() -> None:
         text, written = story["text"], story["date"]
         last = max((each["end"] for each in story["times"]), default=0)
         labelled = [words for words in split_sentences(text) if words[0].start < last]
-        sentences = [Sentence(shipped_model().analyse(words).words) for words in labelled]
+        sentences = [Sentence(shipped_model().encode(words).analysis.words) for words in labelled]
         started = time.process_time()
         timing = Timing(Document(story["id"], text, date=written), sentences)
         words, seconds = words + sum(map(len, labelled)), seconds + time.process_time() - started

@@ -10,7 +10,7 @@ import conllu
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.network import LanguageModel
-from spatialkg.extract.model.segmentation import split_sentences
+from spatialkg.extract.model.parsing import parse_with_roles
 from spatialkg.extract.scoring import Score
 from spatialkg.extract.syntax import Sentence, Word
 from training.model.corpora import gold_predicates, records
@@ -73,12 +73,10 @@ def main() -> None:
     text, gold = gold_corpus(arguments.data, arguments.split)
     from_gold = []
     for sentence in gold:
-        analysis = model.analyse([Span(word.start, word.end, word.text) for word in sentence.words])
-        from_gold.append(
-            Sentence(analysis.words, model.roles(analysis, [one.word for one in sentence.predicates]))
-        )
-    analyses = map(model.analyse, split_sentences(text))
-    from_raw = [Sentence(analysis.words, model.roles(analysis, analysis.predicates)) for analysis in analyses]
+        encoding = model.encode([Span(word.start, word.end, word.text) for word in sentence.words])
+        predicates = model.roles(encoding, [one.word for one in sentence.predicates])
+        from_gold.append(Sentence(encoding.analysis.words, predicates))
+    from_raw = parse_with_roles(text)
     given, raw = f1_scores(gold, from_gold), f1_scores(gold, from_raw)
     print("| F1 | gold words and predicates | raw text |\n|---|---|---|")
     for measure in (

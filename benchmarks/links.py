@@ -4,14 +4,12 @@ python -m benchmarks.links DATA [--split train]
 """
 
 import argparse
-import time
 from itertools import permutations
 from pathlib import Path
 from typing import Any
 
 from spatialkg import Tagger
 from spatialkg.extract.annotation import Annotation, Document, Form, Link, LinkType, Place, Span
-from spatialkg.extract.links import find_links
 from spatialkg.extract.scoring import Score, inside_score, link_score
 from training.model.corpora import records
 
@@ -76,23 +74,10 @@ def _spaceeval(tagger: Tagger, path: Path) -> dict[str, Score]:
     }
 
 
-def _share_of_time(tagger: Tagger, path: Path) -> float:
-    """The processor time of ``find_links`` over that of the language model, on raw text."""
-    model = links = 0.0
-    for record in records(path):
-        annotation = tagger.tag(record["text"])
-        start = time.process_time()
-        sentences = tagger.parse(record["text"])
-        parsed = time.process_time()
-        find_links(annotation, sentences, tagger.gazetteer)
-        model, links = model + parsed - start, links + time.process_time() - parsed
-    return links / model
-
-
 def main() -> None:
     """Print the table."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder that holds links/ and toponyms/")
+    parser.add_argument("data", type=Path, help="the folder that holds links/")
     parser.add_argument("--split", choices=("train", "test"), default="test")
     arguments = parser.parse_args()
     tagger, folder = Tagger(), arguments.data / "links"
@@ -101,8 +86,6 @@ def main() -> None:
     print(f"{'':36}{'precision':>10}{'recall':>8}{'F1':>8}{'gold':>6}")
     for name, score in scores.items():
         print(f"{name:36}{score.precision:10.1%}{score.recall:8.1%}{score.f1:8.1%}{score.gold:6}")
-    share = _share_of_time(tagger, arguments.data / "toponyms" / "lgl.dev.jsonl")
-    print(f"Links take {share:.1%} of the language model's time on LGL dev.")
 
 
 if __name__ == "__main__":

@@ -38,7 +38,8 @@ def gold_sentence(record: dict, model: LanguageModel) -> Sentence:
             for span, (upos, xpos, head, deprel) in zip(spans, columns, strict=True)
         ]
     else:
-        words = [replace(word, xpos=record["xpos"][word.index]) for word in model.analyse(spans).words]
+        parsed = model.encode(spans).analysis.words
+        words = [replace(word, xpos=record["xpos"][word.index]) for word in parsed]
     return Sentence(tuple(words), gold_predicates(record["frames"]))
 
 

@@ -3,13 +3,11 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from spatialkg.extract.analysis import Analysis
 from spatialkg.extract.annotation import Annotation, Certainty, Document, Form, Location, Place, Span
 from spatialkg.extract.syntax import Sentence
-
-if TYPE_CHECKING:
-    from spatialkg.extract.model.network import Analysis
 
 __all__ = ["Draft", "Mentions", "Parse", "Stage", "extent", "is_within", "merged", "unlabelled"]
 
@@ -40,7 +38,7 @@ class Draft:
     """The places and locations that the user supplied. They come back one for one."""
     language: str
     sentences: tuple[Sentence, ...] = ()
-    analyses: "tuple[Analysis, ...]" = ()
+    analyses: tuple[Analysis, ...] = ()
     """What the language model made of each of ``sentences``."""
     marked: Mentions | None = None
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from spatialkg.extract.annotation import Annotation, LinkType, Place, RLink, SignalType
 from spatialkg.extract.coordinates import COORDINATE_TYPES, parse_coordinates
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, find_headings
+from spatialkg.extract.measures.offsets import find_offsets, resultant
 
 __all__ = ["estimate_positions"]
 
@@ -97,6 +98,10 @@ def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimat
     from spatialkg.geometry.geodesy import destination
 
     signals = {annotation.signals[index].type: annotation.signals[index].span.text for index in rlink.signals}
+    if len(legs := _legs(rlink, annotation)) > 1:
+        bearing, metres = resultant(legs)
+        point = destination((origin.lat, origin.lon), bearing, metres)
+        return _Estimate(origin.uncertainty_m + _DISTANCE_ERROR * metres, *point)
     stated = find_distances(signals.get(SignalType.DISTANCE, ""))
     # The words of a signal that is not English cannot be read for hedges, so its figure stands.
     figure = rlink.distance_m or math.inf
@@ -112,6 +117,14 @@ def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimat
     corner = math.sqrt(metres**2 + farthest**2 - 2 * metres * farthest * math.cos(half_sector))
     point = destination((origin.lat, origin.lon), bearing_of(rlink.direction), metres)
     return _Estimate(origin.uncertainty_m + corner, *point)
+
+
+def _legs(rlink: RLink, annotation: Annotation) -> list[tuple[float, float]]:
+    """The bearing and length of each leg that its signals state, unless the link was changed since."""
+    spans = sorted(annotation.signals[index].span for index in rlink.signals)
+    offsets = find_offsets(annotation.document.text, spans[0].start, spans[-1].end) if spans[2:] else []
+    stated = [one for one in offsets if one.direction_and_metres == (rlink.direction, rlink.distance_m)]
+    return [leg.vector for offset in stated[:1] for leg in offset.legs if leg.vector]
 
 
 def _range(low: float, high: float) -> tuple[float, float]:

@@ -7,10 +7,8 @@ from dataclasses import dataclass, field
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["SAME_STANCE", "Argument", "Predicate", "Sentence", "Word", "by_sentence", "word_at"]
+__all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "word_at"]
 
-SAME_STANCE = ("ccomp", "xcomp", "csubj", "conj", "obj", "obl", "nsubj", "nmod", "advmod")
-"""The relations under which a word is denied, asked or wished for along with its head."""
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
 
 

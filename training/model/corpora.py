@@ -8,11 +8,12 @@ from typing import Any
 
 import conllu
 
+from spatialkg.extract.analysis import Range
 from spatialkg.extract.annotation import Anchor, Certainty, Span
 from spatialkg.extract.model.decoding import lemma_rule
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences, split_words
 from spatialkg.extract.syntax import Argument, Predicate
-from training.model.examples import Example, Range, one_hot
+from training.model.examples import Example, one_hot
 
 CODES = dict(zip("YyUnN", Certainty, strict=True))
 _BASE_PHRASE_END = re.compile(

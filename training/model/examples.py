@@ -5,7 +5,7 @@ import lzma
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-Range = tuple[int, int]
+from spatialkg.extract.analysis import Range
 
 HELD_OUT = "held-out"
 """Starts the corpus name of examples that only measure progress."""

@@ -35,6 +35,7 @@ class Reader(nn.Module):
             *(scores.tags[tag][0].softmax(-1) for tag in SOFT_TAGS),
             scores.arcs[0],
             scores.deprels[0].argmax(-1),
+            scores.states,
         )
 
 
@@ -81,6 +82,12 @@ def export(
         )
 
 
+def write_digest(folder: Path) -> None:
+    """Record a digest of the folder's graphs, by which a store tells that its annotations are stale."""
+    graphs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx")))
+    (folder / "digest.txt").write_text(hashlib.sha256(graphs).hexdigest() + "\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("encoder", type=Path)
@@ -103,7 +110,7 @@ def main() -> None:
         Reader(network),
         inputs,
         shapes,
-        ["words", *HARD_TAGS, *SOFT_TAGS, "arcs", "deprels"],
+        ["words", *HARD_TAGS, *SOFT_TAGS, "arcs", "deprels", "states"],
         folder / "reader.onnx",
     )
     for name, spans in {"roles": 1, "locations": 3}.items():
@@ -120,8 +127,7 @@ def main() -> None:
         )
     shutil.copyfile(arguments.encoder / "tokenizer.json", folder / "tokenizer.json")
     (folder / "labels.json").write_text(json.dumps(labels), encoding="utf-8")
-    graphs = b"".join(path.read_bytes() for path in sorted(folder.glob("*.onnx")))
-    (folder / "digest.txt").write_text(hashlib.sha256(graphs).hexdigest() + "\n")
+    write_digest(folder)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from spatialkg.extract.model.encoding import REACH, Case
 from training.model.examples import HARD_TAGS, SOFT_TAGS
 
 DROPOUT = 0.1
+BRANCH = 5
+"""The prose heads take the encoder's states after this many layers."""
 
 
 class Table(nn.Module):
@@ -61,7 +63,14 @@ class Layer(nn.Module):
             )
         query, key, value = (part.unflatten(-1, (self.heads, -1)).transpose(1, 2) for part in parts)
         visible = None if mask is None else mask[:, None, None, :]
-        return functional.scaled_dot_product_attention(query, key, value, visible).transpose(1, 2).flatten(2)
+        if query.is_cuda:
+            attended = functional.scaled_dot_product_attention(query, key, value, visible)
+        else:  # On a CPU the fused kernel's gradient takes ten times as long, for short sentences.
+            with torch.autocast("cpu", enabled=False):
+                scores = query.float() @ key.float().mT / query.shape[-1] ** 0.5
+                scores = scores if visible is None else scores - 1e4 * ~visible
+                attended = scores.softmax(-1) @ value.float()
+        return attended.transpose(1, 2).flatten(2)
 
 
 class Encoder(nn.Module):
@@ -111,12 +120,16 @@ class Encoder(nn.Module):
         last: Tensor,
         mask: Tensor | None = None,
         marks: Tensor | None = None,
-    ) -> Tensor:
+    ) -> tuple[Tensor, Tensor]:
+        """The word vectors, and the pieces' states at the branch."""
         states = self.pieces(pieces) + self.cases(cases) + self.positions[: pieces.shape[1]]
         states = self.dropout(self.norm(states if marks is None else states + marks))
-        for layer in self.layers:
+        for layer in self.layers[:BRANCH]:
             states = layer(states, mask)
-        return self.dropout(pick(states, first) + pick(states, last)) / 2
+        branch = states
+        for layer in self.layers[BRANCH:]:
+            states = layer(states, mask)
+        return self.dropout(pick(states, first) + pick(states, last)) / 2, branch
 
 
 def pick(vectors: Tensor, indexes: Tensor) -> Tensor:
@@ -207,6 +220,7 @@ class Scores:
     """What the network makes of a batch."""
 
     words: Tensor
+    states: Tensor
     tags: dict[str, Tensor]
     arcs: Tensor
     deprels: Tensor
@@ -229,9 +243,9 @@ class Network(nn.Module):
         self.marks = nn.Parameter(0.05 * torch.randn(3, width)) if teacher else None
 
     def forward(self, inputs: dict[str, Tensor], heads: Tensor | None = None) -> Scores:
-        words = self.encoder(**inputs)
+        words, states = self.encoder(**inputs)
         tags = dict(zip(self.sizes, self.tagger(words).split(list(self.sizes.values()), -1), strict=True))
-        return Scores(words, tags, *self.parser(words, heads))
+        return Scores(words, states, tags, *self.parser(words, heads))
 
     def locate(
         self, inputs: dict[str, Tensor], words: Tensor, rows: Tensor, positions: Tensor, mask: Tensor
@@ -243,4 +257,4 @@ class Network(nn.Module):
         piece = torch.arange(inputs["pieces"].shape[1], device=rows.device)
         owned = (inputs["first"][..., None] <= piece) & (piece <= inputs["last"][..., None])
         marks = ((positions == REACH).float() @ owned.float()).transpose(1, 2) @ self.marks
-        return self.locations(self.encoder(**inputs, marks=marks), positions, mask[rows])
+        return self.locations(self.encoder(**inputs, marks=marks)[0], positions, mask[rows])

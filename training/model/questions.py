@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from spatialkg.extract.analysis import Range
 from spatialkg.extract.annotation import Span
-from spatialkg.extract.locations.candidates import place_words, propose, role_pairs
-from spatialkg.extract.locations.labelling import ranges_of
+from spatialkg.extract.classifiers.paper import role_pairs
+from spatialkg.extract.model.encoding import location_foci
 from spatialkg.extract.model.network import LanguageModel
-from spatialkg.extract.places.mentions import find_mentions
+from spatialkg.extract.model.prose import Reading
 from spatialkg.extract.syntax import Sentence
-from training.model.examples import Range
 
 Triple = tuple[Range, Range, Range]
 _LOCATIVES = re.compile("in|at|on|to|from|into|onto|inside|out|off|through|across|here|there|home|back")
@@ -34,18 +34,18 @@ def questions(
 
     ``verbs`` holds each (lemma, role) whose argument is a goal, a source or a position.
     """
-    text, spans, start = " ".join(words), [], 0
-    for word in words:
-        spans.append(Span(start, start + len(word), word))
-        start += len(word) + 1
-    analysis = model.analyse(spans)
-    sentence = Sentence(analysis.words, model.roles(analysis, analysis.predicates))
-    places = place_words(sentence, find_mentions(text, sentence, analysis))
+    encoding = model.encode([Span(index, index + 1, word) for index, word in enumerate(words)])
+    sentence = Sentence(encoding.analysis.words, model.roles(encoding, encoding.predicates))
+    proposed = [
+        tuple(location_foci(sentence, *pair, event.word))
+        for event in Reading(model, encoding).events()
+        for pair in event.locations
+    ]
     located = (
         ((x.start, x.end), (y.start, y.end), (event.word, event.word + 1))
         for _, x, event, y in role_pairs(sentence)
     )
     return {
-        "product": [ranges_of(sentence, candidate) for candidate in propose(sentence, places)],
+        "product": proposed,
         "roles": list(dict.fromkeys([*located, *_motion_pairs(sentence, verbs)])),
     }

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from spatialkg.extract.model.labels import EventStance, LinkStance, Role, Tie
+from spatialkg.extract.labels import EventStance, LinkStance, Role, Tie
 from training.prose.texts import LABELS, texts
 
 _HELD_OUT_ONE_IN = 14
@@ -48,7 +48,8 @@ class Labelled:
     @property
     def held_out(self) -> bool:
         """Whether its document only measures and calibrates."""
-        return zlib.crc32(f"{self.corpus} {self.id}".encode()) % _HELD_OUT_ONE_IN == 0
+        real = self.corpus != "generated"
+        return real and zlib.crc32(f"{self.corpus} {self.id}".encode()) % _HELD_OUT_ONE_IN == 0
 
 
 def read_labels(data: Path) -> Iterator[Labelled]:
@@ -59,11 +60,12 @@ def read_labels(data: Path) -> Iterator[Labelled]:
             name, start, end, *items = line.split("\t")
             sentence = Labelled(path.stem, name, documents[name], int(start), int(end))
             for item in items:
-                _add(sentence, item.split())
+                add_item(sentence, item.split())
             yield sentence
 
 
-def _add(sentence: Labelled, parts: list[str]) -> None:
+def add_item(sentence: Labelled, parts: list[str]) -> None:
+    """Give ``sentence`` the item that is written as ``parts``."""
     if parts[0].startswith("e"):
         sentence.events.append(_event(parts))
     elif parts[1] == "=":

@@ -3,16 +3,36 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location, Place, Span
+from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location, Span
 from spatialkg.extract.classifiers.pairs import Pair, Values, features
 from spatialkg.extract.classifiers.svm import SVM, Labels
 from spatialkg.extract.draft import extent, is_within
-from spatialkg.extract.locations.candidates import role_pairs
-from spatialkg.extract.model.network import Analysis, LanguageModel
+from spatialkg.extract.model.network import Encoding, LanguageModel
 from spatialkg.extract.model.segmentation import split_sentences
-from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
+from spatialkg.extract.syntax import Argument, Predicate, Sentence
 
-__all__ = ["PaperLabeller", "labelled_pairs"]
+__all__ = ["PaperLabeller", "labelled_pairs", "role_pairs"]
+
+
+def role_pairs(sentence: Sentence) -> Iterator[tuple[Predicate, Argument, Predicate, Argument]]:
+    """Algorithm 1 of Blanco and Vempala (2015): each numbered argument x with each ARGM-LOC y.
+
+    Yields x's predicate, x, y's predicate and y, where neither argument contains the other.
+    """
+    arguments = [
+        (predicate, argument) for predicate in sentence.predicates for argument in predicate.arguments
+    ]
+    for y_predicate, y in arguments:
+        if y.role != "ARGM-LOC":
+            continue
+        for x_predicate, x in arguments:
+            nested = (x.start <= y.start and y.end <= x.end) or (y.start <= x.start and x.end <= y.end)
+            if _is_numbered(x) and not nested:
+                yield x_predicate, x, y_predicate, y
+
+
+def _is_numbered(argument: Argument) -> bool:
+    return argument.role[3:].isdigit()
 
 
 class PaperLabeller:
@@ -21,10 +41,9 @@ class PaperLabeller:
     def __init__(self, model: LanguageModel, svm: SVM) -> None:
         self._model, self._svm = model, svm
 
-    def find(
-        self, text: str, sentence: Sentence, analysis: Analysis, places: dict[Word, Place | None]
-    ) -> list[Location]:
+    def find(self, text: str, encoding: Encoding) -> list[Location]:
         """The pairs of Algorithm 1 that have a label other than UNK."""
+        sentence = Sentence(encoding.analysis.words, self._model.roles(encoding, encoding.predicates))
         words, pairs = sentence.words, dict[Location, Pair]()
         for roles in role_pairs(sentence):
             pair = Pair(sentence, *roles)
@@ -36,9 +55,9 @@ class PaperLabeller:
         found = self._labelled(list(pairs), list(pairs.values()))
         return [one for one in found if any(one.label(anchor) is not Certainty.UNK for anchor in Anchor)]
 
-    def label(self, sentence: Sentence, analysis: Analysis, given: Sequence[Location]) -> list[Location]:
-        """``given``, whose spans all touch words of ``sentence``, with their labels."""
-        return self._labelled(given, _given_pairs(self._model, analysis, given)) if given else []
+    def label(self, encoding: Encoding, given: Sequence[Location]) -> list[Location]:
+        """``given``, whose spans all touch words of the sentence, with their labels."""
+        return self._labelled(given, _given_pairs(self._model, encoding, given))
 
     def _labelled(self, locations: Sequence[Location], pairs: Sequence[Pair]) -> list[Location]:
         labels = self._svm.predict([features(pair) for pair in pairs])
@@ -57,17 +76,17 @@ def labelled_pairs(model: LanguageModel, annotation: Annotation) -> Iterator[lis
             here.append(pending.pop())
         if not here:
             continue
-        analysis = model.analyse(words)
-        if given := [one for one in here if is_within(Sentence(analysis.words), one)]:
-            pairs = zip(_given_pairs(model, analysis, given), given, strict=True)
+        encoding = model.encode(words)
+        if given := [one for one in here if is_within(Sentence(encoding.analysis.words), one)]:
+            pairs = zip(_given_pairs(model, encoding, given), given, strict=True)
             yield [(features(pair), tuple(map(one.label, Anchor))) for pair, one in pairs]
 
 
-def _given_pairs(model: LanguageModel, analysis: Analysis, given: Sequence[Location]) -> list[Pair]:
+def _given_pairs(model: LanguageModel, encoding: Encoding, given: Sequence[Location]) -> list[Pair]:
     """The pair that each location asks about, among the roles that the model finds."""
-    bare = Sentence(analysis.words)
+    bare = Sentence(encoding.analysis.words)
     events = [bare.head_of(*bare.range_of(one.event)).index for one in given]
-    sentence = Sentence(analysis.words, model.roles(analysis, sorted({*analysis.predicates, *events})))
+    sentence = Sentence(bare.words, model.roles(encoding, sorted({*encoding.predicates, *events})))
     by_word = {predicate.word: predicate for predicate in sentence.predicates}
     pairs = []
     for location, event in zip(given, events, strict=True):

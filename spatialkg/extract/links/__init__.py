@@ -1,5 +1,5 @@
-"""The relations tagger: the LINKs, RLINKs and SIGNALs that a text asserts between its places."""
+"""The LINKs, RLINKs and SIGNALs that a text states between its places."""
 
-from spatialkg.extract.links.tagging import containers, find_links
+from spatialkg.extract.links.linking import containers, find_links
 
 __all__ = ["containers", "find_links"]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["POINTS", "Heading", "bearing_of", "find_headings", "point_at", "point_name"]
+__all__ = ["POINTS", "Heading", "bearing_of", "find_headings", "heading_after", "point_at", "point_name"]
 
 POINTS = ("N", "NNE", "NE", "ENE", "E", "ESE", "SE", "SSE", "S", "SSW", "SW", "WSW", "W", "WNW", "NW", "NNW")
 """Clockwise from north."""
@@ -16,11 +16,12 @@ _LONGEST_FIRST = sorted(POINTS, key=len, reverse=True)
 _SPELLED = "|".join(_JOINT.join(_CARDINALS[letter] for letter in point) for point in _LONGEST_FIRST)
 _ABBREVIATED = "|".join(r"(?:\.[ ]?)?".join(point) for point in _LONGEST_FIRST)
 # Alone, "S" and "NE" are initials and states, so an abbreviation needs "of" or "from" after it.
-_PATTERN = re.compile(
-    rf"(?<![\w.'’])(?ai:(?P<due>due|directly|straight)\s)?"
-    rf"(?:(?ai:(?P<spelled>{_SPELLED})(?P<suffix>ern(?:most)?|erly|wards?)?)\b"
-    rf"|(?P<abbreviated>{_ABBREVIATED})\.?(?=\s(?ai:of|from)\b))"
+_HEADING = (
+    rf"(?<![\w'’])(?ai:(?P<due>due|directly|straight)\s)?"
+    rf"(?:(?ai:(?P<spelled>{_SPELLED})(?P<suffix>ern(?:most)?|erly|wards?)?)\b|(?P<abbreviated>{_ABBREVIATED})"
 )
+_PATTERN = re.compile(rf"(?<!\.){_HEADING}\.?(?=\s(?ai:of|from)\b))")
+_AFTER_DISTANCE = re.compile(rf"{_HEADING}\b\.?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,15 +43,18 @@ def find_headings(text: str, start: int = 0, end: int | None = None) -> list[Hea
     >>> [heading.point for heading in find_headings("north-northeast of Juba, 5 km SW of Yei")]
     ['NNE', 'SW']
     """
-    return [
-        Heading(
-            Span.of(text, *match.span()),
-            _point(match),
-            adjectival=(match["suffix"] or "").lower().startswith("ern"),
-            due=bool(match["due"]),
-        )
-        for match in _PATTERN.finditer(text, start, len(text) if end is None else end)
-    ]
+    return [_heading(match) for match in _PATTERN.finditer(text, start, len(text) if end is None else end)]
+
+
+def heading_after(text: str, start: int, end: int) -> Heading | None:
+    """The direction that starts at ``start``, just after a distance, where an abbreviation needs no "of"."""
+    match = _AFTER_DISTANCE.match(text, start, end)
+    return _heading(match) if match and not _heading(match).adjectival else None
+
+
+def _heading(match: re.Match[str]) -> Heading:
+    adjectival = (match["suffix"] or "").lower().startswith("ern")
+    return Heading(Span.of(match.string, *match.span()), _point(match), adjectival, bool(match["due"]))
 
 
 def bearing_of(point: str) -> float:

@@ -7,9 +7,9 @@ from operator import eq
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["apply_lemma_rule", "best_spans", "best_tree", "lemma_rule"]
+from spatialkg.extract.analysis import Scores
 
-Scores = NDArray[np.float32]
+__all__ = ["apply_lemma_rule", "best_spans", "best_tree", "lemma_rule"]
 
 
 def best_tree(scores: Scores) -> list[int]:

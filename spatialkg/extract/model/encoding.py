@@ -8,7 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from tokenizers import Tokenizer
 
-__all__ = ["REACH", "Case", "Pieces", "relative_positions"]
+from spatialkg.extract.analysis import Range
+from spatialkg.extract.syntax import Sentence
+
+__all__ = ["REACH", "Case", "Pieces", "location_foci", "relative_positions"]
 
 REACH = 24
 """Words farther than this from a focus all look equally far."""
@@ -67,6 +70,12 @@ class Pieces:
             "first": bounds[:-1],
             "last": bounds[1:] - 1,
         }
+
+
+def location_foci(sentence: Sentence, entity: int, place: int, event: int) -> list[Range]:
+    """What the location head sees: the entity's phrase, the place's with its preposition, and the event."""
+    who, where = (sentence.name_head(sentence.words[index]) for index in (entity, place))
+    return [sentence.phrase(who), sentence.phrase(where, preposition=True), (event, event + 1)]
 
 
 def relative_positions(spans: ArrayLike, length: int) -> NDArray[np.int64]:

@@ -3,25 +3,23 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
+from typing import Any
 
-import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from spatialkg.extract.analysis import Analysis, Range, Scores
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
-from spatialkg.extract.model.decoding import Scores, apply_lemma_rule, best_spans, best_tree
+from spatialkg.extract.model.decoding import apply_lemma_rule, best_spans, best_tree
 from spatialkg.extract.model.encoding import Pieces, relative_positions
 from spatialkg.extract.syntax import Argument, Predicate, Word
 
-__all__ = ["Analysis", "LanguageModel", "Range", "shipped_model"]
-
-Range = tuple[int, int]
-"""The indexes of a run's first word and of the word after its last."""
+__all__ = ["Encoding", "LanguageModel", "shipped_model"]
 
 _FOCI_AT_ONCE = 64
 _SLOWER_FUSED = [
@@ -30,16 +28,13 @@ _SLOWER_FUSED = [
 
 
 @dataclass(frozen=True, slots=True)
-class Analysis:
-    """What one pass of the encoder makes of a sentence."""
+class Encoding:
+    """What one pass of the encoder makes of a sentence. It is too large to keep for a whole document."""
 
-    words: tuple[Word, ...]
+    analysis: Analysis
     predicates: tuple[int, ...]
-    names: Scores
-    """For each word, the probabilities that it is outside a place name, begins one, or continues one."""
-    sites: Scores
-    """For each word, the probability that it heads a phrase that refers to a place."""
-    vectors: Scores
+    branch: dict[str, NDArray[Any]]
+    """The inputs of the prose heads' own layers."""
 
 
 class LanguageModel:
@@ -54,33 +49,27 @@ class LanguageModel:
         for lemma, forms in en.word_lists("irregular").items():
             self._lemmas["VERB"] |= dict.fromkeys(forms, lemma)
         self._pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")))
-        self._reader = self._open("reader")
+        self._sessions: dict[str, onnxruntime.InferenceSession] = {}
 
-    def _open(self, graph: str) -> onnxruntime.InferenceSession:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Sentences are small; documents are what runs in parallel.
-        options.enable_mem_pattern = False
-        options.log_severity_level = 3
-        return onnxruntime.InferenceSession(
-            self._folder / f"{graph}.onnx",
-            options,
-            ["CPUExecutionProvider"],
-            disabled_optimizers=_SLOWER_FUSED,
-        )
+    def run(self, graph: str, inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
+        """The outputs of one of the folder's graphs, which loads on first use."""
+        if graph not in self._sessions:
+            self._sessions[graph] = _open(self._folder / f"{graph}.onnx")
+        outputs: list[NDArray[Any]] = self._sessions[graph].run(None, inputs)
+        return outputs
 
-    @cached_property
-    def _roles(self) -> onnxruntime.InferenceSession:
-        return self._open("roles")
+    def focus(self, head: str, vectors: Scores, foci: Sequence[Sequence[Range]]) -> list[Scores]:
+        """The scores of a head that reads a sentence's ``vectors`` again for each set of spans in focus."""
+        scores: list[Scores] = []
+        for start in range(0, len(foci), _FOCI_AT_ONCE):
+            positions = relative_positions(foci[start : start + _FOCI_AT_ONCE], vectors.shape[1])
+            scores.extend(self.run(head, {"words": vectors, "positions": positions})[0])
+        return scores
 
-    @cached_property
-    def _locations(self) -> onnxruntime.InferenceSession:
-        return self._open("locations")
-
-    def analyse(self, words: Sequence[Span]) -> Analysis:
+    def encode(self, words: Sequence[Span]) -> Encoding:
         """Tag and parse a sentence of at most ``MAX_WORDS`` words."""
         inputs = self._pieces.encode([word.text for word in words])
-        vectors, *tags, names, sites, arcs, deprels = self._reader.run(None, inputs)
+        vectors, *tags, names, sites, arcs, deprels, states = self.run("reader", inputs)
         upos, xpos, rules, kinds, predicates = (
             [self._labels[tag][label] for label in labels.tolist()]
             for tag, labels in zip(("upos", "xpos", "lemma", "kind", "predicate"), tags, strict=True)
@@ -101,7 +90,8 @@ class LanguageModel:
             for index, (word, head) in enumerate(zip(words, best_tree(arcs), strict=True))
         )
         found = tuple(index for index, answer in enumerate(predicates) if answer == "yes")
-        return Analysis(parsed, found, names, sites[:, 1], vectors)
+        branch = {"states": states, "first": inputs["first"][None], "last": inputs["last"][None]}
+        return Encoding(Analysis(parsed, names, sites[:, 1], vectors), found, branch | {"words": vectors})
 
     def _lemma(self, word: str, upos: str, rule: str) -> str:
         return self._lemmas.get(upos, {}).get(word.lower()) or apply_lemma_rule(word, rule)
@@ -110,19 +100,14 @@ class LanguageModel:
         deprel = self._labels["deprel"][label]
         return "dep" if deprel == "root" else deprel
 
-    def roles(self, analysis: Analysis, predicates: Sequence[int]) -> tuple[Predicate, ...]:
+    def roles(self, encoding: Encoding, predicates: Sequence[int]) -> tuple[Predicate, ...]:
         """The arguments of each word in ``predicates``."""
-        scores = _focus(self._roles, analysis, [[(word, word + 1)] for word in predicates])
+        scores = self.focus("roles", encoding.analysis.vectors, [[(word, word + 1)] for word in predicates])
         names = self._labels["role"]
         return tuple(
             Predicate(word, tuple(Argument(names[role], start, end) for role, start, end in best_spans(tags)))
             for word, tags in zip(predicates, scores, strict=True)
         )
-
-    def locate(self, analysis: Analysis, triples: Sequence[Sequence[Range]]) -> list[NDArray[np.float32]]:
-        """For each (entity, place, event), a row of probabilities for each ``Anchor``, by ``Certainty``."""
-        odds = [np.exp(scores - scores.max()) for scores in _focus(self._locations, analysis, triples)]
-        return [rows / rows.sum(axis=1, keepdims=True) for rows in odds]
 
 
 @cache
@@ -131,11 +116,12 @@ def shipped_model() -> LanguageModel:
     return LanguageModel()
 
 
-def _focus(
-    head: onnxruntime.InferenceSession, analysis: Analysis, foci: Sequence[Sequence[Range]]
-) -> list[Scores]:
-    scores: list[Scores] = []
-    for start in range(0, len(foci), _FOCI_AT_ONCE):
-        positions = relative_positions(foci[start : start + _FOCI_AT_ONCE], len(analysis.words))
-        scores.extend(head.run(None, {"words": analysis.vectors, "positions": positions})[0])
-    return scores
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Sentences are small; documents are what runs in parallel.
+    options.enable_mem_pattern = False
+    options.log_severity_level = 3
+    return onnxruntime.InferenceSession(
+        path, options, ["CPUExecutionProvider"], disabled_optimizers=_SLOWER_FUSED
+    )

@@ -5,10 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from spatialkg.extract.analysis import Analysis
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, extent
-from spatialkg.extract.model.network import Analysis, LanguageModel, shipped_model
+from spatialkg.extract.model.network import LanguageModel, shipped_model
+from spatialkg.extract.model.prose import Reading
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
 from spatialkg.extract.syntax import Sentence
 
@@ -21,15 +23,21 @@ def parse(draft: Draft) -> Draft:
     if draft.sentences:
         analyses = [_analyse_parsed(model, sentence) for sentence in draft.sentences]
     else:
-        analyses = [model.analyse(words) for words in _segments(draft)]
+        analyses = [_analyse(model, words) for words in _segments(draft)]
     return replace(draft.with_sentences([Sentence(one.words) for one in analyses]), analyses=tuple(analyses))
 
 
 def parse_with_roles(text: str) -> list[Sentence]:
     """The sentences of ``text``, with their trees and the roles of every predicate."""
     model = shipped_model()
-    analyses = map(model.analyse, split_sentences(text))
-    return [Sentence(analysis.words, model.roles(analysis, analysis.predicates)) for analysis in analyses]
+    encodings = map(model.encode, split_sentences(text))
+    return [Sentence(one.analysis.words, model.roles(one, one.predicates)) for one in encodings]
+
+
+def _analyse(model: LanguageModel, words: Sequence[Span]) -> Analysis:
+    encoding = model.encode(words)
+    reading = Reading(model, encoding)
+    return replace(encoding.analysis, events=reading.events(), ties=reading.ties())
 
 
 def _segments(draft: Draft) -> list[Sequence[Span]]:
@@ -44,14 +52,15 @@ def _segments(draft: Draft) -> list[Sequence[Span]]:
 def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
     """The model's reading of another parser's words, under that parser's tree."""
     words = [Span(word.start, word.end, word.text) for word in sentence.words]
-    parts = [model.analyse(words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
+    parts = [_analyse(model, words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
     own = [word for part in parts for word in part.words]
     return Analysis(
         tuple(
             replace(word, kind=word.kind or ours.kind) for word, ours in zip(sentence.words, own, strict=True)
         ),
-        tuple(number * MAX_WORDS + word for number, part in enumerate(parts) for word in part.predicates),
         np.concatenate([part.names for part in parts]),
         np.concatenate([part.sites for part in parts]),
         np.concatenate([part.vectors for part in parts], axis=1),
+        tuple(event for part in parts for event in part.events),
+        tuple(tie for part in parts for tie in part.ties),
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
-from spatialkg.extract.model.network import Range
 from spatialkg.extract.places.extents import indexes_of, is_capitalised, overlaid, text_of
 from spatialkg.extract.places.lookalikes import is_compass_point, is_personal_name, looks_like_a_toponym
 from spatialkg.extract.syntax import Sentence, Word

@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
+from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
-from spatialkg.extract.model.network import Range
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Word
 from spatialkg.gazetteer import Gazetteer

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.lang import en
-from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.extents import indexes_of
 from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion

@@ -11,10 +11,10 @@ from itertools import islice
 
 import numpy as np
 
+from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.model.decoding import best_spans
-from spatialkg.extract.model.network import Analysis, Range
 from spatialkg.extract.places.addresses import address_names
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.places.extents import (

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
-from spatialkg.extract.model.network import Range
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.places.extents import indexes_of, is_capitalised, text_of
 from spatialkg.extract.places.usage import is_placed

@@ -20,7 +20,7 @@ def period_of(marked, date=None):
     text = re.sub(r"[*@><]", "", marked)
     document = Document("a", text, date=date)
     document = replace(document, zones=find_zones(document))
-    sentences = [Sentence(shipped_model().analyse(words).words) for words in split_sentences(text)]
+    sentences = [Sentence(shipped_model().encode(words).analysis.words) for words in split_sentences(text)]
     words = {mark: [] for mark in "*@><"}
     for count, mark in enumerate(re.finditer(r"[*@><]", marked)):
         number, word = word_at(sentences, mark.start() - count)

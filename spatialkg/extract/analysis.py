@@ -1,0 +1,47 @@
+"""What the language model makes of one sentence. Negligible probabilities are left out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spatialkg.extract.syntax import Word
+
+__all__ = ["Analysis", "EventScores", "Range", "Scores"]
+
+Scores = NDArray[np.float32]
+Range = tuple[int, int]
+"""The indexes of a run's first word and of the word after its last."""
+
+
+@dataclass(frozen=True, slots=True)
+class EventScores:
+    """A word that may name an event. Words are given by the offset of their first character."""
+
+    word: int
+    chance: float
+    """That it does name one."""
+    stances: Scores
+    """By ``EventStance``, if it does."""
+    follows: float
+    """That it belongs to the occasion that the text dated last."""
+    roles: Mapping[int, Scores]
+    """For each word, by ``Role``."""
+    locations: Mapping[tuple[int, int], Scores]
+    """For an entity's word and a place's, a row for each ``Anchor``, by ``Certainty``."""
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """A sentence's tree, the words that may be places, and what it may say of them."""
+
+    words: tuple[Word, ...]
+    names: Scores
+    """For each word, the probabilities that it is outside a place name, begins one, or continues one."""
+    sites: Scores
+    """For each word, the probability that it heads a phrase that refers to a place."""
+    vectors: Scores
+    events: tuple[EventScores, ...] = ()
+    ties: tuple[tuple[int, int, Scores, Scores], ...] = ()
+    """The offsets of a figure's word and a ground's, with probabilities by ``Tie`` and by ``LinkStance``."""

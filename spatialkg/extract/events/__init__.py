@@ -1,0 +1,1 @@
+"""Events, with their places and times, and who was where before, during and after them."""

@@ -1,1 +1,0 @@
-"""Temporally anchored locations: who or what was where, before, during and after an event."""

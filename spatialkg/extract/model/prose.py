@@ -1,0 +1,87 @@
+"""Runs the heads that say what a sentence states: its events, who was where at them, and its links."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from spatialkg.extract.analysis import EventScores, Range, Scores
+from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, Cue, EventStance, Role, Tie
+from spatialkg.extract.model.encoding import location_foci
+from spatialkg.extract.model.network import Encoding, LanguageModel
+from spatialkg.extract.syntax import Sentence
+
+__all__ = ["Reading"]
+
+# Below these probabilities nothing can become a fact, so no further work is spent.
+_EVENT, _FIGURE, _DEPENDENT = 0.15, 0.1, 0.08
+_LOCATED = 0.2
+_MOST_TRIPLES = 96
+
+
+class Reading:
+    """The prose heads, set to one sentence."""
+
+    def __init__(self, model: LanguageModel, encoding: Encoding) -> None:
+        self._model, self._sentence = model, Sentence(encoding.analysis.words)
+        self._vectors, stances, cues = model.run("prose", encoding.branch)
+        self._happens: Scores = 1 - _softmax(stances[0])[:, EventStance.NONE]
+        self._cues: Scores = 1 / (1 + np.exp(-cues[0]))
+        self._starts = [word.start for word in self._sentence.words]
+
+    def events(self, words: Sequence[int] | None = None) -> tuple[EventScores, ...]:
+        """The scores of each word that may name an event, or else of each of ``words``."""
+        chosen: Sequence[int] = np.flatnonzero(self._happens > _EVENT).tolist() if words is None else words
+        scores = self._dependents("events", chosen)
+        roles = [_softmax(rows[:, : len(Role)]) for rows in scores]
+        triples = [
+            (entity, place, event)
+            for event, rows in zip(chosen, roles, strict=True)
+            for place in _likely(rows, PLACE_ROLES)
+            for entity in _likely(rows, PERSONAL_ROLES)
+        ][:_MOST_TRIPLES]
+        located: dict[int, dict[tuple[int, int], Scores]] = {event: {} for event in chosen}
+        foci = [location_foci(self._sentence, *triple) for triple in triples]
+        for (entity, place, event), chances in zip(triples, self.locate(foci), strict=True):
+            located[event][self._starts[entity], self._starts[place]] = chances
+        return tuple(
+            EventScores(
+                self._starts[event],
+                float(self._happens[event]),
+                _softmax(rows[event, len(Role) :]),
+                float(self._cues[event, Cue.FOLLOWS]),
+                {self._starts[word]: chances[word].copy() for word in _not_none(chances)},
+                located[event],
+            )
+            for event, rows, chances in zip(chosen, scores, roles, strict=True)
+        )
+
+    def ties(self) -> tuple[tuple[int, int, Scores, Scores], ...]:
+        """The pairs of words that may be linked, as ``Analysis.ties`` holds them."""
+        figures = np.flatnonzero(self._cues[:, Cue.FIGURE] > _FIGURE).tolist()
+        return tuple(
+            (self._starts[figure], self._starts[word], ties[word].copy(), _softmax(rows[word, len(Tie) :]))
+            for figure, rows in zip(figures, self._dependents("links", figures), strict=True)
+            for ties in [_softmax(rows[:, : len(Tie)])]
+            for word in _not_none(ties)
+        )
+
+    def locate(self, triples: Sequence[Sequence[Range]]) -> list[Scores]:
+        """For each (entity, place, event), a row of probabilities for each ``Anchor``, by ``Certainty``."""
+        return [_softmax(scores) for scores in self._model.focus("locations", self._vectors, triples)]
+
+    def _dependents(self, head: str, words: Sequence[int]) -> list[Scores]:
+        return self._model.focus(head, self._vectors, [[(word, word + 1)] for word in words])
+
+
+def _softmax(scores: Scores) -> Scores:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    chances: Scores = odds / odds.sum(axis=-1, keepdims=True)
+    return chances
+
+
+def _not_none(chances: Scores) -> list[int]:
+    return list(np.flatnonzero(chances[:, 0] < 1 - _DEPENDENT).tolist())
+
+
+def _likely(chances: Scores, roles: Sequence[Role]) -> list[int]:
+    return list(np.flatnonzero(chances[:, roles].sum(axis=1) > _LOCATED).tolist())
