@@ -72,6 +72,8 @@ class Grammar:
 
     def __init__(self, text: str) -> None:
         rules = re.split(r"^(\w+) =", re.sub(r"#.*", "", text), flags=re.MULTILINE)[1:]
+        self.words = frozenset(re.findall(r"(?<![<\w])[a-z']+(?![\w>])", " ".join(rules[1::2])))
+        """The words that its rules spell out."""
         self._rules = {
             name: _compile(iter(re.findall(r"[][(){}|]|[^][(){}|\s]+", body)), "(")
             for name, body in zip(rules[::2], rules[1::2], strict=True)

@@ -8,7 +8,7 @@ from itertools import combinations
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.offsets import Offset, stated_offset
-from spatialkg.check.reading import read_claim
+from spatialkg.check.reading import is_plain, read_claim
 from spatialkg.check.statement import (
     RELATION_OF_SENSE,
     AnyOf,
@@ -85,6 +85,8 @@ class _Prose:
 
     def _by_grammar(self, sentence: Span, mentions: list[int]) -> list[StatedClaim]:
         if len(sentence.text) > _LONGEST_PLAIN_CLAIM or sentence.text.endswith("?"):
+            return []
+        if not is_plain(self._text, sentence, (self._places[index].span for index in mentions)):
             return []
         claims = read_claim(self._text, sentence, self._lookup) or []
         atoms = [atom for claim in claims for atom, _ in atoms_of(claim.statement)]

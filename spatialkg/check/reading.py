@@ -25,7 +25,7 @@ from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang.en.relations import SENSES
 from spatialkg.extract.measures import Distance, Heading, find_distances, find_headings
 
-__all__ = ["MOST_TOKENS", "read_claim"]
+__all__ = ["MOST_TOKENS", "is_plain", "read_claim"]
 
 MOST_TOKENS = 100
 """A longer claim is not read."""
@@ -79,6 +79,19 @@ def read_claim(text: str, within: Span, names: Names) -> list[StatedClaim] | Non
     if len(conjuncts) == 1:
         return [StatedClaim(within, conjuncts[0])]
     return [StatedClaim(_extent(text, conjunct), conjunct) for conjunct in conjuncts]
+
+
+def is_plain(text: str, sentence: Span, places: Iterable[Span]) -> bool:
+    """Whether the grammar knows each common word of a sentence outside ``places``. This is cheap to ask."""
+    stretch = text, sentence.start, sentence.end
+    strays = [each for each in tokenize(*stretch) if each.text.islower() and each.text not in _vocabulary()]
+    spans = [*places, *(each.span for each in (*find_headings(*stretch), *find_distances(*stretch)))]
+    return all(any(span.contains(stray) for span in spans) for stray in strays)
+
+
+@cache
+def _vocabulary() -> frozenset[str]:
+    return _grammar().words.union(["n't", "n’t", "’s"], *map(str.split, KINDS))
 
 
 def _conjuncts(statement: Statement) -> Iterator[Statement]:
