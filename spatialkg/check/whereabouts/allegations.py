@@ -55,9 +55,14 @@ class Allegation:
     container: "Allegation | None" = None
     """The same of the place in which the claim puts ``where``."""
     lemma: str | None = None
-    """The verb, if it says more than that ``who`` was there."""
+    """The verb's, if the claim was tagged."""
     words: frozenset[str] = frozenset()
     """What else is said of an event."""
+
+    @property
+    def has_activity(self) -> bool:
+        """Whether it also says what someone did there, as "married in Rome" does."""
+        return self.act is Act.PRESENCE and self.lemma is not None and not says_only_presence(self.lemma)
 
 
 def allegations_in(annotation: Annotation) -> Iterator[tuple[Span, Allegation]]:
@@ -131,7 +136,6 @@ class _Reader:
                 self._at(event, where, act, entity.name),
                 negated=denied or movement == "not at",
                 now=event.present and event.period is None and act is Act.PRESENCE,
-                lemma=None if plain or act is not Act.PRESENCE else event.lemma,
             )
             yield self._span(location.entity, location.place, location.event), allegation
 
@@ -145,7 +149,6 @@ class _Reader:
                 replace(
                     allegation,
                     negated=event.stance is Stance.DENIED,
-                    lemma=event.lemma,
                     words=self._words(event),
                 ),
             )
@@ -160,6 +163,7 @@ class _Reader:
             event.period,
             near=index in event.near or place.mod == "NEAR",
             reported=event.stance is Stance.REPORTED,
+            lemma=event.lemma,
             doubt=self._doubt(event),
             gazref=place.gazref,
             container=None if outer is None or depth else self._at(event, outer, act, who, depth + 1),

@@ -96,7 +96,7 @@ class _Judge:
         evidence = [each for hearing in telling[:_SHOWN] for each in self._evidence(hearing)]
         if outcome is Outcome.UNKNOWN:
             evidence.append(Evidence(_why_unknown(allegation, telling, decided=bool(decided)), "reading"))
-        elif allegation.lemma and allegation.act is Act.PRESENCE:
+        elif allegation.has_activity:
             evidence.append(
                 Evidence(f'only where "{allegation.who}" was is judged, not what they did', "reading")
             )

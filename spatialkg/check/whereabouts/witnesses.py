@@ -62,8 +62,8 @@ class TrackWitness:
             return list(self._of_life(place))
         found = [
             Testimony(label, _shown(sighting), sighting.place.iri)
-            for label, sighting in self._indications(place)
-            if not is_yes(label) or self._moves(sighting, place)
+            for label, sighting in (*self._indications(place), *self._restated(place))
+            if label is not Certainty.UNK and (not is_yes(label) or self._moves(sighting, place))
         ]
         if not any(is_yes(each.label) for each in found):
             found += self._beyond_life()
@@ -80,7 +80,7 @@ class TrackWitness:
             )
             yield from ((_dated(_label(each), each.period, period), each) for each in close)
         elif self._allegation.now and track.death:  # "Is buried in"
-            same = self._allegation.lemma
+            same = self._allegation.lemma if self._allegation.has_activity else None
             yield from (each for each in track.during(place, None) if each[1].occurrence.event.lemma == same)
         elif self._allegation.now:
             yield from filter(None, [track.now(place)])
@@ -88,6 +88,25 @@ class TrackWitness:
             for label, sighting in track.during(place, period):
                 too_short = period and period.throughout and not _lasts(sighting.occurrence, period)
                 yield at_most_probable(label) if is_yes(label) and too_short else label, sighting
+
+    def _restated(self, place: int) -> Iterator[tuple[Certainty, Sighting]]:
+        """A text that says the same supports a claim, though it makes the presence only probable.
+
+        So it is with "left for Madrid", and with hearsay that is claimed as hearsay.
+        """
+        allegation = self._allegation
+        for each in () if allegation.now else self._track.accepted:
+            as_firm = allegation.reported or not each.occurrence.hedged
+            if (
+                each.claim.happened
+                and as_firm
+                and not each.certain
+                and each.occurrence.event.lemma == allegation.lemma
+            ):
+                label = _at_or_near(
+                    self._rules, Certainty.CERT_YES, each.claim, each.locus, place, allegation
+                )
+                yield _dated(label, each.period, allegation.period), each
 
     def _moves(self, sighting: Sighting, place: int) -> bool:
         """Who went to Nairobi went to Kenya, but who left Nairobi need not have left Kenya."""
@@ -109,7 +128,7 @@ class TrackWitness:
             found = self._of_bound(bound)
             yield (
                 found._replace(label=Certainty.PROB_NO)
-                if allegation.lemma and bound is track.death
+                if allegation.has_activity and bound is track.death
                 else found
             )
 
@@ -204,10 +223,7 @@ class EventWitness:
         # That 62 cases "were reported" is just what the claim says too, so hearsay is no weaker than it.
         alike = claim.stance is Stance.REPORTED and self._allegation.reported
         label = Certainty.CERT_YES if alike else claim.certainty
-        if self._allegation.near:
-            label = label if _is_near(claim, locus, place) else Certainty.UNK
-        else:
-            label = self._rules.implied(label, locus, place)
+        label = _at_or_near(self._rules, label, claim, locus, place, self._allegation)
         if is_yes(label):
             return _dated(label, claim.period, period)
         covered = claim.period.covers(period) if claim.period and period else claim.period is period
@@ -230,6 +246,15 @@ def _is_near(claim: PresenceClaim, locus: Locus, place: int) -> bool:
     """Whether a claim puts its subject near a place, or at a site that is."""
     beside = locus.setting.beside.get(locus.place)
     return locus.place == place if claim.near else beside is not None and beside[0] == place
+
+
+def _at_or_near(
+    rules: Rules, label: Certainty, claim: PresenceClaim, locus: Locus, place: int, allegation: Allegation
+) -> Certainty:
+    """What a label says of being at a place, or near it if that is what is alleged."""
+    if allegation.near:
+        return label if _is_near(claim, locus, place) else Certainty.UNK
+    return rules.implied(label, locus, place)
 
 
 def _dated(label: Certainty, own: Period | None, alleged: Period | None) -> Certainty:

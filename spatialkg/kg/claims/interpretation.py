@@ -273,7 +273,7 @@ class _Text:
         if iri not in self.contents.events:
             event = self._annotation.events[index]
             self.contents.events[iri] = Occurrence(
-                Node(iri, event.span.text, document=self.contents.id),
+                Node(iri, _event_label(event), document=self.contents.id),
                 event,
                 self._annotation.quote(event.span),
                 None if event.speaker is None else self._entity(event.speaker).iri,
@@ -286,6 +286,13 @@ class _Text:
 
     def _entities(self, indexes: tuple[int, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(self._entity(index).iri for index in indexes))
+
+
+def _event_label(event: Event) -> str:
+    """Its word; or what the bracket or the dash of a lifespan stands for."""
+    if any(map(str.isalnum, event.span.text)) or not (event.born or event.died):
+        return event.span.text
+    return "born" if event.born else "died"
 
 
 def _is_contrast(order: EventOrder, events: tuple[Event, ...]) -> bool:

@@ -30,6 +30,8 @@ class Sighting:
 
     def __str__(self) -> str:
         verb = (_PLANS if self.planned else _VERBS)[self.movement]
+        if self.claim.happened and (self.is_birth or self.is_death):
+            verb = "was born at" if self.is_birth else "died at"
         words = [self.claim.subject.label, "" if self.certain or self.planned else "probably", verb]
         words += ["a place near" if self.claim.near else "", self.place.label]
         words += [f"({period_in_words(self.period)})"] if self.period else []

@@ -106,7 +106,7 @@ def _members(contents: Contents) -> Iterator[tuple[str, list[Property]]]:
             name,
             [
                 (RDF.type, SKG.Event),
-                (RDFS.label, literal(event.span.text)),
+                (RDFS.label, literal(occurrence.node.label)),
                 (SKG.lemma, literal(event.lemma)),
                 (SKG.start, literal(event.span.start)),
                 (SKG.end, literal(event.span.end)),

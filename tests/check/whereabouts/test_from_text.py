@@ -82,3 +82,37 @@ def test_a_stay_from_one_day_to_another_covers_the_days_between(tagger):
 
 def test_who_never_went_somewhere_was_not_there(tagger):
     assert built(tagger, "Tom Lee never went to Peru.").verify("Lee was in Lima").verdict == "refuted"
+
+
+@pytest.fixture(scope="module")
+def archive(tagger):
+    return built(
+        tagger,
+        "Karl Weber (1790, Bremen \u2013 1851, Turin) was a painter. He flew to Vienna, Austria in 1840.",
+        "62 cases were reported in Kigali on 3 May 2021.",
+    )
+
+
+def test_a_lifespan_begins_and_ends_a_timeline(archive):
+    sightings = archive.where("Weber").to_json()["tracks"][0]["sightings"]
+    assert [(each["event"], each["place"]) for each in sightings] == [
+        ("born", "Bremen"),
+        ("flew", "Vienna"),
+        ("died", "Turin"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("claim", "expected"),
+    [
+        ("Karl Weber was born in Germany.", "supported"),
+        ("Weber, a painter, died in Turin in 1851.", "supported"),
+        ("Weber, a painter, died in Rome.", "refuted"),
+        ("In 1840 Weber flew to Vienna.", "supported"),
+        ("Did Weber go to Austria?", "supported"),
+        ("62 cases were reported in Rwanda.", "supported"),
+        ("70 cases were reported in Kigali.", "unknown"),
+    ],
+)
+def test_claims_about_people_and_events_are_judged_in_any_wording(archive, claim, expected):
+    assert archive.verify(claim).verdict == expected

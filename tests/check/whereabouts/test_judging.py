@@ -99,9 +99,10 @@ def archive():
         .at("Karl Weber", "live", "Linz", "nYn", lasting("from 1831 to 1839"))
         .at("Karl Weber", "move", "Vienna", "NNY", read_period("1840"))
         .at("Karl Weber", "bury", "Rome", "nYY", read_period("1852"))
+        .at("Karl Weber", "sail", "Madrid", "NNy")
         .at("Karl Weber", "hide", "Graz", "yYy", near=True)
         .at("Karl Weber", "go", "Peru", "NNN", stance=Stance.DENIED)
-        .at("Karl Weber", "marry", "Spain", "NNN", stance=Stance.DENIED)
+        .at("Karl Weber", "marry", "Portugal", "NNN", stance=Stance.DENIED)
         .at("Eva Lind", "live", "Oslo", "YYY", lasting("1890", end=None), present=True)
         .at("Eva Lind", "be", "Tokyo", "yYy", minute("1895-05-05T12:00"))
     )
@@ -145,10 +146,12 @@ TAGGED = {
     "is buried there": (karl("bury", "Rome", "YYY", present=True), "supported"),
     "is dead": (karl("be", "Rome", "YYY", present=True), "refuted"),
     "a stay is no arrival": (karl("arrive", "Linz", "NNY", read_period("1835")), "unknown"),
+    "set out for it": (karl("sail", "Spain", "NNy"), "supported"),
+    "so reached it": (karl("reach", "Madrid", "NNY"), "unknown"),
     "near is not in": (karl("be", "Graz", "yYy"), "unknown"),
     "near": (karl("be", "Graz", "yYy", near=True), "supported"),
     "never went": (karl("be", "Lima", "yYy"), "refuted"),
-    "did not marry there": (karl("be", "Spain", "yYy"), "unknown"),
+    "did not marry there": (karl("be", "Portugal", "yYy"), "unknown"),
     "a plan": (karl("move", "Vienna", "nny", stance=Stance.PLANNED), "unknown"),
     "since": (Note().at("Lind", "be", "Norway", "yYy", read_period("1899")), "supported"),
     "beyond the day of writing": (Note().at("Lind", "be", "Oslo", "yYy", read_period("1950")), "unknown"),
