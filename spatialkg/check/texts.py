@@ -41,7 +41,8 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
         corrected = _corrected_sentences(annotation, basis) if basis else set()
         for passage in read_prose(annotation, knowledge):
             known = places[document.iri, passage.span.end]
-            for stated, part in judge_claims(passage.claims, knowledge, passage.groundings):
+            testable = [claim for claim in passage.claims if _names_are_known(claim)]
+            for stated, part in judge_claims(testable, knowledge, passage.groundings):
                 named = {reading.iri for reading in part.readings}
                 if (
                     part.verdict is Outcome.REFUTED
@@ -49,6 +50,10 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
                     and known.isdisjoint(named)
                 ):
                     yield _report(document.id, passage, stated, part)
+
+
+def _names_are_known(claim: StatedClaim) -> bool:
+    return all(atom.subject.candidates and atom.object.candidates for atom, _ in atoms_of(claim.statement))
 
 
 def _corrected_sentences(corrected: Annotation, automatic: Annotation) -> set[Span]:
