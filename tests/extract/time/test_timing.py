@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.extract.time.timing import Timing
-from tests.extract.time.marked import dated, period_of
+from tests.extract.time.marked import dated, period_of, shown
 
 SATURDAY = "2021-06-12"
 PAGES = "The wind held and the sea was calm. " * 70
@@ -367,3 +367,15 @@ def test_any_words_give_a_forward_period_or_none(text, written, random):
         at, since, until = (random.choices(sentence.words, k=random.randrange(3)) for _ in range(3))
         time = timing.of_event(sentence, random.choice(sentence.words), at, since, until, True)
         assert time is None or time.period.earliest < time.period.latest
+
+
+@cases("""
+    Ann Lee arrived in Leeds on 9 April last year. | 2020-04-09
+    Ann stayed in Leeds from 5 pm on 3 July 2004 until 7 am on the 6th. | 2004-07-03 17:00/2004-07-06 07:00
+    Ann Lee arrived in Leeds on Easter Monday 1916. | 1916-04-24
+    Ann Lee stayed in Leeds during 1939–45. | 1939/1945
+    The army reached Thebes in 1300 BC. | -
+    Ann Lee arrived in Leeds on 2-Nov-15. | 2015-11-02
+""")
+def test_the_tagger_gives_an_event_the_period_of_its_date(tagger, text, expected):
+    assert {shown(event.period) for event in tagger.tag(text, date=SATURDAY).events} == {expected}
