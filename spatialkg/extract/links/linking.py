@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 from spatialkg.extract.annotation import (
     Annotation,
@@ -106,6 +107,26 @@ class _Linker:
                 if one.tie is Tie.OFF:
                     offset = offset or offsets.between(one.figure_word, one.ground_word, figures)
                 yield from self._links(sentence, one, one.figure, one.ground, offset)
+        if any(one.span.overlaps(other.span) for one, other in pairwise(mentions.values())):
+            yield from self._inside_names(number)
+
+    def _inside_names(self, number: int) -> Iterator[_Stated]:
+        """The links from sites to the towns in their names: "the University of Leeds"."""
+        sentence, analysis = self._draft.sentences[number], self._draft.analyses[number]
+
+        def narrowest(word: Word) -> End:
+            mention = self._index.at(number, word, narrowest=True)
+            return word if mention is None else mention
+
+        for one in find_relations(sentence, analysis, self._places, narrowest):
+            site, town = self._index.at(number, one.ground_word), one.ground
+            if (
+                one.tie is Tie.IN
+                and isinstance(town, int)
+                and site is not None
+                and town != site == one.figure
+            ):
+                yield from self._links(sentence, one, site, town, None)
 
     def _end(self, number: int, word: Word) -> End:
         mention = self._index.at(number, word)

@@ -1,20 +1,25 @@
 """The places that only a sentence's events, links and offsets bring to light."""
 
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 
-from spatialkg.extract.analysis import Analysis
+from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.annotation import Form, Place, Span
-from spatialkg.extract.draft import Draft, merged
+from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import PLACE_ROLES, EventStance, Role, Tie
-from spatialkg.extract.places.attributes import describe
+from spatialkg.extract.measures.offsets import StatedOffset, find_offsets
+from spatialkg.extract.places.attributes import describe, noun_type
+from spatialkg.extract.places.extents import indexes_of, text_of
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
+from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
+from spatialkg.extract.places.sites import institution_at
 from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["add_implied_places"]
 
 _EVENT_PLACE, _LINK_END = 0.5, 0.7
 """The probability that a word needs of being either, to become a mention."""
+_REFERENCE = 0.9
+"""The probability that a name after a distance and a direction is a place's."""
 
 
 def add_implied_places(draft: Draft) -> Draft:
@@ -26,45 +31,106 @@ def add_implied_places(draft: Draft) -> Draft:
     people = {word.text for one in draft.sentences for word in one.words if _names_a_person(one, word)}
     added: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
-        words = {word.start: word for word in sentence.words}
-        taken = [places[one].span for one in index.of_sentence(number)]
-        marked = {start for start, word in words.items() if taken and index.at(number, word) is not None}
-        for start, chance in _used_as_places(analysis, marked):
-            word = words[start]
-            if word.upos in ("NOUN", "PROPN") and not (stands_for_a_place(word) or word.text in people):
-                place = replace(_mention(text, sentence, word, taken), confidence=round(chance, 3))
-                if place.form not in barred and not any(place.span.overlaps(span) for span in taken):
-                    added.append(describe(place, sentence))
-                    taken.append(place.span)
-    return draft.annotated(places=tuple(merged(places, added))) if added else draft
+        known = [places[one] for one in index.of_sentence(number)]
+        added += _implied(text, sentence, analysis, known, people)
+    added = [place for place in added if place.form not in barred]
+    return draft.annotated(places=tuple(sorted([*places, *added], key=lambda place: place.span)))
 
 
 def _names_a_person(sentence: Sentence, word: Word) -> bool:
     return word.relation == "flat" and sentence.name_head(word).kind == "person"
 
 
-def _used_as_places(analysis: Analysis, marked: set[int]) -> Iterator[tuple[int, float]]:
+def _implied(
+    text: str, sentence: Sentence, analysis: Analysis, known: Sequence[Place], people: set[str]
+) -> Iterator[Place]:
+    words = sentence.words
+    marked = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
+    offsets = _measured_offsets(text, sentence, known)
+    measures = indexes_of(sentence.range_of(offset.span) for offset in offsets)
+    taken = marked | measures
+    for word, chance in (*_references(sentence, offsets), *_used_as_places(sentence, analysis, marked)):
+        if word.index in taken or word.text in people or not _could_be_a_place(sentence, word):
+            continue
+        first, end = _name_around(sentence, word, measures)
+        name = text_of(words[first:end]) if end - first > 1 else None
+        named = word.upos == "PROPN" and bool(name or not noun_type(word.text.lower()))
+        if word.text[0].isupper() and not could_name_a_place(sentence, first, end):
+            continue
+        if site := institution_at(sentence, word, marked):
+            (first, end), form = site, Form.NAM
+        elif named and taken.isdisjoint(range(first, end)):
+            form = Form.NAM
+        else:  # The word alone, which bears the whole name.
+            first, end, form = word.index, word.index + 1, Form.NOM
+        span = Span.of(text, words[first].start, words[end - 1].end)
+        free = (taken - marked).isdisjoint(range(first, end))
+        if free and all(_is_apart_or_within(place.span, span) for place in known):
+            taken.update(range(first, end))
+            place = Place(span, form, confidence=round(chance, 3), name=name if form is Form.NOM else None)
+            yield describe(place, sentence)
+
+
+def _is_apart_or_within(inner: Span, outer: Span) -> bool:
+    return not inner.overlaps(outer) or (outer.start <= inner.start and inner.end <= outer.end)
+
+
+def _measured_offsets(text: str, sentence: Sentence, known: Sequence[Place]) -> list[StatedOffset]:
+    if not any(word.upos == "NUM" for word in sentence.words):
+        return []
+    names = [place.span for place in known if place.form is Form.NAM]
+    found = find_offsets(text, sentence.start, sentence.end, names)
+    return [offset for offset in found if all(leg.vector for leg in offset.legs)]
+
+
+def _references(sentence: Sentence, offsets: Sequence[StatedOffset]) -> Iterator[tuple[Word, float]]:
+    """The names from which offsets are measured: "12 km SSE Tena", "5 km north of Yei"."""
+    for offset in offsets:
+        following = sentence.words[sentence.range_of(offset.span)[1] :][:2]
+        word = next((one for one in following if one.text not in ("of", "from")), None)
+        if word and word.upos == "PROPN" and word.kind != "time":
+            yield word, _REFERENCE
+
+
+def _used_as_places(sentence: Sentence, analysis: Analysis, marked: set[int]) -> Iterator[tuple[Word, float]]:
+    words = {word.start: word for word in sentence.words}
     for event in analysis.events:
         real = event.chance * (1 - float(event.stances[EventStance.IMAGINED]))
         for start, roles in event.roles.items():
             if (chance := real * float(roles[[*PLACE_ROLES, Role.WITHIN]].sum())) > _EVENT_PLACE:
-                yield start, chance
+                yield words[start], chance
     for figure, ground, ties, _ in analysis.ties:
         chance = 1 - float(ties[Tie.NONE] + ties[Tie.EQ])
-        if chance > _LINK_END and (figure in marked or ground in marked):
-            yield (ground if figure in marked else figure), chance
+        unmarked = [words[start] for start in (figure, ground) if words[start].index not in marked]
+        # That a body is in a place does not make it one.
+        if chance > _LINK_END and len(unmarked) == 1 and not _names_a_body(unmarked[0]):
+            yield unmarked[0], chance
 
 
-def _mention(text: str, sentence: Sentence, word: Word, taken: list[Span]) -> Place:
-    """A whole name if it is free. Extents do not nest, so otherwise the word alone, which bears that name."""
-    parts = [sentence.name_head(word)]
+def _names_a_body(word: Word) -> bool:
+    return word.upos == "PROPN" and word.kind == "organization" and not noun_type(word.text.lower())
+
+
+def _could_be_a_place(sentence: Sentence, word: Word) -> bool:
+    if word.upos not in ("NOUN", "PROPN") or stands_for_a_place(word) or is_occasion(word):
+        return False
+    if word.upos == "PROPN" and word.kind in ("object", "event", "time"):
+        return False
+    if word.upos != "PROPN" or word.relation != "compound":
+        return True
+    # "The Hayyan airbase" is at Hayyan, but "a Rivercrest student" and "the Hospital Board" need not be.
+    return sentence.words[word.head].kind not in ("person", "organization", "object")
+
+
+def _name_around(sentence: Sentence, word: Word, measures: set[int]) -> Range:
+    parts = [word if sentence.name_head(word).index in measures else sentence.name_head(word)]
     for part in parts:
-        parts += [child for child in sentence.children(part) if _is_part_of_name(sentence, child)]
-    whole = Span.of(text, min(part.start for part in parts), max(part.end for part in parts))
-    if word.upos == "PROPN" and not any(whole.overlaps(span) for span in taken):
-        return Place(whole)
-    name = " ".join(whole.text.split()) if len(parts) > 1 else None
-    return Place(Span(word.start, word.end, word.text), Form.NOM, name=name)
+        parts += [
+            child
+            for child in sentence.children(part)
+            if child.index not in measures and _is_part_of_name(sentence, child)
+        ]
+    return min(part.index for part in (word, *parts)), max(part.index for part in (word, *parts)) + 1
 
 
 def _is_part_of_name(sentence: Sentence, word: Word) -> bool:

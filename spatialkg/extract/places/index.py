@@ -26,11 +26,11 @@ class MentionIndex:
         """The indexes of the mentions that end in a sentence."""
         return self._members[number]
 
-    def at(self, number: int, word: Word) -> int | None:
-        """The index of the widest mention that holds a word of a sentence."""
+    def at(self, number: int, word: Word, *, narrowest: bool = False) -> int | None:
+        """The index of the widest mention that holds a word of a sentence, or else of the ``narrowest``."""
         holding = [
             (span.start - span.end, index)
             for index in self._members[number]
             if (span := self._places[index].span).start < word.end and word.start < span.end
         ]
-        return min(holding)[1] if holding else None
+        return (max if narrowest else min)(holding)[1] if holding else None

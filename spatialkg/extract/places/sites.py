@@ -11,7 +11,7 @@ from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.namesakes import NOTED, coincide
 
-__all__ = ["home_names", "site_names"]
+__all__ = ["home_names", "institution_at", "site_names"]
 
 _LISTS = en.word_lists("institutions")
 _LOCAL = (Kind.NEIGHBOURHOOD, Kind.FACILITY)
@@ -37,6 +37,14 @@ def site_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazetteer)
         if any(_is_used_as_a_place(sentence, head, named) for head in heads):
             reached = end
             yield first, end
+
+
+def institution_at(sentence: Sentence, noun: Word, named: set[int]) -> Range | None:
+    """The name of the university, airport or the like that ``noun`` heads, if it heads one."""
+    if not (_is_site_noun(noun) and noun.text.lower() in _LISTS["institutions"]):
+        return None
+    first, end = _start(sentence.words, noun.index, named), _end(sentence, noun, named)
+    return (first, end) if end and end - first > 1 else None
 
 
 def home_names(

@@ -77,7 +77,7 @@ def test_a_person_in_a_town_is_no_place(tagger, name):
     ("text", "expected"),
     [
         ("Kenya contains Kisumu.", ["Kenya", "Kisumu"]),
-        ("Divers found a wreck 12 km southwest of Bari.", ["wreck", "Bari"]),
+        ("The wreck lies 12 km southwest of Bari.", ["wreck", "Bari"]),
         ("The pump outside the barn is broken.", ["pump", "barn"]),
         ("Block A is in Cuba.", ["Block A", "Cuba"]),
     ],

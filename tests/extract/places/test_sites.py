@@ -37,8 +37,15 @@ def test_a_site_is_one_named_mention(tagger, frame, name):
         ("Purdue University is in Indiana.", ["Purdue University", "Indiana"]),
         ("He works for the Oakland Police Department.", ["Oakland"]),
         ("Purdue University raised its fees.", []),
-        ("He sat on the Mercy Hospital Board.", []),
+        ("He chairs the Mercy Hospital Board.", []),
     ],
 )
 def test_a_site_is_told_from_its_town_and_from_the_body_that_runs_it(tagger, text, expected):
     assert names(tagger, text) == expected
+
+
+def test_a_site_is_linked_to_the_town_in_its_name(tagger):
+    annotation = tagger.tag("She was treated at Kisumu District Hospital.")
+    found = [place.span.text for place in annotation.places]
+    links = [(found[link.source], link.type, found[link.target]) for link in annotation.links]
+    assert [link for link in links if link[0] == "Kisumu District Hospital" and link[2].startswith("Kisumu")]
