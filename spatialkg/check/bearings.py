@@ -11,10 +11,10 @@ from spatialkg.check.outlines import gap_km
 from spatialkg.check.statement import METRIC, Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
-from spatialkg.gazetteer import Entry, Kind
+from spatialkg.gazetteer import Entry
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
-from spatialkg.gazetteer.namesakes import FAMOUS, WELL_KNOWN, Namesake
-from spatialkg.geometry.geodesy import rough_km
+from spatialkg.gazetteer.namesakes import Namesake
+from spatialkg.gazetteer.spacing import is_wild_miss
 from spatialkg.kg.claims import Claim, RelativeClaim
 from spatialkg.reason import rcc
 
@@ -22,10 +22,6 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
-_LOCAL_KM, _GROSS_ERROR = 150, 6
-_LANDMARK = (WELL_KNOWN + FAMOUS) / 2
-_KM_PER_INHABITANT = 0.03
-"""A town is located from landmarks up to so far away: 300 km for 10,000 people."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,16 +53,13 @@ def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
     a, b = pair
     if atom.relation not in METRIC or not (a.entry and b.entry and a.point and b.point):
         return None
-    gap = rough_km(a.point, b.point) - a.entry.radius_km - b.entry.radius_km
     stated = atom.offset.distance.high_m / 1000 if atom.offset.distance else 0
-    for name, place in (
-        ((atom.subject, a), (atom.object, b)) if gap > _LOCAL_KM + _GROSS_ERROR * stated else ()
-    ):
-        assert place.entry
+    for name, place, other in ((atom.subject, a, b.entry), (atom.object, b, a.entry)):
         known = next((each for each in name.candidates if each == place), place)
-        famous = known.primary and (known.prominence >= _LANDMARK or place.is_a(Kind.COUNTRY))
-        rarity = name.namesakes.rarity(Namesake(place.entry, known.prominence))
-        if not famous and (not known.primary or gap > _KM_PER_INHABITANT * 10**rarity):
+        assert known.entry
+        if is_wild_miss(
+            name.namesakes, Namesake(known.entry, known.prominence, known.primary), other, stated
+        ):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
     return None
 

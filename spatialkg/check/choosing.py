@@ -133,7 +133,7 @@ def _misplacement(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) ->
         own = (pair for pair in likely if not (pair[0].entry and pair[1].entry))
         return Choice((*_bearers(atom, nesting), *own))
     if doubt := _unlisted(atom, nesting):
-        return Choice(likely, doubt)
+        return Choice(likely if nesting.standing is Standing.NEW_PART else (), doubt)
     rival = next((pair[0] for pair in _bearers(atom, nesting) if pair not in likely), None)
     return Choice(likely, f"there is also {knowledge.describe(rival)}" if rival else None)
 

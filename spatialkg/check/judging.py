@@ -8,7 +8,7 @@ from spatialkg.check.bearings import judge_bearing, wild_miss
 from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container, read_together
 from spatialkg.check.descriptions import judge_description
 from spatialkg.check.knowledge import Bearer, Knowledge
-from spatialkg.check.names import KINDS, Name, Names
+from spatialkg.check.names import Name, Names
 from spatialkg.check.statement import (
     METRIC,
     AllOf,
@@ -131,9 +131,7 @@ class _Trial:
             picked = self._picked.get(name.span)
             return replace(name, candidates=picked, settled=True) if picked else name
 
-        subject = atom.subject
-        if (noun := _noun(atom)) and (described := subject.of_kind(KINDS[noun])).candidates:
-            subject = described
+        subject = atom.subject.described_as(noun) if (noun := _noun(atom)) else atom.subject
         return replace(atom, subject=narrowed(subject), object=narrowed(atom.object))
 
     def _grounded(self, atom: Atom) -> Pair | None:

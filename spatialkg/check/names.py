@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.lang import en
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.misspellings import suggestions
-from spatialkg.gazetteer.namesakes import COMPARABLE, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.gazetteer.namesakes import COMPARABLE, WELL_KNOWN, Description, Namesake, Namesakes
 from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["KINDS", "Name", "Names"]
@@ -52,12 +53,15 @@ class Name:
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
     kinds: frozenset[Kind] = frozenset()
     """The kinds of place that it is said to be."""
+    description: Description | None = None
 
     @property
     def namesakes(self) -> Namesakes:
         """The gazetteer's places among its candidates."""
         ranked = (Namesake(e.entry, e.prominence, e.primary) for e in self.candidates if e.entry)
-        return Namesakes(self.span.text, tuple(ranked), self.kinds, self.settled)
+        return Namesakes(
+            self.span.text, tuple(ranked), self.kinds, self.settled, description=self.description
+        )
 
     @property
     def likely(self) -> tuple[Bearer, ...]:
@@ -78,6 +82,12 @@ class Name:
     def plain(self) -> bool:
         """Whether a namesake that the gazetteer lacks can be ruled out as the place meant."""
         return self.is_own or self.namesakes.plain
+
+    def described_as(self, noun: str) -> "Name":
+        """The name, said to be that of a ``noun`` of ``KINDS``. If no candidate is one, all are kept."""
+        fitting = self.of_kind(KINDS[noun])
+        description = Description(KINDS[noun], small=noun in en.table("cues")["small"])
+        return replace(fitting if fitting.candidates else self, description=description)
 
     def of_kind(self, kinds: Collection[Kind]) -> "Name":
         """The name, said to be that of a city, a river or some other kind of place."""

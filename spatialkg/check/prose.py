@@ -231,6 +231,7 @@ class _Prose:
         if name is None or not name.candidates:
             return Name(span, (grounding,))
         name = replace(name, span=span)
-        described = name.of_kind(KINDS[noun]) if (noun := self._nouns.get(index, "")) in KINDS else name
+        if (noun := self._nouns.get(index, "")) not in KINDS:
+            return name
         # "The Foix is a river" is not about the town, while a "town" may well be listed as a district.
-        return described if described.candidates or KINDS[noun] <= _NATURAL else name
+        return name.of_kind(KINDS[noun]) if KINDS[noun] <= _NATURAL else name.described_as(noun)

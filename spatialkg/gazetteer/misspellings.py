@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 from string import ascii_lowercase
 
+from spatialkg.gazetteer.entry import NameKind
 from spatialkg.gazetteer.lookup import Gazetteer
 from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.namesakes import WELL_KNOWN
 
 __all__ = ["suggestions"]
 
@@ -21,8 +23,12 @@ def suggestions(gazetteer: Gazetteer, name: str) -> tuple[str, ...]:
     key = fold(name)
     if not _SHORTEST <= len(key) <= _LONGEST or gazetteer.namesakes(name).well_known:
         return ()
-    near = (gazetteer.namesakes(other) for other in set(_slips(key)) if gazetteer.has_name(other))
-    known = [each.ranked[0] for each in near if each.well_known and each.ranked[0].called]
+    near = (gazetteer.lookup(other)[:1] for other in set(_slips(key)) if gazetteer.has_name(other))
+    known = [
+        best
+        for (best,) in filter(None, near)
+        if best.kind is NameKind.PRIMARY and best.prominence >= WELL_KNOWN
+    ]
     known.sort(key=lambda each: (-each.prominence, each.entry.name))
     return tuple(dict.fromkeys(each.entry.name for each in known))[:_MOST]
 

@@ -22,6 +22,7 @@ __all__ = [
     "NOTED",
     "TOWN",
     "WELL_KNOWN",
+    "Description",
     "Namesake",
     "Namesakes",
     "coincide",
@@ -46,6 +47,8 @@ _OTHER_SENSES = read_toml(__package__, "namesakes.toml")["other_senses"]
 _WIDE = LISTED | {Kind.REGION, Kind.ISLAND}
 _TAKE_ARTICLE = frozenset({Kind.RIVER, Kind.LAKE, Kind.SEA, Kind.RANGE, Kind.TERRAIN})
 _CALLED_FOR_SHORT = SETTLEMENTS | _TAKE_ARTICLE | {Kind.STATE}
+_TOWNLIKE = SETTLEMENTS | {Kind.DISTRICT, Kind.COUNTY}
+_TERRITORIES = frozenset({*DIVISIONS, Kind.DISTRICT, Kind.REGION, Kind.FORMER_COUNTRY, Kind.CONTINENT})
 _INITIALS = (NameKind.CODE, NameKind.ABBREVIATION)
 _SAME_PLACE_KM = 60
 _SPREAD = 1.2
@@ -67,6 +70,22 @@ class Namesake:
     """Whether that is its name, and no mere alias."""
 
 
+@dataclass(frozen=True, slots=True)
+class Description:
+    """What a sentence says that a place is: "a hamlet", "an island"."""
+
+    kinds: frozenset[Kind]
+    small: bool = False
+
+    def fits(self, entry: Entry) -> bool:
+        """Whether a writer could say so of ``entry``, however loosely."""
+        if self.kinds & SETTLEMENTS:
+            return entry.kind in _TOWNLIKE and not (self.small and entry.prominence >= WELL_KNOWN)
+        if self.kinds & _TERRITORIES:
+            return entry.kind in _TERRITORIES | SETTLEMENTS | {Kind.ISLAND}
+        return entry.kind in self.kinds or (Kind.ISLAND in self.kinds and entry.kind is Kind.COUNTRY)
+
+
 @dataclass(frozen=True)
 class Namesakes:
     """The places that a name could mean, the likeliest first. Get one from ``Gazetteer.namesakes``.
@@ -84,6 +103,7 @@ class Namesakes:
     """Whether it is known to mean one of ``ranked``, and no place that the gazetteer lacks."""
     features: tuple[Namesake, ...] = ()
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
+    description: Description | None = None
 
     @classmethod
     def of(cls, name: str, lookup: Callable[[str], Sequence[Match]]) -> "Namesakes":
@@ -158,6 +178,10 @@ class Namesakes:
             return first.called or first.prominence >= NOTED
         unrivalled = all(coincide(first.entry, each.entry) or not each.called for each in others)
         return first.prominence >= TOWN and unrivalled
+
+    def fits(self, place: Namesake) -> bool:
+        """Whether ``place`` is what the sentence says that it is, if it says."""
+        return self.description is None or self.description.fits(place.entry)
 
     def overshadowing(self, entry: Entry) -> Entry | None:
         """The well-known place that a reader thinks of, if the name is taken for the lesser ``entry``."""

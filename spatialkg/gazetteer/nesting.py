@@ -90,6 +90,8 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
         for a, b in pairs
         if b in wholes and _is_near_miss(gazetteer, inner, a, b.entry, sole=len(wholes) == 1)
     ]
+    # Two errors at once, of kind and of place, are a namesake: "Salta is a hamlet in Cumbria".
+    misplaced = [(a, b) for a, b in misplaced if inner.fits(a) or b.entry.kind is Kind.CONTINENT]
     if not misplaced:
         return Nesting(Standing.NEW_PART)
     return _nesting(Standing.CONFLICT, misplaced) if outer.plain else Nesting(Standing.NEW_WHOLE)
@@ -131,6 +133,8 @@ def _pairs(inner: Namesakes, outer: Namesakes) -> Iterator[tuple[Namesake, Names
 
 def _could_be_meant(place: Namesake, container: Entry, name: Namesakes) -> bool:
     """Whether a writer who names the container would expect ``place`` to be understood."""
+    if place.called and name.fits(place) and not name.fits(name.ranked[0]):
+        return True  # "Mexico is a town in the United States."
     if not name.well_known:
         return place.called or not name.ranked[0].called or place.entry.kind in DIVISIONS
     if _is_negligible(place, container, name) or container.kind in _VAST:
@@ -179,6 +183,9 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
     rarity = name.rarity(place)
     if entry.kind not in SETTLEMENTS and name.bearers == 1:
         return rarity >= TOWN
+    overseas = container.kind is not Kind.CONTINENT and entry.continent != container.continent
+    if overseas and name.bearers > _FEW and place.prominence < FAMOUS:
+        return False
     if container.kind in _LEAST_RARITY:
         return rarity >= _LEAST_RARITY[container.kind]
     nearby = container.kind is Kind.COUNTRY and entry.continent == container.continent

@@ -2,12 +2,12 @@
 
 import math
 
-from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Kind
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, WELL_KNOWN, Namesake, Namesakes
 from spatialkg.gazetteer.nesting import Nesting, Standing
 from spatialkg.geometry.geodesy import rough_km
 
-__all__ = ["adjoin", "space"]
+__all__ = ["adjoin", "is_wild_miss", "space"]
 
 _LOCAL_KM = 300
 """Namesakes seldom lie within this distance of each other by chance."""
@@ -15,10 +15,13 @@ _LOCAL_KM = 300
 _NEIGHBOURING_KM = 100
 _SLACK_KM = 10
 _MOST = 60
+_GROSS_ERROR = 6
+_KM_PER_INHABITANT = 0.03
+"""A town is located from landmarks up to so far away: 300 km for 10,000 people."""
 
 
 def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
-    """The readings of "``located`` is ``km`` from ``reference``". Only a short distance tells anything.
+    """The readings of "``located`` is ``km`` from ``reference``". Only a short distance confirms one.
 
     If every bearer of one name is far from every bearer of the other, a much-used name is an unlisted place.
 
@@ -27,7 +30,7 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     >>> space(*names, km=20).pairs[0][0].country
     'CA'
     """
-    if km > _LOCAL_KM or not (located and reference):
+    if not (located and reference):
         return Nesting(Standing.OPEN)
     if _is_only_a_county(located):
         return Nesting(Standing.NEW_PART)
@@ -43,18 +46,35 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
         if abs(found - km) <= km / 2 + _SLACK_KM + b.entry.radius_km
         and (a in located.likely or b in reference.likely or km <= _NEIGHBOURING_KM / 2)
     ]
-    if fitting:
+    if fitting and km <= _LOCAL_KM:
         return Nesting(Standing.CONFIRMED, tuple(fitting))
-    likely = (found for (a, b), found in apart.items() if a in located.likely and b in reference.likely)
-    remote = min(likely, default=math.inf) > _LOCAL_KM and min(apart.values(), default=0) > 3 * (
-        km + _SLACK_KM
-    )
-    if km <= _NEIGHBOURING_KM and remote:
-        if _may_be_unlisted(located):
-            return Nesting(Standing.NEW_PART)
-        if _may_be_unlisted(reference):
-            return Nesting(Standing.NEW_WHOLE)
+    if fitting or min(apart.values(), default=math.inf) <= 3 * (km + _SLACK_KM):
+        return Nesting(Standing.OPEN)
+    gap = min(_gap_km(a.entry, b.entry) for a in located.likely for b in reference.likely)
+    remote = km <= _NEIGHBOURING_KM and gap > _LOCAL_KM
+    for name, standing in ((located, Standing.NEW_PART), (reference, Standing.NEW_WHOLE)):
+        unlisted = (remote and _is_much_used(name)) or _is_beyond_reach(name, name.ranked[0], gap, km)
+        if unlisted and not name.settled:
+            return Nesting(standing)
     return Nesting(Standing.OPEN)
+
+
+def is_wild_miss(name: Namesakes, place: Namesake, other: Entry, km: float = 0) -> bool:
+    """Whether ``place`` is too little known for a writer to locate it from ``other``, ``km`` away or less."""
+    return _is_beyond_reach(name, place, _gap_km(place.entry, other), km)
+
+
+def _is_beyond_reach(name: Namesakes, place: Namesake, gap: float, km: float) -> bool:
+    if gap <= _LOCAL_KM / 2 + _GROSS_ERROR * km:
+        return False
+    if not (place.called and name.fits(place)):
+        return True
+    landmark = place.prominence >= (WELL_KNOWN + FAMOUS) / 2 or place.entry.kind is Kind.COUNTRY
+    return not landmark and gap > _KM_PER_INHABITANT * 10 ** name.rarity(place)
+
+
+def _gap_km(a: Entry, b: Entry) -> float:
+    return rough_km(a.point, b.point) - a.radius_km - b.radius_km if a.point and b.point else 0
 
 
 def adjoin(first: Namesakes, second: Namesakes) -> Nesting:
@@ -83,8 +103,9 @@ def _is_only_a_county(name: Namesakes) -> bool:
     return name.settled and not name.kinds and all(each.entry.kind is Kind.COUNTY for each in name.ranked)
 
 
-def _may_be_unlisted(name: Namesakes) -> bool:
-    if name.dominant and name.ranked[0].prominence >= FAMOUS:
+def _is_much_used(name: Namesakes) -> bool:
+    """Whether some place that the gazetteer lacks is likely to bear the name."""
+    first = name.ranked[0]
+    if first.entry.kind in LISTED or (name.dominant and first.prominence >= FAMOUS):
         return False
-    much_used = name.bearers > 1 and name.rarity(name.ranked[0]) < WELL_KNOWN
-    return not name.settled and (much_used or not name.plain)
+    return not name.plain or (name.bearers > 1 and name.rarity(first) < WELL_KNOWN)

@@ -3,14 +3,14 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
-from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Namesakes
+from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Description, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 
 __all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
@@ -59,6 +59,8 @@ class Sense:
     """The kinds that fit a noun next to it: "Kano state", "the town of Kota"."""
     definition: frozenset[Kind] = frozenset()
     """The kinds that fit what it is said to be: "Kota is a town"."""
+    small: bool = False
+    """Whether it is said to be a village or the like."""
     definite: bool = False
     """Whether it follows "the", as the name of a river does."""
     dateline: bool = False
@@ -83,12 +85,8 @@ class Sense:
         feature = self.definite or any(kind.sprawls for kind in self.nouns | self.definition)
         found = gazetteer.namesakes(self.name)
         found = gazetteer.namesakes(f"the {self.name}") if feature and found.features else found
-        natural = self.definition and all(kind.sprawls for kind in self.definition)
-        # "Bound Brook is a tributary" is not about the town.
         return (
-            found.of_kind([kind for kind in Kind if kind.sprawls])
-            if natural and not found.well_known
-            else found
+            replace(found, description=Description(self.definition, self.small)) if self.definition else found
         )
 
 
@@ -215,7 +213,7 @@ def _noun_beside(text: str, span: Span) -> frozenset[Kind]:
 def _read_cues(sense: Sense, document: Document, span: Span) -> None:
     text = document.text
     if not sense.definition and (definition := _DEFINITION.match(text, span.end)):
-        sense.definition = _NOUNS[definition[1]]
+        sense.definition, sense.small = _NOUNS[definition[1]], definition[1] in _CUES["small"]
     sense.definite |= _ARTICLE_BEFORE.search(text, max(0, span.start - 5), span.start) is not None
     if span.start < 1000:
         zones = (zone for zone in document.zones if zone.kind is ZoneKind.DATELINE)

@@ -1,3 +1,5 @@
+import pytest
+
 from spatialkg.extract.annotation import Link, LinkType, RLink
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.grounding.identity import eponymous_link
@@ -30,3 +32,16 @@ def test_what_crosses_a_country_is_the_river_of_that_name():
 def test_a_much_used_name_at_a_short_distance_is_not_forced_abroad():
     town, city = ground("[Newcastle] is 20 km from [Nairobi].", RLink(1, 0, distance_m=20_000))
     assert (town.gazref, city.country) == (None, "KE")
+
+
+@pytest.mark.parametrize(
+    ("text", "country"),
+    [
+        ("[Toulouse] is a hamlet in [Spain].", None),
+        ("[Toulouse] is an island in [Spain].", None),
+        ("[Toulouse] is a city in [Spain].", "FR"),
+        ("[Mexico] is a town in the [United States].", "US"),
+    ],
+)
+def test_a_place_of_another_kind_in_another_country_is_a_namesake(text, country):
+    assert Disambiguator(GAZETTEER).ground(*marked(text), [(0, 1)])[0].country == country
