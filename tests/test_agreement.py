@@ -51,6 +51,12 @@ def generated_claims():
     return [pair for pair in claims.items() if all(part.replace(" ", "").isalpha() for part in pair)]
 
 
+def is_tagged_as(annotation, pair):
+    """Whether the model found the two names and their link, so that only their reading is in question."""
+    names = tuple(place.span.text for place in annotation.places if place.form == "NAM")
+    return names == pair and [(link.source, link.type) for link in annotation.links] == [(0, "IN")]
+
+
 def answers(graph, claims):
     """For each claim that is stored whole: whether it is disputed, and the places that it is about."""
     disputed = {claim.iri for conflict in graph.snapshot.conflicts() for claim in conflict.claims}
@@ -69,12 +75,7 @@ def readings(tagger, tmp_path_factory):
     texts, tables = SpatialGraph(), SpatialGraph()
     sentences = [f"{inner} is in {outer}." for inner, outer in claims]
     annotations = [tagger.tag(text, id=str(number)) for number, text in enumerate(sentences)]
-    whole = [
-        each
-        for each, pair in zip(annotations, claims, strict=True)
-        if tuple(place.span.text for place in each.places) == pair
-    ]
-    texts.add(*whole)
+    texts.add(*(each for each, pair in zip(annotations, claims, strict=True) if is_tagged_as(each, pair)))
     for number, (inner, outer) in enumerate(claims):
         (folder / f"{number}.csv").write_text(
             f"subject,relation,object\n{inner},IN,{outer}\n", encoding="utf-8"

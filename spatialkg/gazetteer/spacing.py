@@ -65,7 +65,7 @@ def is_wild_miss(name: Namesakes, place: Namesake, other: Entry, km: float = 0) 
 
 
 def _is_beyond_reach(name: Namesakes, place: Namesake, gap: float, km: float) -> bool:
-    if gap <= _LOCAL_KM / 2 + _GROSS_ERROR * km:
+    if name.settled or gap <= _LOCAL_KM / 2 + _GROSS_ERROR * km:
         return False
     if not (place.called and name.fits(place)):
         return True
