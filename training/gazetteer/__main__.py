@@ -9,37 +9,66 @@ from difflib import SequenceMatcher
 from pathlib import Path
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
-from spatialkg.gazetteer.keys import number_of
+from spatialkg.gazetteer.keys import MINOR_SOURCES, number_of
 from spatialkg.gazetteer.lookup import SNAPSHOT
 from spatialkg.gazetteer.names import fold
-from spatialkg.gazetteer.writer import Record, write_layer
-from training.gazetteer import curated, features, geonames, localities, outlines, politics, wordnet
+from spatialkg.gazetteer.writer import write_layer
+from training.gazetteer import (
+    airports,
+    counties,
+    curated,
+    divisions,
+    features,
+    geonames,
+    localities,
+    outlines,
+    politics,
+    universities,
+    wordnet,
+)
 from training.gazetteer.atlas import Atlas, radius_km, short_name
 from training.gazetteer.sources import POLITICS, fetch
 
+_MINOR = (*MINOR_SOURCES, "icao:", "swot:")
 _SMALL_STATE_KM = 30
 _PEOPLED = {Kind.COUNTRY, Kind.STATE, *SETTLEMENTS}
 
 
-def compile_atlas(sources: Path) -> tuple[Atlas, list[Record]]:
-    """All the records, and those among them that are minor localities."""
+def compile_atlas(sources: Path) -> Atlas:
+    """Run each step on what those before it made."""
     atlas = Atlas()
-    for name, step in {
-        "GeoNames": lambda: geonames.add_backbone(atlas, sources),
-        "outlines": lambda: outlines.add_outlines(atlas, sources),
-        "features": lambda: features.add_features(atlas, sources),
-        "own tables": lambda: (curated.add_names(atlas), curated.add_places(atlas)),
-        "WordNet": lambda: wordnet.add_wordnet(atlas, sources),
-    }.items():
+    for name, step in STEPS.items():
         print(name, file=sys.stderr)
-        step()
-    print("localities", file=sys.stderr)
-    minor = localities.add_localities(atlas, sources)
+        step(atlas, sources)
+    return atlas
+
+
+def _add_tables(atlas: Atlas, _: Path) -> None:
+    curated.add_names(atlas)
+    curated.add_places(atlas)
+    counties.add_counties(atlas)
+
+
+def _finish(atlas: Atlas, _: Path) -> None:
     _place_the_rest(atlas)
     _loosen_cities(atlas)
     _yield_to_namesakes(atlas)
     politics.apply_politics(atlas)
-    return atlas, minor
+
+
+STEPS = {
+    "GeoNames": geonames.add_backbone,
+    "outlines": outlines.add_outlines,
+    "islands": divisions.mark_islands,
+    "features": features.add_features,
+    "own tables": _add_tables,
+    "WordNet": wordnet.add_wordnet,
+    "abbreviations": divisions.add_abbreviations,
+    "universities": universities.add_universities,
+    "localities": localities.add_localities,
+    "airports": airports.add_airports,
+    "politics": _finish,
+}
 
 
 def _place_the_rest(atlas: Atlas) -> None:
@@ -97,7 +126,7 @@ def _yield_to_namesakes(atlas: Atlas) -> None:
                 feature.prominence = min(feature.prominence, most - 1.1)
 
 
-def write_snapshot(atlas: Atlas, minor: list[Record]) -> None:
+def write_snapshot(atlas: Atlas) -> None:
     """Write the layers, and the notice of their sources beside them."""
     for record in atlas.records.values():
         if record in atlas.outlines:
@@ -105,12 +134,14 @@ def write_snapshot(atlas: Atlas, minor: list[Record]) -> None:
         if record.radius_km is not None:
             record.radius_km = math.ceil(record.radius_km)
             record.point = record.point and (round(record.point[0], 3), round(record.point[1], 3))
-    small = set(minor)
-    major = [record for record in atlas.records.values() if record not in small]
+    minor = [record for record in atlas.records.values() if record.gazref.startswith(_MINOR)]
+    major = [record for record in atlas.records.values() if not record.gazref.startswith(_MINOR)]
     world, towns, rest = SNAPSHOT
     world.parent.mkdir(exist_ok=True)
     about = {
         "base_map": outlines.base_map(atlas),
+        "capitals": divisions.capitals(atlas),
+        "successors": {gazref: number_of(record.gazref) for gazref, record in atlas.successors.items()},
         "codes": {code: number_of(record.gazref) for code, record in atlas.codes.items()},
         "contested_zones": POLITICS["contested_zones"],
     }
@@ -126,4 +157,4 @@ if __name__ == "__main__":
     folder = parser.parse_args().sources.resolve()
     fetch(folder)
     gc.disable()  # Millions of records live to the end, and scanning them takes longer than making them.
-    write_snapshot(*compile_atlas(folder))
+    write_snapshot(compile_atlas(folder))

@@ -48,6 +48,8 @@ class Atlas:
         """Divisions' names with their generic word ("Kisumu County"), to tell them from towns."""
         self.rated: set[Record] = set()
         """The records whose prominence is stated in a table, and so is final."""
+        self.successors: dict[str, Record] = {}
+        """The records that took the place of others, by the keys that stores may still hold."""
         self._bearers: dict[str, dict[Record, NameKind]] = defaultdict(dict)
 
     def add(self, record: Record) -> Record:
@@ -75,14 +77,20 @@ class Atlas:
                     bearers[record] = kind
                     record.names.append((form, kind))
 
+    def unname(self, record: Record, name: str) -> None:
+        """Take a name from a record."""
+        del self._bearers[fold(name)][record]
+        record.names = [each for each in record.names if fold(each[0]) != fold(name)]
+
     def rekey(self, record: Record, gazref: str) -> None:
         """Give another key to a record that no other cites."""
         self.records[gazref] = self.records.pop(record.gazref)
-        record.gazref = gazref
+        self.successors[record.gazref], record.gazref = record, gazref
 
     def merge(self, twin: Record, record: Record) -> None:
         """Drop ``twin``, and give its names and outline to ``record``."""
         del self.records[twin.gazref]
+        self.successors[twin.gazref] = record
         for name, kind in twin.names:
             self._bearers[fold(name)].pop(twin, None)
             self.name(record, [name], kind)

@@ -1,7 +1,7 @@
 """This project's own tables: everyday names (``names.tsv``), and regions, former countries and landmarks.
 
-In ``places.tsv``, ``within`` is one of: the ISO code of a container; the codes of all the countries that
-share the place; "@" and the city that contains it; "+" and the continent that contains it; "~" and the
+In ``places.tsv``, ``within`` is one of: the ISO code of a container; the codes of all the countries or states
+that share the place; "@" and the city that contains it; "+" and the continent that contains it; "~" and the
 continents that it could reach. ``members`` lie inside it and ``doubtful`` ones may reach into it; if either
 is given, it is discrete from all other countries, and from the other states of theirs.
 """
@@ -48,6 +48,8 @@ def add_places(atlas: Atlas) -> None:
             record = atlas.add(Record(gazref, names[0], kind, point, radius_km=radius))
             if twin and twin.links:
                 atlas.merge(twin, record)
+        if row["geonames"]:
+            atlas.successors[f"spatialkg:{fold(names[0])}"] = record
         _situate(atlas, record, row["within"])
         _link(atlas, record, row["members"].split(), row["doubtful"].split())
         record.prominence, record.traits = float(row["prominence"]), record.traits | Trait.NOTABLE
@@ -72,6 +74,11 @@ def _situate(atlas: Atlas, record: Record, within: str) -> None:
         city.links[record.gazref] = rcc.HAS_PROPER_PART
         if not record.parent:
             record.parent = atlas.ancestor(city, Kind.STATE).gazref
+    elif " " in within and "-" in within:
+        country = atlas.codes[within[:2]]
+        record.parent, record.certain, record.setting = country.gazref, 0, {}
+        record.traits |= Trait.DRAWN
+        record.links = {atlas.codes[code].gazref: rcc.PO for code in within.split()}
     elif " " in within:
         countries = [atlas.codes[code] for code in within.split()]
         record.parent, record.traits = None, record.traits & ~Trait.SHARES_PARENT | Trait.COMPLETE

@@ -1,6 +1,6 @@
 """Natural Earth's seas, lakes, rivers, islands, ranges and regions."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.outlines import foreign_names, gazref_of
+from training.gazetteer.rivers import Courses
 from training.gazetteer.sources import POLITICS, WORDS, natural_earth
 
 __all__ = ["add_features"]
@@ -23,9 +24,11 @@ _THEMES = {
     "10m_geography_regions_polys": None,
     "10m_geography_regions_points": None,
 }
-_MARGINS_DEGREES = {Kind.LAKE: 0.3, Kind.ISLAND: 0.3, Kind.RIVER: 1.5}
+_MARGINS_DEGREES = {Kind.LAKE: 0.3, Kind.ISLAND: 0.3, Kind.RIVER: 1.2}
 """How far beyond its drawn shape a feature could reach. Other kinds are drawn only to hold a label."""
 _WIDEST_MARGIN = 2.0
+_OUTLINE_ERROR_DEGREES = 0.05
+_SHORE_STEP_DEGREES, _SHORE_STEPS = 0.05, 6
 _LARGE_TOWN = 20_000
 
 
@@ -35,13 +38,18 @@ def add_features(atlas: Atlas, sources: Path) -> None:
     tree = shapely.STRtree([shapely.simplify(atlas.outlines[each], 0.02) for each in divisions])
     large_towns = [town for town in atlas.towns if town.population >= _LARGE_TOWN]
     town_tree = shapely.STRtree(shapely.points([town.point[::-1] for town in large_towns]))
+    for district in atlas.of_kind(Kind.DISTRICT):
+        inner = shapely.simplify(atlas.outlines[district], 0.02).buffer(-_OUTLINE_ERROR_DEGREES, quad_segs=1)
+        _hold_towns(atlas, district, inner, large_towns, town_tree)
     for theme, kind in _THEMES.items():
+        courses = Courses(sources, theme) if kind is Kind.RIVER else None
         for fields, geometry in _merged(sources, theme):
             own_kind = kind or Kind(WORDS["natural_earth_kinds"].get(fields["featurecla"].lower(), "terrain"))
             if record := _add(atlas, fields, geometry, own_kind):
-                _link(atlas, record, geometry, divisions, tree)
+                sure, possible = courses.of(_name(fields), geometry) if courses else (geometry, geometry)
+                _link(record, sure, possible, divisions, tree)
                 if fields["featurecla"] == "Island":
-                    _hold_towns(record, geometry, large_towns, town_tree)
+                    _hold_towns(atlas, record, geometry, large_towns, town_tree)
 
 
 def _name(fields: dict) -> str:
@@ -94,16 +102,20 @@ def _add(atlas: Atlas, fields: dict, geometry: shapely.Geometry, kind: Kind) -> 
 
 
 def _link(
-    atlas: Atlas, record: Record, geometry: shapely.Geometry, divisions: list[Record], tree: shapely.STRtree
+    record: Record,
+    sure: shapely.Geometry,
+    possible: shapely.Geometry,
+    divisions: list[Record],
+    tree: shapely.STRtree,
 ) -> None:
-    """It shares a part with a division that it reaches well into, and could with any near it."""
-    rough = shapely.simplify(geometry, 0.02)
+    """It shares a part with a division that it reaches well into, and could with any near where it may be."""
+    rough, widest = shapely.simplify([sure, possible], [0.02, 0.05], preserve_topology=bool(sure.area))
     margin = _MARGINS_DEGREES.get(record.kind, _WIDEST_MARGIN)
     if record.kind is Kind.RIVER:
-        margin += record.radius_km / 200
-    near = tree.query(rough, "dwithin", distance=margin).tolist()
+        margin += record.radius_km / 600
+    near = tree.query(widest, "dwithin", distance=margin).tolist()
     countries = [divisions[index] for index in near if divisions[index].kind is Kind.COUNTRY]
-    record.links = {country.gazref: rcc.ANY for country in countries}
+    record.links = {divisions[index].gazref: rcc.ANY for index in near}
     shares = {}
     if record.kind is not Kind.SEA:
         for index in tree.query(rough, "intersects").tolist():
@@ -113,7 +125,11 @@ def _link(
                 record.links[divisions[index].gazref] = (
                     rcc.SHARES_PART & rcc.NOT_AROUND if thin else rcc.SHARES_PART
                 )
-    record.traits |= Trait.COMPLETE
+    if record.kind is Kind.LAKE:
+        for state in _shore_states(rough, divisions, tree):
+            if any(state.parent == country.gazref for country in shares):
+                record.links[state.gazref] &= rcc.SHARES_PART
+    record.traits |= Trait.COMPLETE | Trait.DRAWN
     held = [each for each in shares if each.kind is Kind.COUNTRY]
     touched = [divisions[index] for index in tree.query(rough, "dwithin", distance=0.15)]
     touched = [each for each in touched if each.kind is Kind.COUNTRY]
@@ -123,21 +139,33 @@ def _link(
         record.traits |= Trait.SHARES_PARENT
     if held and (record.certain is None or not record.parent):
         sides = {code for country in touched for code in _continents(country, rough)}
-        reach = {
-            code for country in countries for code in _continents(country, rough.buffer(margin, quad_segs=1))
-        }
+        around = widest.convex_hull.buffer(margin, quad_segs=1)
+        reach = {code for country in countries for code in _continents(country, around)}
         record.setting |= {"fit": "inside" if len(sides) == 1 else "unsure", "reach": sorted(reach | sides)}
         if len(sides) == 1:
             record.setting["continent"] = sides.pop()
 
 
+def _shore_states(lake: shapely.Geometry, divisions: list[Record], tree: shapely.STRtree) -> Iterator[Record]:
+    """The states with a long shore on a lake. Their outlines leave large lakes out."""
+    shore = shapely.points(shapely.get_coordinates(shapely.segmentize(lake, _SHORE_STEP_DEGREES)))
+    _, touched = tree.query(shore, "dwithin", distance=0.01)
+    for index, count in Counter(touched.tolist()).items():
+        if divisions[index].kind is Kind.STATE and count >= _SHORE_STEPS:
+            yield divisions[index]
+
+
 def _hold_towns(
-    island: Record, outline: shapely.Geometry, towns: list[Record], tree: shapely.STRtree
+    atlas: Atlas, area: Record, outline: shapely.Geometry, towns: list[Record], tree: shapely.STRtree
 ) -> None:
-    """A town on an island shares a part with it, and is inside it if it is much the smaller."""
+    """A town on an island or in a former division shares a part with it, and if small is inside it."""
     for town in (towns[index] for index in tree.query(outline, "contains")):
-        small = 5 * radius_km(town) < island.radius_km
-        island.links[town.gazref] = rcc.HAS_PROPER_PART if small else rcc.SHARES_PART
+        lineage = list(atlas.lineage(town))
+        if area.kind is Kind.ISLAND or atlas.records[area.parent] in lineage:
+            small = 5 * radius_km(town) < area.radius_km
+            area.links[town.gazref] = rcc.HAS_PROPER_PART if small else rcc.SHARES_PART
+            if state := atlas.ancestor(town, Kind.STATE):
+                area.links.setdefault(state.gazref, rcc.ANY)
 
 
 def _continents(country: Record, geometry: shapely.Geometry) -> set[str]:

@@ -17,13 +17,14 @@ from training.gazetteer.atlas import Atlas, short_name
 from training.gazetteer.politics import TERRITORIES
 from training.gazetteer.sources import WORDS
 
-__all__ = ["add_backbone"]
+__all__ = ["add_backbone", "measure"]
 
 _CONTINENT_CODES = {"AS": "AI", "OC": "AU"}
 _CONTINENT_RADII_KM = {"AF": 4500, "AI": 6000, "EU": 3000, "NA": 4500, "SA": 4200, "AU": 6000, "AN": 2600}
 _SOVEREIGN_DEMONYMS = ("American", "British", "Chinese", "Dutch", "French", "Indian", "Norwegian", "Swedish")
 _DISSOLVED = ("AN", "CS")
 _LATIN = re.compile("[ -\u024f\u02b0-\u036f\u1e00-\u1eff‘’]+")
+_INVERTED = re.compile("^(.+), (City of|County|The)$")
 _POPULATION_FOR_ALL_SCRIPTS = 100_000
 
 
@@ -40,7 +41,7 @@ def add_backbone(atlas: Atlas, sources: Path) -> None:
         if code not in _DISSOLVED:
             _crown_capital(atlas, atlas.codes[code], country["capital"].strip())
     for division in atlas.of_kind(Kind.COUNTRY, Kind.STATE, Kind.COUNTY):
-        _measure(division, atlas.towns_in.get(division, []))
+        measure(division, atlas.towns_in.get(division, []))
 
 
 def _json(path: Path) -> dict:
@@ -121,8 +122,9 @@ def _add_divisions(atlas: Atlas, rows: list[list[str]]) -> list[Record | None]:
         if not (geonameid and code) or f"geonames:{geonameid}" in atlas.records:
             records.append(None)
             continue
+        written, name = name, _INVERTED.sub(r"\2 \1", name).removeprefix("The ")
         kind = Kind.STATE if code.count(".") == 1 else Kind.COUNTY
-        record = atlas.add(Record(f"geonames:{geonameid}", name, kind))
+        record = atlas.add(Record(f"geonames:{geonameid}", name, kind, names=[(written, NameKind.PRIMARY)]))
         names = list(filter(None, aliases.split("|")))
         if kind is Kind.COUNTY:
             names = [
@@ -194,7 +196,7 @@ def _crown_capital(atlas: Atlas, country: Record, name: str) -> None:
         atlas.name(capital, [name], NameKind.PRIMARY)
 
 
-def _measure(division: Record, towns: list[Record]) -> None:
+def measure(division: Record, towns: list[Record]) -> None:
     """Give a division the extent and population of its towns, until a better source comes."""
     if not towns:
         division.prominence = division.prominence or (4.0 if division.kind is Kind.STATE else 2.8)
