@@ -74,7 +74,10 @@ class Sighting:
 
     @property
     def outcome(self) -> Certainty:
-        """The label after the event or, failing that, during it."""
+        """The label after the event or, failing that, during it. A stay with a stated end leaves it open."""
+        stated = self.occurrence.event.period
+        if stated and stated.throughout and stated.end and is_yes(self.claim.during):
+            return Certainty.UNK if is_yes(self.claim.after) else self.claim.after
         return self.claim.during if self.claim.after is Certainty.UNK else self.claim.after
 
     @property

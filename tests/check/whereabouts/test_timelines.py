@@ -223,3 +223,10 @@ def test_the_first_and_the_last_day_of_the_calendar_are_dates_like_any_other(dat
         assert graph.query(name="where-was", parameters={"entity": "Ann", "at": at})
     assert graph.verify(f"Ann was in Lima on {date}")
     assert graph.conflicts() == []
+
+
+def test_a_stay_with_a_stated_end_does_not_go_on():
+    stay = replace(read_period("from 1831 to 1839"), throughout=True)
+    graph = add(SpatialGraph(), Note().at("Karl", "live", "Linz", "yYy", stay))
+    assert graph.where("Karl", at="1835")
+    assert not graph.where("Karl", at="1845")
