@@ -29,10 +29,11 @@ def add_implied_places(draft: Draft) -> Draft:
     places, text = draft.annotation.places, draft.document.text
     index, barred = MentionIndex(places, draft.sentences), draft.marked.forms if draft.marked else frozenset()
     people = {word.text for one in draft.sentences for word in one.words if _names_a_person(one, word)}
+    nouns = {word.text for one in draft.sentences for word in one.words if word.upos == "NOUN"}
     added: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
         known = [places[one] for one in index.of_sentence(number)]
-        added += _implied(text, sentence, analysis, known, people)
+        added += _implied(text, sentence, analysis, known, people, nouns)
     added = [place for place in added if place.form not in barred]
     return draft.annotated(places=tuple(sorted([*places, *added], key=lambda place: place.span)))
 
@@ -42,7 +43,12 @@ def _names_a_person(sentence: Sentence, word: Word) -> bool:
 
 
 def _implied(
-    text: str, sentence: Sentence, analysis: Analysis, known: Sequence[Place], people: set[str]
+    text: str,
+    sentence: Sentence,
+    analysis: Analysis,
+    known: Sequence[Place],
+    people: set[str],
+    nouns: set[str],
 ) -> Iterator[Place]:
     words = sentence.words
     marked = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
@@ -54,7 +60,8 @@ def _implied(
             continue
         first, end = _name_around(sentence, word, measures)
         name = text_of(words[first:end]) if end - first > 1 else None
-        named = word.upos == "PROPN" and bool(name or not noun_type(word.text.lower()))
+        common = word.text.lower() in nouns or noun_type(word.text.lower())
+        named = word.upos == "PROPN" and bool(name or not common)
         if word.text[0].isupper() and not could_name_a_place(sentence, first, end):
             continue
         if site := institution_at(sentence, word, marked):

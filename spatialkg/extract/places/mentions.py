@@ -119,7 +119,9 @@ def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[in
     first, end = _name_around(sentence, word)
     if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
         return False
-    if not could_name_a_place(sentence, first, end):
+    if sentence.words[end - 1].text.lower() in _LISTS["firm_endings"] or not could_name_a_place(
+        sentence, first, end
+    ):
         return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
     if sentence.preposition(word) in _LISTS["locatives"] | _LISTS["paths"]:

@@ -85,10 +85,10 @@ def _names_a_person(sentence: Sentence, word: Word) -> bool:
 
 
 def _opens_a_name(sentence: Sentence, first: int, end: int) -> bool:
-    """Whether a run of words only modifies a proper noun that is no word for a place."""
-    head = sentence.head_of(first, end)
-    parent = sentence.words[head.head]
-    return head.relation == "compound" and parent.upos == "PROPN" and not noun_type(parent.lemma)
+    """Whether a run of words only modifies a capitalised word that is no noun for a place."""
+    following = sentence.words[end : end + 1]
+    modifies = sentence.head_of(first, end).relation == "compound"
+    return modifies and any(is_capitalised(word) and not noun_type(word.lemma) for word in following)
 
 
 class _Evidence:
@@ -147,8 +147,12 @@ class _Evidence:
         sure = analysis.names[first:end, 0].mean() < _DOUBT
         return sure or self._listed(words) or any(noun_type(word.lemma) for word in words)
 
-    def _is_noted(self, name: str) -> bool:
-        return any(bearer.prominence >= NOTED for bearer in self._gazetteer.namesakes(name).ranked[:1])
+    def _is_borrowed(self, sentence: Sentence, first: int, end: int) -> bool:
+        """Whether a little-known name opens a longer one: "Chapman Valve", "Orwell Youth Club"."""
+        if end - first > 1 or not _opens_a_name(sentence, first, end):
+            return False
+        name = self._gazetteer.namesakes(sentence.words[first].text)
+        return not name or name.ranked[0].prominence < NOTED
 
     def _listed(self, words: Sequence[Word]) -> bool:
         return self._gazetteer.has_name(text_of(words))
@@ -166,13 +170,8 @@ class _Evidence:
         if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
             saint = key.split()[-1] in _PERSONAL  # "St. Paul's Church", but not "St. Petersburg's Hermitage".
             return not saint or sentence.words[head.head].upos != "PROPN"
-        if (
-            key not in self._standalone
-            and _opens_a_name(sentence, first, end)
-            and end - first == 1
-            and not self._is_noted(name)
-        ):
-            return False  # "Chapman Valve", "Orwell Youth Club".
+        if key not in self._standalone and self._is_borrowed(sentence, first, end):
+            return False
         if self._people[key]:
             return head.kind == "place" or (head.kind != "person" and listed)
         if listed:
@@ -186,7 +185,8 @@ class _Evidence:
         unlike = head.kind in ("person", "organization", "object", "abstract") or (
             inside_name and end - first == 1
         )
-        return not unlike and self._others[key] <= self._places[key]
+        speaks = head.relation == "nsubj" and sentence.words[head.head].lemma in _LISTS["speaking"]
+        return not (unlike or speaks) and self._others[key] <= self._places[key]
 
     def _overlooked(self, sentence: Sentence, found: Sequence[Range]) -> Iterator[Range]:
         """The names that the network missed, longest first at each word."""
