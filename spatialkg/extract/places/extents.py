@@ -9,10 +9,10 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Word
-from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.namesakes import LISTED
+from spatialkg.gazetteer import Gazetteer, Kind
+from spatialkg.gazetteer.namesakes import LISTED, coincide
 
-__all__ = ["conjoined_names", "indexes_of", "is_capitalised", "mend", "overlaid", "text_of"]
+__all__ = ["conjoined_names", "indexes_of", "is_capitalised", "is_home_of", "mend", "overlaid", "text_of"]
 
 _LISTS = en.word_lists("mentions")
 _LONGEST_CONJUNCT = 4
@@ -80,10 +80,20 @@ def _goes_on(words: Sequence[Word], first: int, end: int, gazetteer: Gazetteer) 
     if word.text.isdigit() or (len(word.text) == 1 and word.relation == "flat"):
         return word.head == first and noun_type(words[first].lemma) is not None
     completes = noun_type(word.lemma) or words[end - 1].upos == "ADJ"
-    return is_capitalised(word) and (
-        word.text.lower() in _LISTS["name_endings"]
-        or bool(completes and gazetteer.has_name(text_of(words[first : end + 1])))
-    )
+    if not is_capitalised(word):
+        return False
+    if word.text.lower() in _LISTS["name_endings"]:
+        return True
+    if not (completes and gazetteer.has_name(whole := text_of(words[first : end + 1]))):
+        return False
+    institution = word.text.lower() in en.word_lists("institutions")["institutions"]
+    return not (institution and is_home_of(text_of(words[first:end]), whole, gazetteer))
+
+
+def is_home_of(town: str, site: str, gazetteer: Gazetteer) -> bool:
+    """Whether a listed site is at a place called ``town``: Amherst College is, Columbia University is not."""
+    towns = [one.entry for one in gazetteer.namesakes(town).ranked if one.entry.kind is not Kind.FACILITY]
+    return any(coincide(one.entry, other) for one in gazetteer.namesakes(site).likely for other in towns)
 
 
 def conjoined_names(words: Sequence[Word], names: Sequence[Range], gazetteer: Gazetteer) -> Iterator[Range]:

@@ -7,7 +7,7 @@ person, and an unknown surname, now and then, for a town.
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 import numpy as np
 
@@ -85,10 +85,10 @@ def _names_a_person(sentence: Sentence, word: Word) -> bool:
 
 
 def _opens_a_name(sentence: Sentence, first: int, end: int) -> bool:
-    """Whether a run of words only modifies a capitalised word that is no noun for a place."""
-    following = sentence.words[end : end + 1]
+    """Whether a run of words only opens a longer name that has no noun for a place."""
+    rest = list(takewhile(is_capitalised, sentence.words[end:]))
     modifies = sentence.head_of(first, end).relation == "compound"
-    return modifies and any(is_capitalised(word) and not noun_type(word.lemma) for word in following)
+    return modifies and bool(rest) and not any(noun_type(word.lemma) for word in rest)
 
 
 class _Evidence:
@@ -254,7 +254,8 @@ class _Evidence:
         territory = name.well_known and best.entry.kind in LISTED
         if personal:
             return territory and acts_as_a_state(sentence, head)
-        return bool(name.dominant) or territory
+        body = head.kind == "organization" and best.entry.kind is Kind.FACILITY  # "Duke University said".
+        return territory or (bool(name.dominant) and not body)
 
     def _is_unknown_place(self, sentence: Sentence, first: int, end: int, found: Sequence[Range]) -> bool:
         """Whether a whole name, which the sentence locates, is a place's whatever the gazetteer holds.

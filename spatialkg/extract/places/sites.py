@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import noun_type
-from spatialkg.extract.places.extents import indexes_of, is_capitalised, text_of
+from spatialkg.extract.places.extents import indexes_of, is_capitalised, is_home_of, text_of
 from spatialkg.extract.places.usage import is_placed
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind
-from spatialkg.gazetteer.namesakes import NOTED, coincide
+from spatialkg.gazetteer.namesakes import NOTED
 
 __all__ = ["home_names", "institution_at", "site_names"]
 
@@ -51,17 +51,16 @@ def home_names(
     words: Sequence[Word], site: Range, names: Sequence[Range], gazetteer: Gazetteer
 ) -> Iterator[Range]:
     """Those of ``names`` in a site's name that are its town or state: Amherst, but not Logan or Columbia."""
-    whole = gazetteer.namesakes(text_of(words[slice(*site)]))
+    whole = text_of(words[slice(*site)])
     for first, end in names:
-        if site[0] <= first and end <= site[1] and (first, end) != site:
-            bearers = gazetteer.namesakes(text_of(words[first:end])).ranked
-            there = any(coincide(one.entry, other.entry) for one in whole.likely for other in bearers)
-            if (
-                bearers
-                and bearers[0].entry.kind not in _LOCAL
-                and (there if whole else bearers[0].prominence >= NOTED)
-            ):
-                yield first, end
+        if not (site[0] <= first and end <= site[1] and (first, end) != site):
+            continue
+        town = gazetteer.namesakes(text_of(words[first:end]))
+        if not town or town.ranked[0].entry.kind in _LOCAL:
+            continue
+        listed = bool(gazetteer.namesakes(whole))
+        if is_home_of(town.name, whole, gazetteer) if listed else town.ranked[0].prominence >= NOTED:
+            yield first, end
 
 
 def _is_site_noun(word: Word) -> bool:

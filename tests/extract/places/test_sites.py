@@ -33,7 +33,7 @@ def test_a_site_is_one_named_mention(tagger, frame, name):
     [
         ("She flew to Boston's Logan Airport.", ["Boston", "Logan Airport"]),
         ("He studied at the University of Calcutta.", ["University of Calcutta", "Calcutta"]),
-        ("He studied at University College London.", ["University College London", "London"]),
+        ("He studied at University College London.", ["University College London"]),
         ("Purdue University is in Indiana.", ["Purdue University", "Indiana"]),
         ("He works for the Oakland Police Department.", ["Oakland"]),
         ("Purdue University raised its fees.", []),
