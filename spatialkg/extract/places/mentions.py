@@ -103,8 +103,13 @@ def _is_labelled(sentence: Sentence, noun: Word, label: Word) -> bool:
 
 
 def _name_around(sentence: Sentence, head: Word) -> Range:
-    """The capitalised words that make one name with ``head``: "Mercy Hospital", "Shawshank prison"."""
+    """The capitalised words that make one name with ``head``: "Mercy Hospital", "Kamau's Butchery"."""
     parts = [head]
+    if head.upos == "PROPN" and not noun_type(head.lemma):
+        owners = sentence.children(head, "nmod:poss")
+        parts += [
+            one for one in owners if (one.index + 2, one.upos, one.kind) == (head.index, "PROPN", "person")
+        ]
     for part in parts:
         parts += [
             child

@@ -53,7 +53,9 @@ def home_names(
     """Those of ``names`` in a site's name that are its town or state: Amherst, but not Logan or Columbia."""
     whole = text_of(words[slice(*site)])
     for first, end in names:
-        if not (site[0] <= first and end <= site[1] and (first, end) != site):
+        if not (site[0] <= first and end <= site[1] and (first, end) != site) or _is_site_noun(
+            words[end - 1]
+        ):
             continue
         town = gazetteer.namesakes(text_of(words[first:end]))
         if not town or town.ranked[0].entry.kind in _LOCAL:
@@ -65,7 +67,7 @@ def home_names(
 
 def _is_site_noun(word: Word) -> bool:
     noun = word.text.lower()
-    listed = noun_type(noun) == "FAC" or noun in _LISTS["institutions"]
+    listed = noun_type(noun) == "FAC" or noun in _LISTS["institutions"] or noun in _LISTS["leading"]
     return listed and is_capitalised(word) and noun not in _LISTS["bodies"]
 
 

@@ -21,6 +21,8 @@ def names(tagger, text):
         ("He attended the {}.", "Air Command and Staff College"),
         ("She studied at the {}.", "Bartlett School of Architecture"),
         ("She graduated from {}.", "Music School No. 8"),
+        ("He was held at {}.", "Pentonville Prison"),
+        ("They met at {}.", "Kamau's Butchery"),
         ("They stayed at the {}.", "Hotel Adlon"),
     ],
 )
@@ -34,6 +36,7 @@ def test_a_site_is_one_named_mention(tagger, frame, name):
         ("She flew to Boston's Logan Airport.", ["Boston", "Logan Airport"]),
         ("He studied at the University of Calcutta.", ["University of Calcutta", "Calcutta"]),
         ("He studied at University College London.", ["University College London"]),
+        ("He lectured at the Universidad de Buenos Aires.", ["Universidad de Buenos Aires", "Buenos Aires"]),
         ("Purdue University is in Indiana.", ["Purdue University", "Indiana"]),
         ("He works for the Oakland Police Department.", ["Oakland"]),
         ("Purdue University raised its fees.", []),
@@ -49,3 +52,21 @@ def test_a_site_is_linked_to_the_town_in_its_name(tagger):
     found = [place.span.text for place in annotation.places]
     links = [(found[link.source], link.type, found[link.target]) for link in annotation.links]
     assert [link for link in links if link[0] == "Kisumu District Hospital" and link[2].startswith("Kisumu")]
+
+
+@pytest.mark.parametrize(
+    ("name", "lat", "lon"),
+    [
+        ("Purdue University", 40.42, -86.92),
+        ("Makerere University", 0.33, 32.57),
+        ("Virginia Tech", 37.23, -80.42),
+        ("Logan Airport", 42.36, -71.01),
+        ("Pearson Airport", 43.68, -79.63),
+        ("Jomo Kenyatta International Airport", -1.32, 36.93),
+    ],
+)
+def test_a_listed_site_is_where_it_stands_and_not_at_a_word_of_its_name(tagger, name, lat, lon):
+    site = next(
+        place for place in tagger.tag(f"She arrived at {name} at noon.").places if place.span.text == name
+    )
+    assert (site.lat, site.lon) == pytest.approx((lat, lon), abs=0.1)
