@@ -1,7 +1,7 @@
 """Finds the claims of a store that cannot all be true."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -36,7 +36,8 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
     from spatialkg.check.texts import refuted_sentences
 
     knowledge = Knowledge(records.gazetteer, records)
-    conflicts, clashes = records.conflicts(), _offsets(records, knowledge)
+    conflicts = [each for each in records.conflicts() if not _is_misread(each.claims, each.disputed)]
+    clashes = [each for each in _offsets(records, knowledge) if not any(claim.doubtful for claim in each[0])]
     reported = [claim for each in conflicts for claim in each.claims if claim.iri in each.disputed]
     reports = [
         *(report_of(conflict, records) for conflict in conflicts),
@@ -50,6 +51,11 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
             *namesake_sites(records),
         ]
     return reports
+
+
+def _is_misread(claims: Sequence[Claim], disputed: frozenset[str]) -> bool:
+    """Whether all that a conflict sets aside is a doubtful reading."""
+    return all(claim.doubtful for claim in claims if claim.iri in disputed) and bool(disputed)
 
 
 def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Report]:

@@ -118,7 +118,9 @@ class _Trial:
             case AnyOf(parts):
                 outcomes: list[Outcome] = []
                 for part in parts:
-                    if Outcome.SUPPORTED not in outcomes:
+                    # A caveat is of interest only where it stands in the way of a refutation.
+                    idle = isinstance(part, Unchecked) and Outcome.UNKNOWN in outcomes
+                    if Outcome.SUPPORTED not in outcomes and not idle:
                         outcomes.append(self._judge(part, affirmed=affirmed))
                 return Outcome.conjunction(outcome.opposite for outcome in outcomes).opposite
             case Unchecked(reason):

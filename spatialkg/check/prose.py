@@ -24,7 +24,7 @@ from spatialkg.extract.annotation import Annotation, Form, LinkType, RLink, Span
 from spatialkg.extract.measures import POINTS
 from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims.links import Links, WordedLink
-from spatialkg.kg.claims.meaning import names_a_part, sprawls
+from spatialkg.kg.claims.meaning import is_ashore, names_a_part, sprawls
 
 __all__ = ["Passage", "read_prose"]
 
@@ -38,6 +38,7 @@ _RELATION_OF_LINK = {
 _FORMER = Unchecked("the text may tell of an earlier name or border, and only today's are known")
 _LONGEST_PLAIN_CLAIM = 160
 """The grammar is tried only on sentences of at most so many characters."""
+_MISREAD = Unchecked("the sentence may have been misread")
 _NATURAL = frozenset(kind for kind in Kind if kind.sprawls)
 _MOST_CONTAINERS = 8
 
@@ -114,14 +115,17 @@ class _Prose:
         link = worded.link
         relation = RELATION_OF_SENSE[worded.sense.name] if worded.sense else _RELATION_OF_LINK[link.type]
         mod = self._places[link.target].mod
-        if relation is Relation.IN and mod and not names_a_part(mod):
+        gazrefs = (self._places[self._referent(end)].gazref for end in (link.source, link.target))
+        beside = (mod and not names_a_part(mod)) or is_ashore(self._knowledge.gazetteer, *gazrefs)
+        if relation is Relation.IN and beside:
             relation = Relation.NEAR
         elif relation is Relation.IN and worded.spread:
             relation = Relation.AT_LEAST_PARTLY_IN
         elif worded.capital:
             relation = Relation.CAPITAL_OF
         atoms = [Atom(self._name(link.source), relation, self._name(link.target))]
-        if link.type is LinkType.IN and mod in POINTS:
+        known = atoms[0].subject.candidates and atoms[0].object.candidates
+        if link.type is LinkType.IN and mod in POINTS and known and not beside:
             atoms.append(replace(atoms[0], relation=Relation.IN_PART_OF, offset=Offset(mod)))
         of_a_part = self._places[link.source].mod or (mod and link.type is not LinkType.IN)
         span = self._extent(link.source, link.target)
@@ -129,6 +133,8 @@ class _Prose:
             statement: Statement = Not(atom) if worded.denied else atom
             if worded.former:
                 statement = AnyOf((statement, _FORMER))
+            elif self._links.is_doubtful(link) or (beside and not mod):
+                statement = AnyOf((statement, _MISREAD))
             elif of_a_part and not (atom.relation is Relation.IN and not worded.denied):
                 statement = AnyOf((statement, Unchecked("it is said of only a part of the place")))
             yield StatedClaim(span, statement)
@@ -144,7 +150,8 @@ class _Prose:
         offset = stated_offset(link.direction, link.frame, link.distance_m, self._annotation.quote(span).text)
         located, reference = self._name(link.target), self._name(link.source)
         if offset.point or offset.distance:
-            yield StatedClaim(span, Atom(located, Relation.OFFSET, reference, offset))
+            atom = Atom(located, Relation.OFFSET, reference, offset)
+            yield StatedClaim(span, AnyOf((atom, _MISREAD)) if self._links.is_doubtful(link) else atom)
         elif link.near:
             sense = self._links.sense(link)
             relation = RELATION_OF_SENSE[sense.name] if sense else Relation.NEAR
@@ -152,7 +159,7 @@ class _Prose:
                 relation = Relation.ON_BORDER
             atom = Atom(located, relation, reference)
             # What lies "between" two places, or "on" a sea, may be far from them.
-            worded = sense or relation is Relation.ON_BORDER
+            worded = (sense or relation is Relation.ON_BORDER) and not self._links.is_doubtful(link)
             yield StatedClaim(
                 span, atom if worded else AnyOf((atom, Unchecked("how near it is said to be is unclear")))
             )
@@ -163,7 +170,7 @@ class _Prose:
         for each in links:
             mod = self._places[each.link.target].mod
             plain = not (each.denied or each.spread or each.former) and (not mod or names_a_part(mod))
-            if each.link.type is LinkType.IN and plain:
+            if each.link.type is LinkType.IN and plain and not self._links.is_doubtful(each.link):
                 containers[self._referent(each.link.source)][self._referent(each.link.target)] = (
                     each.link.target
                 )

@@ -71,6 +71,8 @@ class Claim:
     start: int | None = None
     end: int | None = None
     line: int | None = None
+    doubtful: bool = False
+    """Whether the tagger may well have misread the words, so that a conflict is not held against them."""
 
     @property
     def document_iri(self) -> str:

@@ -39,7 +39,7 @@ from spatialkg.kg.claims.contents import (
     referenced_site,
 )
 from spatialkg.kg.claims.links import Links, WordedLink
-from spatialkg.kg.claims.meaning import denied_relations, link_relations, loosely, names_a_part
+from spatialkg.kg.claims.meaning import denied_relations, is_ashore, link_relations, loosely, names_a_part
 from spatialkg.kg.claims.mentions import Referents
 from spatialkg.kg.naming import DEFAULT_BASE, document_iri
 from spatialkg.reason import rcc
@@ -77,7 +77,9 @@ def interpret(
     if basis:
         automatic = set(_Text(basis, iri, base, gazetteer).signatures)
         text.contents.claims = [
-            claim if signature in automatic else replace(claim, origin=Origin.CORRECTION, confidence=1.0)
+            claim
+            if signature in automatic
+            else replace(claim, origin=Origin.CORRECTION, confidence=1.0, doubtful=False)
             for claim, signature in zip(text.contents.claims, text.signatures, strict=True)
         ]
     return text.contents
@@ -149,14 +151,16 @@ class _Text:
                 )[end]
                 for end in (link.source, link.target)
             )
-            if source.node.iri == target.node.iri or worded.former:
+            relations = self._relations(worded, source, target)
+            if source.node.iri == target.node.iri or worded.former or relations == rcc.ANY:
                 continue
             yield RelationClaim(
                 **self._claim(worded.name, link.type, places[link.source].span, places[link.target].span),
                 subject=source.node,
                 object=target.node,
                 confidence=self._confidence(link.confidence, link.source, link.target),
-                relations=self._relations(worded, source, target),
+                doubtful=self._worded.is_doubtful(link),
+                relations=relations,
                 link_type=link.type,
                 denied=worded.denied,
             )
@@ -171,6 +175,8 @@ class _Text:
         strict = link_relations(link.type, sense)
         if sense and sense.strict:
             return strict
+        if link.type is LinkType.IN and is_ashore(self._gazetteer, source.node.gazref, target.node.gazref):
+            return rcc.ANY
         return loosely(strict, self._gazetteer, source.node.gazref, target.node.gazref, source_type)
 
     def _rlinks(self) -> Iterator[Claim]:
@@ -189,6 +195,7 @@ class _Text:
                 subject=located.node,
                 object=reference.node,
                 confidence=self._confidence(link.confidence, link.source, link.target),
+                doubtful=self._worded.is_doubtful(link),
                 direction=link.direction,
                 distance_m=link.distance_m,
                 near=link.near,

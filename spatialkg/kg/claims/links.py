@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, RLink
+from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, RLink, Span
 from spatialkg.extract.lang.en import table
-from spatialkg.extract.lang.en.relations import Sense, senses_in
+from spatialkg.extract.lang.en.relations import SENSES, Sense, senses_in
 from spatialkg.files.data import read_toml
 
 __all__ = ["Links", "WordedLink"]
@@ -22,6 +22,9 @@ _HELD_UNTIL = {
 }
 _YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}(?![0-9])")
 _LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", "MTS", "VEHICLE"})
+_SURE = 0.75
+"""A link of less confidence that contradicts something is more likely misread than the writer's mistake."""
+_PLAIN = re.compile(r"(?:\s+[^\s,;()]+){1,8}\s+")
 _LONGEST_WORDING = 200
 """Only so many characters before the later of two mentions are searched for their relation's wording."""
 
@@ -68,8 +71,17 @@ class Links:
 
     def sense(self, link: Link | RLink) -> Sense | None:
         """The sense of the last wording between a link's ends, if that is of the link's type."""
+        if isinstance(link, RLink) and self._is_on_border(self._places[link.source].span):
+            return SENSES["on_border"]
         last = senses_in(self._between(link.source, link.target))[-1:]
         return next((each for each in last if each.link is getattr(link, "type", None)), None)
+
+    def is_doubtful(self, link: Link | RLink) -> bool:
+        """Whether the tagger is unsure of a link, and it is no plain "A is in B" either."""
+        if link.confidence >= _SURE:
+            return False
+        words = self._between(link.source, link.target)
+        return not (_PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)))
 
     def is_ranking(self, link: Link) -> bool:
         """Whether the source is ranked among the places in the target: "is the wettest city in"."""
@@ -110,6 +122,11 @@ class Links:
             for (a, b), link in inside.items()
             if (b, a) in inside and (link.confidence, b) < (inside[b, a].confidence, a)
         }
+
+    def _is_on_border(self, reference: Span) -> bool:
+        text = self._annotation.document.text
+        before = _CUES["on_the"].search(text, max(0, reference.start - 20), reference.start)
+        return bool(before and _CUES["border"].match(text, reference.end))
 
     def _is_capital(self, link: Link) -> bool:
         forward = self._places[link.source].span < self._places[link.target].span

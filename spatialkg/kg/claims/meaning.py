@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "denied_relations",
+    "is_ashore",
     "link_relations",
     "loosely",
     "may_nest",
@@ -63,6 +64,14 @@ def loosely(
     if relations == rcc.EC and known == rcc.DC and a and b and next_towns(a, b):
         return rcc.DISCRETE
     return relations
+
+
+def is_ashore(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> bool:
+    """Whether land that is said to be "in" a sea, lake or river is no part of it, and so only lies by it."""
+    land, water = (gazetteer.entry(each) if each else None for each in (inner, outer))
+    if not (land and water) or water.type != "WATER" or land.type == "WATER":
+        return False
+    return not gazetteer.label(land, water) & rcc.PART
 
 
 def next_towns(a: "Entry", b: "Entry") -> bool:
