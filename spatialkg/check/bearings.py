@@ -1,7 +1,7 @@
 """Directions and distances between places, by their positions and by what documents say."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
@@ -11,7 +11,8 @@ from spatialkg.check.outlines import gap_km
 from spatialkg.check.statement import METRIC, Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
-from spatialkg.gazetteer import Entry
+from spatialkg.extract.annotation import Span
+from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 from spatialkg.gazetteer.namesakes import Namesake
 from spatialkg.gazetteer.spacing import is_wild_miss
@@ -22,6 +23,8 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
+_SHORED = (Kind.SEA, Kind.RIVER, Kind.ROAD)
+"""What is measured from at its nearest point, which may be anywhere along it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +51,11 @@ def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, know
     return found[0] if found else Bearing(Outcome.UNKNOWN)
 
 
-def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
-    """Why a direction or distance that is far out may be true of a place that the gazetteer lacks."""
+def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer], placed: Container[Span]) -> str | None:
+    """Why a direction or distance that is far out may be true of a place that the gazetteer lacks.
+
+    Of the names that their sentence has ``placed`` in a container, only a distance raises that doubt.
+    """
     a, b = pair
     if atom.relation not in METRIC or not (a.entry and b.entry and a.point and b.point):
         return None
@@ -57,7 +63,7 @@ def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer]) -> str | None:
     for name, place, other in ((atom.subject, a, b.entry), (atom.object, b, a.entry)):
         known = next((each for each in name.candidates if each == place), place)
         assert known.entry
-        if is_wild_miss(
+        if (stated or name.span not in placed) and is_wild_miss(
             name.namesakes, Namesake(known.entry, known.prominence, known.primary), other, stated
         ):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
@@ -86,6 +92,8 @@ def by_position(
             outcome = separation.further(offset.point)
         else:
             outcome = separation.judge(offset)
+        if outcome is Outcome.REFUTED and offset.distance and any(each.is_a(*_SHORED) for each in (a, b)):
+            outcome = Outcome.UNKNOWN
         grounds = here.grounds + there.grounds
         measured = f"{a.label} is {'roughly ' * bool(grounds)}{separation} of {b.label}"
         centres = " (centre to centre)" if here.footprint.region or there.footprint.region else ""

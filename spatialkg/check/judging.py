@@ -168,7 +168,9 @@ class _Trial:
         if len(firsts) > 1:
             return self._unknown("the answer depends on which namesake is meant")
         outcome = outcomes[choice.pairs[0]]
-        doubt = outcome is Outcome.REFUTED and (choice.doubt or wild_miss(stated, choice.pairs[0]))
+        doubt = outcome is Outcome.REFUTED and (
+            choice.doubt or wild_miss(stated, choice.pairs[0], self._picked)
+        )
         return self._unknown(doubt) if doubt else outcome
 
     def _not_known(self, name: str) -> str:

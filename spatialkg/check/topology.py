@@ -10,7 +10,7 @@ from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
 from spatialkg.extract.measures import point_name
 from spatialkg.gazetteer import Entry, Kind
-from spatialkg.gazetteer.entry import DIVISIONS
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 from spatialkg.kg.claims import RelationClaim
 from spatialkg.kg.claims.meaning import next_towns
 from spatialkg.reason import rcc
@@ -32,6 +32,7 @@ _MEANINGS = {
     Relation.DISCONNECTED: (rcc.DC, rcc.ANY ^ rcc.DC),
     Relation.SAME: (rcc.EQ, rcc.ANY ^ rcc.EQ),
 }
+_BORDERING = (Relation.BORDERS, Relation.NEIGHBOURS)
 _KINDS_OF_IN = (Relation.ON, Relation.CAPITAL_OF, Relation.IN_PART_OF)
 _ACROSS_THE_WATER_KM, _NEXT_TOWN_KM = 400, 100  # Sri Lanka and India are neighbours.
 _ON_THE_BANK_KM = 15
@@ -60,6 +61,8 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
         return Outcome.UNKNOWN
     elif relation is Relation.BORDERS and a.entry and b.entry and next_towns(a.entry, b.entry):
         false ^= rcc.DC
+    if relation in _BORDERING and known == rcc.DISCRETE and _inland(a, b, knowledge):
+        return Outcome.REFUTED
     return Outcome.of(supported=rcc.entails(known, true), refuted=rcc.entails(known, false))
 
 
@@ -82,6 +85,8 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:
         yield Evidence(f"no accepted claim or fact relates {a.label} to {b.label}", "inference")
+    if atom.relation in _BORDERING and known == rcc.DISCRETE and (far := _inland(a, b, knowledge)):
+        yield Evidence(far, "measurement")
     if (inside := _inside(a, b, knowledge)) is not Outcome.SUPPORTED:
         if inside is Outcome.UNKNOWN and known == rcc.PO and atom.relation is Relation.IN:
             yield Evidence(f"people differ on whether that puts {a.label} in {b.label}", "reading")
@@ -144,6 +149,17 @@ def _shares(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> dict[str,
     small = a.entry.radius_km < b.entry.radius_km / 2
     shares = shares_across(a.point, b.entry, knowledge.gazetteer) if small else {}
     return {letter: share for letter, share in shares.items() if letter in (atom.offset.point or "")}
+
+
+def _inland(a: Bearer, b: Bearer, knowledge: Knowledge) -> str | None:
+    """In words, how a town or county lies too far from a drawn state or country to border it."""
+    for small, wide in ((a, b), (b, a)):
+        local = small.is_a(Kind.COUNTY, *SETTLEMENTS) and wide.is_a(Kind.STATE, Kind.COUNTRY)
+        if local and small.entry and wide.entry and knowledge.gazetteer.shape(wide.entry):
+            gap = gap_km(small.entry, wide.entry, knowledge.gazetteer)
+            if gap and gap > _NEXT_TOWN_KM + small.entry.radius_km:
+                return f"{small.label} is about {gap:,.0f} km from the edge of {wide.label}"
+    return None
 
 
 def _loosely_adjacent(a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:

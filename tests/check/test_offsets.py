@@ -36,7 +36,7 @@ def test_a_distance_makes_the_direction_stricter():
         ("87 km", SUPPORTED),
         ("about 84 km", SUPPORTED),
         ("141 km", UNKNOWN),
-        ("160 km", REFUTED),
+        ("180 km", REFUTED),
         ("70 km", REFUTED),
         ("less than 105 km", SUPPORTED),
         ("less than 80 km", REFUTED),

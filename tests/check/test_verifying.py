@@ -156,6 +156,11 @@ def test_any_text_gets_a_verdict_with_evidence(text):
 @pytest.mark.parametrize(
     ("claim", "outcome"),
     [
+        ("Kenya is an island in Africa", "refuted"),
+        ("Cuba is an island in North America", "supported"),
+        ("Sydney is the capital of Australia", "refuted"),
+        ("La Paz is the capital of Bolivia", "supported"),
+        ("The Nile flows through Uganda", "supported"),
         ("Lyon is a small village in France", "refuted"),
         ("Lyon is a large city in France", "supported"),
         ("Mombasa is a port in Tanzania", "refuted"),

@@ -78,9 +78,11 @@ class Links:
 
     def is_doubtful(self, link: Link | RLink) -> bool:
         """Whether the tagger is unsure of a link, and it is no plain "A is in B" either."""
+        words = self._between(link.source, link.target)
+        if _CUES["double_negation"].search(words):
+            return True
         if link.confidence >= _SURE:
             return False
-        words = self._between(link.source, link.target)
         return not (_PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)))
 
     def is_ranking(self, link: Link) -> bool:
