@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from spatialkg.extract.analysis import EventScores
-from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Span
+from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Place, Span
 from spatialkg.extract.certainty import at_most_probable, is_yes
+from spatialkg.extract.coordinates import COORDINATE_TYPES
 from spatialkg.extract.coreference.cast import Cast, Referent
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.draft import Draft, is_within
@@ -22,6 +23,7 @@ __all__ = ["Occurrence", "Occurrences"]
 
 # The probabilities needed: of an event with a place, of its participant, and of its time.
 _PLACED, _PRESENT, _TIMED = 0.35, 0.4, 0.35
+_TERRITORIES = ("CIVIL", "RGN", "PPL")
 _THEREABOUTS = (Role.NEAR, Role.OFF)
 
 People = Filler[tuple[Referent, ...]]
@@ -51,6 +53,12 @@ class Occurrences:
         for link in annotation.links:
             if link.type is LinkType.IN:
                 self._holders[link.source].append(link.target)
+        self._names = {
+            noun: name
+            for link in annotation.links
+            for noun, name in ((link.source, link.target), (link.target, link.source))
+            if link.type is LinkType.EQ and _describes(self._places[noun], self._places[name])
+        }
         self._landmarks = {one.target: one.source for one in reversed(annotation.rlinks)}
         self._spots = {
             one.source: one.target for one in annotation.rlinks if is_offset_place(self._places[one.target])
@@ -125,10 +133,17 @@ class Occurrences:
         return Occurrence(number, word, scores, stance, places, people, times)
 
     def _place(self, number: int, word: Word) -> int | None:
-        mention = self._mentions.at(number, word)
-        if mention is None and stands_for_a_place(word):
-            return self._anaphors.place_meant(self._draft.sentences[number], word)
-        return mention
+        """The mention that a word stands for. Of a noun and its name, that is the name."""
+        sentence, mention = self._draft.sentences[number], self._mentions.at(number, word)
+        if mention is None:
+            return self._anaphors.place_meant(sentence, word) if stands_for_a_place(word) else None
+        if mention in self._names or self._places[mention].form is Form.NAM:
+            return self._names.get(mention, mention)
+        before = sentence.words[max(word.index - 1, 0)]
+        name = self._name(number, before) if before.upos == "PROPN" and word.xpos in ("NN", "NNP") else None
+        # "The Idlib governorate" is Idlib, but "the Ohio town" is in Ohio.
+        is_title = self._places[mention].type in _TERRITORIES and name not in self._holders[mention]
+        return name if name is not None and is_title else mention
 
     def _name(self, number: int, word: Word) -> int | None:
         mention = self._mentions.at(number, word)
@@ -196,6 +211,10 @@ class Occurrences:
     def _phrase(self, sentence: Sentence, word: Word, *, preposition: bool = False) -> Span:
         first, end = sentence.phrase(sentence.name_head(word), preposition=preposition)
         return Span.of(self._draft.document.text, sentence.words[first].start, sentence.words[end - 1].end)
+
+
+def _describes(noun: Place, name: Place) -> bool:
+    return noun.form is Form.NOM and name.form is Form.NAM and name.type not in COORDINATE_TYPES
 
 
 def _is_bound(sentence: Sentence, goal: Word) -> bool:
