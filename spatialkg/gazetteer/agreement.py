@@ -7,8 +7,8 @@ from typing import Generic, TypeVar
 
 from spatialkg.gazetteer.entry import Entry
 from spatialkg.gazetteer.lookup import Gazetteer
-from spatialkg.gazetteer.namesakes import HAMLET, Namesakes
-from spatialkg.gazetteer.nesting import Nesting, Pair, Standing, may_lie_in, nest
+from spatialkg.gazetteer.namesakes import FAMOUS, Namesakes
+from spatialkg.gazetteer.nesting import Nesting, Standing, may_lie_in, nest
 from spatialkg.gazetteer.spacing import adjoin, space
 from spatialkg.reason import rcc
 
@@ -54,7 +54,8 @@ class Agreement(Generic[K]):
                 parts[outer].append(inner)
         links = [(first, label, second) for first, label, second in links if first != second]
         for first, label, second in links:
-            self._link(first, label, second)
+            if label in (rcc.EC, rcc.PO):
+                self._link(first, label, second)
         for outer, inners in parts.items():
             self._vote(outer, inners[:_MOST_VOTERS])
         # States are settled before their counties; and a town by its county before its country is asked.
@@ -69,6 +70,13 @@ class Agreement(Generic[K]):
         for first, label, second in links:
             if label == rcc.EC:
                 self._apply(first, second, adjoin(self.names[first], self.names[second]))
+            elif label == rcc.EQ:
+                self._equate(first, second)
+
+    @property
+    def conflicting(self) -> set[K]:
+        """The names at either end of a containment that the gazetteer refutes."""
+        return {key for a, b, each in self._nestings if each.standing is Standing.CONFLICT for key in (a, b)}
 
     def choose(
         self, alone: Mapping[K, Entry | None], odds: Callable[[K, Entry], float] | None = None
@@ -120,17 +128,23 @@ class Agreement(Generic[K]):
                         pending.append(outer)
 
     def _link(self, first: K, label: int, second: K) -> None:
-        """Keep the namesakes that are known to border or overlap as said, or to be one place."""
-        pairs: list[Pair] = []
-        if label == rcc.EQ:
-            shared = set(self.names[first].ranked) & set(self.names[second].ranked)
-            pairs = [(each.entry, each.entry) for each in shared if each.entry.prominence >= HAMLET]
-        elif label == rcc.EC or rcc.entails(label, rcc.SHARES_PART):
-            known = rcc.EC if label == rcc.EC else rcc.SHARES_PART
-            likely = product(*([each.entry for each in self.names[key].likely] for key in (first, second)))
-            pairs = [(a, b) for a, b in likely if a != b and rcc.entails(self._gazetteer.label(a, b), known)]
-        if pairs:
-            self._apply(first, second, Nesting(Standing.CONFIRMED, tuple(sorted(pairs, key=str))))
+        """Keep the namesakes that are known to border or overlap as said."""
+        known = rcc.EC if label == rcc.EC else rcc.SHARES_PART
+        likely = product(*([each.entry for each in self.names[key].likely] for key in (first, second)))
+        if pairs := [(a, b) for a, b in likely if a != b and rcc.entails(self._gazetteer.label(a, b), known)]:
+            self._apply(first, second, Nesting(Standing.CONFIRMED, tuple(pairs)))
+
+    def _equate(self, first: K, second: K) -> None:
+        """Keep the places that bear both names. Failing those, a name that is pinned down speaks for both."""
+        others = self.names[second].ranked
+        if shared := [each.entry for each in self.names[first].ranked if each in others]:
+            self._apply(first, second, Nesting(Standing.CONFIRMED, tuple(zip(shared, shared, strict=True))))
+            return
+        for pinned, other in ((first, second), (second, first)):
+            name = self.names[other]
+            famous = name.well_known and name.ranked[0].called and name.ranked[0].prominence >= FAMOUS
+            if self.names[pinned].settled and not (name.settled or famous):
+                self._narrow(other, ())
 
     def _vote(self, outer: K, inners: list[K]) -> None:
         """Of a container's namesakes, keep those that hold most of what is said to be in it."""

@@ -165,7 +165,9 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
     The more places bear a name, and the smaller the container, the likelier it is that an unlisted one does.
     """
     entry = place.entry
-    if name.settled or (name.plain and lies_in(gazetteer, container, entry)):
+    if (name.settled and place.called and name.bearers == 1) or (
+        name.plain and lies_in(gazetteer, container, entry)
+    ):
         return True
     if entry.kind in (Kind.ROAD, Kind.PARK) and entry.radius_km <= _STREET_KM:
         return container.kind in _VAST and place.prominence >= WELL_KNOWN  # Many a city has an Oxford Street.

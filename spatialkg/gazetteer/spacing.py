@@ -14,6 +14,7 @@ _LOCAL_KM = 300
 
 _NEIGHBOURING_KM = 100
 _SLACK_KM = 10
+_OVERSEAS_KM = 3000
 _MOST = 60
 _GROSS_ERROR = 6
 _KM_PER_INHABITANT = 0.03
@@ -61,7 +62,12 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
 
 def is_wild_miss(name: Namesakes, place: Namesake, other: Entry, km: float = 0) -> bool:
     """Whether ``place`` is too little known for a writer to locate it from ``other``, ``km`` away or less."""
-    return _is_beyond_reach(name, place, _gap_km(place.entry, other), km)
+    gap = _gap_km(place.entry, other)
+    return _is_beyond_reach(name, place, gap, km) or (
+        not name.settled
+        and _is_much_used(name)
+        and gap > (_LOCAL_KM if 0 < km <= _NEIGHBOURING_KM else _OVERSEAS_KM + _GROSS_ERROR * km)
+    )
 
 
 def _is_beyond_reach(name: Namesakes, place: Namesake, gap: float, km: float) -> bool:
@@ -79,8 +85,15 @@ def _gap_km(a: Entry, b: Entry) -> float:
 
 def adjoin(first: Namesakes, second: Namesakes) -> Nesting:
     """The readings of "``first`` borders ``second``" for towns, whose borders the gazetteer lacks."""
-    towns = all(name and _is_a_town(name) for name in (first, second))
-    return space(first, second, _SLACK_KM) if towns else Nesting(Standing.OPEN)
+    if not all(name and _is_a_town(name) for name in (first, second)):
+        return Nesting(Standing.OPEN)
+    spacing = space(first, second, _SLACK_KM)
+    if (
+        spacing.standing is Standing.OPEN
+        and _gap_km(first.ranked[0].entry, second.ranked[0].entry) > _LOCAL_KM
+    ):
+        return Nesting(Standing.NEW_PART) if _is_much_used(first) and not first.settled else spacing
+    return spacing
 
 
 def _is_a_town(name: Namesakes) -> bool:

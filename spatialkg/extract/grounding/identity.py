@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Link, LinkType, Place, RLink
-from spatialkg.extract.grounding.senses import Sense
+from spatialkg.extract.grounding.senses import Sense, is_generic_name
 from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.names import fold
@@ -76,6 +76,9 @@ def reconcile(
             total = sum(odds(sense, each.entry) for each in agreement.names[sense].ranked)
             share = odds(sense, entry) / total if entry else 1
             readings[sense].match, readings[sense].probability = _match_of(sense, entry), _BY_RULE * share
+    for sense in agreement.conflicting - agreement.confirmed:
+        if is_generic_name(sense.name) and not sense.given:
+            readings[sense].match = None  # "The Far North of Russia" is not Cameroon's.
     for sense in senses:
         reading, settled = readings[sense], sense in names and agreement.names[sense].settled
         if (

@@ -45,3 +45,13 @@ def test_a_much_used_name_at_a_short_distance_is_not_forced_abroad():
 )
 def test_a_place_of_another_kind_in_another_country_is_a_namesake(text, country):
     assert Disambiguator(GAZETTEER).ground(*marked(text), [(0, 1)])[0].country == country
+
+
+def test_a_name_of_generic_words_is_never_misplaced():
+    assert Disambiguator(GAZETTEER).ground(*marked("the [Far North] of [Russia]"), [(0, 1)])[0].gazref is None
+
+
+def test_another_name_for_an_unlisted_place_is_not_grounded_elsewhere():
+    document, places = marked("[Smithville] ([Norwich]) is in [Nevada].")
+    grounded = Disambiguator(GAZETTEER).ground(document, places, [(0, 2)], [Link(0, 1, LinkType.EQ)])
+    assert [place.state for place in grounded] == [None, None, "NV"]
