@@ -5,11 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Link, LinkType, Place, RLink
-from spatialkg.extract.grounding.senses import Sense, is_generic_name
+from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
 from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.names import fold
-from spatialkg.gazetteer.namesakes import coincide
+from spatialkg.gazetteer.namesakes import NOTED, coincide
 from spatialkg.reason import rcc
 
 __all__ = ["Reading", "choose", "eponymous_link", "reconcile"]
@@ -19,6 +19,7 @@ _UNLIKELY = 1e-6
 _BY_RULE = 0.9
 """The confidence of a reading that the policy puts in place of the model's."""
 _SURE = 0.8
+_SURELY_NONE = 0.95
 _LABELLED = re.compile(r"\w+ (?:\d+|[A-Z])")
 
 
@@ -33,7 +34,7 @@ class Reading:
 
 
 def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]], none: float) -> Reading:
-    """The likeliest candidate, unless "none of these" is likelier and no place dominates the name.
+    """The likeliest candidate. Against "none of these", only a dominant or an unrivalled bearer stands.
 
     A town and the district around it compete for one name, so candidates at one spot count together.
     """
@@ -42,7 +43,11 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
     best, probability = ranked[0]
     if none <= sum(share for match, share in ranked if coincide(best.entry, match.entry)):
         return Reading(ranked, best, probability)
-    return Reading(ranked, _match_of(sense, gazetteer.dominant(sense.name)), none)
+    name = gazetteer.namesakes(sense.name)
+    sole = len(name.likely) == 1 and name.likely[0].prominence >= NOTED and none < _SURELY_NONE
+    return Reading(
+        ranked, _match_of(sense, name.likely[0].entry if sole and sense.marked else name.dominant), none
+    )
 
 
 def reconcile(
@@ -77,7 +82,7 @@ def reconcile(
             share = odds(sense, entry) / total if entry else 1
             readings[sense].match, readings[sense].probability = _match_of(sense, entry), _BY_RULE * share
     for sense in agreement.conflicting - agreement.confirmed:
-        if is_generic_name(sense.name) and not sense.given:
+        if _names_any_part(gazetteer, sense) and not sense.given:
             readings[sense].match = None  # "The Far North of Russia" is not Cameroon's.
     for sense in senses:
         reading, settled = readings[sense], sense in names and agreement.names[sense].settled
@@ -105,6 +110,14 @@ def eponymous_link(gazetteer: Gazetteer, link: Link, places: Sequence[Place]) ->
 def _match_of(sense: Sense, entry: Entry | None) -> Match | None:
     listed = (match for match in sense.matches if match.entry == entry)
     return next(listed, Match(entry, NameKind.ALTERNATE)) if entry else None
+
+
+def _names_any_part(gazetteer: Gazetteer, sense: Sense) -> bool:
+    """Whether any place has a part of this name, as of "Far North", but not of "Northern Territory"."""
+    if not is_generic_name(sense.name) or is_local_name(sense.name):
+        return False
+    name = gazetteer.namesakes(sense.name)
+    return not (name.kinds and name.dominant and fold(name.dominant.name) == fold(sense.name))
 
 
 def _is_people(sense: Sense) -> bool:

@@ -275,3 +275,8 @@ def test_the_text_overrules_the_regions_of_its_record():
 def test_an_unlisted_name_lies_in_the_district_of_its_record():
     (place,) = in_record("Collected at [Zorbleton].", country="US", state="Iowa", county="Story County")
     assert distance_m((place.lat, place.lon), (42.03, -93.62)) < place.uncertainty_m < 100_000
+
+
+@pytest.mark.parametrize(("name", "expected"), [("JFK", "NY"), ("LAX", "CA"), ("Ypres", "be")])
+def test_the_sole_bearer_of_a_code_or_an_alias_is_taken(name, expected):
+    assert where(ground(f"She landed at [{name}] at noon.")[0]) == expected
