@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 
 from spatialkg.extract.syntax import Word
 
-__all__ = ["Analysis", "EventScores", "Range", "Scores"]
+__all__ = ["Analysis", "EventScores", "Range", "Scores", "Traits"]
 
 Scores = NDArray[np.float32]
 Range = tuple[int, int]
 """The indexes of a run's first word and of the word after its last."""
+Traits = NDArray[np.float16]
+"""For each word, the little of its vector that coreference needs."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ class Analysis:
     """For each word, the probabilities that it is outside a place name, begins one, or continues one."""
     sites: Scores
     """For each word, the probability that it heads a phrase that refers to a place."""
-    vectors: Scores
+    traits: Traits
     events: tuple[EventScores, ...] = ()
     ties: tuple[tuple[int, int, Scores, Scores], ...] = ()
     """The offsets of a figure's word and a ground's, with probabilities by ``Tie`` and by ``LinkStance``."""

@@ -24,8 +24,7 @@ def ground(draft: Draft, disambiguator: Disambiguator) -> Draft:
 
 def corefer(draft: Draft) -> Draft:
     """Give ``places`` their antecedents."""
-    annotation = draft.annotation
-    return draft.annotated(places=resolve_places(annotation.places, annotation.links, draft.sentences))
+    return draft.annotated(places=resolve_places(draft))
 
 
 def position(draft: Draft) -> Draft:

@@ -23,6 +23,7 @@ from spatialkg.extract.languages import (
 )
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.model import WEIGHTS
+from spatialkg.extract.model.antecedents import ANTECEDENT_WEIGHTS
 from spatialkg.extract.model.parsing import parse_with_roles
 from spatialkg.extract.parsers import universal
 from spatialkg.extract.syntax import Sentence
@@ -104,7 +105,10 @@ class Tagger:
         """A digest that changes when the output could."""
         parts = [__version__, (WEIGHTS / "digest.txt").read_text(), self._disambiguator.fingerprint]
         parts += [self._parser, (self._language or "").lower(), self._locations, *self._without]
-        parts += [hashlib.sha256(path.read_bytes()).hexdigest() for path in (SHIPPED_SVM, MANDARIN_CRF)]
+        parts += [
+            hashlib.sha256(path.read_bytes()).hexdigest()
+            for path in (SHIPPED_SVM, MANDARIN_CRF, ANTECEDENT_WEIGHTS)
+        ]
         if self._model:
             parts.append(self._trained.digest)
         if self._parser == "stanza":

@@ -47,6 +47,8 @@ _DATELINE = re.compile(
     (?=\s*+["“‘'\w])(?!\s*+[a-z])""",
     re.M | re.X,
 )
+_BEFORE_LIFESPAN = re.compile(r"(?: [\w'’.-]{1,30}+){1,5} \([^()]{0,120}?\d{4}")
+"""The rest of "Louise Faure - Favier (1870–1961)", which opens a biography and is no dateline."""
 
 
 def find_zones(document: Document) -> tuple[Zone, ...]:
@@ -101,7 +103,8 @@ def _dateline(text: str, body: int) -> Zone | None:
         speaker = match["mark"].strip() == ":" and len(_SPEAKER.findall(text, body, body + 5 * _LEAD)) > 1
         capitals = place.isupper() and len(place) > 3 and not speaker
         dashed = match["mark"].strip() != ":" and (match["region"] or opens_line) and " " in match["mark"]
-        if match["agency"] or match["date"] or capitals or dashed:
+        is_hyphenated_name = match["mark"] == " -" and _BEFORE_LIFESPAN.match(text, match.end())
+        if match["agency"] or match["date"] or capitals or (dashed and not is_hyphenated_name):
             return Zone(*match.span("zone"), ZoneKind.DATELINE)
     return None
 

@@ -85,3 +85,7 @@ def test_zones_are_ordered_disjoint_and_found_only_once(parts):
     assert all(0 <= zone.start < zone.end <= len(text) for zone in found)
     assert all(first.end <= second.start for first, second in pairwise(found))
     assert set(found) <= set(find_zones(Document("a", text, zones=found)))
+
+
+def test_a_hyphenated_name_before_a_lifespan_is_no_dateline():
+    assert find_zones(Document("a", "Louise Aubry - Favre (12 May 1870 – 1961) was a writer.")) == ()

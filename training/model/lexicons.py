@@ -1,4 +1,4 @@
-"""Build the word tables that correct the network: lemmas, and personal names that places bear too."""
+"""Build the word tables that correct the network: lemmas, and personal names."""
 
 import argparse
 import json
@@ -16,6 +16,9 @@ import faker.providers.person
 from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.gazetteer import Gazetteer
+
+_AGREEMENT = 0.75
+"""A name has a gender if this share of the lists that hold it agree."""
 
 
 def inflections(verb: str) -> Iterator[str]:
@@ -52,19 +55,47 @@ def lemmas(data: Path) -> dict[str, dict[str, str]]:
     return table
 
 
-def personal_names() -> list[str]:
-    """Faker's given names in every language, and its English surnames, where a place bears them too."""
-    names: set[str] = set()
+def personal_names() -> dict[str, list[str]]:
+    """Faker's common given names by gender, and all its names that a place bears too."""
+    votes: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    common: set[str] = set()
     for locale in pkgutil.iter_modules(faker.providers.person.__path__):
         provider = import_module(f"faker.providers.person.{locale.name}").Provider
-        for field in (
-            "first_names",
-            "first_romanized_names",
-            *(["last_names"] if locale.name[:2] == "en" else []),
-        ):
-            if isinstance(listed := getattr(provider, field, ()), tuple | list | dict):
-                names.update(name.lower() for name in listed if name.isalpha() and ord(max(name)) < 0x250)
-    return sorted(filter(Gazetteer().has_name, names))
+        english = locale.name[:2] == "en"
+        for field in ("first_names", "first_romanized_names"):
+            for gender in ("male", "female"):
+                for name in _listed(provider, f"{field}_{gender}"):
+                    votes[name][gender] += 1
+                    if english or votes[name].total() > 1:
+                        common.add(name)
+        for field in ("first_names", "first_romanized_names", *(["last_names"] if english else [])):
+            for name in _listed(provider, field):
+                votes.setdefault(name, Counter())
+    lists: dict[str, list[str]] = {"male": [], "female": [], "other": []}
+    gazetteer = Gazetteer()
+    for name, genders in sorted(votes.items()):
+        gender = next((one for one in genders if genders[one] >= _AGREEMENT * genders.total()), "other")
+        if (name in common and gender != "other") or gazetteer.has_name(name):
+            lists[gender].append(name)
+    return lists
+
+
+def _listed(provider: object, field: str) -> set[str]:
+    """The names of one of Faker's lists that are one word in the Latin script."""
+    listed = getattr(provider, field, ())
+    names = listed if isinstance(listed, tuple | list | dict) else ()
+    return {name.lower() for name in names if name.isalpha() and ord(max(name)) < 0x250}
+
+
+def write_personal_names() -> None:
+    """Write the lexicon of personal names."""
+    lines = [
+        "# Personal names, from Faker's lists (MIT). Written by training.model.lexicons.",
+        '# "other" has the surnames, and the given names of either gender, that places bear too.',
+    ]
+    for key, names in personal_names().items():
+        lines += ["", f'{key} = """', textwrap.fill(" ".join(names), 110), '"""']
+    Path(en.__file__).with_name("personal_names.toml").write_text("\n".join([*lines, ""]), encoding="utf-8")
 
 
 def main() -> None:
@@ -72,11 +103,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of corpora")
     table = json.dumps(lemmas(parser.parse_args().data), separators=(",", ":"), sort_keys=True)
     (WEIGHTS / "lemmas.json").write_text(table, encoding="utf-8")
-    note = "# Names of both people and places, from Faker's lists (MIT). Written by training.model.lexicons."
-    names = textwrap.fill(" ".join(personal_names()), 110)
-    Path(en.__file__).with_name("homonyms.toml").write_text(
-        f'{note}\n\nnames = """\n{names}\n"""\n', encoding="utf-8"
-    )
+    write_personal_names()
 
 
 if __name__ == "__main__":

@@ -1,334 +1,278 @@
-"""Which mentions of a document are one person, group or thing. An ambiguous pronoun stays by itself."""
+"""Which mentions of a document are one person, group or thing.
 
-from collections import Counter, deque
-from collections.abc import Container, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
-from itertools import pairwise
+The text is read once, from its start. Names that match, and what one sentence's grammar equates, are joined
+as they come. For any other mention the ranker chooses among the entities so far. One that is left in doubt
+is an entity of its own.
+"""
 
-from spatialkg.extract.annotation import Entity, EntityKind, Form, Span
-from spatialkg.extract.coreference.personal_names import (
-    PEOPLE,
-    Name,
-    description,
-    full_names,
-    gender_of,
-    proper_name,
-)
+from collections.abc import Sequence
+
+from spatialkg.extract.annotation import EntityKind, Form, Span
+from spatialkg.extract.coreference import candidates, grammar
+from spatialkg.extract.coreference.entity_features import Candidate, entity_question
+from spatialkg.extract.coreference.named_mentions import NamedMention, find_names, is_description, is_heading
+from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of, proper_name
+from spatialkg.extract.coreference.questions import Chooser, Position, RankerChooser
 from spatialkg.extract.coreference.quotations import Quotations, cited
+from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["Cast", "Referent"]
 
-_SENTENCES_BACK = 4
-_PROTAGONIST = 4
-"""One who is mentioned this many times as often as any rival is whom the text is about."""
-_INSIDE_NAME = ("compound", "flat", "nmod:desc", "amod")
 _CONCRETE = ("person", "organization", "object", "animal")
-_PRONOUNS = {
-    form: forms[0]
-    for forms in map(
-        str.split, ("he him his himself", "she her herself", "they them their", "it", "i me my", "we us our")
-    )
-    for form in forms
-}
-
-
-@dataclass(eq=False, slots=True)
-class Referent:
-    """An entity whose mentions are being gathered."""
-
-    name: str
-    kind: EntityKind
-    named: bool = False
-    gender: str | None = None
-    mentions: list[Span] = field(default_factory=list)
-    pronouns: int = 0
-
-    def entity(self) -> Entity:
-        """The finished entity."""
-        return Entity(" ".join(self.name.split()), self.kind, tuple(sorted(set(self.mentions))), self.named)
-
-
-_Seen = list[tuple[Word, Referent]]
+_PRONOUNS = {form: key for key in ("he", "she", "it", "they", "i", "we") for form in PEOPLE[key]}
+_SPEAKERS = ("i", "we")
 
 
 class Cast:
-    """The referents of a document whose places have been found."""
+    """The entities of a parsed document whose places have been found. ``choose`` replaces the ranker."""
 
-    def __init__(self, draft: Draft) -> None:
+    def __init__(self, draft: Draft, choose: Chooser | None = None) -> None:
         self._text, self._sentences = draft.document.text, draft.sentences
-        sentences, self._quotations = draft.sentences, Quotations(self._text, draft.sentences)
-        names = (place.span for place in draft.annotation.places if place.form is Form.NAM)
-        places = {offset for span in names for offset in range(span.start, span.end)}
-        narrator = draft.document.narrator
-        self._narrator = Referent(narrator, EntityKind.PERSON, named=True) if narrator else None
-        self._referents: dict[int, tuple[Referent, ...]] = {}
-        self._known: dict[Hashable, Referent] = {}
-        self._nouns: dict[tuple[str, bool], deque[tuple[frozenset[Hashable], Referent]]] = {}
-        self._recent: deque[_Seen] = deque(maxlen=_SENTENCES_BACK + 1)
-        self._read_names(sentences, places)
-        for sentence in sentences:
-            self._recent.appendleft([])
-            for word in sentence.words:
-                if _is_mention(word) and (word.start not in places or word.kind == "person"):
-                    self._recent[0] += [(word, each) for each in self.of(sentence, word)]
+        self._choose = choose or RankerChooser.of(draft)
+        self._quotations, self._memory = Quotations(self._text, draft.sentences), Memory()
+        self._referents: dict[int, Referent | None] = {}
+        """By the offset of a word."""
+        self._by_name: dict[tuple[object, ...], Referent] = {}
+        self._voices: dict[tuple[str, Span | None], Referent] = {}
+        self._is_read = False
+        self._narrator: Referent | None = None
+        if narrator := draft.document.narrator:
+            self._narrator = Referent(narrator, EntityKind.PERSON, named=True)
+            self._narrator.names.append(Name.written(narrator))
+        toponyms = (place.span for place in draft.annotation.places if place.form is Form.NAM)
+        places = {offset for span in toponyms for offset in range(span.start, span.end)}
+        quoted: list[Position] = []
+        for number, names in enumerate(find_names(self._text, draft.sentences, places)):
+            for named in names:
+                self._read_name(number, named)
+            for word in draft.sentences[number].words:
+                if _PRONOUNS.get(word.text.lower()) in _SPEAKERS and self._quotations.around(word):
+                    quoted.append(Position(number, word))  # Its speaker may be yet to come.
+                elif _is_mention(draft.sentences[number], word) and word.start not in places:
+                    self._read(Position(number, word))
+        for position in quoted:
+            if position.word.upos == "PRON":
+                self._read(position)
+        self._is_read = True
 
     def of(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
-        """Whom or what the phrase headed by ``word`` refers to. "They" may be several; "it" may be none."""
-        word = sentence.name_head(word)
-        if word.start not in self._referents:
-            self._referents[word.start] = ()  # Ends any circle of references.
-            if word.upos == "PRON":
-                found = self._pronoun(sentence, word)
-                span = Span(word.start, word.end, word.text)
-            else:
-                span = description(self._text, sentence, word)
-                found = (self._noun(sentence, word, span),)
-            for referent in found:
-                referent.mentions.append(span)
-            self._referents[word.start] = found
-        return self._referents[word.start]
+        """Whom or what the mention that holds ``word`` refers to.
+
+        A group comes with its known members, and is only those where they are all of it. "It" may be nothing.
+        """
+        while word.start not in self._referents and _is_inner(word):
+            word = sentence.words[word.head]
+        return _with_members(self._at(word))
 
     def speaker(self, sentence: Sentence, event: Word) -> Referent | None:
         """On whose word the text gives an event, if it cites or quotes someone."""
         quotation = self._quotations.around(event)
-        word = cited(sentence, event) or (self._quotations.speaker(quotation) if quotation else None)
+        return self._at(
+            cited(sentence, event) or (self._quotations.speaker(quotation) if quotation else None)
+        )
+
+    def _at(self, word: Word | None) -> Referent | None:
         found = word_at(self._sentences, word.start) if word else None
-        speakers = self.of(self._sentences[found[0]], found[1]) if found else ()
-        return speakers[0] if len(speakers) == 1 else None
+        return self._read(Position(*found)) if found else None
 
-    def known(self, word: Word) -> tuple[Referent, ...]:
-        """The referents of a word, if it has been read as a mention."""
-        return self._referents.get(word.start, ())
+    def _read(self, position: Position) -> Referent | None:
+        number, word = position
+        if word.start not in self._referents:
+            self._referents[word.start] = None  # Ends any circle of references.
+            if word.upos == "PRON" or grammar.is_relative(word):
+                self._referents[word.start] = self._pronoun(position)
+            elif word.upos == "PROPN" and not is_description(self._sentences[number], word):
+                personal = word.kind == "person"
+                name = proper_name(self._text, self._sentences[number], word, person=personal)
+                self._read_name(number, NamedMention(word, name, personal))
+            else:
+                self._referents[word.start] = self._noun(position)
+        return self._referents[word.start]
 
-    def _only(self, word: Word) -> Referent | None:
-        found = self.known(word)
-        return found[0] if len(found) == 1 else None
+    def _read_name(self, number: int, named: NamedMention) -> None:
+        sentence, word, name = self._sentences[number], named.head, named.name
+        mention = self._mention(Position(number, word), name.span, Wording.NAME, word.lemma, name=name)
+        key = name.parts, name.suffix, named.personal
+        referent = self._by_name.get(key) if name.is_full or not named.personal else None
+        if referent is None or (name.gender and referent.gender not in (None, name.gender)):
+            referent = self._bearer(mention, name) if named.personal else None
+        referent = referent or Referent(name.label, _kind(word))
+        referent.kind = EntityKind.PERSON if named.personal else referent.kind
+        referent.gender = referent.gender or name.gender
+        self._by_name.setdefault(key, referent)
+        if number == 0 and name.words.start == 0 and is_heading(self._text, sentence):
+            self._memory.title = referent
+        self._add(referent, mention, name.label)
+        for index in name.words:
+            if not self._referents.get(sentence.words[index].start):
+                self._referents[sentence.words[index].start] = referent
 
-    def _read_names(self, sentences: Sequence[Sentence], places: Container[int]) -> None:
-        """Names come first, as a headline gives the short form before the text gives the full one."""
-        heads = [
-            (word, proper_name(self._text, sentence, word))
-            for sentence in sentences
-            for word in sentence.words
-            if word.upos == "PROPN"
-            and word.deprel not in _INSIDE_NAME
-            and (word.start not in places or word.kind == "person")
-        ]
-        heads = [(word, name) for word, name in heads if not _is_office(word, name)]
-        described = {
-            word
-            for sentence in sentences
-            for word in sentence.words
-            if word.relation == "appos" and word.kind is None and sentence.words[word.head].kind == "person"
-        }
-        votes = Counter[tuple[str, ...]]()
-        for word, name in heads:
-            personal = word.kind == "person" or name.titled or word in described
-            votes[name.parts] += 1 if personal else -1 if word.kind else 0
-        ends = {part for parts, count in votes.items() if count > 0 for part in (parts[0], parts[-1])}
-
-        def is_person(word: Word, name: Name) -> bool:
-            short = len(name.parts) == 1 and name.parts[0] in ends
-            return word.xpos != "NNPS" and (
-                votes[name.parts] > 0 or short or (word.kind != "organization" and bool(name.gender))
-            )
-
-        people = full_names(name for word, name in heads if is_person(word, name))
-        for word, name in heads:
-            full = people[name.key] if is_person(word, name) else None
-            new = Referent((full or name).span.text, EntityKind.PERSON if full else _kind(word), named=True)
-            referent = self._known.setdefault(full.key if full else name.parts, new)
-            referent.gender = referent.gender or name.gender
-            referent.mentions.append(name.span)
-            self._referents[word.start] = (referent,)
-
-    def _noun(self, sentence: Sentence, word: Word, span: Span) -> Referent:
-        determiners = {child.lemma for child in sentence.children(word, "det", "nummod")}
-        traits = frozenset[Hashable](
-            self._referents.get(child.start) or child.lemma
-            for child in sentence.children(word, "amod", "compound", "nmod", "acl")
+    def _bearer(self, mention: Mention, name: Name) -> Referent | None:
+        bearers = candidates.bearers(self._memory, name)
+        narrator = self._narrator
+        if (
+            narrator
+            and name.shortens(narrator.names[0])
+            and name.gender in (None, narrator.names[0].usual_gender)
+        ):
+            bearers = list(dict.fromkeys([*bearers, narrator]))
+        if not bearers and grammar.stands_alone(
+            self._sentences[mention.position.number], mention.position.word
+        ):
+            bearers = candidates.forerunners(self._memory, name)
+        if len(bearers) == 1:
+            return bearers[0]
+        options = [(one,) for one in bearers if one.mentions] or candidates.for_name(
+            self._memory, mention, name
         )
-        kind = _kind(word)
-        earlier = self._nouns.setdefault((word.lemma, kind is EntityKind.GROUP), deque(maxlen=8))
-        referent = self._described(sentence, word)
-        if referent is None and (determiners & PEOPLE["definite"] or sentence.children(word, "nmod:poss")):
-            matches = {each: None for others, each in earlier if traits <= others}
-            referent = next(iter(matches)) if len(matches) == 1 else None
-        if referent is None and not determiners and kind is EntityKind.GROUP:
-            referent = next((each for others, each in earlier if traits == others), None)
-        if referent is None:
-            first = sentence.covering(span.start, span.start + 1)[0]
-            opens = first.upos != "PROPN" and first.upos != "ADJ" and first.text.istitle()
-            name = span.text[0].lower() + span.text[1:] if opens else span.text
-            referent = Referent(name, kind, named=word.upos == "PROPN")
-        referent.gender = referent.gender or gender_of(word.lemma)
-        earlier.appendleft((traits, referent))
-        return referent
+        if chosen := self._ask(mention, options):
+            return chosen[0]
+        return next((one for one in bearers if one.name == name.label), None)
 
-    def _described(self, sentence: Sentence, word: Word) -> Referent | None:
-        """The bearer of the name in "a nurse, Amina Otieno", "Otieno, a nurse" or "Otieno is a nurse"."""
-        others = sentence.children(word, "appos")
-        if word.relation == "appos" or word.deprel == "nmod:desc":
-            others = [sentence.words[word.head]]
-        elif sentence.children(word, "cop") and not sentence.children(word, "case"):
-            others = sentence.children(word, "nsubj")
-        found = self._only(others[0]) if others else None
-        return found if found and found.kind is _kind(word) else None
+    def _noun(self, position: Position) -> Referent:
+        sentence, word = self._sentences[position.number], position.word
+        span, kind = grammar.description(self._text, sentence, word), _kind(word)
+        possessor = next(
+            (self._referents.get(one.start) for one in sentence.children(word, "nmod:poss")), None
+        )
+        mention = self._mention(position, span, Wording.NOUN, word.lemma, possessor=possessor)
+        label, inner = _label(sentence, span), sentence.covering(span.start, span.end)
+        same = self._at(grammar.described(sentence, word))
+        if same and (same.kind is kind or word.kind is None or word.deprel == "nmod:desc"):
+            found = same
+        else:
+            options = candidates.for_noun(self._sentences, self._memory, mention, kind)
+            found = _resolved(self._ask(mention, options), Referent(label, kind), word.lemma)
+        if found.kind is EntityKind.PERSON:
+            found.gender = found.gender or gender_of(word.lemma)
+        self._add(found, mention, label)
+        for one in inner:
+            self._referents.setdefault(one.start, found)
+        return found
 
-    def _pronoun(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
-        form = word.text.lower()
+    def _pronoun(self, position: Position) -> Referent | None:
+        sentence, word = self._sentences[position.number], position.word
+        form, span = word.text.lower(), Span(word.start, word.end, word.text)
         pronoun = _PRONOUNS.get(form)
-        quotation = self._quotations.around(word)
         if pronoun is None:
-            known = form.endswith(("one", "body")) and form != "one"
-            return (Referent(form, EntityKind.OTHER),) if known else ()
-        kind = EntityKind.GROUP if pronoun in ("they", "we") else EntityKind.PERSON
-        if pronoun == "i" and quotation and (speaker_of := self.speaker(sentence, word)):
-            return (speaker_of,)
-        if pronoun in ("i", "we") and self._narrator and not quotation:
-            return (self._narrator,)
-        if pronoun in ("i", "we"):
-            new = Referent(pronoun.replace("i", "I"), kind)
-            return (self._known.setdefault((pronoun, quotation), new),)
-        speaker = quotation and self._quotations.speaker(quotation)
-        earlier = self._antecedents(sentence, word, pronoun, self._only(speaker) if speaker else None)
-        subject = _postponed_subject(sentence, word) if pronoun != "it" and not quotation else None
-        later = (
-            tuple(each for each in self.of(sentence, subject) if _agrees(pronoun, each)) if subject else ()
-        )
-        if earlier and not later and self._may_look_ahead(sentence, word, pronoun):
-            earlier = ()
-        found = (later or earlier) if word.relation == "nsubj" else (earlier or later)
-        for referent in found:
-            referent.gender = referent.gender or gender_of(pronoun)
-            referent.pronouns += 1
-        return found or (() if pronoun == "it" else (Referent(pronoun, kind, gender=gender_of(pronoun)),))
+            head = grammar.relative_head(sentence, word) if grammar.is_relative(word) else None
+            found = self._read(Position(position.number, head)) if head else None
+            if form.endswith(("one", "body")) and form != "one":
+                found = Referent(form, EntityKind.OTHER)
+            for referent in _with_members(found):
+                referent.shared.append(span)
+            return found
+        mention = self._mention(position, span, Wording.PRONOUN, pronoun)
+        if pronoun in _SPEAKERS:
+            voice = self._voice(pronoun, word)
+            if not voice.mentions and voice in (self._narrator, self._voices.get((pronoun, None))):
+                voice.add(mention, voice.name)  # It can own a group, but no "he" can mean it.
+            voice.shared.append(span)
+            return voice
+        chosen = self._ask(mention, candidates.for_pronoun(self._sentences, self._memory, mention))
+        if pronoun == "it" and not chosen:
+            return None
+        kind = EntityKind.GROUP if pronoun == "they" else EntityKind.PERSON
+        found = _resolved(chosen, Referent(pronoun, kind), pronoun)
+        if pronoun in ("he", "she") and _may_be_person(found, pronoun):
+            found.kind = EntityKind.PERSON
+        self._add(found, mention, pronoun)
+        return found
 
-    def _may_look_ahead(self, sentence: Sentence, word: Word, pronoun: str) -> bool:
-        """A story may open with "He grew up in Leeds, but it is York that Andy Trapani calls home"."""
-        if word.index > 0 or word.relation != "nsubj" or pronoun not in ("he", "she"):
-            return False
-        seen = {each for mentions in self._recent for _, each in mentions}
-        return any(
-            other.relation == "nsubj"
-            and sentence.words[other.head].relation != "conj"
-            and any(each.named and each not in seen and _agrees(pronoun, each) for each in self.known(other))
-            for clause in sentence.children(sentence.words[word.head], "conj")
-            for other in sentence.subtree(clause)
-        )
+    def _voice(self, pronoun: str, word: Word) -> Referent:
+        """Who says "I" or "we": the speaker of a quotation, or else the narrator."""
+        quotation = self._quotations.around(word)
+        known = self._at(self._quotations.speaker(quotation)) if quotation else self._narrator
+        new = Referent("I", EntityKind.PERSON) if pronoun == "i" else Referent("we", EntityKind.GROUP)
+        return known or self._voices.setdefault((pronoun, quotation), new)
 
-    def _antecedents(
-        self, sentence: Sentence, word: Word, pronoun: str, speaker: Referent | None
-    ) -> tuple[Referent, ...]:
-        bound = word.xpos == "PRP$" or word.text.lower().endswith("self")
-        bystanders: _Seen = []
-        for distance, seen in enumerate(self._recent):
-            if distance > 1 and pronoun in ("it", "they"):
-                break
-            # In "Amina met her" the two are different people.
-            partners = {each for other, each in self._recent[0] if other.head == word.head and not bound}
-            seen = [(other, each) for other, each in seen if each not in partners and each is not speaker]
-            fitting = [(other, each) for other, each in seen if _agrees(pronoun, each)]
-            if pronoun == "they" and (pair := _conjoined_subjects(seen)):
-                return pair
-            if pronoun == "it":
-                fitting = [(other, each) for other, each in fitting if other.relation in ("nsubj", "obj")]
-            # Someone mentioned in passing does not take the pronoun from whom the text is about.
-            passing = all(other.relation in ("nmod", "obl") and other.upos != "PRON" for other, _ in fitting)
-            if fitting and passing and not bystanders and distance <= 1 and pronoun in ("he", "she"):
-                bystanders = fitting
-            elif fitting:
-                found = _choose(fitting, same_sentence=distance == 0)
-                if bystanders and not (found and found[0].pronouns + found[0].named > 0):
-                    break
-                return () if found and self._is_outbid(found[0], pronoun, distance) else found
-            elif bystanders:
-                break
-        return _choose(bystanders, same_sentence=False) if bystanders else ()
+    def _mention(
+        self,
+        position: Position,
+        span: Span,
+        wording: Wording,
+        lemma: str,
+        *,
+        possessor: Referent | None = None,
+        name: Name | None = None,
+    ) -> Mention:
+        sentence, word = self._sentences[position.number], position.word
+        role, quoted = grammar.role(sentence, word), self._quotations.around(word) is not None
+        modifiers = grammar.modifiers(sentence, word)
+        return Mention(position, span, wording, lemma, role, quoted, modifiers, possessor, name)
 
-    def _is_outbid(self, nearest: Referent, pronoun: str, distance: int) -> bool:
-        """In "Amina left. A driver said that she was ill" the nearest is not known to be a woman at all."""
-        gender = gender_of(pronoun)
-        earlier = self._recent[distance + 1] if distance + 1 < len(self._recent) else []
-        rival = any(word.relation == "nsubj" and each.gender == gender for word, each in earlier)
-        return gender is not None and rival and nearest.gender is None and not nearest.named
+    def _ask(self, mention: Mention, options: Sequence[Candidate]) -> Candidate | None:
+        if not options or self._is_read:  # What is in mind at the end says nothing of a word in the middle.
+            return None
+        quotation = self._quotations.around(mention.position.word)
+        word = self._quotations.speaker(quotation) if quotation else None
+        speaker = self._referents.get(word.start) if word else None
+        return self._choose(entity_question(self._sentences, self._memory, mention, options, speaker))
+
+    def _add(self, found: Referent, mention: Mention, label: str) -> None:
+        found.add(mention, label)
+        self._memory.note(found, mention)
+        for referent in _with_members(found):
+            if referent is not found:
+                referent.shared.append(mention.span)
 
 
-def _postponed_subject(sentence: Sentence, pronoun: Word) -> Word | None:
-    """The "Ann" of "Before she left, Ann called" and of "On her return, Ann called"."""
-    for phrase, clause in pairwise((pronoun, *sentence.ancestors(pronoun))):
-        if phrase.relation in ("advcl", "obl"):
-            for subject in sentence.children(clause, "nsubj"):
-                return subject if subject.index > phrase.index and subject.upos != "PRON" else None
-    return None
+def _resolved(chosen: Candidate | None, new: Referent, lemma: str) -> Referent:
+    """What was chosen, or else ``new``. People who were chosen for a group are its members."""
+    is_itself = chosen and len(chosen) == 1 and chosen[0].kind is not EntityKind.PERSON
+    if chosen and (is_itself or new.kind is not EntityKind.GROUP):
+        return chosen[0]
+    new.members = chosen or ()
+    new.enumerated = len(new.members) > 1 and lemma not in PEOPLE["collectives"] - PEOPLE["pairs"]
+    return new
 
 
-def _is_office(word: Word, name: Name) -> bool:
-    """Whether capitalised words describe someone who has a name: "Hawking, Lucasian Professor"."""
-    return word.relation == "appos" and name.parts[-1] in PEOPLE["titles"] and name.gender is None
+def _with_members(group: Referent | None) -> tuple[Referent, ...]:
+    found = [group] if group else []
+    for referent in found:
+        found += [member for member in referent.members if member not in found]
+    return tuple(referent for referent in found if not referent.enumerated)
 
 
-def _choose(fitting: _Seen, *, same_sentence: bool) -> tuple[Referent, ...]:
-    """The only candidate, the protagonist, or the only subject if the text is already about it."""
-    if len(everyone := _distinct(each for _, each in fitting)) == 1:
-        return everyone
-    first, second, *_ = sorted(everyone, key=lambda each: -len(each.mentions))
-    if first.named and first.pronouns and len(first.mentions) >= _PROTAGONIST * len(second.mentions):
-        return (first,)
-    conjoined = {word.head for word, _ in fitting if word.relation == "conj"}
-    subjects = _distinct(
-        each for word, each in fitting if word.relation == "nsubj" and word.index not in conjoined
-    )
-    if len(subjects) != 1:
-        return ()
-    rivals = [(word, each) for word, each in fitting if each is not subjects[0]]
-    topical = subjects[0].pronouns > max(each.pronouns for _, each in rivals)
-    marginal = all(word.relation == "nmod" for word, _ in rivals)
-    return (
-        subjects
-        if topical or marginal or (same_sentence and not any(each.named for _, each in rivals))
-        else ()
-    )
+def _may_be_person(referent: Referent, pronoun: str) -> bool:
+    """Whether a name that "he" or "she" stands for is a person's. "The Spray" and a horse stay things."""
+    is_animal = referent.mentions and referent.mentions[0].position.word.kind == "animal"
+    return referent.named and not is_animal and (pronoun == "he" or referent.kind is not EntityKind.OBJECT)
 
 
-def _conjoined_subjects(seen: _Seen) -> tuple[Referent, ...]:
-    for subject, first in seen:
-        if subject.relation == "nsubj":
-            others = [
-                each
-                for word, each in seen
-                if word is subject or (word.relation == "conj" and word.head == subject.index)
-            ]
-            members = _distinct([first, *others])
-            return members if len(members) > 1 else ()
-    return ()
+def _label(sentence: Sentence, description: Span) -> str:
+    """A description without the capital that opens a sentence."""
+    first, text = sentence.covering(description.start, description.start + 1)[0], description.text
+    return text[0].lower() + text[1:] if first.upos not in ("PROPN", "ADJ") and first.text.istitle() else text
 
 
-def _distinct(referents: Iterable[Referent]) -> tuple[Referent, ...]:
-    return tuple(dict.fromkeys(referents))
+def _is_inner(word: Word) -> bool:
+    """Whether a word is only part of the mention that its head makes, as a title is."""
+    is_title = word.upos != "PROPN" or word.text.lower().rstrip(".") in PEOPLE["titles"]
+    return word.deprel in ("flat", "nmod:desc", "det") or (word.relation == "compound" and is_title)
 
 
-def _agrees(pronoun: str, referent: Referent) -> bool:
-    if pronoun in ("he", "she"):
-        third = referent.name != "I"
-        return third and referent.kind is EntityKind.PERSON and referent.gender in (None, gender_of(pronoun))
-    if pronoun == "it":
-        return referent.kind is EntityKind.OBJECT or (referent.named and referent.kind is EntityKind.GROUP)
-    return referent.kind is EntityKind.GROUP and referent.name != "we"
-
-
-def _is_mention(word: Word) -> bool:
+def _is_mention(sentence: Sentence, word: Word) -> bool:
     if word.upos == "PRON":
-        return word.text.lower() in _PRONOUNS and word.relation != "expl"
+        return grammar.is_relative(word) or (word.text.lower() in _PRONOUNS and word.relation != "expl")
+    if word.relation in ("compound", "flat", "amod", "nummod", "det", "cc"):
+        return False
     if word.upos == "PROPN":
-        return word.deprel not in _INSIDE_NAME
-    return word.upos == "NOUN" and word.kind in _CONCRETE and word.relation != "compound"
+        return is_description(sentence, word)
+    is_concrete = word.kind in _CONCRETE or (
+        word.kind is None and grammar.described(sentence, word) is not None
+    )
+    return word.lemma in PEOPLE["pairs"] or (word.upos == "NOUN" and is_concrete)
 
 
 def _kind(word: Word) -> EntityKind:
-    plural = word.xpos in ("NNS", "NNPS") or word.upos == "NUM" or word.lemma in PEOPLE["collectives"]
+    plural = (
+        word.xpos in ("NNS", "NNPS")
+        or word.upos == "NUM"
+        or word.lemma in PEOPLE["collectives"] | PEOPLE["pairs"]
+    )
     if word.kind == "organization" or (plural and word.kind != "event"):
         return EntityKind.GROUP
     if word.kind == "person":

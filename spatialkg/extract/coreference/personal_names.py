@@ -1,113 +1,198 @@
-"""What an entity is called, and which forms of a name are one person's."""
+"""The extent and parts of a proper name, and which forms of a name can be one person's."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.gazetteer.names import fold
 
-__all__ = ["PEOPLE", "Name", "description", "full_names", "gender_of", "proper_name"]
+__all__ = ["PEOPLE", "Name", "gender_of", "is_given_name", "proper_name"]
 
 PEOPLE = en.word_lists("people")
+_GIVEN = en.word_lists("personal_names")
+_GENDERS = ("male", "female")
+_CLOSING = {'"': '"', "“": "”", "``": "''", "'": "'", "‘": "’", "(": ")"}
+_LONGEST_NICKNAME = 3
+_ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "vocative")
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A proper name without its titles. ``parts`` are its words in lower case."""
+    """A proper name without its titles."""
 
     span: Span
+    words: range
+    """The indexes of its words, titles included."""
+    label: str
+    """How it is written, without a nickname."""
     parts: tuple[str, ...]
-    gender: str | None
-    titled: bool
+    """Its words, folded, without its suffix."""
+    suffix: str
+    """What tells a son from his father, or one king from another: "jr", "iii"."""
+    titles: tuple[str, ...]
+
+    @classmethod
+    def written(cls, text: str) -> "Name":
+        """A name that is given apart from any sentence."""
+        parts = tuple(filter(None, map(fold, re.split(r"[\s-]+", text)))) or (text,)
+        return cls(Span(0, len(text), text), range(0), text, parts, "", ())
 
     @property
-    def key(self) -> tuple[tuple[str, ...], str | None]:
-        """What two mentions of it share. "Mr Otieno" is not "Mrs Otieno"."""
-        return self.parts, self.gender if len(self.parts) == 1 else None
+    def gender(self) -> str | None:
+        """The gender that a title tells."""
+        return next(filter(None, map(gender_of, self.titles)), None)
+
+    @property
+    def usual_gender(self) -> str | None:
+        """The gender of most who bear its first part."""
+        first = self.label.partition(" ")[0].partition("-")[0].lower()
+        return next((gender for gender in _GENDERS if first in _GIVEN[gender]), None)
+
+    @property
+    def is_full(self) -> bool:
+        """Whether it has two parts that are no initials."""
+        return sum(len(part) > 1 and part not in PEOPLE["particles"] for part in self.parts) > 1
+
+    def shortens(self, full: "Name") -> bool:
+        """Whether it is ``full``, or that with parts left out or cut to initials."""
+        if self.suffix and self.suffix != full.suffix:
+            return False
+        if len(self.parts) == 1:
+            return self.parts[0] in full.parts and (len(self.parts[0]) > 1 or len(full.parts) == 1)
+        remaining = iter(full.parts)
+        in_order = all(any(part in (other, other[0]) for other in remaining) for part in self.parts)
+        return in_order and self.parts[-1] == full.parts[-1]
 
 
-def gender_of(word: str, suffix: str = "") -> str | None:
-    """The gender that a pronoun, title or noun tells; with the suffix "_names", a given name."""
-    return next((gender for gender in ("male", "female") if word in PEOPLE[gender + suffix]), None)
+def gender_of(word: str) -> str | None:
+    """The gender that a pronoun, title or noun tells."""
+    return next((gender for gender in _GENDERS if word in PEOPLE[gender]), None)
 
 
-def proper_name(text: str, sentence: Sentence, head: Word) -> Name:
+def is_given_name(word: Word) -> bool:
+    """Whether a word is a common given name."""
+    return any(word.text.lower() in _GIVEN[gender] for gender in _GENDERS)
+
+
+def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> Name:
     """The name that ``head`` heads: "Amina Otieno" of "Kenyan nurse Dr. Amina Otieno, 34"."""
-    person = head.kind == "person"
-    members = [head]
-    for member in members:
-        members += [child for child in sentence.children(member) if _is_part(sentence, child, person=person)]
-    first, last = min(word.index for word in members), max(word.index for word in members)
-    words = [word for word in sentence.words[first : last + 1] if word.upos != "PUNCT" or word is head]
-    if person and re.fullmatch("[A-Z]{4,}", words[0].text) and not words[-1].text.isupper():
-        words = words[1:]  # A dateline that runs into the text: "NEWARK Wess Henry".
-    titles = [_plain(word) for word in sentence.children(head, "nmod:desc", "compound")] if person else []
-    # The last word is never a title: "Stephen King", "the President".
-    for index in range(len(words) - 2, -1, -1) if person else ():
-        if _plain(words[index]) in PEOPLE["titles"] and _plain(words[index + 1]) not in PEOPLE["suffixes"]:
-            titles, words = [*titles, *map(_plain, words[: index + 1])], words[index + 1 :]
-            break
-    parts = tuple(map(_plain, words))
-    genders = (*map(gender_of, titles), gender_of(parts[0], "_names"))
+    first, end = _personal_extent(sentence, head) if person else _extent(sentence, head)
+    words = [word for word in sentence.words[first:end] if fold(word.text) or word is head]
+    titles: list[str] = []
+    if person:
+        titles = [
+            _plain(word) for word in sentence.children(head, "nmod:desc", "compound") if word.index < first
+        ]
+        words = _without_titles(words, titles)
     span = Span.of(text, words[0].start, words[-1].end)
-    return Name(span, parts, next(filter(None, genders), None), not PEOPLE["titles"].isdisjoint(titles))
-
-
-def description(text: str, sentence: Sentence, head: Word) -> Span:
-    """A common noun with the words that classify it: "FBI agents" of "the two young FBI agents"."""
-    first = head
-    for child in reversed(sentence.children(head, "compound", "amod")):
-        words = sentence.subtree(child)
-        counted = any(word.upos in ("NUM", "CCONJ") or word.text[0] in "0123456789," for word in words)
-        classifies = child.relation == "compound" or (child.text[0].isupper() and child.index > 0)
-        if classifies and not counted and words[-1].index == first.index - 1:
-            first = words[0]
-    while first.index > 1 and _is_hyphenated(*sentence.words[first.index - 2 : first.index + 1]):
-        first = sentence.words[first.index - 2]
-    return Span.of(text, first.start, head.end)
-
-
-def _is_hyphenated(left: Word, middle: Word, right: Word) -> bool:
-    return middle.text == "-" and left.end == middle.start and middle.end == right.start
-
-
-def full_names(names: Iterable[Name]) -> dict[tuple[tuple[str, ...], str | None], Name]:
-    """By ``Name.key``, the fullest name of each person. A short form that two people share stays apart."""
-    distinct = {name.key: name for name in reversed(list(names))}
-    bearers: defaultdict[str, list[Name]] = defaultdict(list)
-    fullest = {}
-    for key, name in sorted(distinct.items(), key=lambda item: (-len(item[1].parts), item[1].gender is None)):
-        fuller = [other for other in bearers[name.parts[-1]][:20] if _shortens(name, other)]
-        fullest[key] = fuller[0] if len(fuller) == 1 else name
-        if not fuller:
-            for part in set(name.parts):
-                bearers[part].append(name)
-    return fullest
-
-
-def _shortens(short: Name, full: Name) -> bool:
-    if short.gender and full.gender and short.gender != full.gender:
-        return False
-    parts = [part for part in full.parts if part not in PEOPLE["suffixes"]] or full.parts
-    if len(short.parts) == 1:
-        return short.parts[0] in (parts[0], parts[-1])
-    remaining = iter(parts)
-    return short.parts[-1] == parts[-1] and all(
-        any(part in (other, other[0]) for other in remaining) for part in short.parts
+    parts = [fold(word.text) or word.text for word in words]
+    suffix = parts.pop() if person and len(parts) > 1 and _is_suffix(parts[-1]) else ""
+    label = re.sub(r"""\s(["“(‘']|``)[^"”)]{1,40}?(["”)’']|'')\s""", " ", span.text) if person else span.text
+    known = tuple(title for title in titles if title in PEOPLE["titles"])
+    return Name(
+        span, range(first, end), " ".join(label.replace(" - ", "-").split()), tuple(parts), suffix, known
     )
 
 
-def _is_part(sentence: Sentence, word: Word, *, person: bool) -> bool:
-    if word.relation == "flat" or (word.index > word.head and _plain(word) in PEOPLE["suffixes"]):
-        return word.upos != "NUM" or not person
-    if person and sentence.words[word.head].xpos != "NNPS":
-        return word.relation == "compound" and word.upos == "PROPN" and word.kind in (None, "person")
+def _extent(sentence: Sentence, head: Word) -> tuple[int, int]:
+    """The first word and the end of the name of a thing or an organisation."""
+    members = [head]
+    for member in members:
+        members += [child for child in sentence.children(member) if _is_part(sentence, child)]
+    return min(word.index for word in members), max(word.index for word in members) + 1
+
+
+def _personal_extent(sentence: Sentence, head: Word) -> tuple[int, int]:
+    """The run of words around ``head`` that make a person's name, which trees often cut or overrun."""
+    words, first, end = sentence.words, head.index, head.index + 1
+    # Where the tree has a whole name from its head on, a word before it is a description: "Democrat Ann Lee".
+    is_whole = is_given_name(head) and bool(sentence.children(head, "flat"))
+    while first and words[first - 1].relation == "compound" and first <= words[first - 1].head <= head.index:
+        before = words[first - 1]
+        is_descriptive = is_whole and not is_given_name(before) and len(_plain(before)) > 1
+        if before.upos != "PROPN" or before.kind not in (None, "person") or is_descriptive:
+            break
+        first -= 1
+    while (earlier := _beginning(words, first)) < first:
+        first = earlier
+    while further := _continuation(words, end):
+        end = further
+    return first, end
+
+
+def _without_titles(words: list[Word], titles: list[str]) -> list[Word]:
+    """The words of the name itself. The titles before it are added to ``titles``."""
+    if re.fullmatch("[A-Z]{4,}", words[0].text) and not words[-1].text.isupper():
+        words = words[1:]  # A dateline that runs into the text: "NEWARK Wess Henry".
+    while len(words) > 1 and words[-1].text.replace(".", "").lower() in PEOPLE["honours"]:
+        words = words[:-1]
+    # The last word is never a title: "Stephen King", "the President".
+    for index in range(len(words) - 2, -1, -1):
+        is_surname = index > 0 and is_given_name(words[index - 1]) and words[index].text[-1] != "."
+        if _plain(words[index]) in PEOPLE["titles"] and not (
+            is_surname or _is_suffix(_plain(words[index + 1]))
+        ):
+            titles += map(_plain, words[: index + 1])
+            return words[index + 1 :]
+    return words
+
+
+def _beginning(words: Sequence[Word], first: int) -> int:
+    """Where a person's name begins if a particle, or a part and a hyphen, comes before ``first``."""
+    if first and words[first - 1].text in PEOPLE["particles"]:
+        return first - 1
+    is_joined = first > 1 and _is_joining_hyphen(words, first - 1)
+    return first - 2 if is_joined and words[first - 2].upos == "PROPN" else first
+
+
+def _continuation(words: Sequence[Word], end: int) -> int | None:
+    """Where a person's name ends if the words at ``end`` go on with it, which trees often miss."""
+    at, following = end, [_plain(word) for word in words[end : end + 2]]
+    if following[:1] == [","] and following[1:] in (["jr"], ["sr"]):
+        return end + 2
+    if following and words[at].text[0].isupper() and (words[at].relation == "flat" or _is_numeral(words[at])):
+        return end + 1
+    if at < len(words) and (closing := _CLOSING.get(words[at].text)) and words[at - 1].end < words[at].start:
+        inside = [word.text for word in words[at + 1 : at + _LONGEST_NICKNAME + 2]]
+        if closing not in inside or not all(one[0].isupper() for one in inside[: inside.index(closing)]):
+            return None
+        at += inside.index(closing) + 2
+    if at < len(words) and words[at].text == "." and len(words[at - 1].text) == 1:
+        at += 1  # An initial whose stop was read as a word.
+    while at < len(words) and (words[at].text in PEOPLE["particles"] or _is_joining_hyphen(words, at)):
+        at += 1
+    if at == len(words) or not words[at].text[0].isupper() or words[at].upos != "PROPN":
+        return None
+    is_another = words[at].relation in _ARGUMENTS or words[at].kind not in (None, "person")
+    return None if at == end and is_another else at + 1
+
+
+def _is_joining_hyphen(words: Sequence[Word], at: int) -> bool:
+    """A hyphen with spaces around it may be a dash, as after a dateline or before a sentence's subject."""
+    if words[at].text != "-" or at + 1 == len(words):
+        return False
+    before, after = words[at - 1], words[at + 1]
+    is_dash = before.text.isupper() or "place" in (before.kind, after.kind) or after.relation == "root"
+    return before.end == words[at].start or not is_dash
+
+
+def _is_part(sentence: Sentence, word: Word) -> bool:
+    if word.relation == "flat":
+        return True
     if word.deprel == "nmod":
         return word.upos == "PROPN" and [case.lemma for case in sentence.children(word, "case")] == ["of"]
     return word.relation in ("compound", "amod") and not word.text.islower()
+
+
+def _is_numeral(word: Word) -> bool:
+    return word.upos != "PRON" and _is_suffix(_plain(word))
+
+
+def _is_suffix(part: str) -> bool:
+    return part in PEOPLE["suffixes"] or part in ("i", "v", "x")
 
 
 def _plain(word: Word) -> str:

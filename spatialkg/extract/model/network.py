@@ -15,6 +15,7 @@ from spatialkg.extract.analysis import Analysis, Range, Scores
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
+from spatialkg.extract.model.antecedents import shipped_ranker
 from spatialkg.extract.model.decoding import apply_lemma_rule, best_spans, best_tree
 from spatialkg.extract.model.encoding import Pieces, relative_positions
 from spatialkg.extract.syntax import Argument, Predicate, Word
@@ -35,6 +36,11 @@ class Encoding:
     predicates: tuple[int, ...]
     branch: dict[str, NDArray[Any]]
     """The inputs of the prose heads' own layers."""
+
+    @property
+    def vectors(self) -> Scores:
+        """The vectors of the words, as a batch of one sentence."""
+        return self.branch["words"]
 
 
 class LanguageModel:
@@ -91,7 +97,8 @@ class LanguageModel:
         )
         found = tuple(index for index, answer in enumerate(predicates) if answer == "yes")
         branch = {"states": states, "first": inputs["first"][None], "last": inputs["last"][None]}
-        return Encoding(Analysis(parsed, names, sites[:, 1], vectors), found, branch | {"words": vectors})
+        analysis = Analysis(parsed, names, sites[:, 1], shipped_ranker().traits(vectors[0]))
+        return Encoding(analysis, found, branch | {"words": vectors})
 
     def _lemma(self, word: str, upos: str, rule: str) -> str:
         return self._lemmas.get(upos, {}).get(word.lower()) or apply_lemma_rule(word, rule)
@@ -102,7 +109,7 @@ class LanguageModel:
 
     def roles(self, encoding: Encoding, predicates: Sequence[int]) -> tuple[Predicate, ...]:
         """The arguments of each word in ``predicates``."""
-        scores = self.focus("roles", encoding.analysis.vectors, [[(word, word + 1)] for word in predicates])
+        scores = self.focus("roles", encoding.vectors, [[(word, word + 1)] for word in predicates])
         names = self._labels["role"]
         return tuple(
             Predicate(word, tuple(Argument(names[role], start, end) for role, start, end in best_spans(tags)))

@@ -60,7 +60,7 @@ def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
         ),
         np.concatenate([part.names for part in parts]),
         np.concatenate([part.sites for part in parts]),
-        np.concatenate([part.vectors for part in parts], axis=1),
+        np.concatenate([part.traits for part in parts]),
         tuple(event for part in parts for event in part.events),
         tuple(tie for part in parts for tie in part.ties),
     )

@@ -17,7 +17,7 @@ __all__ = [
 
 _LISTS = en.word_lists("lookalikes")
 _PLACE_SUFFIXES = tuple(en.word_lists("mentions")["place_suffixes"])
-_PERSONAL = en.word_lists("homonyms")["names"]
+_PERSONAL = frozenset[str]().union(*en.word_lists("personal_names").values())
 
 
 def is_personal_name(name: str) -> bool:

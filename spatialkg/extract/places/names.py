@@ -25,7 +25,12 @@ from spatialkg.extract.places.extents import (
     overlaid,
     text_of,
 )
-from spatialkg.extract.places.lookalikes import acts_as_a_state, could_name_a_place, looks_like_a_toponym
+from spatialkg.extract.places.lookalikes import (
+    acts_as_a_state,
+    could_name_a_place,
+    is_personal_name,
+    looks_like_a_toponym,
+)
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.namesakes import COMPARABLE, LISTED, NOTED, TOWN, WELL_KNOWN, Namesakes
@@ -33,9 +38,6 @@ from spatialkg.gazetteer.namesakes import COMPARABLE, LISTED, NOTED, TOWN, WELL_
 __all__ = ["name_ranges", "revise_names"]
 
 _LISTS = en.word_lists("mentions")
-_PERSONAL = en.word_lists("homonyms")["names"]
-_PEOPLE = en.word_lists("people")
-_GIVEN_NAMES = _PEOPLE["male_names"] | _PEOPLE["female_names"]
 _SENTENCES_AT_ONCE = 400
 _LONGEST = 5
 _DOUBT = 0.25
@@ -165,10 +167,14 @@ class _Evidence:
             return not language or bool(sentence.children(head, "det"))
         key, listed = name.casefold(), self._gazetteer.has_name(name)
         surnamed = any(part.index >= end for part in sentence.children(head, "flat") if part.upos == "PROPN")
-        if surnamed and (head.kind == "person" or (key in _PERSONAL and sentence.words[end].text != "-")):
+        if surnamed and (
+            head.kind == "person" or (is_personal_name(key) and sentence.words[end].text != "-")
+        ):
             return False
         if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
-            saint = key.split()[-1] in _PERSONAL  # "St. Paul's Church", but not "St. Petersburg's Hermitage".
+            saint = is_personal_name(
+                key.split()[-1]
+            )  # "St. Paul's Church", but not "St. Petersburg's Hermitage".
             return not saint or sentence.words[head.head].upos != "PROPN"
         if key not in self._standalone and self._is_borrowed(sentence, first, end):
             return False
@@ -233,7 +239,7 @@ class _Evidence:
             return False
         name, mark = text_of(words[first:end]), words[end].text[0]
         if mark == ":":  # It may as well be a speaker's name.
-            return name.casefold() not in _PERSONAL and bool(self._gazetteer.dominant(name))
+            return not is_personal_name(name) and bool(self._gazetteer.dominant(name))
         hyphen = words[end].text == "-" and words[end].start == words[end - 1].end
         return mark in "-–—(" and not hyphen and not self._gazetteer.is_demonym(name)
 
@@ -241,7 +247,9 @@ class _Evidence:
         self, sentence: Sentence, head: Word, name: Namesakes, found: Sequence[Range]
     ) -> bool:
         """Whether a listed name that the network missed is a place's, given how well the place is known."""
-        best, personal = name.ranked[0], name.name.casefold() in _PERSONAL
+        if not name.ranked:
+            return False
+        best, personal = name.ranked[0], is_personal_name(name.name)
         if _is_located(sentence, head, found):
             if not personal:
                 return best.prominence >= NOTED
@@ -272,8 +280,7 @@ class _Evidence:
         key = text_of(words[first:end]).casefold()
         if self._places[key]:
             return True
-        personal = key in _PERSONAL or key in _GIVEN_NAMES
-        if personal or self._others[head.text.casefold()] or head.kind == "organization":
+        if is_personal_name(key) or self._others[head.text.casefold()] or head.kind == "organization":
             return False
         if head.kind == "place":
             return not self._listed(words[first:end])

@@ -3,9 +3,15 @@ def test_a_definite_noun_takes_the_grounding_of_its_name(tagger):
     assert (city.antecedent, city.form, city.geonameid, city.lat) == (0, "NOM", 191245, kisumu.lat)
 
 
-def test_a_noun_that_could_mean_two_places_means_neither(tagger):
-    *_, city = tagger.tag("Floods hit Kisumu and Mombasa. Many people left the city.").places
-    assert (city.antecedent, city.geonameid) == (None, None)
+def test_the_town_is_the_town_now_in_question(tagger):
+    text = "We left Derby on Monday. On Friday we came to Ludlow, in England. The town was full."
+    *others, town = tagger.tag(text).places
+    assert others[town.antecedent].span.text == "Ludlow"
+
+
+def test_a_noun_does_not_mean_a_place_of_another_type(tagger):
+    *_, hospital = tagger.tag("Floods hit Kisumu. Many people left the hospital.").places
+    assert (hospital.antecedent, hospital.geonameid) == (None, None)
 
 
 def test_the_depot_is_the_depot_before_it_but_a_depot_is_new(tagger):

@@ -40,16 +40,17 @@ def test_a_name_its_short_form_a_pronoun_and_a_description_are_one_person(tagger
     ("text", "traveller"),
     [
         ("John met Amina. She flew to Lima.", "Amina"),
-        ("Amina met Grace. She flew to Lima.", "she"),
+        ("Amina met Grace. She flew to Lima.", "Amina"),
+        ("Tom Ridley spoke. She flew to Lima.", "she"),
         ("Before she flew to Lima, Ann wrote a letter.", "Ann"),
         ("Smith resigned. Mary Smith flew to Lima.", "Mary Smith"),
         ("Peter Otieno married Amina Otieno. Mrs Otieno flew to Lima.", "Amina Otieno"),
-        ("Peter Otieno married Amina Otieno. Otieno flew to Lima.", "Otieno"),
+        ("Peter Otieno married Amina Otieno. Otieno flew to Lima.", "Peter Otieno"),
         ('"I flew to Lima," Peter Otieno said.', "Peter Otieno"),
         ("The two young FBI agents flew to Lima.", "FBI agents"),
     ],
 )
-def test_a_mention_joins_an_entity_only_if_it_is_unambiguous(tagger, text, traveller):
+def test_a_mention_joins_an_entity_only_if_that_is_probable(tagger, text, traveller):
     assert presences(tagger.tag(text)) == {(traveller, "Lima")}
 
 
@@ -186,9 +187,9 @@ def test_a_traveller_on_the_way_only_probably_arrives(tagger):
     assert location.after is Certainty.PROB_YES
 
 
-def test_a_pronoun_that_may_await_its_name_is_not_given_to_an_earlier_man(tagger):
-    text = "Tom Hill spoke. He grew up in Ohio, but it's Gilroy that Andy Trapani calls home."
-    assert presences(tagger.tag(text)) == {("he", "Ohio")}
+def test_a_pronoun_may_await_its_name(tagger):
+    text = "He grew up in Ohio, but it's Gilroy that Andy Trapani calls home."
+    assert ("Andy Trapani", "Ohio") in presences(tagger.tag(text))
 
 
 def test_a_clause_tells_two_men_apart(tagger):

@@ -1,0 +1,206 @@
+"""The features by which the ranker tells whom a mention of a person, group or thing refers to."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+
+from spatialkg.extract.coreference.grammar import determiner, first_conjunct, governor
+from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of
+from spatialkg.extract.coreference.questions import Option, Question, bucket
+from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
+from spatialkg.extract.syntax import Sentence, Word
+
+__all__ = ["Candidate", "entity_question"]
+
+Candidate = tuple[Referent, ...]
+"""One entity; or, for a mention of a group, people who are its members."""
+
+_SIMILAR = 0.72
+
+
+def entity_question(
+    sentences: Sequence[Sentence],
+    memory: Memory,
+    mention: Mention,
+    candidates: Sequence[Candidate],
+    speaker: Referent | None = None,
+) -> Question[Candidate]:
+    """Which of ``candidates`` a mention refers to. ``speaker`` speaks the quotation that holds it."""
+    start, sentence = mention.span.start, sentences[mention.position.number]
+    nearest = {one: one.nearest(start) for candidate in candidates for one in candidate}
+    earlier = sorted((its.span.start for its in nearest.values() if its.span.start < start), reverse=True)
+    most = max((len(one.mentions) for one in nearest), default=0)
+    known = {}
+    for one, its in nearest.items():
+        known[one] = [
+            f"rank={bucket(earlier.index(its.span.start)) if its.span.start < start else 'ahead'}",
+            f"share={4 * len(one.mentions) // most}",
+            *_salience(memory, mention, one, its),
+            *_agreement(mention, one),
+            *_syntax(sentences, mention, one, its),
+            *(["speaker"] if one is speaker else []),
+        ]
+    options = []
+    for first, *others in candidates:
+        features = known[first] + (_company(sentences, first, others, known) if others else [])
+        anchor = first.anchor or nearest[first]
+        options.append(Option((first, *others), features, nearest[first].position, anchor.position))
+    return Question(mention.position, list(_anaphor(sentence, memory, mention)), options)
+
+
+def _anaphor(sentence: Sentence, memory: Memory, mention: Mention) -> Iterator[str]:
+    number, word = mention.position
+    yield from (f"is={mention.wording}", f"is.role={mention.role}", f"is.sentence={bucket(number)}")
+    yield from (f"is.index={bucket(word.index)}", f"is.xpos={word.xpos}", f"is.kind={word.kind}")
+    yield f"is.governor={governor(sentence, word)}"
+    if mention.wording is Wording.PRONOUN:
+        yield f"is.pronoun={'he' if mention.lemma == 'she' else mention.lemma}"
+        if word.text.lower().endswith(("self", "selves")):
+            yield "is.reflexive"
+    elif mention.name:
+        yield from (f"is.parts={min(len(mention.name.parts), 4)}", f"is.titled={bool(mention.name.titles)}")
+        yield f"is.after={''.join(one.lemma for one in sentence.words[: mention.name.words.start][-1:])}"
+        yield f"is.before={''.join(one.lemma for one in sentence.words[mention.name.words.stop :][:1])}"
+    else:
+        yield from (f"is.noun={mention.lemma}", f"is.determiner={determiner(sentence, word)}")
+        yield f"is.modifiers={min(len(mention.modifiers), 2)}"
+        yield from (
+            f"is.{name}" for name in ("companies", "collectives", "titles") if word.lemma in PEOPLE[name]
+        )
+        yield from sorted(
+            {f"is.with={child.relation}" for child in sentence.children(word, "nmod", "acl", "conj")}
+        )
+    flags = {"quoted": mention.quoted, "bracketed": _is_bracketed(sentence, word), "headed": memory.title}
+    yield from (f"is.{name}" for name, value in flags.items() if value)
+
+
+def _salience(memory: Memory, mention: Mention, referent: Referent, nearest: Mention) -> Iterator[str]:
+    number = mention.position.number
+    yield from (f"kind={referent.kind}", f"named={referent.named}", f"wording={nearest.wording}")
+    yield from (f"back={bucket(number - nearest.position.number)}", f"role={nearest.role}")
+    yield from (f"mentions={bucket(len(referent.mentions))}", f"subjects={bucket(referent.subjects)}")
+    yield f"opened={bucket(referent.mentions[0].position.number)}"
+    if referent.anchor:
+        yield from (f"anchor={referent.anchor.wording}", f"anchor.role={referent.anchor.role}")
+    near = (one for one in referent.latest() if number - one.position.number <= 2)
+    yield from sorted({f"{number - one.position.number}back.role={one.role}" for one in near})
+    flags = {
+        "title": referent is memory.title,
+        "first": referent is memory.first,
+        "protagonist": referent is memory.protagonist,
+        "last.meant": referent is memory.last_meant.get(mention.lemma),
+        "quoted": nearest.quoted,
+        "members": referent.members,
+        "possessor": referent is mention.possessor,
+        "possessed": nearest.possessor,
+    }
+    yield from (name for name, value in flags.items() if value)
+
+
+def _agreement(mention: Mention, referent: Referent) -> Iterator[str]:
+    """Gender, number, and the words that the two share."""
+    name = mention.name
+    gender = (name.gender or name.usual_gender) if name else gender_of(mention.lemma)
+    usual = next(filter(None, (one.usual_gender for one in referent.names)), None)
+    male, female = referent.lemmas["he"], referent.lemmas["she"]
+    if gender:
+        same, opposite = (male, female) if gender == "male" else (female, male)
+        yield from (f"pronouns.same={bucket(min(same, 4))}", f"pronouns.other={min(opposite, 2)}")
+        yield f"gender={referent.gender and referent.gender == gender}"
+        yield f"usual.gender={usual and usual == gender}"
+        if not (same or opposite or referent.gender or usual):
+            yield f"unknown.{gender}"
+    else:
+        yield f"pronouns={bucket(min(male + female, 4))}"
+    yield from (f"called.{pronoun}" for pronoun in ("it", "they") if referent.lemmas[pronoun])
+    if referent.anchor and referent.anchor.wording is Wording.NOUN:
+        yield from (f"noun={referent.anchor.lemma}", f"xpos={referent.anchor.position.word.xpos}")
+    if name:
+        yield from sorted({feature for other in referent.names for feature in _likeness(name, other)})
+        if any(referent.lemmas[title] for title in name.titles):
+            yield "same.noun"
+    elif mention.wording is Wording.NOUN:
+        if referent.lemmas[mention.lemma] or any(
+            mention.lemma in one.titles + one.parts for one in referent.names
+        ):
+            yield "same.noun"
+        for other in [one for one in referent.latest() if one.lemma == mention.lemma][-1:]:
+            yield f"same.number={other.position.word.xpos == mention.position.word.xpos}"
+            yield f"modifiers={mention.modifiers <= other.modifiers},{bool(other.modifiers)}"
+            if mention.possessor and other.possessor:
+                yield f"same.possessor={mention.possessor is other.possessor}"
+
+
+def _likeness(name: Name, other: Name) -> Iterator[str]:
+    first, last = (SequenceMatcher(None, name.parts[end], other.parts[end]).ratio() for end in (0, -1))
+    flags = {
+        "shorter": name.shortens(other),
+        "longer": other.shortens(name),
+        "within": set(name.parts) <= set(other.parts),
+        "around": set(name.parts) >= set(other.parts),
+        "shares": not set(name.parts).isdisjoint(other.parts),
+        "first": first == 1,
+        "last": last == 1,
+        "first.similar": first > _SIMILAR,
+        "last.similar": last > _SIMILAR,
+        "initial": name.parts[0][0] == other.parts[0][0],
+        "suffix": name.suffix != other.suffix,
+        "single": len(other.parts) == 1,
+    }
+    yield from (f"name.{flag}" for flag, value in flags.items() if value)
+
+
+def _syntax(
+    sentences: Sequence[Sentence], mention: Mention, referent: Referent, nearest: Mention
+) -> Iterator[str]:
+    """How the nearest mention stands in its sentence, and to the anaphor if that is the same one."""
+    number, other = nearest.position
+    sentence, word = sentences[number], mention.position.word
+    yield from (f"governor={governor(sentence, other)}", f"case={sentence.preposition(other)}")
+    if other.relation == "conj" or sentence.children(other, "conj"):
+        yield "listed"
+    if _is_bracketed(sentence, other):
+        yield "bracketed"
+    if number != mention.position.number:
+        return
+    yield f"words={bucket(abs(word.index - other.index))}"
+    above = {one.index: depth for depth, one in enumerate(sentence.ancestors(word))}
+    for one in (each.position.word for each in referent.latest() if each.position.number == number):
+        if one.head == word.head:
+            yield f"sibling={one.relation}"
+        elif one.index in above:
+            yield f"above={min(above[one.index], 3)}"
+        elif one.head in above:
+            yield f"commands={min(above[one.head], 3)},{one.relation == 'nsubj'}"
+        elif word in sentence.ancestors(one):
+            yield "below"
+    branch = next((one for one in (word, *sentence.ancestors(word)) if one.head == other.head), None)
+    if branch:
+        yield f"branch={branch.relation},{other.index > word.index}"
+
+
+def _company(
+    sentences: Sequence[Sentence],
+    first: Referent,
+    others: Sequence[Referent],
+    known: dict[Referent, list[str]],
+) -> list[str]:
+    """What the second of several people is like, and what ties them to the first."""
+    salient = ("rank", "back", "role", "named", "noun", "governor", "case", "mentions", "possess", "sibling")
+    features = [f"company={min(len(others), 2)}"]
+    features += [f"second.{one}" for one in known[others[0]] if one.startswith(salient)]
+    ties = set()
+    for one in first.latest():
+        for other in (each for each in others[0].latest() if each.position.number == one.position.number):
+            sentence = sentences[one.position.number]
+            left, right = (first_conjunct(sentence, each.position.word) for each in (one, other))
+            ties.add(
+                "tie=list" if left is right else "tie=verb" if left.head == right.head else "tie=sentence"
+            )
+            if one.possessor is others[0] or other.possessor is first:
+                ties.add("tie=possessor")
+    return [*features, *sorted(ties)]
+
+
+def _is_bracketed(sentence: Sentence, word: Word) -> bool:
+    brackets = (one.text for one in reversed(sentence.words[: word.index]) if one.text in ("(", ")"))
+    return next(brackets, "") == "("

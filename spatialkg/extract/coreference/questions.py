@@ -1,0 +1,100 @@
+"""What a mention may refer to, as a question for the ranker, and how its answer is chosen."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+
+from spatialkg.extract.analysis import Traits
+from spatialkg.extract.draft import Draft
+from spatialkg.extract.model.antecedents import AntecedentRanker, shipped_ranker
+from spatialkg.extract.syntax import Word
+
+__all__ = ["NEW", "Chooser", "Option", "Position", "Question", "RankerChooser", "bucket"]
+
+_Value = TypeVar("_Value")
+
+NEW = ("new",)
+"""The features of the option that a mention refers to nothing mentioned before."""
+
+_LEAST_PROBABILITY = 0.4
+_BUCKETS = (0, 1, 2, 3, 4, 6, 9, 15, 25, 50)
+
+
+class Position(NamedTuple):
+    """A word, after the number of its sentence."""
+
+    number: int
+    word: Word
+
+
+@dataclass(slots=True)
+class Option(Generic[_Value]):
+    """Something that a mention may refer to."""
+
+    value: _Value
+    features: list[str]
+    nearest: Position
+    """Its mention nearest to the anaphor."""
+    anchor: Position
+    """The mention that says most about it: its first name, or else its first mention."""
+
+
+@dataclass(slots=True)
+class Question(Generic[_Value]):
+    """A mention, and what it may refer to."""
+
+    anaphor: Position
+    features: list[str]
+    options: list[Option[_Value]]
+
+
+class Chooser(Protocol):
+    """Answers questions. Training stands in for the ranker, to gather them."""
+
+    def __call__(self, question: Question[_Value]) -> _Value | None:
+        """The value of the chosen option; None if the mention is new, or in doubt."""
+
+
+class RankerChooser:
+    """Chooses the option that the ranker finds probable. ``traits`` has each sentence's."""
+
+    def __init__(self, traits: Sequence[Traits], ranker: AntecedentRanker) -> None:
+        self._traits, self._ranker = traits, ranker
+
+    @classmethod
+    def of(cls, draft: Draft) -> "RankerChooser":
+        """The shipped ranker's choices in a parsed document."""
+        return cls([analysis.traits for analysis in draft.analyses], shipped_ranker())
+
+    def __call__(self, question: Question[_Value]) -> _Value | None:
+        if not question.options:
+            return None
+        probabilities = self.probabilities(question)
+        best = int(np.argmax(probabilities))
+        return (
+            question.options[best - 1].value if best and probabilities[best] >= _LEAST_PROBABILITY else None
+        )
+
+    def probabilities(self, question: Question[Any]) -> list[float]:
+        """The probability that the mention is new, then that of each option."""
+        anaphor = self._at(question.anaphor)
+        mentions = np.zeros((len(question.options) + 1, 2, len(anaphor)), np.float16)
+        for row, option in enumerate(question.options, 1):
+            mentions[row, 0], mentions[row, 1] = self._at(option.nearest), self._at(option.anchor)
+        features = [NEW, *(option.features for option in question.options)]
+        found: list[float] = self._ranker.probabilities(
+            question.features, features, anaphor, mentions
+        ).tolist()
+        return found
+
+    def _at(self, position: Position) -> Traits:
+        traits: Traits = self._traits[position.number][position.word.index]
+        return traits
+
+
+def bucket(count: int) -> int:
+    """A count rounded down to one of a few values, which lie farther apart as it grows."""
+    return _BUCKETS[max(bisect_right(_BUCKETS, count) - 1, 0)]

@@ -1,0 +1,152 @@
+"""An entity whose mentions are being gathered, and the entities that a reader has in mind."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import islice
+
+from spatialkg.extract.annotation import Entity, EntityKind, Span
+from spatialkg.extract.coreference.personal_names import PEOPLE, Name
+from spatialkg.extract.coreference.questions import Position
+
+__all__ = ["Memory", "Mention", "Referent", "Wording"]
+
+_LAST_MENTIONS = 6
+_NAMESAKES = 6
+_FORMS_OF_NAME = 8
+
+
+class Wording(StrEnum):
+    """How a mention refers."""
+
+    NAME = "name"
+    NOUN = "noun"
+    PRONOUN = "pronoun"
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A phrase that refers to an entity."""
+
+    position: Position
+    span: Span
+    wording: Wording
+    lemma: str
+    """For a pronoun, its subject form."""
+    role: str
+    quoted: bool
+    modifiers: frozenset[str] = frozenset()
+    possessor: "Referent | None" = None
+    name: Name | None = None
+
+
+@dataclass(eq=False, slots=True)
+class Referent:
+    """An entity whose mentions are being gathered. It equals only itself."""
+
+    name: str
+    kind: EntityKind
+    named: bool = False
+    gender: str | None = None
+    """What a title or a noun tells."""
+    members: tuple["Referent", ...] = ()
+    """Those who are known to belong to a group."""
+    enumerated: bool = False
+    """Whether ``members`` are the whole group, which is then no entity itself."""
+    mentions: list[Mention] = field(default_factory=list)
+    shared: list[Span] = field(default_factory=list)
+    """The mentions of groups that it belongs to, and of itself by words that are not ranked."""
+    names: list[Name] = field(default_factory=list)
+    anchor: Mention | None = None
+    """Its first name, or else its first noun, or else its first pronoun."""
+    lemmas: Counter[str] = field(default_factory=Counter)
+    """How often each noun and pronoun has referred to it."""
+    subjects: int = 0
+
+    def add(self, mention: Mention, label: str) -> None:
+        """Record a mention. Its ``label`` becomes the entity's name if it says more than the present one."""
+        order = list(Wording)
+        says_more = self.anchor is None or order.index(mention.wording) < order.index(self.anchor.wording)
+        if name := mention.name:
+            is_fuller = name.is_full and not any(other.is_full for other in self.names)
+            if not self.named or (self.names and is_fuller):
+                self.name, self.named = label, True
+            if len(self.names) < _FORMS_OF_NAME and all(name.label != other.label for other in self.names):
+                self.names.append(name)
+        else:
+            self.lemmas[mention.lemma] += 1
+            self.name = label if says_more and not self.named else self.name
+        self.anchor = mention if says_more else self.anchor
+        self.subjects += mention.role in ("main", "nsubj")
+        self.mentions.append(mention)
+
+    def latest(self) -> list[Mention]:
+        """Its last few mentions."""
+        return self.mentions[-_LAST_MENTIONS:]
+
+    def nearest(self, offset: int) -> Mention:
+        """Its last mention before an offset, or else its first after it."""
+        return min(self.latest(), key=lambda one: (one.span.start > offset, abs(offset - one.span.start)))
+
+    def entity(self) -> Entity:
+        """The finished entity."""
+        spans = {*self.shared, *(mention.span for mention in self.mentions)}
+        return Entity(" ".join(self.name.split()), self.kind, tuple(sorted(spans)), self.named)
+
+
+class Memory:
+    """The entities mentioned so far, indexed so that finding candidates takes bounded time."""
+
+    def __init__(self) -> None:
+        self.title: Referent | None = None
+        """Whom or what the document's heading names."""
+        self.first: Referent | None = None
+        """The first person whom the running text names."""
+        self.protagonist: Referent | None = None
+        """The person with the most mentions."""
+        self.last_meant: dict[str, Referent] = {}
+        """By pronoun, what it last referred to."""
+        self._recent: defaultdict[EntityKind, dict[Referent, None]] = defaultdict(dict)
+        self._by_word: defaultdict[tuple[Wording, str], deque[Referent]] = defaultdict(
+            lambda: deque(maxlen=_NAMESAKES)
+        )
+
+    def note(self, referent: Referent, mention: Mention) -> None:
+        """Bring an entity to mind."""
+        for recent in self._recent.values():
+            recent.pop(referent, None)
+        self._recent[referent.kind][referent] = None
+        for word in mention.name.parts if mention.name else [mention.lemma]:
+            bearers = self._by_word[mention.wording, word]
+            if referent in bearers:
+                bearers.remove(referent)
+            bearers.appendleft(referent)
+        if mention.wording is Wording.PRONOUN:
+            self.last_meant[mention.lemma] = referent
+        if referent.kind is EntityKind.PERSON:
+            if self.first is None and referent.named and (referent is not self.title or referent.subjects):
+                self.first = referent
+            if self.protagonist is None or len(referent.mentions) > len(self.protagonist.mentions):
+                self.protagonist = referent
+
+    def recent(self, kind: EntityKind, count: int) -> Iterator[Referent]:
+        """The entities of a kind that were last mentioned, latest first."""
+        return islice(reversed(self._recent[kind]), count)
+
+    def prominent(self) -> list[Referent]:
+        """Those whom the document may be about, however long ago they were mentioned."""
+        return [one for one in (self.title, self.first, self.protagonist) if one]
+
+    def called(self, noun: str) -> list[Referent]:
+        """The entities that a noun last referred to."""
+        return list(self._by_word.get((Wording.NOUN, noun), ()))
+
+    def namesakes(self, name: Name) -> list[Referent]:
+        """The entities, last mentioned or prominent, whose names share a part with ``name``."""
+        parts = [
+            part for part in name.parts if len(part) > 1 and part not in PEOPLE["particles"]
+        ] or name.parts
+        found = [one for part in parts for one in self._by_word.get((Wording.NAME, part), ())]
+        found += [one for one in self.prominent() if any(set(parts) & set(its.parts) for its in one.names)]
+        return list(dict.fromkeys(found))

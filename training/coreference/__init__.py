@@ -1,0 +1,1 @@
+"""Trains the head that ranks a mention's antecedents."""
