@@ -23,7 +23,7 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
-_SHORED = (Kind.SEA, Kind.RIVER, Kind.ROAD)
+_WINDING = (Kind.RIVER, Kind.ROAD)
 """What is measured from at its nearest point, which may be anywhere along it."""
 
 
@@ -92,7 +92,12 @@ def by_position(
             outcome = separation.further(offset.point)
         else:
             outcome = separation.judge(offset)
-        if outcome is Outcome.REFUTED and offset.distance and any(each.is_a(*_SHORED) for each in (a, b)):
+        shored = (*_WINDING, Kind.SEA) if offset.distance else _WINDING
+        if (
+            outcome is Outcome.REFUTED
+            and relation not in _NEARNESS
+            and any(each.is_a(*shored) for each in (a, b))
+        ):
             outcome = Outcome.UNKNOWN
         grounds = here.grounds + there.grounds
         measured = f"{a.label} is {'roughly ' * bool(grounds)}{separation} of {b.label}"

@@ -36,8 +36,8 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
     from spatialkg.check.texts import refuted_sentences
 
     knowledge = Knowledge(records.gazetteer, records)
-    conflicts = [each for each in records.conflicts() if not _is_misread(each.claims, each.disputed)]
-    clashes = [each for each in _offsets(records, knowledge) if not any(claim.doubtful for claim in each[0])]
+    conflicts = [each for each in records.conflicts() if not _is_misread(each.claims)]
+    clashes = [each for each in _offsets(records, knowledge) if not _is_misread(each[0])]
     reported = [claim for each in conflicts for claim in each.claims if claim.iri in each.disputed]
     reports = [
         *(report_of(conflict, records) for conflict in conflicts),
@@ -53,9 +53,14 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
     return reports
 
 
-def _is_misread(claims: Sequence[Claim], disputed: frozenset[str]) -> bool:
-    """Whether all that a conflict sets aside is a doubtful reading."""
-    return all(claim.doubtful for claim in claims if claim.iri in disputed) and bool(disputed)
+def _is_misread(claims: Sequence[Claim]) -> bool:
+    """Whether a conflict needs a statement that only doubtful readings make."""
+    doubtful: defaultdict[frozenset[str], list[bool]] = defaultdict(list)
+    for claim in claims:
+        if claim.origin is not Origin.GAZETTEER:
+            relations = getattr(claim, "relations", None)
+            doubtful[frozenset((claim.subject.iri, claim.object.iri, str(relations)))].append(claim.doubtful)
+    return any(map(all, doubtful.values()))
 
 
 def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Report]:

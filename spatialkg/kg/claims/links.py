@@ -22,6 +22,7 @@ _HELD_UNTIL = {
 }
 _YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}(?![0-9])")
 _LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", "MTS", "VEHICLE"})
+_PLACING = (LinkType.IN, LinkType.PO)
 _SURE = 0.75
 """A link of less confidence that contradicts something is more likely misread than the writer's mistake."""
 _PLAIN = re.compile(r"(?:\s+[^\s,;()]+){1,8}\s+")
@@ -77,19 +78,33 @@ class Links:
         return next((each for each in last if each.link is getattr(link, "type", None)), None)
 
     def is_doubtful(self, link: Link | RLink) -> bool:
-        """Whether the tagger is unsure of a link, and it is no plain "A is in B" either."""
+        """Whether a link may well be misread: it is unsure or of a risky kind, and no plain "A is in B"."""
         words = self._between(link.source, link.target)
         if _CUES["double_negation"].search(words):
             return True
-        if link.confidence >= _SURE:
+        source, target = self._places[link.source], self._places[link.target]
+        if isinstance(link, Link) and link.type is LinkType.IN and _may_be_a_branch(source, target):
+            return True
+        if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
             return False
-        return not (_PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)))
+        return link.confidence < _SURE or (isinstance(link, Link) and self._is_risky(link))
 
     def is_ranking(self, link: Link) -> bool:
         """Whether the source is ranked among the places in the target: "is the wettest city in"."""
         return link.type is LinkType.IN and bool(
             _CUES["superlative"].search(self._between(link.source, link.target))
         )
+
+    def _is_risky(self, link: Link) -> bool:
+        """An apposition, one country in another, or a noun that is guessed to take up an earlier place."""
+        source, target = self._places[link.source], self._places[link.target]
+        if link.type is LinkType.EQ:
+            return self.sense(link) is None
+        if link.type is LinkType.IN and source.type == target.type == "COUNTRY":
+            return True
+        if source.form is Form.NAM or source.antecedent is None or link.source in self.described:
+            return False
+        return not self._annotation.quote(source.span).contains(self._places[source.antecedent].span)
 
     def _worded(self, name: str, link: Link, *, denied: bool, spread: bool) -> WordedLink:
         sense = self.sense(link)
@@ -105,12 +120,15 @@ class Links:
         """The links from one mention into containers that follow it, and that a conjunction joins."""
         containers: defaultdict[int, list[Link]] = defaultdict(list)
         for link in self._annotation.links:
-            if link.type is LinkType.IN and self._places[link.target].span > self._places[link.source].span:
+            if link.type in _PLACING and self._places[link.target].span > self._places[link.source].span:
                 containers[link.source].append(link)
         listed: set[Link] = set()
-        for links in containers.values():
+        for source, links in containers.items():
             links.sort(key=lambda link: self._places[link.target].span)
-            if any(_CUES[cue].search(self._between(a.target, b.target)) for a, b in pairwise(links)):
+            several = cue == "conjunction" and len(links) > 1 and _is_plural(self._places[source])
+            if several or any(
+                _CUES[cue].search(self._between(a.target, b.target)) for a, b in pairwise(links)
+            ):
                 listed.update(links)
         return listed
 
@@ -167,3 +185,17 @@ class Links:
 def _describes(noun: Place, name: Place) -> bool:
     unnamed = noun.gazref == name.gazref if noun.gazref else noun.name is None
     return noun.form is Form.NOM and name.form is Form.NAM and unnamed
+
+
+def _is_plural(place: Place) -> bool:
+    return (
+        place.form is Form.NOM
+        and place.span.text.endswith("s")
+        and not place.span.text.endswith(("ss", "us"))
+    )
+
+
+def _may_be_a_branch(site: Place, town: Place) -> bool:
+    """A listed university or airport has one position, and may have a campus elsewhere in its state."""
+    listed = site.type == "FAC" and site.gazref is not None and (town.type or "").startswith("PPL")
+    return listed and (site.country, site.state) == (town.country, town.state)
