@@ -145,7 +145,7 @@ class Timeline:
                 notes = [sighting.claim.event.label]
                 notes += [f"says {sighting.speaker}"] if sighting.speaker else []
                 notes += ["disputed"] if sighting.disputed else []
-                hedge = "planned: " if sighting.planned else "" if sighting.certain else "probably "
+                hedge = "planned: " if sighting.planned else f"{sighting.hedge} ".lstrip()
                 what = self._phrase(sighting.movement, sighting)
                 yield f"  {time:{width}}  {hedge}{what} ({', '.join(notes)})"
             claim = rows[0][1].claim

@@ -3,13 +3,13 @@
 import heapq
 from collections import defaultdict, deque
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from datetime import UTC, datetime
 from enum import IntEnum, auto
 
 from spatialkg.extract.annotation import Stance
 from spatialkg.extract.certainty import is_yes
-from spatialkg.kg.claims import LocationClaim, OrderClaim
+from spatialkg.kg.claims import EventClaim, LocationClaim, OrderClaim, PresenceClaim
 from spatialkg.kg.claims.contents import Contents, Occurrence
 from spatialkg.kg.presence.rules import Setting
 from spatialkg.kg.presence.sightings import Sighting
@@ -67,7 +67,7 @@ class Narrative:
                 for entity in entities if occurrence.stance in (Stance.ASSERTED, Stance.REPORTED) else ():
                     table[entity].append(occurrence)
         setting = Setting.of(contents)
-        for claim in contents.claims:
+        for claim in (*contents.claims, *_alternatives(contents)):
             if isinstance(claim, LocationClaim):
                 occurrence = contents.events[claim.event.iri]
                 speaker = occurrence.speaker and contents.entities[occurrence.speaker].node.label
@@ -199,6 +199,23 @@ def _next(stops: list[_Stop], here: set[str]) -> int:
         )
 
     return min(range(len(stops)), key=lambda index: rank(stops[index]))
+
+
+def _alternatives(contents: Contents) -> Iterator[LocationClaim]:
+    """Claims without labels, for a participant at none of an event's several places: "in Rome or in Pisa"."""
+    located = {
+        (each.subject.iri, each.event.iri) for each in contents.claims if isinstance(each, LocationClaim)
+    }
+    venues = defaultdict(list)
+    for claim in contents.claims:
+        if isinstance(claim, EventClaim) and claim.happened:
+            venues[claim.subject.iri].append(claim)
+    for event, claims in venues.items():
+        for entity in contents.events[event].participants if len(claims) > 1 else ():
+            for claim in () if (entity, event) in located else claims:
+                shared = {each.name: getattr(claim, each.name) for each in fields(PresenceClaim)}
+                shared.update(subject=contents.entities[entity].node, event=claim.subject)
+                yield LocationClaim(**shared)
 
 
 def _as_told(sighting: Sighting) -> tuple[int, bool, bool]:

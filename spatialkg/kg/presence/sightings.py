@@ -12,7 +12,13 @@ from spatialkg.kg.presence.rules import Locus
 
 __all__ = ["Sighting", "movement_of"]
 
-_VERBS = {"to": "came to", "from": "left", "at": "was at", "not at": "was not at"}
+_VERBS = {
+    "to": "came to",
+    "from": "left",
+    "at": "was at",
+    "not at": "was not at",
+    "maybe at": "may have been at",
+}
 _PLANS = {"to": "is to come to", "from": "is to leave", "at": "is to be at", "not at": "is not to be at"}
 
 
@@ -32,7 +38,7 @@ class Sighting:
         verb = (_PLANS if self.planned else _VERBS)[self.movement]
         if self.claim.happened and (self.is_birth or self.is_death):
             verb = "was born at" if self.is_birth else "died at"
-        words = [self.claim.subject.label, "" if self.certain or self.planned else "probably", verb]
+        words = [self.claim.subject.label, self.hedge, verb]
         words += ["a place near" if self.claim.near else "", self.place.label]
         words += [f"({period_in_words(self.period)})"] if self.period else []
         return " ".join(filter(None, words)) + (f", says {self.speaker}" if self.speaker else "")
@@ -51,6 +57,16 @@ class Sighting:
     def present(self) -> bool:
         """Whether the entity is there at any of the three anchors."""
         return self.claim.affirms
+
+    @property
+    def undecided(self) -> bool:
+        """Whether its place is only one of those where the entity may be."""
+        return not self.claim.labels
+
+    @property
+    def hedge(self) -> str:
+        """The word, if any, that says how sure it is."""
+        return "" if self.certain or self.planned or self.undecided else "probably"
 
     @property
     def planned(self) -> bool:
@@ -82,7 +98,9 @@ class Sighting:
 
     @property
     def movement(self) -> str:
-        """One of "to", "from", "at" and "not at"."""
+        """One of "to", "from", "at", "not at" and, for one of several alternatives, "maybe at"."""
+        if self.undecided:
+            return "maybe at"
         return movement_of(self.claim.before, self.claim.during, self.claim.after)
 
     @property

@@ -59,7 +59,7 @@ class Track:
             ]
             if staying:
                 return self.innermost(staying)[-1]
-            if any(each.present for each in event):
+            if any(each.present or each.undecided for each in event):
                 return None
             denials += event
         return None
@@ -75,6 +75,11 @@ class Track:
     def now(self, place: int, before: Period | None = None) -> Indication | None:
         """Whether it is at ``place`` in the end, or as the period ``before`` begins."""
         for age, event in enumerate(reversed(self._events_before(before))):
+            if event[0].undecided:
+                excluded = self.kind in INDIVIDUALS and all(
+                    self.rules.excludes(each.locus, place) for each in event
+                )
+                return (Certainty.PROB_NO, event[0]) if excluded else None
             current = age == 0 and before is None and event[0].occurrence.event.present
             said = [
                 Premise(each.claim.during if current else each.outcome, each.locus, each) for each in event
@@ -131,7 +136,7 @@ class Track:
         return period.earliest <= died.earliest if died else seen_later
 
     def _stays(self, earlier: Sighting, later: Sighting) -> bool:
-        return later.movement not in ("to", "from") and (
+        return later.movement in ("at", "not at") and (
             self._lies_in(later, earlier) or self._lies_in(earlier, later)
         )
 

@@ -230,3 +230,13 @@ def test_a_stay_with_a_stated_end_does_not_go_on():
     graph = add(SpatialGraph(), Note().at("Karl", "live", "Linz", "yYy", stay))
     assert graph.where("Karl", at="1835")
     assert not graph.where("Karl", at="1845")
+
+
+def test_being_in_one_of_two_places_ends_a_stay_and_starts_none():
+    told = Note().at("Ann", "reach", "Lima", "NNY").at("Ann", "be", "Rome", "???").mention("Pisa").annotation
+    either = replace(told.events[1], places=(1, 2))
+    graph = add(SpatialGraph(), replace(told, events=(told.events[0], either)))
+    assert graph.where("Ann").tracks[0].last_seen() is None
+    assert "maybe at Pisa, Italy" in str(graph.where("Ann"))
+    assert "improbable" in str(graph.verify("Ann is in Lima"))
+    assert "probable" not in str(graph.verify("Ann is in Pisa"))

@@ -8,7 +8,7 @@ import { api, download, load } from "../server.js";
 import { citation } from "./evidence.js";
 import { item, Listing } from "./listing.js";
 
-const MOVEMENTS = { to: "came to", from: "left", at: "was at", "not at": "was not at" };
+const MOVEMENTS = { to: "came to", from: "left", at: "was at", "not at": "was not at", "maybe at": "may have been at" };
 const PLANS = { to: "is to come to", from: "is to leave", at: "is to be at", "not at": "is not to be at" };
 const SIGHTINGS = 100;
 
@@ -33,7 +33,7 @@ export function timelinesView() {
   }
 
   function sighting(seen) {
-    const certain = [seen.before, seen.during, seen.after].includes(seen.movement === "not at" ? "certNO" : "certYES");
+    const certain = seen.movement === "maybe at" || [seen.before, seen.during, seen.after].includes(seen.movement === "not at" ? "certNO" : "certYES");
     const pick = () => choose(seen.place_iri);
     return h(
       seen.disputed ? "div.sighting.disputed" : "div.sighting",
