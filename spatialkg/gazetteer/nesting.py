@@ -160,14 +160,11 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
 
 
 def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
-    """Whether the name means ``place`` however far away ``container``, which lists no namesake, may be.
-
-    The more places bear a name, and the smaller the container, the likelier it is that an unlisted one does.
-    """
+    """Whether the name means ``place`` however far away ``container``, which lists no namesake, may be."""
     entry = place.entry
-    if (name.settled and place.called and name.bearers == 1) or (
-        name.plain and lies_in(gazetteer, container, entry)
-    ):
+    pinned = name.settled and place.called and name.bearers == 1
+    inverted = name.plain and lies_in(gazetteer, container, entry)
+    if pinned or inverted:
         return True
     if entry.kind in (Kind.ROAD, Kind.PARK) and entry.radius_km <= _STREET_KM:
         return container.kind in _VAST and place.prominence >= WELL_KNOWN  # Many a city has an Oxford Street.
@@ -182,7 +179,12 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         return True
     if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
         return gazetteer.lists_all(Kind.COUNTY, container) or len(name.ranked) == 1 or name.well_known
-    rarity = name.rarity(place)
+    return _is_rare_enough(name, place, container)
+
+
+def _is_rare_enough(name: Namesakes, place: Namesake, container: Entry) -> bool:
+    """The more places bear a name, and the smaller the container, the likelier an unlisted bearer is."""
+    entry, rarity = place.entry, name.rarity(place)
     if entry.kind not in SETTLEMENTS and name.bearers == 1:
         return rarity >= TOWN
     overseas = container.kind is not Kind.CONTINENT and entry.continent != container.continent
@@ -222,18 +224,17 @@ def _is_near_miss(
         telling = rare or place.prominence >= NOTED
     if telling and _is_over_the_border(gazetteer, entry, container):
         return True
-    if (
-        container.kind not in DIVISIONS
-        or container.country != entry.country
-        or entry.country in _REUSING_NAMES
-    ):
+    same_country = container.kind in DIVISIONS and container.country == entry.country
+    return same_country and _is_unique_at_home(name, place)
+
+
+def _is_unique_at_home(name: Namesakes, place: Namesake) -> bool:
+    """Whether its whole country knows ``place``, and no other, by the name."""
+    country = place.entry.country
+    if country in _REUSING_NAMES or not place.called or place.prominence < NOTED:
         return False
-    at_home = (each.entry for each in name.ranked if each.called and each.entry.country == entry.country)
-    return (
-        place.called
-        and place.prominence >= NOTED
-        and sum(each.kind not in DIVISIONS for each in at_home) == 1
-    )
+    at_home = (each.entry for each in name.ranked if each.called and each.entry.country == country)
+    return sum(each.kind not in DIVISIONS for each in at_home) == 1
 
 
 def _is_beside(place: Entry, county: Entry) -> bool:

@@ -63,11 +63,9 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
 def is_wild_miss(name: Namesakes, place: Namesake, other: Entry, km: float = 0) -> bool:
     """Whether ``place`` is too little known for a writer to locate it from ``other``, ``km`` away or less."""
     gap = _gap_km(place.entry, other)
-    return _is_beyond_reach(name, place, gap, km) or (
-        not name.settled
-        and _is_much_used(name)
-        and gap > (_LOCAL_KM if 0 < km <= _NEIGHBOURING_KM else _OVERSEAS_KM + _GROSS_ERROR * km)
-    )
+    farthest = _LOCAL_KM if 0 < km <= _NEIGHBOURING_KM else _OVERSEAS_KM + _GROSS_ERROR * km
+    has_nearer_namesake = not name.settled and _is_much_used(name) and gap > farthest
+    return has_nearer_namesake or _is_beyond_reach(name, place, gap, km)
 
 
 def _is_beyond_reach(name: Namesakes, place: Namesake, gap: float, km: float) -> bool:

@@ -45,9 +45,8 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
         return Reading(ranked, best, probability)
     name = gazetteer.namesakes(sense.name)
     sole = len(name.likely) == 1 and name.likely[0].prominence >= NOTED and none < _SURELY_NONE
-    return Reading(
-        ranked, _match_of(sense, name.likely[0].entry if sole and sense.marked else name.dominant), none
-    )
+    fallback = name.likely[0].entry if sole and sense.marked else name.dominant
+    return Reading(ranked, _match_of(sense, fallback), none)
 
 
 def reconcile(
@@ -86,12 +85,8 @@ def reconcile(
             readings[sense].match = None  # "The Far North of Russia" is not Cameroon's.
     for sense in senses:
         reading, settled = readings[sense], sense in names and agreement.names[sense].settled
-        if (
-            reading.match
-            and reading.probability < _SURE
-            and not settled
-            and _is_coincidence(gazetteer, sense)
-        ):
+        doubtful = reading.match and reading.probability < _SURE and not settled
+        if doubtful and _is_coincidence(gazetteer, sense):
             reading.match, reading.probability = None, 1 - reading.probability
 
 
