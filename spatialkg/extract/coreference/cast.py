@@ -11,7 +11,13 @@ from spatialkg.extract.annotation import EntityKind, Form, Span
 from spatialkg.extract.coreference import candidates, grammar
 from spatialkg.extract.coreference.entity_features import Candidate, entity_question
 from spatialkg.extract.coreference.named_mentions import NamedMention, find_names, is_description, is_heading
-from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of, proper_name
+from spatialkg.extract.coreference.personal_names import (
+    PEOPLE,
+    Name,
+    bracketed_aliases,
+    gender_of,
+    proper_name,
+)
 from spatialkg.extract.coreference.questions import Chooser, Position, RankerChooser
 from spatialkg.extract.coreference.quotations import Quotations, cited
 from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
@@ -35,6 +41,8 @@ class Cast:
         self._referents: dict[int, Referent | None] = {}
         """By the offset of a word."""
         self._by_name: dict[tuple[object, ...], Referent] = {}
+        self._aliases: dict[int, Referent] = {}
+        """By the offset of a word in the brackets after a name."""
         self._voices: dict[tuple[str, Span | None], Referent] = {}
         self._is_read = False
         self._narrator: Referent | None = None
@@ -96,9 +104,10 @@ class Cast:
         mention = self._mention(Position(number, word), name.span, Wording.NAME, word.lemma, name=name)
         key = name.parts, name.suffix, named.personal
         referent = self._by_name.get(key) if name.is_full or not named.personal else None
+        referent = self._aliases.get(word.start, referent)
         if referent is None or (name.gender and referent.gender not in (None, name.gender)):
             referent = self._bearer(mention, name) if named.personal else None
-        referent = referent or Referent(name.label, _kind(word))
+        referent = referent or Referent(name.label, EntityKind.OBJECT if named.vessel else _kind(word))
         referent.kind = EntityKind.PERSON if named.personal else referent.kind
         referent.gender = referent.gender or name.gender
         self._by_name.setdefault(key, referent)
@@ -108,6 +117,11 @@ class Cast:
         for index in name.words:
             if not self._referents.get(sentence.words[index].start):
                 self._referents[sentence.words[index].start] = referent
+        for alias in bracketed_aliases(sentence, name) if named.personal else ():
+            words = sentence.words[alias.start : alias.stop]
+            referent.shared.append(Span.of(self._text, words[0].start, words[-1].end))
+            self._aliases |= {one.start: referent for one in words}
+            self._referents |= {one.start: referent for one in words}
 
     def _bearer(self, mention: Mention, name: Name) -> Referent | None:
         bearers = candidates.bearers(self._memory, name)
@@ -273,6 +287,10 @@ def _kind(word: Word) -> EntityKind:
         or word.upos == "NUM"
         or word.lemma in PEOPLE["collectives"] | PEOPLE["pairs"]
     )
+    if word.lemma in PEOPLE["vessels"] and not plural:
+        return EntityKind.OBJECT
+    if word.lemma in PEOPLE["quantities"] and word.kind == "person":
+        return EntityKind.GROUP
     if word.kind == "organization" or (plural and word.kind != "event"):
         return EntityKind.GROUP
     if word.kind == "person":

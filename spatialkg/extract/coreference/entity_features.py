@@ -1,8 +1,11 @@
 """The features by which the ranker tells whom a mention of a person, group or thing refers to."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 
+from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.grammar import determiner, first_conjunct, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
@@ -15,6 +18,7 @@ Candidate = tuple[Referent, ...]
 """One entity; or, for a mention of a group, people who are its members."""
 
 _SIMILAR = 0.72
+_EVEN = 0.5
 
 
 def entity_question(
@@ -44,7 +48,17 @@ def entity_question(
         features = known[first] + (_company(sentences, first, others, known) if others else [])
         anchor = first.anchor or nearest[first]
         options.append(Option((first, *others), features, nearest[first].position, anchor.position))
-    return Question(mention.position, list(_anaphor(sentence, memory, mention)), options)
+    pool = partial(_likely_members, candidates) if any(len(one) > 1 for one in candidates) else None
+    return Question(mention.position, list(_anaphor(sentence, memory, mention)), options, pool)
+
+
+def _likely_members(candidates: Sequence[Candidate], probabilities: Sequence[float]) -> Candidate:
+    """Those who more likely than not are in a group, over all the sets of people that it may be."""
+    chances: defaultdict[Referent, float] = defaultdict(float)
+    for candidate, probability in zip(candidates, probabilities, strict=True):
+        for one in candidate if len(candidate) > 1 or candidate[0].kind is EntityKind.PERSON else ():
+            chances[one] += probability
+    return tuple(one for one, chance in chances.items() if chance > _EVEN)
 
 
 def _anaphor(sentence: Sentence, memory: Memory, mention: Mention) -> Iterator[str]:

@@ -22,6 +22,7 @@ class NamedMention:
     head: Word
     name: Name
     personal: bool
+    vessel: bool = False
 
 
 def find_names(text: str, sentences: Sequence[Sentence], places: Container[int]) -> list[list[NamedMention]]:
@@ -38,6 +39,12 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
         for word, name in names:
             if not is_description(sentence, word):
                 votes[name.parts] += _vote(sentence, word, name, is_place=word.start in places)
+    vessels = {
+        name.parts
+        for sentence, names in zip(sentences, heads, strict=True)
+        for word, name in names
+        if _is_called_vessel(sentence, word)
+    }
     known = {part for parts, count in votes.items() if count > 0 for part in parts}
     found: list[list[NamedMention]] = []
     for number, (sentence, names) in enumerate(zip(sentences, heads, strict=True)):
@@ -45,9 +52,10 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
         end = 0
         for word, name in names:
             is_short = len(name.parts) == 1 and name.parts[0] in known and not sentence.children(word, "det")
-            personal = word.xpos != "NNPS" and (votes[name.parts] > 0 or is_short)
+            vessel = name.parts in vessels
+            personal = word.xpos != "NNPS" and not vessel and (votes[name.parts] > 0 or is_short)
             is_place = word.start in places and not _is_used_for_person(sentence, word, personal)
-            is_office = is_description(sentence, word) and not is_short
+            is_office = is_description(sentence, word) and not (is_short or vessel)
             if (
                 word.index < end
                 or is_office
@@ -58,7 +66,7 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
                 name = proper_name(text, sentence, word, person=False)
             end = name.words.stop
             head = sentence.head_of(name.words.start, end) if personal else word
-            found[-1].append(NamedMention(head, name, personal))
+            found[-1].append(NamedMention(head, name, personal, vessel))
     return found
 
 
@@ -113,6 +121,12 @@ def _is_called_person(sentence: Sentence, word: Word) -> bool:
     return any(
         noun.lemma not in PEOPLE["collectives"] and described(sentence, noun) is word for noun in nouns
     )
+
+
+def _is_called_vessel(sentence: Sentence, word: Word) -> bool:
+    """Whether a name follows a noun for a vessel: "the brig Pilgrim"."""
+    first = min((word, *sentence.children(word, "compound")), key=lambda one: one.index)
+    return any(one.text in PEOPLE["vessels"] for one in sentence.words[max(first.index - 1, 0) : word.index])
 
 
 def _is_used_for_person(sentence: Sentence, word: Word, personal: bool) -> bool:

@@ -1,15 +1,16 @@
 """The extent and parts of a proper name, and which forms of a name can be one person's."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, takewhile
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer.names import fold
 
-__all__ = ["PEOPLE", "Name", "gender_of", "is_given_name", "proper_name"]
+__all__ = ["PEOPLE", "Name", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
 
 PEOPLE = en.word_lists("people")
 _GIVEN = en.word_lists("personal_names")
@@ -95,6 +96,22 @@ def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> N
     return Name(
         span, range(first, end), " ".join(label.replace(" - ", "-").split()), tuple(parts), suffix, known
     )
+
+
+def bracketed_aliases(sentence: Sentence, name: Name) -> Iterator[range]:
+    """The words of each other name in the brackets after a name: "(née Das)", "(Russian: Иван Соколов)"."""
+    words, first = sentence.words, name.words.stop
+    if first == len(words) or words[first].text != "(":
+        return
+    inside = takewhile(lambda word: word.text != ")", words[first + 1 :])
+    for is_name, group in groupby(inside, lambda word: word.text[0].isalpha() and not word.text[0].islower()):
+        run = list(group)
+        is_foreign = not any(character.isascii() for character in fold(run[0].text))
+        if is_name and run[0].kind not in ("place", "time"):
+            before = words[run[0].index - 1].text
+            is_dated = words[min(run[-1].index + 1, len(words) - 1)].upos == "NUM"
+            if (before in PEOPLE["renaming"] and not is_dated) or (is_foreign and before == ":"):
+                yield range(run[0].index, run[-1].index + 1)
 
 
 def _extent(sentence: Sentence, head: Word) -> tuple[int, int]:

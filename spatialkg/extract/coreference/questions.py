@@ -1,7 +1,7 @@
 """What a mention may refer to, as a question for the ranker, and how its answer is chosen."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -49,6 +49,8 @@ class Question(Generic[_Value]):
     anaphor: Position
     features: list[str]
     options: list[Option[_Value]]
+    pool: Callable[[Sequence[float]], _Value | None] | None = None
+    """For options that overlap: what their probabilities make likely together, if anything."""
 
 
 class Chooser(Protocol):
@@ -73,6 +75,8 @@ class RankerChooser:
         if not question.options:
             return None
         probabilities = self.probabilities(question)
+        if question.pool and (pooled := question.pool(probabilities[1:])):
+            return pooled
         best = int(np.argmax(probabilities))
         return (
             question.options[best - 1].value if best and probabilities[best] >= _LEAST_PROBABILITY else None

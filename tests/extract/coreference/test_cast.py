@@ -27,6 +27,8 @@ def people(entities):
         ("Amina Otieno, 34, a nurse, left Nairobi. The ^nurse went to Lamu.", "Amina Otieno"),
         ("^Smith resigned. Mary Smith flew to Lima.", "Mary Smith"),
         ("Peter Otieno married Amina Otieno. Mrs ^Otieno flew to Lima.", "Amina Otieno"),
+        ("Rita Bose (née ^Das) was born in Leeds.", "Rita Bose"),
+        ("Petro Lysenko (Ukrainian: Петро ^Лисенко) was born in Kyiv.", "Petro Lysenko"),
         ("Ann King left. ^King flew to Lima.", "Ann King"),
         (
             "Tom Ridley (1820–1890) was a poet. His father, Adam Ridley, was a vicar. ^Ridley died in Ely.",
@@ -109,6 +111,16 @@ def test_plurals_and_collectives_are_groups(who, subject):
 )
 def test_i_and_we_are_the_narrator_or_the_speaker_of_a_quotation(who, text, name):
     assert [(entity.name, entity.kind) for entity in who(text, "Joshua Gray")] == [(name, EntityKind.PERSON)]
+
+
+def test_a_date_or_a_place_after_born_is_no_alias(who):
+    (entity,) = who("^Rita Bose (born May 3, 1950, Leeds) sang.")
+    assert [span.text for span in entity.mentions] == ["Rita Bose"]
+
+
+def test_a_ship_is_a_thing_though_it_has_a_person_s_name_and_is_she(who):
+    (entity,) = who("The schooner Mary Ann lay in Monterey. In December ^she sailed for Callao.")
+    assert (entity.name, entity.kind) == ("Mary Ann", EntityKind.OBJECT)
 
 
 def test_without_a_narrator_a_document_has_one_i(who):
