@@ -36,7 +36,8 @@ class Cast:
 
     def __init__(self, draft: Draft, choose: Chooser | None = None) -> None:
         self._text, self._sentences = draft.document.text, draft.sentences
-        self._choose = choose or RankerChooser.of(draft)
+        self._ranker = RankerChooser.of(draft)
+        self._choose = choose or self._ranker
         self._quotations, self._memory = Quotations(self._text, draft.sentences), Memory()
         self._referents: dict[int, Referent | None] = {}
         """By the offset of a word."""
@@ -73,6 +74,10 @@ class Cast:
         while word.start not in self._referents and _is_inner(word):
             word = sentence.words[word.head]
         return _with_members(self._at(word))
+
+    def confidence(self, word: Word) -> float:
+        """The probability of what `of` gives for the head of a mention; 1 if the ranker did not choose it."""
+        return self._ranker.confidences.get(word.start, 1.0)
 
     def speaker(self, sentence: Sentence, event: Word) -> Referent | None:
         """On whose word the text gives an event, if it cites or quotes someone."""

@@ -65,6 +65,8 @@ class RankerChooser:
 
     def __init__(self, traits: Sequence[Traits], ranker: AntecedentRanker) -> None:
         self._traits, self._ranker = traits, ranker
+        self.confidences: dict[int, float] = {}
+        """The probability of each choice made, by the offset of the mention's word."""
 
     @classmethod
     def of(cls, draft: Draft) -> "RankerChooser":
@@ -76,11 +78,13 @@ class RankerChooser:
             return None
         probabilities = self.probabilities(question)
         if question.pool and (pooled := question.pool(probabilities[1:])):
+            self.confidences[question.anaphor.word.start] = 1 - probabilities[0]
             return pooled
         best = int(np.argmax(probabilities))
-        return (
-            question.options[best - 1].value if best and probabilities[best] >= _LEAST_PROBABILITY else None
-        )
+        if not best or probabilities[best] < _LEAST_PROBABILITY:
+            return None
+        self.confidences[question.anaphor.word.start] = probabilities[best]
+        return question.options[best - 1].value
 
     def probabilities(self, question: Question[Any]) -> list[float]:
         """The probability that the mention is new, then that of each option."""

@@ -5,13 +5,13 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from spatialkg.extract.annotation import Span
-from spatialkg.extract.clauses import clause_of, subject_of
+from spatialkg.extract.clauses import WORDS, clause_of, subject_of
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
 __all__ = ["Quotations", "cited"]
 
-_REPORTING = en.word_lists("people")["reporting"]
+_REPORTING = WORDS["reporting"] | en.word_lists("people")["quoting"]
 _QUOTATION = re.compile(
     r"""(?:“|``|(?<![^\s(\[—:])"(?=\S))(?:[^"“”\n]|\n(?!\n)){1,2000}?(?:["”]|''|(?=\n\n|\s“))"""
 )

@@ -192,7 +192,9 @@ class Occurrences:
             self._phrase(sentence, person.word),
             self._phrase(sentence, place.word, preposition=place.role in _THEREABOUTS),
             Span(event.word.start, event.word.end, event.word.text),
-            confidence=round(event.scores.chance * place.chance * person.chance, 3),
+            confidence=round(
+                event.scores.chance * place.chance * person.chance * self.cast.confidence(person.word), 3
+            ),
             place_index=where,
         )
         labels = labels_of(own[0] if chances is None else chances)

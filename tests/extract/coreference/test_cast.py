@@ -123,6 +123,11 @@ def test_a_ship_is_a_thing_though_it_has_a_person_s_name_and_is_she(who):
     assert (entity.name, entity.kind) == ("Mary Ann", EntityKind.OBJECT)
 
 
+def test_a_fact_is_less_sure_the_less_clear_its_pronoun_is(tagger):
+    clear, unclear = (tagger.tag(f"Grace {did}. She flew to Lima.") for did in ("packed", "met Amina"))
+    assert unclear.locations[-1].confidence < clear.locations[-1].confidence
+
+
 def test_without_a_narrator_a_document_has_one_i(who):
     (entity,) = who("^I left Lima. We slept. Then my ship took me to Quito.")
     assert (entity.name, [span.text for span in entity.mentions]) == ("I", ["I", "my", "me"])
