@@ -176,7 +176,7 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
     if container.kind in (Kind.COUNTY, Kind.DISTRICT) and _is_much_borrowed(entry, container):
         return False
     if entry.kind in LISTED:
-        return True
+        return place == name.ranked[0] or container.kind is not Kind.STATE
     if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
         return gazetteer.lists_all(Kind.COUNTY, container) or len(name.ranked) == 1 or name.well_known
     return _is_rare_enough(name, place, container)
