@@ -47,8 +47,8 @@ def test_parameters_come_in_order_or_by_name(run):
 
 
 def test_a_name_that_the_store_lacks_is_pointed_out(run):
-    status, _, messages = run("query", "--name", "inside", "Kenia")
-    assert status == 0 and "nothing in the graph is called 'Kenia'" in messages
+    status, _, messages = run("query", "--name", "inside", "Keenya")
+    assert status == 0 and "nothing in the graph is called 'Keenya'" in messages
 
 
 def test_help_lists_the_named_queries(run):

@@ -123,7 +123,7 @@ def test_a_name_full_of_syntax_is_found(sample):
 @given(st.text(st.sampled_from("\"\\{}#\n\r'$?.x u0>") | st.characters(codec="utf-8"), min_size=1))
 def test_a_value_never_changes_the_shape_of_a_query(sample, value):
     def shape(level):
-        text = named_query("documents-per-week").bind({"level": f"x{level}", "place": f"x{level}"})
+        text = named_query("documents-per-week").bind({"level": f"qxq{level}", "place": f"qxq{level}"})
         return [type(element) for element in parse_query(text, sample.prefixes).body.where.elements]
 
     assert shape(value) == shape("")
