@@ -17,7 +17,7 @@ from itertools import combinations
 from pathlib import Path
 
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.importers.situating import Situator
+from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.lookup import SNAPSHOT
 
@@ -33,7 +33,7 @@ def cpu_ms(job: Callable[[], object]) -> float:
 def write_dump(path: Path, rows: int, names: list[str]) -> None:
     """Rows with random points, and on average 1.5 alternate names, under real second-level divisions."""
     chance = random.Random(0)
-    counties = [code.split(".") for code in Situator().codes if code.count(".") == 2]
+    counties = [code.split(".") for code in DivisionIndex().codes if code.count(".") == 2]
     with path.open("w", encoding="utf-8") as file:
         for row in range(rows):
             name = f"{chance.choice(names)} {chance.choice(names)}"

@@ -167,7 +167,7 @@ def info(gazetteers: tuple[Path, ...]) -> None:
 def _counted(records: Iterator["Record"]) -> Iterable["Record"]:
     from tqdm import tqdm
 
-    return tqdm(records, unit=" places", unit_scale=True, disable=None, delay=1)
+    yield from tqdm(records, unit=" places", unit_scale=True, disable=None, delay=1)
 
 
 def _report(count: int, output: Path) -> None:

@@ -85,7 +85,10 @@ class Entries:
         setting = parent.setting
         fit = Fit.UNSURE if setting.fit is Fit.STRADDLES else setting.fit
         county = parent.name if parent.kind is Kind.COUNTY else setting.county
-        return replace(setting, fit=fit, county=county, lineage=(parent.number, *setting.lineage))
+        return Setting(
+            *(setting.country, setting.state, county, setting.continent, fit, setting.reach),
+            *(setting.claimants, setting.contested, (parent.number, *setting.lineage)),
+        )
 
     def _entry(self, number: int, row: Sequence[Any]) -> Entry:
         name, kind, lat, lon, population, prominence, radius, parent, certain, traits, details = row
@@ -100,8 +103,8 @@ class Entries:
             gazref or gazref_of_number(number),
             name,
             _KINDS[kind],
-            None if lat is None else round(lat / DEGREE, 7),
-            None if lon is None else round(lon / DEGREE, 7),
+            _degrees(lat),
+            _degrees(lon),
             population,
             prominence / 10,
             town_radius_km(population) if radius is None else float(radius),
@@ -110,3 +113,9 @@ class Entries:
             _TRAITS[traits],
             setting,
         )
+
+
+def _degrees(stored: float | None) -> float | None:
+    if isinstance(stored, int):  # As most are, and their quotient needs no rounding.
+        return stored / DEGREE
+    return None if stored is None else round(stored / DEGREE, 7)

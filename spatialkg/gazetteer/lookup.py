@@ -226,7 +226,8 @@ class Gazetteer:
             matches = [match for match in matches if match.kind is not NameKind.CODE]
         elif len(key) == 2 and any(match.kind in _INITIALS for match in matches):
             matches = [match for match in matches if match.kind in _INITIALS]
-        matches = self._with_generic_word(name, matches)
+        if len(name.split()) > 1:
+            matches = self._with_generic_word(name, matches)
         matches = matches or next(filter(None, map(self._entries.named, respellings(name))), [])
         matches = matches or self._regular_demonyms(name)
         if self.layers:

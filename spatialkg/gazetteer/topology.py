@@ -208,7 +208,7 @@ class Topology:
                     known &= self._through_units(a, unit_a, b, unit_b)
         if known == rcc.ANY and not {a.country, *a.setting.claimants} & {b.country, *b.setting.claimants}:
             held = all(units or each.contested for each, units in ((a, units_a), (b, units_b)))
-            return rcc.DISCRETE if held else rcc.ANY
+            return rcc.DISCRETE if held and set(units_a).isdisjoint(units_b) else rcc.ANY
         return known or rcc.DISCRETE
 
     def _through_units(self, a: Entry, unit_a: Entry, b: Entry, unit_b: Entry) -> int:

@@ -54,6 +54,7 @@ def _finish(atlas: Atlas, _: Path) -> None:
     _loosen_cities(atlas)
     _yield_to_namesakes(atlas)
     politics.apply_politics(atlas)
+    features.reconcile_links(atlas)
 
 
 STEPS = {
@@ -62,9 +63,9 @@ STEPS = {
     "islands": divisions.mark_islands,
     "features": features.add_features,
     "own tables": _add_tables,
+    "universities": universities.add_universities,
     "WordNet": wordnet.add_wordnet,
     "abbreviations": divisions.add_abbreviations,
-    "universities": universities.add_universities,
     "localities": localities.add_localities,
     "airports": airports.add_airports,
     "politics": _finish,

@@ -29,15 +29,15 @@ def add_airports(atlas: Atlas, sources: Path) -> None:
             each for each in atlas.namesakes_near(row["city"], point, _SERVED_KM) if each.kind in SETTLEMENTS
         )
         city = max(served, key=lambda each: each.prominence, default=None)
-        record = next(iter(atlas.namesakes_near(short.removeprefix(f"{row['city']} "), point, 3)), None)
+        twins = atlas.namesakes_near(short.removeprefix(f"{row['city']} "), point, 3)
+        record = next((each for each in twins if each.kind is Kind.FACILITY), None)
         if record is None:
             record = Record(f"icao:{row['icao']}", name, Kind.FACILITY, point, 0, _prominence(name, city), 3)
             put_in_state(atlas, record, atlas.codes[row["country"]], row["subd"], towns)
             atlas.add(record)
-        if record.kind is Kind.FACILITY:
-            _name(atlas, record, row, short)
-            if "International" in name or (city and city.population >= LARGE_CITY):
-                _take_code(atlas, record, row["iata"])
+        _name(atlas, record, row, short)
+        if "International" in name or (city and city.population >= LARGE_CITY):
+            _take_code(atlas, record, row["iata"])
 
 
 def _prominence(name: str, city: Record | None) -> float:
@@ -61,12 +61,13 @@ def _name(atlas: Atlas, airport: Record, row: dict[str, str], short: str) -> Non
     if international and city not in own:
         surname = own.split()[-1]
         atlas.name(airport, [f"{city} {own} Airport", f"{city} {surname} Airport"], NameKind.SHORT)
-        if len(surname) > 3 and not _is_a_city(atlas, surname):
+        if len(surname) > 3 and not _is_a_city(atlas, surname, row["country"]):
             atlas.name(airport, [f"{surname} Airport"], NameKind.SHORT)
 
 
-def _is_a_city(atlas: Atlas, name: str) -> bool:
-    return any(each.prominence > 5.3 and how is NameKind.PRIMARY for each, how in atlas.bearers(name).items())
+def _is_a_city(atlas: Atlas, name: str, country: str) -> bool:
+    called = (each for each, how in atlas.bearers(name).items() if how is NameKind.PRIMARY)
+    return any(each.prominence > 5.3 and atlas.country_code(each) == country for each in called)
 
 
 def _take_code(atlas: Atlas, airport: Record, code: str) -> None:

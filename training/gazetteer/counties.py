@@ -33,6 +33,9 @@ _NAMESAKE_STATE_KM = 400
 def add_counties(atlas: Atlas) -> None:
     """Apply the table, and leave open whether a city that governs itself is in the division around it."""
     rows = table("counties.tsv")
+    for region in atlas.of_kind(Kind.COUNTY):
+        if region.name.endswith(" Planning Region"):  # These cut across Connecticut's counties.
+            region.kind = Kind.DISTRICT
     listed = [(_county(atlas, row), row) for row in rows if row["kind"] == "county"]
     counties = atlas.of_kind(Kind.COUNTY)
     for county, row in listed:

@@ -20,6 +20,7 @@ _OTHER_NAME = re.compile(r"([^,]+?) \((\w+)\)(?:, |$)")
 _INITIALS = re.compile("[A-Z]{2,5}")
 _INLAND = ((100, 45), (20, 5), (-100, 40), (-60, -10), (135, -25))
 """A point on the mainland of Eurasia, Africa, each of the Americas, and Australia."""
+_POSTAL = (NameKind.CODE, NameKind.ABBREVIATION)
 _MOSTLY = 0.6
 
 
@@ -34,13 +35,17 @@ def add_abbreviations(atlas: Atlas, sources: Path) -> None:
                 elif language == "eng" and fold(name)[:4] == fold(record.name)[:4]:
                     atlas.name(record, [name], NameKind.ALTERNATE)
     for code, initials in WORDS["initials"].items():
-        atlas.name(atlas.codes[code], initials, NameKind.CODE)
+        for each in initials:
+            _abbreviate(atlas, atlas.codes[code], each)
 
 
 def _abbreviate(atlas: Atlas, record: Record, initials: str) -> None:
     """Postal codes keep their meaning: "TN" is Tennessee."""
-    taken = any(each.kind is Kind.STATE for each in atlas.bearers(initials))
+    bearers = atlas.bearers(initials)
+    taken = any(each.kind is Kind.STATE and how in _POSTAL for each, how in bearers.items())
     if record.kind is Kind.STATE and not taken:
+        if bearers.get(record) in (NameKind.SHORT, NameKind.ALTERNATE):
+            atlas.unname(record, initials)
         atlas.name(record, [initials], NameKind.CODE)
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import shapely
 
-from spatialkg.gazetteer.entry import Kind, NameKind, Trait
+from spatialkg.gazetteer.entry import DIVISIONS, Kind, NameKind, Trait
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
@@ -15,7 +15,7 @@ from training.gazetteer.outlines import foreign_names, gazref_of
 from training.gazetteer.rivers import Courses
 from training.gazetteer.sources import POLITICS, WORDS, natural_earth
 
-__all__ = ["add_features"]
+__all__ = ["add_features", "reconcile_links"]
 
 _THEMES = {
     "10m_geography_marine_polys": Kind.SEA,
@@ -50,6 +50,26 @@ def add_features(atlas: Atlas, sources: Path) -> None:
                 _link(record, sure, possible, divisions, tree)
                 if fields["featurecla"] == "Island":
                     _hold_towns(atlas, record, geometry, large_towns, town_tree)
+
+
+def reconcile_links(atlas: Atlas) -> None:
+    """Make an area's links agree with the hierarchy, which other sources may have set."""
+    for area in atlas.records.values():
+        if area.kind in DIVISIONS or not area.traits & (Trait.COMPLETE | Trait.DRAWN):
+            continue
+        holders = list(atlas.lineage(area))
+        for other in [atlas.records[gazref] for gazref in area.links]:
+            chain = [other, *atlas.lineage(other)]
+            elsewhere = area.certain == 0 and holders and holders[0] not in chain and other not in holders
+            if elsewhere and rcc.entails(area.links[other.gazref], rcc.SHARES_PART):
+                del area.links[other.gazref]
+            elif area.links[other.gazref] & rcc.SHARES_PART:
+                _leave_open(area, [each for each in chain if each.kind is Kind.COUNTRY])
+        _leave_open(area, holders)
+
+
+def _leave_open(area: Record, divisions: list[Record]) -> None:
+    area.links = {each.gazref: rcc.ANY for each in divisions} | area.links
 
 
 def _name(fields: dict) -> str:

@@ -24,7 +24,7 @@ _CONTINENT_RADII_KM = {"AF": 4500, "AI": 6000, "EU": 3000, "NA": 4500, "SA": 420
 _SOVEREIGN_DEMONYMS = ("American", "British", "Chinese", "Dutch", "French", "Indian", "Norwegian", "Swedish")
 _DISSOLVED = ("AN", "CS")
 _LATIN = re.compile("[ -\u024f\u02b0-\u036f\u1e00-\u1eff‘’]+")
-_INVERTED = re.compile("^(.+), (City of|County|The)$")
+_INVERTED = re.compile("^(.+), (City of|County)$")
 _POPULATION_FOR_ALL_SCRIPTS = 100_000
 
 
@@ -122,7 +122,7 @@ def _add_divisions(atlas: Atlas, rows: list[list[str]]) -> list[Record | None]:
         if not (geonameid and code) or f"geonames:{geonameid}" in atlas.records:
             records.append(None)
             continue
-        written, name = name, _INVERTED.sub(r"\2 \1", name).removeprefix("The ")
+        written, name = name, _INVERTED.sub(r"\2 \1", name.removesuffix(", The"))
         kind = Kind.STATE if code.count(".") == 1 else Kind.COUNTY
         record = atlas.add(Record(f"geonames:{geonameid}", name, kind, names=[(written, NameKind.PRIMARY)]))
         names = list(filter(None, aliases.split("|")))

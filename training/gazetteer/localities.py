@@ -25,7 +25,7 @@ _CENSUS_NAME = re.compile(
     r"(.+?) (?:(charter township|township)|city|town|village|borough|CDP|plantation|comunidad|barrio)"
 )
 _PLAIN_NAME = re.compile(r"[^\W\d_][^\d,/()_]{2,35}")
-_POST_OFFICE = re.compile(r"\s*\(.*|\s+(?:[BSHE]\.?O\.?|G\.?P\.?O\.?|DC|BC|MC)$")
+_POST_OFFICE = re.compile(r"\s*\(.*|\s+(?:[BSHE]\.?O\.?|G\.?P\.?O\.?|Gpo|DC|BC|MC)$")
 _OFFICE = re.compile(r"\b(?:CEDEX|Cedex|Postfach|Box|Bag|Mail Cent(?:re|er)|Delivery Cent(?:re|er))\b")
 _SURVEYED = (4, 5, 6)
 """GeoNames' accuracies of points that are not estimated from neighbouring postcodes."""
@@ -61,10 +61,6 @@ def _add_census(atlas: Atlas, path: Path) -> None:
         if len(fips) == 5 and county:
             moved = rough_km(county.point, point) if county.point else 0
             county.point, county.radius_km = point, max(25, (county.radius_km or 0) + moved)
-        elif len(fips) == 5 and description.endswith(" County"):  # Connecticut's, which have no councils.
-            names = [(short_name(description), NameKind.ALTERNATE)]
-            county = Record(f"census:{int(fips)}", description, Kind.DISTRICT, point, 0, 4.5, 40, names=names)
-            atlas.add(county).parent = state.gazref
         if (
             len(fips) == 5
             or not (parsed := _CENSUS_NAME.fullmatch(description))
@@ -117,7 +113,8 @@ def _postal_places(atlas: Atlas, path: Path) -> Iterator[_Locality]:
                 places.setdefault((row["country_code"], name, round(point[0]), round(point[1])), []).append(
                     (point, row["state"], row["accuracy"])
                 )
-    for (code, name, *_), rows in places.items():
+    # A key depends on those made before it, and stores hold the American ones.
+    for (code, name, *_), rows in sorted(places.items(), key=lambda each: each[0][0] != "US"):
         (lat, lon), state, accuracy = sorted(rows, key=lambda row: row[0])[len(rows) // 2]
         name = name.title() if name.isupper() else name
         prominence = round(min(3.0, 2.0 + 0.5 * math.log10(len(rows))), 1)

@@ -5,7 +5,7 @@ import math
 import shapely
 
 from spatialkg.gazetteer.entry import Kind
-from spatialkg.gazetteer.importers.situating import contest
+from spatialkg.gazetteer.importers.division_index import contest
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km

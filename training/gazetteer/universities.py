@@ -21,6 +21,8 @@ _AFTER_A_PLACE = re.compile(
     r"(?:.*University of |.*(?: at |, | - |-))(?P<last>.+)|(?P<first>.+) State University"
 )
 """American universities are as often named after a person: Lincoln, Jackson, Washington."""
+_INSTITUTION = re.compile(r"\w+ Universit[aá]ri[ao]")
+"""Its first word may be a town's name too: Fundación Universitaria."""
 _PLAIN = re.compile(r"University of (\w[\w -]+)|(\w[\w -]+) University")
 _COUNTRY_DOMAINS = {"edu": "US", "uk": "GB"}
 _SMALLEST_TOWN = 25_000
@@ -83,7 +85,7 @@ def _eponym(atlas: Atlas, name: str, country: Record) -> Record | None:
             return None
         phrases = [found["last"] or found["first"]]
     else:
-        words = _WORD.findall(name)
+        words = _WORD.findall(_INSTITUTION.sub("", name))
         phrases = [
             " ".join(words[at : at + size]) for size in (1, 2, 3) for at in range(len(words) - size + 1)
         ]

@@ -134,7 +134,8 @@ class _Places:
             if Trait.NOTABLE not in record.traits and record not in self.atlas.rated:
                 record.prominence = max(record.prominence + (0.6 if record.kind is Kind.STATE else 0.3), 4.3)
             record.traits |= Trait.NOTABLE
-
+            if record.gazref.startswith(("spatialkg:", "swot:")):
+                self.atlas.successors[f"wordnet:{offset}"] = record
             self.atlas.name(record, names[:1], NameKind.SHORT)
             self.atlas.name(record, names[1:], NameKind.ALTERNATE)
             return record

@@ -7,7 +7,7 @@ from pathlib import Path
 from spatialkg.errors import InputError
 from spatialkg.files.text import ENCODING
 from spatialkg.gazetteer.importers import geonames, tables
-from spatialkg.gazetteer.importers.situating import Situator
+from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.importers.twins import Twins
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.writer import Record, write_layer
@@ -29,9 +29,9 @@ def import_layer(
     """
     paths, target = [Path(file) for file in files], Path(output)
     check_output(target)
-    situator = Situator()
-    twins = Twins(situator.gazetteer)
-    records = progress(_records(paths, situator, twins, encoding))
+    divisions = DivisionIndex()
+    twins = Twins(divisions.gazetteer)
+    records = progress(_records(paths, divisions, twins, encoding))
     return write_layer(target, records, {"successors": twins.successors})
 
 
@@ -43,13 +43,13 @@ def check_output(target: Path) -> None:
         raise InputError("no such folder", target.parent)
 
 
-def _records(paths: list[Path], situator: Situator, twins: Twins, encoding: str) -> Iterator[Record]:
+def _records(paths: list[Path], divisions: DivisionIndex, twins: Twins, encoding: str) -> Iterator[Record]:
     keys = set[str]()
     for path in paths:
         if geonames.is_dump(path):
-            records = geonames.read_dump(path, situator, twins)
+            records = geonames.read_dump(path, divisions, twins)
         else:
-            records = tables.read_places(path, situator, keys, encoding)
+            records = tables.read_places(path, divisions, keys, encoding)
         if (first := next(records, None)) is None:
             raise InputError("it holds no places", path)
         yield first

@@ -12,8 +12,8 @@ from typing import BinaryIO, cast
 from spatialkg.errors import InputError
 from spatialkg.files.text import check_decoded, read_lines
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
+from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.importers.kinds import KIND_OF_FEATURE_CODE, RADII_KM
-from spatialkg.gazetteer.importers.situating import Situator
 from spatialkg.gazetteer.importers.twins import Twins
 from spatialkg.gazetteer.writer import Record, checked_point
 
@@ -64,14 +64,14 @@ def alternate_name(name: str) -> tuple[str, NameKind] | None:
     return None if name.isascii() and (name.islower() or len(name) < 3) else (name, NameKind.ALTERNATE)
 
 
-def read_dump(path: Path, situator: Situator, twins: Twins) -> Iterator[Record]:
+def read_dump(path: Path, divisions: DivisionIndex, twins: Twins) -> Iterator[Record]:
     """A record for each row. For a place that the snapshot has, only the names are taken."""
     for number, line in _lines(path):
         if line.strip() and not line.lower().startswith("geonameid\t"):
             check_decoded(line, path, number)
             cells = line.rstrip("\n").split("\t")
             try:
-                record = _record(cells, situator)
+                record = _record(cells, divisions)
             except InputError as error:
                 raise InputError(error.cause, path, number) from None
             twins.adopt(record)
@@ -97,7 +97,7 @@ def _lines(path: Path) -> Iterator[tuple[int, str]]:
         raise InputError(f"not a readable zip archive: {error}", path) from None
 
 
-def _record(cells: list[str], situator: Situator) -> Record:
+def _record(cells: list[str], divisions: DivisionIndex) -> Record:
     if len(cells) == _POSTAL_COLUMNS and cells[0].isalpha():
         raise InputError(f"GeoNames' postal codes are not supported: {_SUPPORTED}")
     if len(cells) != _COLUMNS:
@@ -119,7 +119,7 @@ def _record(cells: list[str], situator: Situator) -> Record:
     record.prominence = prominence(population, len(aliases))
     # GeoNames has no extents, and it is the large features that are named in many languages.
     record.radius_km = (radius := RADII_KM[kind]) and radius * (1 + len(aliases) // 4)
-    codes = situator.codes
+    codes = divisions.codes
     state, county = codes.get(f"{country}.{first}"), codes.get(f"{country}.{first}.{second}")
     if parent := county or state or codes.get(country):
         record.parent = f"geonames:{parent}"
@@ -130,5 +130,5 @@ def _record(cells: list[str], situator: Situator) -> Record:
         record.certain, record.traits = None, Trait.SHARES_PARENT
     elif county and kind in SETTLEMENTS:
         record.certain, record.traits = 1, Trait.SHARES_PARENT
-    situator.loosen(record, country)
+    divisions.loosen(record, country)
     return record

@@ -15,8 +15,8 @@ from spatialkg.files.tables import Row, match_columns, read_table
 from spatialkg.files.text import parse_json, read_text
 from spatialkg.gazetteer.entry import Kind, NameKind
 from spatialkg.gazetteer.extent import extent_of
+from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.importers.kinds import KIND_OF_WORD, RADII_KM
-from spatialkg.gazetteer.importers.situating import Situator
 from spatialkg.gazetteer.keys import NUMBERED_SOURCES
 from spatialkg.gazetteer.names import LONGEST_NAME, fold
 from spatialkg.gazetteer.writer import Record, checked_point
@@ -49,7 +49,7 @@ class _Place:
     geonameid: int | None
 
 
-def read_places(path: Path, situator: Situator, keys: set[str], encoding: str) -> Iterator[Record]:
+def read_places(path: Path, divisions: DivisionIndex, keys: set[str], encoding: str) -> Iterator[Record]:
     """A record for each row or feature, keyed ``STEM:ID``. ``keys`` collects the keys given so far."""
     source = re.sub(r"\W+", "-", path.stem.lower())
     source += "-table" if source in (*NUMBERED_SOURCES, "icao", "spatialkg") else ""
@@ -62,7 +62,7 @@ def read_places(path: Path, situator: Situator, keys: set[str], encoding: str) -
     for number, item in enumerate(items, 1):
         try:
             place = _of_row(item) if isinstance(item, Row) else _of_feature(item)
-            record = _record(source, place, situator)
+            record = _record(source, place, divisions)
             if record.gazref in keys and place.texts["id"] and not record.names_only:
                 raise InputError(f"the id {place.texts['id']!r} is used twice")
         except InputError as error:
@@ -135,7 +135,7 @@ def _whole(field: str, value: Any) -> int | None:
         raise InputError(f"{field} is not a number: {value!r}") from None
 
 
-def _record(source: str, place: _Place, situator: Situator) -> Record:
+def _record(source: str, place: _Place, divisions: DivisionIndex) -> Record:
     texts, geometry, population = place.texts, place.geometry, place.population or 0
     name = " ".join(texts["name"].split())
     if not fold(name) or len(name) > LONGEST_NAME:
@@ -152,11 +152,11 @@ def _record(source: str, place: _Place, situator: Situator) -> Record:
         record.point, radius = extent_of(geometry)
         if geometry.geom_type != "Point":
             record.radius_km, record.shape = round(radius, 2), geometry.__geo_interface__
-    situator.situate(record, situator.by_names(texts["country"], texts["state"], texts["county"]), geometry)
+    divisions.situate(record, divisions.by_names(texts["country"], texts["state"], texts["county"]), geometry)
     where = (
         "{:.3f},{:.3f}".format(*record.point) if record.point else (record.parent or "").rpartition(":")[2]
     )
     local = texts["id"] or f"{fold(name)}@{where}"
     record.gazref = f"geonames:{place.geonameid}" if place.geonameid else f"{source}:{local}"
-    record.names_only = situator.gazetteer.entry(record.gazref) is not None
+    record.names_only = divisions.gazetteer.entry(record.gazref) is not None
     return record

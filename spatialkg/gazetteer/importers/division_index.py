@@ -13,7 +13,7 @@ from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.lookup import SNAPSHOT, Gazetteer
 from spatialkg.gazetteer.writer import Record
 
-__all__ = ["Situator", "contest"]
+__all__ = ["DivisionIndex", "contest"]
 
 _SHAPE_ERROR_DEGREES = 0.12
 
@@ -25,7 +25,7 @@ def contest(record: Record, claimants: list[str]) -> None:
     record.traits &= ~Trait.SHARES_PARENT
 
 
-class Situator:
+class DivisionIndex:
     """Gives records their parents in the snapshot."""
 
     def __init__(self) -> None:
