@@ -79,6 +79,10 @@ class Cast:
         """The probability of what `of` gives for the head of a mention; 1 if the ranker did not choose it."""
         return self._ranker.confidences.get(word.start, 1.0)
 
+    def is_quoted(self, word: Word) -> bool:
+        """Whether a word stands in quotation marks, which may have opened sentences before."""
+        return self._quotations.around(word) is not None
+
     def speaker(self, sentence: Sentence, event: Word) -> Referent | None:
         """On whose word the text gives an event, if it cites or quotes someone."""
         quotation = self._quotations.around(event)

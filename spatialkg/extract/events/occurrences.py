@@ -120,6 +120,8 @@ class Occurrences:
         sentence = self._draft.sentences[number]
         word = sentence.covering(scores.word, scores.word + 1)[0]
         stance = EventStance(1 + int(scores.stances[1:].argmax()))
+        if stance is EventStance.ASSERTED and self.cast.is_quoted(word):
+            stance = EventStance.REPORTED
         places = fillers(sentence, scores, PLACE_ROLES, partial(self._place, number), needed)
         if not any(self._named_holders(one.meant, itself=True) for one in places):
             # No link leads to a name, or the innermost place is no mention: the head knows what holds it.
