@@ -19,8 +19,9 @@ from spatialkg.gazetteer import Gazetteer
 
 NAME = r"[A-Z][a-z]+(?: [A-Z][a-z]+)*"
 CONTAINER = re.compile(rf"\b(?:in|at|of) {NAME}, ({NAME})(?=[,.])(?!, (?:and|or)\b)")
-DIRECTION = re.compile(rf"\b((?:north|south)?-?(?:east|west)?)(?<=th|st) of {NAME}")
-SIDE = re.compile(rf"\bin ((?:north|south)?-?(?:east|west)?)(?<=th|st)ern {NAME}")
+POINT = "(?:north|south)-?(?:east|west)|north|south|east|west"
+DIRECTION = re.compile(rf"(?<![-\w])({POINT}) of {NAME}")
+SIDE = re.compile(rf"\bin ({POINT})ern {NAME}")
 DISTANCE = re.compile(rf"\b([0-9]{{2,3}}) (?:km|kilomet(?:re|er)s|miles) (?:[a-z-]+ )?(?:of|from) {NAME}")
 OPPOSITES = {"north": "south", "south": "north", "east": "west", "west": "east"}
 
@@ -50,7 +51,7 @@ def main() -> None:
     found = defaultdict(list)
     for document in (each for path in arguments.documents for each in records(path)):
         for sentence in re.split(r"(?<=[a-z)]{3}\.)\s+(?=[A-Z])", document["text"]):
-            if len(sentence) < 300 and sentence not in taken:
+            if len(sentence) < 300 and sentence not in taken and not sentence.startswith(("It ", "Its ")):
                 for kind, false in corruptions(sentence, gazetteer, chance):
                     found[kind].append({"true": sentence, "false": false, "kind": kind})
     for twins in found.values():

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import product
 
 from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.names import Name
 from spatialkg.check.offsets import FAR_M, NEAR_M, Offset, Separation, agreement, kilometres, offset_of
 from spatialkg.check.outlines import gap_km
-from spatialkg.check.statement import METRIC, Atom, Relation
+from spatialkg.check.statement import BORDERING, METRIC, Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
 from spatialkg.extract.annotation import Span
@@ -23,6 +24,7 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
+_MANY_BEARERS = 5
 _WINDING = (Kind.RIVER, Kind.ROAD)
 """What is measured from at its nearest point, which may be anywhere along it."""
 
@@ -57,8 +59,12 @@ def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer], placed: Container[Span]) 
     Of the names that their sentence has ``placed`` in a container, only a distance raises that doubt.
     """
     a, b = pair
-    if atom.relation not in METRIC or not (a.entry and b.entry and a.point and b.point):
+    local = atom.relation in METRIC or (atom.relation in BORDERING and a.is_a(*SETTLEMENTS))
+    if not (local and a.entry and b.entry and a.point and b.point):
         return None
+    names = (atom.subject, atom.object)
+    if all(name.span not in placed and _is_common(name) for name in names):
+        return "so many places bear both names that a pair which the gazetteer lacks may be meant"
     stated = atom.offset.distance.high_m / 1000 if atom.offset.distance else 0
     for name, place, other in ((atom.subject, a, b.entry), (atom.object, b, a.entry)):
         known = next((each for each in name.candidates if each == place), place)
@@ -68,6 +74,10 @@ def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer], placed: Container[Span]) 
         ):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
     return None
+
+
+def _is_common(name: Name) -> bool:
+    return not name.settled and name.namesakes.bearers >= _MANY_BEARERS and not name.namesakes.dominant
 
 
 def by_position(
@@ -92,11 +102,11 @@ def by_position(
             outcome = separation.further(offset.point)
         else:
             outcome = separation.judge(offset)
-        shored = (*_WINDING, Kind.SEA) if offset.distance else _WINDING
+        edged = (*_WINDING, Kind.SEA, Kind.REGION, Kind.CONTINENT) if offset.distance else _WINDING
         if (
             outcome is Outcome.REFUTED
             and relation not in _NEARNESS
-            and any(each.is_a(*shored) for each in (a, b))
+            and any(each.is_a(*edged) for each in (a, b))
         ):
             outcome = Outcome.UNKNOWN
         grounds = here.grounds + there.grounds

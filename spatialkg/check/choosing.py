@@ -17,7 +17,7 @@ from spatialkg.extract.annotation import Span
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.nesting import Nesting, Standing, nest
-from spatialkg.gazetteer.spacing import adjoin, space
+from spatialkg.gazetteer.spacing import adjoin, beside, space
 from spatialkg.geometry import geodesy
 
 __all__ = [
@@ -156,6 +156,10 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
     if together := _bearers(atom, spacing):
         # Namesakes that lie at just the short distance stated are hardly a coincidence.
         return Choice((next((pair for pair in together if test(pair) is Outcome.SUPPORTED), together[0]),))
+    if atom.relation is Relation.OFFSET and all(test(pair) is not Outcome.SUPPORTED for pair in readings):
+        neighbours = _bearers(atom, beside(atom.subject.namesakes, atom.object.namesakes))
+        if neighbours and not (atom.subject.is_own or atom.object.is_own):
+            return Choice(tuple(neighbours))
     return Choice(readings, _unlisted(atom, spacing) or _unsettled(atom))
 
 

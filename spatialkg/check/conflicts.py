@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 __all__ = ["check"]
 
+_SURE_GROUNDING = 0.6
 _Clash = tuple[tuple[Claim, ...], tuple[str, ...]]
 """Claims, and the lines that explain their conflict."""
 
@@ -105,7 +106,8 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
     """What a text says of two listed places is left to ``refuted_sentences``, which weighs namesakes."""
     offset = offset_of(claim)
     measured = bool(offset.point or offset.distance)
-    if claim.origin is Origin.TEXT and (not measured or (claim.subject.gazref and claim.object.gazref)):
+    listed = claim.subject.gazref and claim.object.gazref
+    if claim.origin is Origin.TEXT and (listed or not measured or claim.confidence < _SURE_GROUNDING):
         return None
     if not (measured or claim.near):
         return None

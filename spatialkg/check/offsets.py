@@ -37,6 +37,7 @@ _HALFWAY_ROUND = 150.0  # Degrees of longitude past which a place lies both east
 _PLAIN_ERROR, _HEDGED_ERROR, _ROUNDING_ERROR = 0.15, 0.2, 0.25
 _ROAD_DETOUR = 1.7  # People quote distances by road, which are longer than the geodesic by up to this factor.
 _UNDERSTATEMENT = 1.3
+_CENTRE_M = 2000.0  # Sources differ by this much on where a town's centre is.
 NEAR_M, FAR_M = 50_000.0, 500_000.0
 """Places are near each other up to the first distance, and not beyond a gap of the second."""
 
@@ -125,7 +126,8 @@ class Separation:
     def _distance(self, distance: Distance) -> Outcome:
         nearest, farthest = self.metres - self._uncertainty, self.metres + self._uncertainty
         # Distances are also given between the edges of places, or between any two of their parts.
-        possible = (nearest - self._reach, farthest + self._reach * (1 if self._regions else 0.25))
+        beyond = self._reach if self._regions else max(self._reach / 4, min(self._reach, _CENTRE_M))
+        possible = (nearest - self._reach, farthest + beyond)
         if self._regions and distance.high_m == math.inf:
             nearest = possible[0]
         return _fit(distance, (nearest, farthest), possible)

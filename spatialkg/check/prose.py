@@ -113,6 +113,8 @@ class _Prose:
 
     def _of_link(self, worded: WordedLink) -> Iterator[StatedClaim]:
         link = worded.link
+        if link.type is LinkType.EQ and not worded.sense:
+            return  # Another name in brackets is no claim.
         relation = RELATION_OF_SENSE[worded.sense.name] if worded.sense else _RELATION_OF_LINK[link.type]
         mod = self._places[link.target].mod
         gazrefs = (self._places[self._referent(end)].gazref for end in (link.source, link.target))

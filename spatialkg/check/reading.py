@@ -158,7 +158,8 @@ class _Terminals:
     def _kind(self, start: int) -> Iterator[Edge]:
         for end, phrase in self._phrases(start, 3):
             if phrase.text.lower() in KINDS:
-                yield Edge(end, phrase.text.lower())
+                # A capitalised noun is rather the end of a name: "Cumberland County".
+                yield Edge(end, phrase.text.lower(), 0.5 * phrase.text.istitle())
 
     def _among(self, found: Iterable[Distance | Heading]) -> Terminal:
         ends = {token.end: end for end, token in enumerate(self._tokens, 1)}

@@ -9,6 +9,7 @@ from spatialkg.check.offsets import Offset
 from spatialkg.extract.annotation import Span
 
 __all__ = [
+    "BORDERING",
     "METRIC",
     "RELATION_OF_SENSE",
     "AllOf",
@@ -48,6 +49,7 @@ class Relation(Enum):
     ON_BORDER = auto()
 
 
+BORDERING = (Relation.BORDERS, Relation.NEIGHBOURS)
 METRIC = (Relation.OFFSET, Relation.FURTHER, Relation.NEAR, Relation.ON_BORDER)
 """The relations that are tested by positions, and not by topology."""
 

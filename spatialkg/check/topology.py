@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from spatialkg.check.descriptions import Finding, judge_capital
 from spatialkg.check.knowledge import Bearer, Knowledge
 from spatialkg.check.outlines import gap_km, shares_across
-from spatialkg.check.statement import Atom, Relation
+from spatialkg.check.statement import BORDERING, Atom, Relation
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
 from spatialkg.extract.measures import point_name
@@ -32,7 +32,6 @@ _MEANINGS = {
     Relation.DISCONNECTED: (rcc.DC, rcc.ANY ^ rcc.DC),
     Relation.SAME: (rcc.EQ, rcc.ANY ^ rcc.EQ),
 }
-_BORDERING = (Relation.BORDERS, Relation.NEIGHBOURS)
 _KINDS_OF_IN = (Relation.ON, Relation.CAPITAL_OF, Relation.IN_PART_OF)
 _ACROSS_THE_WATER_KM, _NEXT_TOWN_KM = 400, 100  # Sri Lanka and India are neighbours.
 _ON_THE_BANK_KM = 15
@@ -61,7 +60,7 @@ def judge_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Ou
         return Outcome.UNKNOWN
     elif relation is Relation.BORDERS and a.entry and b.entry and next_towns(a.entry, b.entry):
         false ^= rcc.DC
-    if relation in _BORDERING and known == rcc.DISCRETE and _inland(a, b, knowledge):
+    if relation in BORDERING and known == rcc.DISCRETE and _inland(a, b, knowledge):
         return Outcome.REFUTED
     return Outcome.of(supported=rcc.entails(known, true), refuted=rcc.entails(known, false))
 
@@ -85,7 +84,7 @@ def explain_topology(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> 
             yield from (Evidence(step, "inference") for step in steps_of(claims, a.iri, b.iri, needed))
     else:
         yield Evidence(f"no accepted claim or fact relates {a.label} to {b.label}", "inference")
-    if atom.relation in _BORDERING and known == rcc.DISCRETE and (far := _inland(a, b, knowledge)):
+    if atom.relation in BORDERING and known == rcc.DISCRETE and (far := _inland(a, b, knowledge)):
         yield Evidence(far, "measurement")
     if (inside := _inside(a, b, knowledge)) is not Outcome.SUPPORTED:
         if inside is Outcome.UNKNOWN and known == rcc.PO and atom.relation is Relation.IN:
@@ -130,9 +129,12 @@ def _kind_of_in(atom: Atom, a: Bearer, b: Bearer, knowledge: Knowledge) -> Outco
         return inside
     if qualm := _qualification(atom, a, b, knowledge):
         return qualm[0]
-    shares = _shares(atom, a, b, knowledge).values()
-    outcomes = [Outcome.of(supported=each >= _IN_THAT_PART, refuted=each <= _IN_THE_OTHER) for each in shares]
-    return Outcome.conjunction(outcomes) if outcomes else Outcome.UNKNOWN
+    if not (shares := _shares(atom, a, b, knowledge).values()):
+        return Outcome.UNKNOWN
+    # A corner is named loosely: what is far enough south may be called southeastern from the middle.
+    least, mean = min(shares), sum(shares) / len(shares)
+    elsewhere = least <= _IN_THE_OTHER / 2 or (least <= _IN_THE_OTHER and mean < 0.5)
+    return Outcome.of(supported=least >= _IN_THAT_PART, refuted=elsewhere)
 
 
 def _on_the_bank(a: Bearer, b: Bearer, knowledge: Knowledge) -> bool:

@@ -7,7 +7,7 @@ from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, WELL_KNOWN, Na
 from spatialkg.gazetteer.nesting import Nesting, Standing
 from spatialkg.geometry.geodesy import rough_km
 
-__all__ = ["adjoin", "is_wild_miss", "space"]
+__all__ = ["adjoin", "beside", "is_wild_miss", "space"]
 
 _LOCAL_KM = 300
 """Namesakes seldom lie within this distance of each other by chance."""
@@ -58,6 +58,23 @@ def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
         if unlisted and not name.settled:
             return Nesting(standing)
     return Nesting(Standing.OPEN)
+
+
+def beside(located: Namesakes, reference: Namesakes) -> Nesting:
+    """The readings under which a place neighbours the one that it is located from, at whatever offset."""
+    if not (located and reference) or (located.dominant and located.ranked[0].prominence >= FAMOUS):
+        return Nesting(Standing.OPEN)
+    pairs = tuple(
+        (a.entry, b.entry)
+        for a in _plausible(located)
+        for b in _plausible(reference)
+        if b in reference.likely
+        and a.entry.kind in SETTLEMENTS
+        and a.entry.point
+        and b.entry.point
+        and 0 < rough_km(a.entry.point, b.entry.point) <= _NEIGHBOURING_KM
+    )
+    return Nesting(Standing.CONFIRMED if pairs else Standing.OPEN, pairs)
 
 
 def is_wild_miss(name: Namesakes, place: Namesake, other: Entry, km: float = 0) -> bool:

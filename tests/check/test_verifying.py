@@ -161,6 +161,8 @@ def test_any_text_gets_a_verdict_with_evidence(text):
         ("Sydney is the capital of Australia", "refuted"),
         ("La Paz is the capital of Bolivia", "supported"),
         ("The Nile flows through Uganda", "supported"),
+        ("Mitchell is northwest of Scottsbluff", "supported"),
+        ("Mitchell is southeast of Scottsbluff", "refuted"),
         ("Lyon is a small village in France", "refuted"),
         ("Lyon is a large city in France", "supported"),
         ("Mombasa is a port in Tanzania", "refuted"),

@@ -1,6 +1,8 @@
 """What an annotation's links say, in the light of their wording. The graph and ``verify`` share this."""
 
+import math
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -16,14 +18,14 @@ __all__ = ["Links", "WordedLink"]
 
 _CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in table("claims").items()}
 _HELD_UNTIL = {
-    (each["holder"], held): each["until"]
+    (each["holder"], held): each.get("until", math.inf)
     for each in read_toml(__package__, "borders.toml")["former"]
     for held in each["held"].split()
 }
 _YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}(?![0-9])")
 _LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", "MTS", "VEHICLE"})
 _PLACING = (LinkType.IN, LinkType.PO)
-_SURE = 0.75
+_SURE, _SURE_OF_AN_ADDRESS = 0.7, 0.55
 """A link of less confidence that contradicts something is more likely misread than the writer's mistake."""
 _PLAIN = re.compile(r"(?:\s+[^\s,;()]+){1,8}\s+")
 _LONGEST_WORDING = 200
@@ -85,14 +87,32 @@ class Links:
         source, target = self._places[link.source], self._places[link.target]
         if isinstance(link, Link) and link.type is LinkType.IN and _may_be_a_branch(source, target):
             return True
+        if isinstance(link, RLink) and self._has_stray_signal(link):
+            return True
         if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
             return False
-        return link.confidence < _SURE or (isinstance(link, Link) and self._is_risky(link))
+        addressed = words == ", " and target.type in ("CIVIL", "COUNTRY") and source.span < target.span
+        least = _SURE_OF_AN_ADDRESS if addressed else _SURE
+        return link.confidence < least or (isinstance(link, Link) and self._is_risky(link))
 
     def is_ranking(self, link: Link) -> bool:
         """Whether the source is ranked among the places in the target: "is the wettest city in"."""
         return link.type is LinkType.IN and bool(
             _CUES["superlative"].search(self._between(link.source, link.target))
+        )
+
+    def _has_stray_signal(self, link: RLink) -> bool:
+        """Whether another name stands between a measure and the place that it is taken to be from."""
+        reference = self._places[link.source].span
+        starts = (self._annotation.signals[index].span.start for index in link.signals)
+        first = min(starts, default=reference.start)
+        names = self._name_starts
+        return bisect_left(names, reference.start) > bisect_left(names, first) and not link.near
+
+    @cached_property
+    def _name_starts(self) -> list[int]:
+        return sorted(
+            each.span.start for each in self._places if each.form is Form.NAM and not each.adjectival
         )
 
     def _is_risky(self, link: Link) -> bool:
@@ -167,8 +187,11 @@ class Links:
             return False
         if _CUES["former_state"].search(target.span.text):
             return True
-        until = _HELD_UNTIL.get((target.country, source.country)) if target.type == "COUNTRY" else None
-        return until is not None and (self._first_year < until or bool(_CUES["past"].search(words)))
+        lands = (source.country, f"{source.country}-{source.state}") if target.type == "COUNTRY" else ()
+        until: float = max((_HELD_UNTIL.get((target.country, land), 0) for land in lands), default=0)
+        if self._first_year is None:
+            return until == math.inf or bool(until and _CUES["past"].search(words))
+        return self._first_year < until
 
     def _is_superseded(self, container: int) -> bool:
         """Whether the text marks a container as former, or says what the place's container is now."""
@@ -178,8 +201,8 @@ class Links:
         return bool(_CUES["renamed"].match(text, span.end))
 
     @cached_property
-    def _first_year(self) -> int:
-        return min(map(int, _YEAR.findall(self._annotation.document.text)), default=9999)
+    def _first_year(self) -> int | None:
+        return min(map(int, _YEAR.findall(self._annotation.document.text)), default=None)
 
 
 def _describes(noun: Place, name: Place) -> bool:
