@@ -15,8 +15,8 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
+    from spatialkg.geometry.shapes import Shape
     from spatialkg.kg.records import Records
-    from spatialkg.kg.structured.shapes import Shape
 
 __all__ = ["Bearer", "Knowledge", "Position"]
 
@@ -133,7 +133,7 @@ class Knowledge:
         second = first and self._polygon(b)
         if first is None or second is None:
             return rcc.ANY
-        from spatialkg.kg.structured.measuring import measure
+        from spatialkg.geometry.polygons import measure
 
         return measure(first, second).relations
 
@@ -196,7 +196,7 @@ class Knowledge:
         wkt = self.records.geometry(place.iri) if self.records and place.entry is None else None
         if wkt is None or "POLYGON" not in wkt:
             return None
-        from spatialkg.kg.structured.shapes import shape_of_wkt
+        from spatialkg.geometry.shapes import shape_of_wkt
 
         return shape_of_wkt(wkt)
 

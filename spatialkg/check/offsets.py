@@ -11,6 +11,7 @@ from spatialkg.check.verdict import Outcome
 from spatialkg.extract.annotation import Frame, Span
 from spatialkg.extract.measures import POINTS, Distance, bearing_of, find_distances, point_at, point_name
 from spatialkg.geometry import geodesy
+from spatialkg.geometry.offsets import offset_position
 from spatialkg.kg.claims import RelativeClaim
 
 __all__ = [
@@ -161,13 +162,14 @@ def displaced(reference: Footprint, offset: Offset) -> Footprint | None:
     if distance is None or distance.high_m == math.inf:
         return None
     spread = reference.reach_m + reference.uncertainty_m
-    if offset.point is None or distance.low_m < distance.high_m / 2:
-        return Footprint(reference.point, uncertainty_m=spread + distance.high_m * _UNDERSTATEMENT)
     middle = (distance.low_m + distance.high_m) / 2
-    point = geodesy.destination(reference.point, bearing_of(offset.point), middle)
-    # The chord of the sector, and a little for the error of the figure.
-    chord = 2 * math.sin(math.radians(_SECTORS[len(offset.point)][0] / 2))
-    return Footprint(point, uncertainty_m=spread + distance.high_m * (chord + _PLAIN_ERROR))
+    if offset.point is None or distance.low_m < distance.high_m / 2:
+        bearing, half_sector, farthest = None, 180.0, distance.high_m * _UNDERSTATEMENT
+    else:
+        bearing, half_sector = bearing_of(offset.point), _SECTORS[len(offset.point)][0]
+        farthest = distance.high_m * (1 + _PLAIN_ERROR)
+    point, radius = offset_position(reference.point, bearing, half_sector, middle, farthest - middle)
+    return Footprint(point, uncertainty_m=spread + radius)
 
 
 def agreement(stated: Offset, claimed: Offset) -> Outcome:

@@ -9,7 +9,7 @@ import click
 
 from spatialkg.cli import Status
 from spatialkg.cli.gazetteer_options import gazetteer_option
-from spatialkg.cli.tagging_options import encoding_option
+from spatialkg.cli.tagging_options import encoding_option, name_column_option
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Entry, Gazetteer
@@ -101,7 +101,8 @@ def relate(first: str, second: str, gazetteers: tuple[Path, ...]) -> None:
     help="The gazetteer file to write, or to replace.",
 )
 @encoding_option
-def import_(files: tuple[Path, ...], output: Path, encoding: str | None) -> None:
+@name_column_option
+def import_(files: tuple[Path, ...], output: Path, encoding: str | None, name_column: str | None) -> None:
     """Compile GeoNames dumps (.txt or .zip) and CSV, TSV or GeoJSON tables into a file for --gazetteer.
 
     A table needs a name column, and may have id, lat, lon, aliases, kind, country, state, county,
@@ -110,7 +111,12 @@ def import_(files: tuple[Path, ...], output: Path, encoding: str | None) -> None
     from spatialkg.files.text import ENCODING
     from spatialkg.gazetteer.importers import import_layer
 
-    _report(import_layer(files, output, encoding=encoding or ENCODING, progress=_counted), output)
+    _report(
+        import_layer(
+            files, output, encoding=encoding or ENCODING, name_column=name_column, progress=_counted
+        ),
+        output,
+    )
 
 
 @command.command("download")

@@ -16,7 +16,14 @@ if TYPE_CHECKING:
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
 
-__all__ = ["Tagging", "encoding_option", "model_option", "tagger_options", "tagging_options"]
+__all__ = [
+    "Tagging",
+    "encoding_option",
+    "model_option",
+    "name_column_option",
+    "tagger_options",
+    "tagging_options",
+]
 
 _Command = Callable[..., Any]
 
@@ -29,13 +36,16 @@ _INPUT_FORMATS = (
     "csv",
     "eml",
     "spatialml",
+    "tei",
+    "isospace",
     "conllu",
     "pdf",
     "docx",
 )
 _GROUNDING = ("favour", "measure", "threshold", "alternatives")
 _TAGGER = ("parser", "language", "model", "locations")
-_READING = ("kind", "encoding", "date", "date_order", "narrator", "text_column")
+_COLUMNS = ("text_column", "id_column", "date_column", "name_column")
+_READING = ("kind", "encoding", "date", "date_order", "narrator", *_COLUMNS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,11 +85,18 @@ def _encoding(context: click.Context, parameter: click.Parameter, name: str | No
         "a".encode(name)
     except (LookupError, UnicodeError):
         raise click.BadParameter(f"unknown encoding {name!r}") from None
-    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+    return codecs.lookup(name).name
 
 
 encoding_option = click.option(
-    "--encoding", metavar="NAME", callback=_encoding, help="The files' encoding, if not UTF-8."
+    "--encoding",
+    metavar="NAME",
+    callback=_encoding,
+    help="The encoding of files that are not Unicode [cp1252].",
+)
+
+name_column_option = click.option(
+    "--name-column", metavar="NAME", help="The property that names the features of a layer."
 )
 
 model_option = click.option(
@@ -116,6 +133,9 @@ _READING_OPTIONS = (
     ),
     encoding_option,
     click.option("--text-column", metavar="NAME", help="The column, or JSON key, that holds the text."),
+    click.option("--id-column", metavar="NAME", help="The column that holds a record's id."),
+    click.option("--date-column", metavar="NAME", help="The column that holds a record's date."),
+    name_column_option,
     click.option("--date", metavar="DATE", help="The date of documents that have none."),
     click.option(
         "--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read a date like 03/05/2021."

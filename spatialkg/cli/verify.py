@@ -122,14 +122,12 @@ def _annotations(
 
 
 def _claims(arguments: tuple[str, ...], file: BinaryIO | None) -> Iterator[str]:
-    from spatialkg.files.text import check_decoded, read_lines
+    from spatialkg.files.text import decode, read_lines
 
     for argument in filter(str.strip, arguments):
-        check_decoded(argument, "a claim", 1)
-        yield argument
+        yield decode(argument.encode(errors="surrogateescape"), "a claim")
     if file:
         source = getattr(file, "name", "standard input")
-        for number, line in enumerate(read_lines(file, source), 1):
-            check_decoded(line, source, number)
+        for line in read_lines(file, source):
             if line.strip():
                 yield line.strip()

@@ -15,7 +15,7 @@ from spatialkg.extract.model.parsing import parse
 from spatialkg.extract.places.implied import add_implied_places
 from spatialkg.extract.places.stages import find_places, revise
 from spatialkg.extract.places.subjects import settle_subjects
-from spatialkg.extract.stages import corefer, ground, position
+from spatialkg.extract.stages import corefer, ground, position, position_by_record
 
 __all__ = ["stages"]
 
@@ -42,4 +42,5 @@ def stages(disambiguator: Disambiguator, svm: Path | None) -> dict[str, Stage]:
         "positions": position,
         "pairs": partial(label_pairs, paper=paper),
         "events": partial(assemble, proposed=paper is not None),
+        "record": position_by_record,
     }

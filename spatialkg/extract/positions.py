@@ -9,8 +9,9 @@ from spatialkg.extract.annotation import Annotation, LinkType, Place, RLink, Sig
 from spatialkg.extract.coordinates import COORDINATE_TYPES, parse_coordinates
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, find_headings
 from spatialkg.extract.measures.offsets import find_offsets, resultant
+from spatialkg.extract.record_position import record_position
 
-__all__ = ["estimate_positions"]
+__all__ = ["estimate_positions", "with_record_position"]
 
 # How far from its point a place of each type reaches, in metres. Larger types fix no position.
 _REACH_M = {"FAC": 300.0, "MTN": 1000.0, "PPL": 2000.0, "PPLA": 4000.0, "PPLC": 6000.0, None: 2000.0}
@@ -61,6 +62,26 @@ def estimate_positions(annotation: Annotation) -> Annotation:
     return replace(annotation, places=tuple(_located(places, roots, best)))
 
 
+def with_record_position(annotation: Annotation) -> Annotation:
+    """``annotation`` with its record's coordinates on the place that the record is about, if that has none.
+
+    That is the innermost place of the first event or, in a text without events, the one innermost place.
+    """
+    if not (position := record_position(annotation.document.columns)):
+        return annotation
+    places = annotation.places
+    roots = [index if place.antecedent is None else place.antecedent for index, place in enumerate(places)]
+    around = {roots[link.target] for link in annotation.links if link.type is LinkType.IN}
+    around.update(roots[rlink.source] for rlink in annotation.rlinks)
+    venues = (set(event.places) - set(event.near) for event in annotation.events if event.places)
+    innermost = {roots[at] for at in next(venues, range(len(places))) if not places[at].adjectival} - around
+    unlocated = [root for root in innermost if _is_unlocated(places[root]) and not places[root].mod]
+    if len(unlocated) != 1 or (len(innermost) > 1 and not annotation.events):
+        return annotation
+    best = {unlocated[0]: _Estimate(position.uncertainty_m, position.lat, position.lon)}
+    return replace(annotation, places=tuple(_located(places, roots, best)))
+
+
 def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Estimate]) -> Iterator[Place]:
     for place, root in zip(places, roots, strict=True):
         at = best.get(root)
@@ -95,28 +116,24 @@ def _known(place: Place) -> Iterator[_Estimate]:
 
 
 def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimate | None:
-    from spatialkg.geometry.geodesy import destination
+    from spatialkg.geometry.offsets import offset_position
 
     signals = {annotation.signals[index].type: annotation.signals[index].span.text for index in rlink.signals}
     if len(legs := _legs(rlink, annotation)) > 1:
         bearing, metres = resultant(legs)
-        point = destination((origin.lat, origin.lon), bearing, metres)
-        return _Estimate(origin.uncertainty_m + _DISTANCE_ERROR * metres, *point)
+        point, radius = offset_position((origin.lat, origin.lon), bearing, 0, *_range(metres, metres))
+        return _Estimate(origin.uncertainty_m + radius, *point)
     stated = find_distances(signals.get(SignalType.DISTANCE, ""))
     # The words of a signal that is not English cannot be read for hedges, so its figure stands.
     figure = rlink.distance_m or math.inf
     metres, error = _range(stated[0].low_m, stated[0].high_m) if stated else _range(figure, figure)
     if math.isinf(metres) or rlink.direction not in (None, *POINTS):
         return None
-    if rlink.direction is None:
-        return replace(origin, uncertainty_m=origin.uncertainty_m + metres + error)
     due = any(heading.due for heading in find_headings(signals.get(SignalType.DIRECTION, "")))
-    half_sector = math.radians(_HALF_SECTORS[3 if due else len(rlink.direction)])
-    # The law of cosines gives the distance to the far corner of the sector.
-    farthest = metres + error
-    corner = math.sqrt(metres**2 + farthest**2 - 2 * metres * farthest * math.cos(half_sector))
-    point = destination((origin.lat, origin.lon), bearing_of(rlink.direction), metres)
-    return _Estimate(origin.uncertainty_m + corner, *point)
+    half_sector = _HALF_SECTORS[3 if due else len(rlink.direction)] if rlink.direction else 180
+    heading = bearing_of(rlink.direction) if rlink.direction else None
+    point, radius = offset_position((origin.lat, origin.lon), heading, half_sector, metres, error)
+    return _Estimate(origin.uncertainty_m + radius, *point)
 
 
 def _legs(rlink: RLink, annotation: Annotation) -> list[tuple[float, float]]:

@@ -8,9 +8,9 @@ from spatialkg.extract.draft import Draft
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.grounding.identity import eponymous_link
 from spatialkg.extract.links import containers
-from spatialkg.extract.positions import estimate_positions
+from spatialkg.extract.positions import estimate_positions, with_record_position
 
-__all__ = ["corefer", "ground", "position"]
+__all__ = ["corefer", "ground", "position", "position_by_record"]
 
 
 def ground(draft: Draft, disambiguator: Disambiguator) -> Draft:
@@ -30,3 +30,8 @@ def corefer(draft: Draft) -> Draft:
 def position(draft: Draft) -> Draft:
     """Estimate where the ungrounded ``places`` lie, from ``links`` and ``rlinks``."""
     return replace(draft, annotation=estimate_positions(draft.annotation))
+
+
+def position_by_record(draft: Draft) -> Draft:
+    """Give the coordinates in the document's ``columns`` to the one of ``places`` that it is about."""
+    return replace(draft, annotation=with_record_position(draft.annotation))

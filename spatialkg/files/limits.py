@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from spatialkg.errors import LimitError
 
-__all__ = ["DOCUMENT_CHARACTERS", "FILE_BYTES", "LINE_CHARACTERS", "Limit"]
+__all__ = ["DOCUMENT_CHARACTERS", "FILE_BYTES", "LINE_BYTES", "Limit"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,4 +28,4 @@ class Limit:
 
 DOCUMENT_CHARACTERS = Limit(20_000_000, "characters", "a document")
 FILE_BYTES = Limit(200_000_000, "bytes", "a file that is read whole")
-LINE_CHARACTERS = Limit(200_000_000, "characters", "a line")
+LINE_BYTES = Limit(200_000_000, "bytes", "a line")

@@ -1,9 +1,11 @@
-"""Tables of delimited text, as spreadsheets and people save them."""
+"""Tables, as delimited text or in workbooks, the way spreadsheets and people save them."""
 
 import csv
+import logging
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -12,13 +14,17 @@ from pathlib import Path
 from typing import BinaryIO
 
 from spatialkg.errors import InputError
+from spatialkg.files.headers import Columns, listed, match_columns
 from spatialkg.files.limits import DOCUMENT_CHARACTERS
-from spatialkg.files.text import ENCODING, check_decoded, read_lines
+from spatialkg.files.text import ENCODING, read_bytes, read_lines
+from spatialkg.files.workbooks import SIGNATURES, read_sheets
 
-__all__ = ["Columns", "Row", "fields_of", "match_columns", "read_table"]
+__all__ = ["Header", "Row", "Sheet", "is_missing", "parse_number", "read_table", "sheets_of", "sheets_with"]
 
-Columns = Mapping[str, Collection[str]]
-"""Each field, with the other headers that may name it, best first."""
+_log = logging.getLogger(__name__)
+
+_Record = tuple[int, list[str], str | None]
+"""Its first line, its cells, and what is wrong with it."""
 
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 50
@@ -27,9 +33,12 @@ _GROUPED = re.compile(r"\d{1,3}(?:([,. '’])\d{3})(?:\1\d{3})*")
 
 
 @dataclass(frozen=True, slots=True)
-class _Header:
+class Header:
+    """The names of a table's columns, and the positions of the fields that were asked for."""
+
     source: object
     separator: str
+    """Empty in a workbook."""
     names: Sequence[str]
     positions: Mapping[str, int]
     line: int
@@ -42,33 +51,29 @@ class Row:
 
     line: int
     fault: InputError | None
-    _cells: Sequence[str]
-    _header: _Header
+    cells: Sequence[str]
+    header: Header
 
     def __getitem__(self, field: str) -> str:
         """A field's cell, stripped; empty if the table or the row has none."""
         if self.fault:
             raise self.fault
-        return self._cells[self._header.positions[field]].strip() if field in self else ""
+        return self.cells[self.header.positions[field]].strip() if field in self else ""
 
     def __contains__(self, field: str) -> bool:
         """Whether the table has a field, and the row reaches as far as its column."""
-        return self._header.positions.get(field, len(self._cells)) < len(self._cells)
+        return self.header.positions.get(field, len(self.cells)) < len(self.cells)
 
     def optional(self, field: str) -> str | None:
         """A field's cell, or None if it is empty or says that the value is missing ("N/A", "null")."""
         cell = self[field]
-        return None if cell.casefold() in _MISSING else cell
+        return None if is_missing(cell) else cell
 
     def number(self, field: str) -> float | None:
         """A field as a finite number, with a decimal point or comma and no thousands separators."""
         if (cell := self.optional(field)) is None:
             return None
-        try:
-            value = float(unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", "."))
-        except ValueError:
-            value = math.nan
-        if not math.isfinite(value):
+        if (value := parse_number(cell)) is None:
             raise self.error(f"{field} is not a number: {cell!r}")
         return value
 
@@ -84,7 +89,35 @@ class Row:
 
     def error(self, cause: str) -> InputError:
         """An error that names this row's file and line."""
-        return InputError(cause, self._header.source, self.line)
+        return InputError(cause, self.header.source, self.line)
+
+
+@dataclass(frozen=True, slots=True)
+class Sheet:
+    """One table of a file. Its ``rows`` can be read once, while the file is open."""
+
+    header: Header
+    sample: Sequence[Row]
+    """The rows within the first 50 lines."""
+    rows: Iterator[Row]
+
+    def has(self, fields: Collection[str]) -> bool:
+        """Whether its header names all of ``fields``."""
+        return self.header.positions.keys() >= set(fields)
+
+
+def is_missing(cell: str) -> bool:
+    """Whether a cell is empty, or says that its value is missing."""
+    return cell.casefold() in _MISSING
+
+
+def parse_number(cell: str) -> float | None:
+    """The finite number in a cell, with a decimal point or comma and no thousands separators."""
+    try:
+        value = float(unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+    return value if math.isfinite(value) else None
 
 
 def read_table(
@@ -96,64 +129,91 @@ def read_table(
     encoding: str = ENCODING,
     headerless: Sequence[str] = (),
 ) -> Iterator[Row]:
-    """Stream the rows below a table's header, without empty rows and repeats of the header.
+    """Stream the rows of the `sheets_of` a file that have the ``required`` fields.
 
-    The header and the separator are those that name the most ``columns`` in the first 50 lines. If no
-    row names all the ``required`` fields, the columns are taken to be ``headerless``; without that,
-    ``InputError`` is raised. A file with nothing in it has no rows.
+    Raises ``InputError`` if none has them. A file with nothing in it has no rows.
     """
     with ExitStack() as stack:
         if isinstance(file, str | Path):
             source = source or file
             file = stack.enter_context(Path(file).open("rb"))
-        lines = read_lines(file, source, encoding)
-        head = list(islice(lines, _HEADER_LINES))
-        if not any(line.strip() for line in head):
-            head.extend(islice((line for line in lines if line.strip()), 1))
-            if not any(line.strip() for line in head):
-                return
-        header = _find_header(head, columns, source)
-        if missing := [field for field in required if field not in header.positions]:
-            if not headerless:
-                found = ", ".join(repr(name.strip()[:30]) for name in header.names[:12])
-                raise InputError(
-                    f"no column named {' or '.join(missing)}; found {found}", source, header.line
-                )
-            header = _assume_header(head, headerless, source)
-        yield from _rows(chain(head, lines), header)
+        sheets = sheets_of(file, columns, required, source=source, encoding=encoding, headerless=headerless)
+        for sheet in sheets_with(sheets, required):
+            yield from sheet.rows
 
 
-def fields_of(
-    file: BinaryIO, columns: Columns, *, source: object = None, encoding: str = ENCODING
-) -> set[str]:
-    """The fields that a table's header names."""
-    head = list(islice(read_lines(file, source, encoding), _HEADER_LINES))
-    return set(_find_header(head, columns, source).positions)
+def sheets_of(
+    file: BinaryIO,
+    columns: Columns,
+    required: Collection[str] = (),
+    *,
+    source: object = None,
+    encoding: str = ENCODING,
+    headerless: Sequence[str] = (),
+) -> list[Sheet]:
+    """The table in a text file, or those in a workbook, without empty rows and repeats of the header.
 
-
-def match_columns(names: Iterable[str], columns: Columns) -> dict[str, int]:
-    """Each field's position in ``names``, ignoring case, spaces, punctuation and a unit in brackets.
-
-    >>> match_columns(["Place Name", "Latitude (deg)"], {"name": ["placename"], "lat": ["latitude"]})
-    {'name': 0, 'lat': 1}
+    The header and the separator are those that name the ``required`` fields and the most ``columns`` in
+    the first 50 lines. If nothing names the required ones, the columns are taken to be ``headerless``.
     """
-    keys = [_key(name) for name in names]
-    positions: dict[str, int] = {}
-    for field, spellings in columns.items():
-        for key in map(_key, (field, *spellings)):
-            if key in keys and keys.index(key) not in positions.values():
-                positions[field] = keys.index(key)
-                break
-    return positions
+
+    def header_of(heads: Mapping[str, Sequence[_Record]], source: object) -> Header:
+        header = _find_header(heads, columns, required, source)
+        is_named = header.positions.keys() >= set(required)
+        return header if is_named or not headerless else _assume_header(heads, headerless, source)
+
+    def sheet(header: Header, head: Iterable[_Record], records: Iterable[_Record]) -> Sheet:
+        return Sheet(header, list(_rows(head, header)), _rows(records, header))
+
+    if _is_workbook(file):
+        grids = _grids(read_bytes(file, source), source)
+        labels = [f"{source} [{name}]" for name in grids] if len(grids) > 1 else [source]
+        return [
+            sheet(header_of({"": rows[:_HEADER_LINES]}, label), rows[:_HEADER_LINES], rows)
+            for label, rows in zip(labels, grids.values(), strict=False)
+        ]
+    lines = read_lines(file, source, encoding)
+    head = list(islice(lines, _HEADER_LINES))
+    if not any(map(str.strip, head)):
+        head.extend(islice(filter(str.strip, lines), 1))
+        if not any(map(str.strip, head)):
+            return []
+    heads = {separator: list(_records(head, separator)) for separator in _SEPARATORS}
+    header = header_of(heads, source)
+    return [sheet(header, heads[header.separator], _records(chain(head, lines), header.separator))]
 
 
-def _key(name: str) -> str:
-    name = unicodedata.normalize("NFKC", name[:200]).casefold()
-    return re.sub(r"(?<=.)[(\[].*[)\]]|[\W_]", "", name)
+def sheets_with(sheets: Sequence[Sheet], required: Collection[str]) -> list[Sheet]:
+    """The sheets that have the ``required`` fields. The others are logged, or refused if they are all."""
+    fitting = [sheet for sheet in sheets if sheet.has(required)]
+    for header in (sheet.header for sheet in sheets if not sheet.has(required)):
+        missing = " or ".join(field for field in required if field not in header.positions)
+        if not fitting:
+            cause = f"no column named {missing}; found {listed(header.names)}"
+            raise InputError(cause, header.source, header.line)
+        _log.warning("%s: skipped, as it has no column named %s", header.source, missing)
+    return fitting
 
 
-def _records(lines: Iterable[str], separator: str) -> Iterator[tuple[int, list[str], str | None]]:
-    """Each record that is not empty: its first line, its cells, and what is wrong with it."""
+def _is_workbook(file: BinaryIO) -> bool:
+    if not file.seekable():
+        return False
+    position, start = file.tell(), file.read(4)
+    file.seek(position)
+    return start in SIGNATURES
+
+
+def _grids(data: bytes, source: object) -> dict[str, list[_Record]]:
+    """The records of each sheet that has any."""
+    grids: dict[str, list[_Record]] = {
+        name: [(line, cells, None) for line, cells in enumerate(rows, 1) if any(map(str.strip, cells))]
+        for name, rows in read_sheets(data, source)
+    }
+    return {name: records for name, records in grids.items() if records}
+
+
+def _records(lines: Iterable[str], separator: str) -> Iterator[_Record]:
+    """Each record that is not empty."""
     csv.field_size_limit(max(csv.field_size_limit(), DOCUMENT_CHARACTERS.maximum))
     taken: list[str] = []
 
@@ -187,43 +247,41 @@ def _loosely_quoted(record: str, separator: str) -> list[str]:
         return record.split("\t") if separator == "\t" and "\n" not in record.rstrip("\n") else []
 
 
-def _find_header(head: Sequence[str], columns: Columns, source: object) -> _Header:
+def _find_header(
+    heads: Mapping[str, Sequence[_Record]], columns: Columns, required: Collection[str], source: object
+) -> Header:
+    widths = Counter((separator, len(cells)) for separator, head in heads.items() for _, cells, _ in head)
+
+    def merit(header: Header) -> tuple[int, ...]:
+        filled = sum(bool(name.strip()) for name in header.names)
+        is_title = filled < 2 or filled <= len(header.names) / 2
+        rows_as_wide = 0 if is_title else widths[header.separator, len(header.names)]
+        named = sum(field in header.positions for field in required)
+        return named, len(header.positions), rows_as_wide, -header.line, len(header.names)
+
     candidates = (
-        _Header(source, separator, cells, match_columns(cells, columns), line)
-        for separator in _SEPARATORS
-        for line, cells, _ in _records(head, separator)
+        Header(source, separator, cells, match_columns(cells, columns), line)
+        for separator, head in heads.items()
+        for line, cells, _ in head
     )
-    return max(
-        candidates,
-        key=lambda header: (len(header.positions), -header.line, len(header.names)),
-        default=_Header(source, ",", (), {}, 0),
-    )
+    return max(candidates, key=merit, default=Header(source, next(iter(heads)), (), {}, 0))
 
 
-def _assume_header(head: Sequence[str], fields: Sequence[str], source: object) -> _Header:
+def _assume_header(heads: Mapping[str, Sequence[_Record]], fields: Sequence[str], source: object) -> Header:
     def fitting_rows(separator: str) -> int:
-        return sum(len(cells) >= len(fields) for _, cells, _ in _records(head, separator))
+        return sum(len(cells) >= len(fields) for _, cells, _ in heads[separator])
 
     positions = {field: position for position, field in enumerate(fields)}
-    return _Header(source, max(_SEPARATORS, key=fitting_rows), fields, positions, 0)
+    return Header(source, max(heads, key=fitting_rows), fields, positions, 0)
 
 
-def _rows(lines: Iterable[str], header: _Header) -> Iterator[Row]:
+def _rows(records: Iterable[_Record], header: Header) -> Iterator[Row]:
     width = len(header.names)
-    for line, cells, cause in _records(lines, header.separator):
-        if (
-            line <= header.line
-            or cells == header.names
-            or (line == 1 and cells[:1] and cells[0][:4] == "sep=")
-        ):
+    for line, cells, cause in records:
+        names_separator = line == 1 and bool(cells) and cells[0].startswith("sep=")
+        if line <= header.line or cells == header.names or names_separator:
             continue
         if any(map(str.strip, cells[width:])):
-            cause = (
-                f"{len(cells)} cells under {width} headers: quote any cell that holds {header.separator!r}"
-            )
-        fault = InputError(cause, header.source, line) if cause else None
-        try:
-            check_decoded("".join(cells), header.source, line)
-        except InputError as error:
-            fault = error
-        yield Row(line, fault, cells, header)
+            advice = f": quote any cell that holds {header.separator!r}" if header.separator else ""
+            cause = f"{len(cells)} cells under {width} headers{advice}"
+        yield Row(line, InputError(cause, header.source, line) if cause else None, cells, header)

@@ -4,19 +4,57 @@ import io
 import json
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, cast
 
 from spatialkg.errors import InputError
-from spatialkg.files.limits import FILE_BYTES, LINE_CHARACTERS, Limit
+from spatialkg.files.limits import FILE_BYTES, LINE_BYTES, Limit
 
-__all__ = ["ENCODING", "check_decoded", "parse_json", "read_bytes", "read_lines", "read_text"]
+__all__ = [
+    "ENCODING",
+    "FORBIDDEN",
+    "decode",
+    "parse_json",
+    "read_blocks",
+    "read_bytes",
+    "read_lines",
+    "read_text",
+]
 
-ENCODING = "utf-8-sig"
-"""UTF-8, with or without a byte-order mark."""
+ENCODING = "cp1252"
+"""The encoding of text that is neither UTF-8 nor UTF-16, unless the user names another."""
 
-_UNDECODED = re.compile("[\udc80-\udcff]")
-_BLOCK = 1 << 16
+FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+"""The characters that XML 1.0 cannot hold, even escaped."""
+
+_CHUNK = 1 << 16
+_BLOCK = 1 << 25
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
+
+def decode(data: bytes, source: object = None, encoding: str = ENCODING) -> str:
+    """Bytes as text, with every line ended by ``\\n``.
+
+    >>> decode(b"Lom\\xc3\\xa9"), decode(b"Lom\\xe9"), decode("Lomé".encode("utf-16"))
+    ('Lomé', 'Lomé', 'Lomé')
+    """
+    from charset_normalizer import from_bytes
+
+    # The first encoding that fits is wanted. Judged by its looks, UTF-8's "3°N" passes for cp1252's "3Â°N".
+    match = from_bytes(
+        data,
+        cp_isolation=["utf_8", "utf_16", encoding],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError(
+            f"it is a binary file, or not in UTF-8, UTF-16 with a byte-order mark, or {encoding}: "
+            "save text as UTF-8, or name its encoding with --encoding",
+            source,
+        )
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_bytes(stream: BinaryIO, source: object, limit: Limit = FILE_BYTES) -> bytes:
@@ -26,58 +64,31 @@ def read_bytes(stream: BinaryIO, source: object, limit: Limit = FILE_BYTES) -> b
         limit.check(stream.seek(0, io.SEEK_END) - position, source)
         stream.seek(position)
     data = bytearray()
-    while block := stream.read(_BLOCK):
-        data += block
+    while chunk := stream.read(_CHUNK):
+        data += chunk
         limit.check(len(data), source)
     return bytes(data)
 
 
 def read_text(stream: BinaryIO, source: object, encoding: str = ENCODING, limit: Limit = FILE_BYTES) -> str:
-    """The rest of a stream as text, with every line ended by ``\\n``."""
-    blocks, size = [], 0
-    with _decoded(stream, source, encoding) as reader:
-        while block := reader.read(_BLOCK):
-            _refuse_binary(block, source)
-            size += len(block)
-            limit.check(size, source)
-            blocks.append(block)
-    text = "".join(blocks)
-    check_decoded(text, source, 1)
+    """The rest of a stream as text, of at most ``limit`` characters."""
+    text = decode(read_bytes(stream, source), source, encoding)
+    limit.check(len(text), source)
     return text
 
 
+def read_blocks(stream: BinaryIO, source: object, encoding: str = ENCODING) -> Iterator[str]:
+    """The text of a stream of any length in whole lines: 32 MB of a file at a time, or what a pipe holds."""
+    read = stream.read if stream.seekable() else cast(io.BufferedIOBase, stream).read1
+    while block := read(_BLOCK):
+        rest = b"" if block.endswith(b"\n") else stream.readline(LINE_BYTES.maximum + 1)
+        LINE_BYTES.check(len(rest), source)
+        yield decode(block + rest, source, encoding)
+
+
 def read_lines(stream: BinaryIO, source: object, encoding: str = ENCODING) -> Iterator[str]:
-    """The lines of a stream, each ended by ``\\n``.
-
-    A line may hold bytes that did not decode, which spoil only their record: see ``check_decoded``.
-    """
-    with _decoded(stream, source, encoding) as reader:
-        if reader.seekable():
-            start = reader.tell()
-            _refuse_binary(reader.read(_BLOCK), source)
-            reader.seek(start)
-        number = 0
-        while line := reader.readline(_BLOCK):
-            number += 1
-            parts, size = [line], len(line)
-            _refuse_binary(line, source, number)
-            while not line.endswith("\n") and (line := reader.readline(_BLOCK)):
-                _refuse_binary(line, source, number)
-                size += len(line)
-                LINE_CHARACTERS.check(size, source, number)
-                parts.append(line)
-            yield "".join(parts)
-
-
-def check_decoded(text: str, source: object, line: int) -> None:
-    """Raise ``InputError`` if ``text``, which starts on ``line``, holds bytes that did not decode."""
-    if not text.isascii() and (match := _UNDECODED.search(text)):
-        raise InputError(
-            f"byte 0x{ord(match[0]) & 0xFF:02X} is not valid in this encoding: "
-            "save the file as UTF-8, or name its encoding (--encoding cp1252)",
-            source,
-            line + text.count("\n", 0, match.start()),
-        )
+    """The lines of a stream of any length, each with its ``\\n``."""
+    return (line[0] for block in read_blocks(stream, source, encoding) for line in _LINE.finditer(block))
 
 
 def parse_json(text: str, source: object = None) -> Any:
@@ -91,25 +102,3 @@ def parse_json(text: str, source: object = None) -> Any:
         raise InputError("the JSON is nested too deeply", source) from None
     except ValueError:
         raise InputError("the JSON holds a number with too many digits", source) from None
-
-
-@contextmanager
-def _decoded(stream: BinaryIO, source: object, encoding: str) -> Iterator[io.TextIOWrapper]:
-    reader = io.TextIOWrapper(stream, encoding, "surrogateescape")
-    try:
-        yield reader
-    except UnicodeError as error:
-        raise InputError(f"not valid {encoding}: {error}", source) from None
-    finally:
-        if not stream.closed:
-            reader.detach()
-
-
-def _refuse_binary(text: str, source: object, line: int | None = None) -> None:
-    if "\0" in text:
-        raise InputError(
-            "it holds NUL bytes, so it is a binary file, or UTF-16 text: "
-            "save text as UTF-8, or name its encoding (--encoding utf-16)",
-            source,
-            line,
-        )

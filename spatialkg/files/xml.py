@@ -1,6 +1,5 @@
 """Parsing XML that nobody vouches for, and writing it an element at a time."""
 
-import re
 from collections.abc import Iterable
 from itertools import chain, islice
 from typing import TextIO, TypeAlias
@@ -8,9 +7,9 @@ from typing import TextIO, TypeAlias
 from lxml import etree
 
 from spatialkg.errors import InputError
+from spatialkg.files.text import FORBIDDEN
 
 __all__ = [
-    "FORBIDDEN",
     "NAMESPACE",
     "Element",
     "add",
@@ -25,9 +24,6 @@ __all__ = [
 NAMESPACE = "https://w3id.org/spatialkg#"
 
 Element: TypeAlias = etree._Element
-
-FORBIDDEN = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-"""The characters that XML 1.0 cannot hold, even escaped."""
 
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 

@@ -1,13 +1,13 @@
 """Quads as lines of N-Quads, which is the form that the store loads fastest."""
 
 import math
-import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from functools import cache
 
 from pyoxigraph import Literal, NamedNode
 
+from spatialkg.files.text import FORBIDDEN
 from spatialkg.ontology.properties import INTERVAL_PROPERTIES, PROPERTIES
 from spatialkg.ontology.terms import GEO, RDF, XSD
 from spatialkg.reason.calculus import ALLEN, RCC8, Calculus
@@ -27,8 +27,6 @@ __all__ = [
 Property = tuple[NamedNode, object]
 """A predicate, and an object whose ``str`` is its N-Quads form; None stands for no triple."""
 
-# XML cannot hold these, nor UTF-8 a surrogate. A space in their stead keeps a quote's length.
-_UNWRITABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _TABLES: Mapping[Calculus, Mapping[NamedNode, int]] = {
     RCC8: PROPERTIES,
     ALLEN: INTERVAL_PROPERTIES,
@@ -43,7 +41,7 @@ def iri(value: str | None) -> str | None:
 def literal(value: str | bool | float | datetime | None, datatype: NamedNode | None = None) -> Literal | None:
     """A literal. A float is an ``xsd:decimal``, which compares equal to the number that a query spells."""
     if isinstance(value, str):
-        return Literal(_UNWRITABLE.sub(" ", value), datatype=datatype)
+        return Literal(FORBIDDEN.sub(" ", value), datatype=datatype)  # A space keeps a quote's length.
     if isinstance(value, datetime):
         return Literal(value.isoformat(), datatype=XSD.dateTime)
     if isinstance(value, float):

@@ -12,6 +12,7 @@ from spatialkg.kg.claims import Claim, Conflict, Node, Origin, RelationClaim, Re
 from spatialkg.kg.claims.statement import Basis, Finding, Statement, is_part
 from spatialkg.kg.closure.entailment import Entailment
 from spatialkg.kg.closure.identities import same_places
+from spatialkg.kg.closure.placing import entered_placings
 from spatialkg.kg.closure.statements import Background, Statements
 from spatialkg.kg.ledger import Ledger, StoredDocument
 from spatialkg.kg.naming import Graphs, number, relation_iri
@@ -217,6 +218,7 @@ class Records:
             raise InputError(f"the store has no document {document_iri}")
         contents = interpret(item[0], document_iri, self.base, self.gazetteer, basis=item[1])
         contents.claims += same_places(self.ledger, self.gazetteer, contents)
+        contents.claims += entered_placings(self.ledger, contents)
         return contents
 
     def _number(self, iri: str) -> int:

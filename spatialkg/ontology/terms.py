@@ -9,6 +9,7 @@ from inspect import get_annotations
 from pyoxigraph import NamedNode
 
 __all__ = [
+    "COLUMN",
     "DCTERMS",
     "GEO",
     "GEOF",
@@ -170,6 +171,8 @@ class _SpatialKG(Namespace):
 
 
 SKG = _SpatialKG("https://w3id.org/spatialkg#")
+COLUMN = Namespace("https://w3id.org/spatialkg/column/")
+"""The columns of users' records, each under its own header."""
 GEO = _Foreign("http://www.opengis.net/ont/geosparql#")
 GEOF = _Foreign("http://www.opengis.net/def/function/geosparql/")
 RDF = _Foreign("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
@@ -184,6 +187,7 @@ SKOS = _Foreign("http://www.w3.org/2004/02/skos/core#")
 
 PREFIXES = {
     "skg": SKG.iri,
+    "column": COLUMN.iri,
     "geo": GEO.iri,
     "geof": GEOF.iri,
     "rdf": RDF.iri,

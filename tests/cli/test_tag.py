@@ -49,7 +49,7 @@ def test_an_unreadable_document_is_named_and_the_others_are_tagged(tmp_path):
     (tmp_path / "b.txt").write_text("")
     result = tag(tmp_path)
     assert (result.exit_code, [record["id"] for record in records(result)]) == (2, ["b.txt"])
-    assert "a.txt: it holds NUL bytes" in result.stderr
+    assert "a.txt: it is a binary file" in result.stderr
 
 
 def test_given_places_come_back_one_for_one():

@@ -45,7 +45,6 @@ def test_rows_know_the_line_on_which_they_start():
     [
         (b"Paris, Texas,33", "3 cells under 2 headers"),
         (b'"Paris" TX,33', "bad quoting"),
-        (b"Lom\xe9,6", "0xE9"),
     ],
 )
 def test_a_malformed_row_spoils_only_itself(line, cause):

@@ -106,8 +106,8 @@ def test_a_bad_row_is_named_and_the_old_layer_stays(imported, tmp_path, rows, me
     ("content", "message"),
     [
         ("[1]", "not GeoJSON"),
-        ('{"features": [3]}', "feature 1: not a GeoJSON Feature"),
-        (feature({"type": "Blob"}, name="Quay"), "feature 1: malformed geometry"),
+        ('{"features": [3]}', 'feature 1: it has no "geometry"'),
+        (feature({"type": "Blob"}, name="Quay"), "feature 1: not a GeoJSON geometry"),
         (feature({"type": "Point", "coordinates": [500000, 4649776]}, name="Quay"), "use WGS84 degrees"),
         (feature(None, name="Quay", population="many"), "population is not a number"),
     ],

@@ -204,12 +204,14 @@ class Timeline:
             record = {"entity": track.name, "order": order, **self._record(sighting)}
             stops.append(((record.pop("lon"), record.pop("lat")), record))
         for position, record in stops:
-            yield Feature(record["place"], (position,), record)
+            yield Feature(record["place"], (position,), record, (record["begin"], record["end"]))
         for (start, first), (end, second) in pairwise(stops):
             if start != end:
                 leg = {"entity": track.name, "from": first["place"], "to": second["place"]}
                 leg |= {"begin": first["begin"], "end": second["end"], "quote": second["quote"]}
-                yield Feature(f"{first['place']} to {second['place']}", (start, end), leg)
+                yield Feature(
+                    f"{first['place']} to {second['place']}", (start, end), leg, (leg["begin"], leg["end"])
+                )
 
 
 def where(

@@ -6,6 +6,7 @@ from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.features import Feature, features
+from spatialkg.files.headers import identifier
 from spatialkg.files.xml import NAMESPACE, Element, add, new_root, write_xml
 
 __all__ = ["write"]
@@ -34,5 +35,6 @@ def _member(feature: Feature, number: int) -> Element:
     add(geometry, tag, " ".join(f"{lat} {lon}" for lon, lat in feature.positions))
     for name, value in feature.properties.items():
         if value is not None:
-            add(element, name, value, **({"uom": "m"} if name.endswith("_m") else {}))
+            is_length = name.endswith("_m") and not isinstance(value, str)
+            add(element, identifier(name), value, uom="m" if is_length else None)
     return member

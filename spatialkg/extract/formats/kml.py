@@ -28,7 +28,7 @@ def write_folders(folders: Iterable[Element], out: TextIO) -> None:
 
 
 def folder(title: str, contents: Iterable[Feature], date: str | None = None) -> Element:
-    """A folder of placemarks. Those with the properties ``begin`` and ``end`` get a time span."""
+    """A folder of placemarks."""
     # Viewers read names, descriptions and values as HTML, so text is escaped for that as well as for XML.
     element = new_root("Folder", KML)
     add(element, "name", _plain(title))
@@ -38,16 +38,17 @@ def folder(title: str, contents: Iterable[Feature], date: str | None = None) -> 
         placemark = add(element, "Placemark")
         add(placemark, "name", _plain(feature.name))
         add(placemark, "description", _plain(feature.properties["quote"]))
-        if bounds := [name for name in ("begin", "end") if feature.properties.get(name)]:
+        if any(feature.times):
             span = add(placemark, "TimeSpan")
-            for name in bounds:
-                add(span, name, feature.properties[name])
+            for name, moment in zip(("begin", "end"), feature.times, strict=True):
+                if moment:
+                    add(span, name, moment)
         if is_line := len(feature.positions) > 1:
             add(placemark, "styleUrl", "#rlink")
         data = add(placemark, "ExtendedData")
         for name, value in feature.properties.items():
             if value is not None and name != "quote":
-                add(add(data, "Data", name=name), "value", _plain(value))
+                add(add(data, "Data", name=_plain(name)), "value", _plain(value))
         geometry = add(placemark, "LineString" if is_line else "Point")
         if is_line:
             add(geometry, "tessellate", 1)

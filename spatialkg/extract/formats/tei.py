@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import count
 from typing import TextIO
 
-from spatialkg.extract.annotation import Annotation, Form, Place, Signal, SignalType
+from spatialkg.extract.annotation import Annotation, Document, Form, Place, Signal, SignalType
 from spatialkg.files.xml import Element, add, append_text, new_root, write_documents
 
 __all__ = ["write"]
@@ -25,25 +25,32 @@ _BREAK = re.compile(r"(\n[ \t\r]*+\n\s*+)")
 def write(annotations: Iterable[Annotation], out: TextIO) -> None:
     """Write one annotation as ``TEI``, and any other number inside a ``teiCorpus``."""
     corpus = new_root("teiCorpus", _TEI)
-    _header(corpus, "Corpus")
+    _header(corpus, Document("Corpus", ""))
     write_documents(corpus, map(_document, annotations, count(1)), out)
 
 
-def _header(parent: Element, title: str, date: str | None = None, url: str | None = None) -> None:
+def _header(parent: Element, document: Document) -> None:
     description = add(add(parent, "teiHeader"), "fileDesc")
-    add(add(description, "titleStmt"), "title", title)
+    titles = add(description, "titleStmt")
+    add(titles, "title", document.id)
+    if document.narrator:
+        add(titles, "author", document.narrator)
     add(add(description, "publicationStmt"), "p", "Annotated with spatialkg.")
-    source = add(add(description, "sourceDesc"), "bibl", title)
-    if date:
-        add(source, "date", when=date)
-    if url:
-        add(source, "idno", url, type="URL")
+    if document.columns:
+        notes = add(description, "notesStmt")
+        for header, cell in document.columns:
+            add(notes, "note", cell, type="column", n=header)
+    source = add(add(description, "sourceDesc"), "bibl", document.id)
+    if document.date:
+        add(source, "date", when=document.date)
+    if document.url:
+        add(source, "idno", document.url, type="URL")
 
 
 def _document(annotation: Annotation, number: int) -> Element:
     document = annotation.document
     root = new_root("TEI", _TEI)
-    _header(root, document.id, document.date, document.url)
+    _header(root, document)
     first: dict[object, int] = {}
     ids = []
     for index, place in enumerate(annotation.places):

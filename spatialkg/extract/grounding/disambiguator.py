@@ -18,8 +18,9 @@ from spatialkg.extract.grounding.identity import Reading, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
-from spatialkg.extract.grounding.setting import record_regions, support
+from spatialkg.extract.grounding.setting import record_regions, support, support_by_position
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
+from spatialkg.extract.record_position import RecordPosition, record_position
 from spatialkg.gazetteer import Entry, Gazetteer, NameKind
 from spatialkg.gazetteer.entry import Trait
 from spatialkg.gazetteer.nesting import lies_in
@@ -105,7 +106,10 @@ class Disambiguator:
         senses = find_senses(self.gazetteer, document, places, containers)
         expand_initials(self.gazetteer, senses)
         regions = record_regions(self.gazetteer, dict(document.columns))
-        readings = dict(pair for block, count in blocks(senses) for pair in self._read(block, count, regions))
+        position = record_position(document.columns)
+        readings = dict(
+            pair for block, count in blocks(senses) for pair in self._read(block, count, regions, position)
+        )
         reconcile(self.gazetteer, senses, readings, relations)
         doubtful = [sense for sense in senses if self._too_doubtful(sense, readings[sense])]
         for sense in doubtful:
@@ -129,8 +133,10 @@ class Disambiguator:
             return region
         raise InputError(f"cannot favour {name!r}: the gazetteer has no country or region of that name")
 
-    def _read(self, senses: list[Sense], count: int, regions: list[Entry]) -> Iterable[tuple[Sense, Reading]]:
-        bonus = self._bonus(senses, regions)
+    def _read(
+        self, senses: list[Sense], count: int, regions: list[Entry], position: RecordPosition | None
+    ) -> Iterable[tuple[Sense, Reading]]:
+        bonus = self._bonus(senses, regions, position)
         field, probabilities = self._model.infer(Field.of(senses, self._describe), bonus)
         rows = list(zip(field.ranks.tolist(), probabilities.tolist(), strict=True))
         starts = [*field.starts.tolist(), len(rows)]
@@ -139,13 +145,19 @@ class Disambiguator:
             ranked.sort(key=lambda candidate: -candidate[1])
             yield sense, choose(self.gazetteer, sense, ranked, none=rows[end - 1][1])
 
-    def _bonus(self, senses: list[Sense], regions: list[Entry]) -> Floats | None:
-        """What the favoured regions, and the record's own, add to the score of each row."""
-        if not (self._favoured or regions):
+    def _bonus(
+        self, senses: list[Sense], regions: list[Entry], position: RecordPosition | None
+    ) -> Floats | None:
+        """What the favoured regions, and the record's own columns, add to the score of each row."""
+        if not (self._favoured or regions or position):
             return None
         flags = ([*(self._is_favoured(match.entry) for match in sense.matches), False] for sense in senses)
         shares = (support(self.gazetteer, sense, regions) for sense in senses)
-        return np.array([*map(add, chain(*flags), chain(*shares))], np.float32) * np.float32(_FAVOUR)
+        bonus = np.array([*map(add, chain(*flags), chain(*shares))], np.float32)
+        if position:
+            nearness = (support_by_position(self.gazetteer, sense, position) for sense in senses)
+            bonus += np.array([*chain(*nearness)], np.float32)
+        return bonus * np.float32(_FAVOUR)
 
     def _is_favoured(self, entry: Entry) -> bool:
         return any(entry == region or lies_in(self.gazetteer, entry, region) for region in self._favoured)

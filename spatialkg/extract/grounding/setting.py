@@ -1,4 +1,4 @@
-"""The country and regions that a record's columns give, and the candidates which they favour."""
+"""The country, regions and position that a record's columns give, and the candidates which they favour."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -6,15 +6,18 @@ from itertools import pairwise
 
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.extract.lang import en
+from spatialkg.extract.record_position import RecordPosition
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import Namesakes, coincide
 from spatialkg.gazetteer.nesting import Standing, nest
+from spatialkg.geometry.geodesy import rough_km
 
-__all__ = ["record_regions", "support"]
+__all__ = ["record_regions", "support", "support_by_position"]
 
 _COLUMNS: dict[str, list[str]] = en.table("cues")["columns"]
+_HERE_KM, _NEARBY_KM, _REMOTE_KM = 30, 300, 1000
 _AREAS = (Kind.COUNTRY, Kind.STATE, Kind.COUNTY, Kind.DISTRICT, Kind.REGION, Kind.ISLAND)
 
 
@@ -55,6 +58,20 @@ def support(gazetteer: Gazetteer, sense: Sense, regions: Sequence[Entry]) -> lis
         ):
             unlisted = 2.0
     return [*shares.values(), unlisted]
+
+
+def support_by_position(gazetteer: Gazetteer, sense: Sense, position: RecordPosition) -> list[float]:
+    """Like ``support``, by how near each match lies to the record's position."""
+    point, slack_km = (position.lat, position.lon), position.uncertainty_m / 1000
+    gaps = [
+        rough_km(point, match.entry.point) - match.entry.radius_km - slack_km if match.entry.point else None
+        for match in sense.matches
+    ]
+    shares = [
+        0.0 if gap is None else 1.5 if gap < _HERE_KM else 0.5 if gap < _NEARBY_KM else 0.0 for gap in gaps
+    ]
+    is_remote = all(gap is not None and gap > _REMOTE_KM for gap in gaps)
+    return [*shares, 2.0 if is_remote and not sense.namesakes(gazetteer).plain else 0.0]
 
 
 def _named(gazetteer: Gazetteer, level: str, cells: Mapping[str, str]) -> Iterator[Namesakes]:

@@ -14,7 +14,7 @@ from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.files.limits import DOCUMENT_CHARACTERS
-from spatialkg.files.text import check_decoded, read_lines
+from spatialkg.files.text import read_lines
 
 __all__ = ["read_conllu"]
 
@@ -69,7 +69,6 @@ def _reading(lines: _Lines, number: str, source: Source) -> Reading:
 
 def _parse(block: _Lines) -> Any:
     for number, line in block:
-        check_decoded(line, None, number)
         if line[0] != "#" and (columns := line.count("\t") + 1) != 10:
             raise InputError(f"expected 10 columns separated by tabs, found {columns}", line=number)
     try:

@@ -22,8 +22,11 @@ _READERS = {
     Kind.JSONL: ("records", "read_jsonl"),
     Kind.JSON: ("records", "read_json"),
     Kind.CSV: ("records", "read_csv"),
+    Kind.CLAIMS: ("records", "read_csv"),  # Which says where the text could be.
     Kind.MAIL: ("mail", "read_mail"),
     Kind.SPATIALML: ("spatialml", "read_spatialml"),
+    Kind.TEI: ("tei", "read_tei"),
+    Kind.ISOSPACE: ("isospace", "read_isospace"),
     Kind.CONLLU: ("conllu", "read_conllu"),
     Kind.PDF: ("office", "read_pdf"),
     Kind.WORD: ("office", "read_word"),
@@ -42,10 +45,8 @@ def read(paths: Iterable[str | Path], options: ReadOptions | None = None) -> Ite
 def read_source(source: Source, options: ReadOptions | None = None) -> Iterator[Reading | InputError]:
     """Stream the documents of one file. Errors are yielded in their place, not raised."""
     options = options or ReadOptions()
-    if source.structured:
-        table = source.kind is Kind.CLAIMS
-        cause = "no column of text: name it with --text-column" if table else "it holds claims, and no text"
-        yield InputError(cause, source.label)
+    if source.kind not in _READERS:
+        yield InputError("it holds claims, and no text", source.label)
         return
     module, function = _READERS[source.kind]
     reader = getattr(import_module(f"{__package__}.{module}"), function)
@@ -71,7 +72,7 @@ def _refusal(reading: Reading, ids: set[str], source: Source, options: ReadOptio
     except LimitError as error:
         return error
     if options.given and reading.given is None:
-        cause = "it has no annotation of its own: that needs JSON Lines or SpatialML"
+        cause = "it has no annotation of its own: that needs JSON Lines, SpatialML, TEI or ISO-Space"
         return InputError(cause, source.label, reading.line)
     if options.unique_ids and not reading.numbered:
         if document.id in ids:

@@ -1,5 +1,6 @@
 """The main text of a web page, with its date and address."""
 
+import codecs
 import json
 import re
 import warnings
@@ -43,11 +44,11 @@ def read_html(source: Source, options: ReadOptions) -> Iterator[Reading]:
     if declared and not declared[1].lower().startswith(b"utf"):
         # The HTML standard reads both of these labels as Windows-1252.
         label = re.sub("(?i)^(iso-8859-1|us-ascii)$", "cp1252", declared[1].decode())
-        options = replace(options, encoding=label)
-    try:
-        page = _parse(text_of(source, options))
-    except LookupError:
-        raise InputError(f"the page declares an unknown encoding, {options.encoding!r}") from None
+        try:
+            options = replace(options, encoding=codecs.lookup(label).name)
+        except LookupError:
+            raise InputError(f"the page declares an unknown encoding, {label!r}") from None
+    page = _parse(text_of(source, options))
     date, url = _date(page, options), _url(page)
     yield Reading(lay_out(source, _main_blocks(page), date, url))
 

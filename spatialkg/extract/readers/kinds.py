@@ -16,15 +16,18 @@ class Kind(StrEnum):
     CSV = "csv"
     MAIL = "eml"
     SPATIALML = "spatialml"
+    TEI = "tei"
+    ISOSPACE = "isospace"
     CONLLU = "conllu"
     PDF = "pdf"
     WORD = "docx"
     RDF = "rdf"
     GEOJSON = "geojson"
+    LAYERS = "layers"
     CLAIMS = "claims"
 
 
-STRUCTURED = frozenset({Kind.RDF, Kind.GEOJSON, Kind.CLAIMS})
+STRUCTURED = frozenset({Kind.RDF, Kind.GEOJSON, Kind.LAYERS, Kind.CLAIMS})
 """The kinds that hold claims and no text."""
 
 EXTENSIONS = {
@@ -35,15 +38,17 @@ EXTENSIONS = {
         Kind.HTML: "html htm xhtml",
         Kind.JSONL: "jsonl ndjson",
         Kind.JSON: "json",
-        Kind.CSV: "csv tsv tab",
+        Kind.CSV: "csv tsv tab xlsx xlsm xls ods",
         Kind.MAIL: "eml",
         Kind.SPATIALML: "xml spatialml sml",
+        Kind.TEI: "tei",
         Kind.CONLLU: "conllu",
         Kind.PDF: "pdf",
         Kind.WORD: "docx",
         Kind.RDF: "ttl turtle nt nq trig n3 rdf owl jsonld",
         Kind.GEOJSON: "geojson",
+        Kind.LAYERS: "shp gpkg",
     }.items()
     for extension in extensions.split()
 }
-"""The kind that each extension suggests. The content settles .json, .xml and tables."""
+"""The kind that each extension suggests. The content settles .json, .xml, .txt and tables."""

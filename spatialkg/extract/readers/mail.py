@@ -1,6 +1,6 @@
 """Mail messages (.eml)."""
 
-import io
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -14,7 +14,7 @@ from spatialkg.extract.readers.layout import Block, lay_out
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source
 from spatialkg.extract.time.datestamps import parse_date
-from spatialkg.files.text import read_bytes, read_text
+from spatialkg.files.text import decode, read_bytes
 
 __all__ = ["read_mail"]
 
@@ -50,8 +50,8 @@ def _body(message: EmailMessage, options: ReadOptions) -> list[Block]:
         return []
     payload = part.get_payload(decode=True)
     charset = part.get_content_charset("utf-8")
-    encoding = options.encoding if charset in ("utf-8", "us-ascii") else charset
-    text = read_text(io.BytesIO(payload if isinstance(payload, bytes) else b""), None, encoding)
+    encoding = options.encoding if charset in ("utf-8", "us-ascii") else codecs.lookup(charset).name
+    text = decode(payload if isinstance(payload, bytes) else b"", None, encoding)
     if part.get_content_subtype() == "html":
         from spatialkg.extract.readers.html import all_blocks
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.readers.completion import complete_markup
+from spatialkg.extract.readers.completion import complete_markup, complete_mentions
 from spatialkg.extract.readers.reading import Reading, Treatment
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ def annotate(tagger: "Tagger", reading: Reading) -> Annotation:
         return given
     if given and treatment is Treatment.MARKUP:
         return complete_markup(tagger, given)
+    if given and treatment is Treatment.MENTIONS:
+        return complete_mentions(tagger, given)
     if given and treatment is Treatment.PLACES and not given.places:
         return given
     if given and treatment is Treatment.LOCATIONS and not given.locations:

@@ -9,26 +9,9 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.extract.readers.kinds import Kind
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.time.datestamps import DateOrder, parse_date
-from spatialkg.files.tables import Columns
 from spatialkg.files.text import ENCODING
 
 __all__ = ["ReadOptions", "Reading", "Treatment"]
-
-_TEXT_COLUMNS = ("body", "content", "contents", "full text", "article", "article text", "message", "sentence")
-_OTHER_COLUMNS = {
-    "id": ("document id", "doc id", "article id", "identifier"),
-    "date": (
-        "published",
-        "published at",
-        "publication date",
-        "pub date",
-        "created at",
-        "datetime",
-        "timestamp",
-    ),
-    "url": ("link", "uri"),
-    "narrator": (),
-}
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -38,7 +21,7 @@ class ReadOptions:
     kind: Kind | None = None
     """What every file holds, whatever its name."""
     encoding: str = ENCODING
-    """The encoding of files that do not declare one."""
+    """The encoding of files that are neither UTF-8 nor UTF-16, and declare none."""
     date: str | None = None
     """The date of documents that have none, in any common spelling."""
     date_order: DateOrder | None = None
@@ -47,6 +30,11 @@ class ReadOptions:
     """The name of whoever says "I" and "we", in documents that give none."""
     text_column: str | None = None
     """The column or key that holds the text."""
+    id_column: str | None = None
+    date_column: str | None = None
+    """Those that hold the id and the date. An empty name says that none does."""
+    name_column: str | None = None
+    """The property that names the features of a layer of polygons."""
     given: Literal["places", "locations", "all"] | None = None
     """Which of the input's own annotations to keep."""
     verbatim: bool = False
@@ -60,18 +48,6 @@ class ReadOptions:
         if self.date is not None:
             object.__setattr__(self, "date", parse_date(self.date, self.date_order))
 
-    @property
-    def columns(self) -> Columns:
-        """The names of the columns, or JSON keys, that make a document."""
-        return {self.text_field: () if self.text_column else _TEXT_COLUMNS} | {
-            field: names for field, names in _OTHER_COLUMNS.items() if field != self.text_field
-        }
-
-    @property
-    def text_field(self) -> str:
-        """The field of ``columns`` that holds the text."""
-        return self.text_column or "text"
-
 
 class Treatment(Enum):
     """What is done with the input's own annotation."""
@@ -82,6 +58,8 @@ class Treatment(Enum):
     """Its places come back one for one, with the rest filled in."""
     LOCATIONS = auto()
     """Its locations come back one for one, with the rest filled in."""
+    MENTIONS = auto()
+    """Its places and people stand, and the rest is found."""
     MARKUP = auto()
     """Its places, signals and links stand; groundings and locations are added."""
     VERBATIM = auto()

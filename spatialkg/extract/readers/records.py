@@ -2,27 +2,35 @@
 
 import io
 import json
-from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+import logging
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
+from itertools import chain, count, zip_longest
+from typing import BinaryIO
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.records import LAYERS
+from spatialkg.extract.readers.fields import Fields, choose_fields, known_columns, no_text_column, sample_of
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, content_key
-from spatialkg.extract.time.datestamps import parse_date
+from spatialkg.extract.time.datestamps import DateOrder, parse_date, shown_order
+from spatialkg.files.headers import listed, match_columns
 from spatialkg.files.limits import FILE_BYTES
-from spatialkg.files.tables import match_columns, read_table
-from spatialkg.files.text import check_decoded, parse_json, read_lines
+from spatialkg.files.tables import Row, Sheet, is_missing, sheets_of, sheets_with
+from spatialkg.files.text import parse_json, read_lines
 
-__all__ = ["read_csv", "read_json", "read_jsonl"]
+__all__ = ["missing_text", "read_csv", "read_json", "read_jsonl"]
+
+_log = logging.getLogger(__name__)
 
 _GIVEN_KEYS = {"places": ("places",), "locations": ("locations",), "all": tuple(LAYERS), None: ()}
 
 
 def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
     """A document for each line. One without an id takes the number of its line."""
+    objects = _Objects(source, options)
     with source.open() as stream:
         lines = enumerate(read_lines(stream, source.label, options.encoding), 1)
         first = True
@@ -35,8 +43,7 @@ def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | Input
                 return
             first = False
             try:
-                check_decoded(line, source.label, number)
-                yield _reading(parse_json(line.removesuffix(",")), str(number), number, source, options)
+                yield objects.reading(parse_json(line.removesuffix(",")), str(number), number)
             except InputError as error:
                 yield InputError(error.cause, source.label, number)
 
@@ -49,81 +56,196 @@ def read_json(source: Source, options: ReadOptions) -> Iterator[Reading | InputE
         )
 
 
+def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
+    """A document for each row of a table or a workbook. One without an id takes its number among the rows."""
+    text, numbers = list(known_columns(options))[:1], count(1)
+    with source.open() as stream:
+        sheets = _sheets(source, options, stream)
+        if sheets and not any(sheet.has(text) for sheet in sheets):
+            raise missing_text(source, options)
+        for sheet in sheets_with(sheets, text):
+            sample = sample_of(sheet)
+            try:
+                fields = choose_fields(sample, options)
+            except InputError as error:
+                raise InputError(error.cause, sheet.header.source, sheet.header.line) from None
+            order = cache(partial(_order_in, source, options, fields.date))
+            for row in sheet.rows:
+                try:
+                    yield _row_reading(row, list(sample), fields, next(numbers), source, order)
+                except InputError as error:
+                    yield row.error(error.cause)
+
+
+def missing_text(source: Source, options: ReadOptions) -> InputError:
+    """The error for a table in which no column is known to hold the text."""
+    with source.open() as stream:
+        sheet = max(_sheets(source, options, stream), key=lambda sheet: len(sheet.sample))
+    return InputError(no_text_column(sample_of(sheet), options), sheet.header.source)
+
+
+def _sheets(source: Source, options: ReadOptions, stream: BinaryIO) -> list[Sheet]:
+    columns = known_columns(options)
+    return sheets_of(stream, columns, list(columns)[:1], source=source.label, encoding=options.encoding)
+
+
+def _order_in(source: Source, options: ReadOptions, header: str | None) -> DateOrder | None:
+    """The order of day and month that the user gave, or that the column's own dates show."""
+
+    def cells(sheet: Sheet) -> Iterator[str]:
+        if header in (headers := list(sample_of(sheet))):
+            position = headers.index(header)
+            yield from (row.cells[position] for row in sheet.rows if position < len(row.cells))
+
+    if options.date_order:
+        return options.date_order
+    with source.open() as stream:
+        return shown_order(chain.from_iterable(map(cells, _sheets(source, options, stream))))
+
+
+def _row_reading(
+    row: Row,
+    headers: list[str],
+    fields: Fields,
+    number: int,
+    source: Source,
+    order: Callable[[], DateOrder | None],
+) -> Reading:
+    if row.fault:
+        raise row.fault
+    if fields.text not in headers[: len(row.cells)]:
+        raise InputError(f"the row ends before the column {fields.text!r}")
+    cells = dict(zip_longest(headers, map(str.strip, row.cells[: len(headers)]), fillvalue=""))
+
+    def optional(header: str | None) -> str | None:
+        return None if header is None or is_missing(cells[header]) else cells[header]
+
+    written = optional(fields.date)
+    date = _date(written, fields, order() if written else None, row.error)
+    taken = {
+        fields.text,
+        fields.id,
+        fields.url,
+        fields.narrator,
+        fields.date if date or not written else None,
+    }
+    columns = tuple(
+        (header, cell)
+        for (header, cell), name in zip(cells.items(), row.header.names, strict=True)
+        if header not in taken and (cell or name.strip())
+    )
+    id = cells[fields.id] if fields.id else ""
+    document = Document(
+        id or str(number),
+        cells[fields.text or ""],
+        source.key,
+        date,
+        optional(fields.url),
+        narrator=optional(fields.narrator),
+        columns=columns,
+    )
+    return Reading(document, line=row.line, numbered=not id)
+
+
+def _date(
+    value: object, fields: Fields, order: DateOrder | None, located: Callable[[str], InputError]
+) -> str | None:
+    """A record's date. If nobody said that its column holds dates, a bad one only leaves it undated."""
+    if value is None or not str(value).strip():
+        return None
+    try:
+        return parse_date(value, order)
+    except InputError as error:
+        if not fields.date_inferred:
+            raise
+        _log.warning("%s", located(f"left undated: {fields.date}: {error.cause}"))
+        return None
+
+
 def _read_whole(
     lines: Iterable[tuple[int, str]], source: Source, options: ReadOptions
 ) -> Iterator[Reading | InputError]:
-    text = io.StringIO()
+    text, objects = io.StringIO(), _Objects(source, options)
     for number, line in lines:
-        check_decoded(line, source.label, number)
         text.write(line if text.tell() else "\n" * (number - 1) + line)
         FILE_BYTES.check(text.tell())
     content = parse_json(text.getvalue()) if text.getvalue().strip() else []
     for number, record in enumerate(content if isinstance(content, list) else [content], 1):
         try:
-            yield _reading(record, source.id if record is content else str(number), None, source, options)
+            yield objects.reading(record, source.id if record is content else str(number), None)
         except InputError as error:
             yield InputError(f"record {number}: {error.cause}", source.label)
 
 
-def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
-    """A document for each row. One without an id takes its number among the rows."""
-    text = options.text_field
-    with source.open() as stream:
-        rows = read_table(
-            stream, options.columns, required=[text], source=source.label, encoding=options.encoding
-        )
-        for number, row in enumerate(rows, 1):
-            try:
-                date = _date(row.optional("date"), options)
-                if text not in row:
-                    raise InputError(f"the row ends before the column {text!r}")
-                url, narrator = row.optional("url"), row.optional("narrator")
-                document = Document(
-                    row["id"] or str(number), row[text], source.key, date, url, narrator=narrator
-                )
-                yield Reading(document, line=row.line, numbered=not row["id"])
-            except InputError as error:
-                yield row.error(error.cause)
+class _Objects:
+    """Makes documents of the JSON objects of one file."""
 
+    def __init__(self, source: Source, options: ReadOptions) -> None:
+        self._source, self._options = source, options
+        self._last: tuple[list[str], Fields] | None = None
 
-def _date(value: object, options: ReadOptions) -> str | None:
-    return None if value is None or not str(value).strip() else parse_date(value, options.date_order)
-
-
-def _reading(
-    record: object, default_id: str, line: int | None, source: Source, options: ReadOptions
-) -> Reading:
-    if not isinstance(record, Mapping):
-        raise InputError(f"expected a JSON object, found {record!r:.40}")
-    values = list(record.values())
-    layers = _GIVEN_KEYS[options.given]
-    columns = {**options.columns, **dict.fromkeys(layers, ())}
-    fields = {field: values[position] for field, position in match_columns(record, columns).items()}
-    if options.text_field not in fields:
-        raise InputError(f"no {options.text_field!r} key; found {', '.join(map(repr, list(record)[:12]))}")
-    if not isinstance(text := fields[options.text_field], str):
-        raise InputError(f"{options.text_field!r} must be a string, not {json.dumps(text):.40}")
-    if isinstance(id := fields.get("id"), dict | list):
-        raise InputError("'id' must be a string or a number")
-    if options.given in LAYERS and options.given not in fields:
-        raise InputError(f"no {options.given!r} key, which --given {options.given} needs")
-    key = source.key
-    if numbered := id in (None, ""):
-        id = default_id
-        key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
-    given = from_json(
-        {layer: fields.get(layer) for layer in layers}
-        | {
-            "id": str(id),
-            "text": text,
-            "source_file": key,
-            "date": _date(fields.get("date"), options),
-            "url": fields.get("url") or None,
-            "narrator": fields.get("narrator") or None,
-            "zones": record.get("zones") if "source_file" in record else None,
+    def reading(self, record: object, default_id: str, line: int | None) -> Reading:
+        """The document that ``record`` holds."""
+        if not isinstance(record, Mapping):
+            raise InputError(f"expected a JSON object, found {record!r:.40}")
+        source, options, cells = self._source, self._options, _cells(record)
+        fields, values = self._fields(record, cells), list(record.values())
+        wanted = dict.fromkeys(_GIVEN_KEYS[options.given], ())
+        layers = {layer: values[position] for layer, position in match_columns(record, wanted).items()}
+        if fields.text is None:
+            raise InputError(f"no {options.text_column or 'text'!r} key; found {listed(record)}")
+        if not isinstance(text := record[fields.text], str):
+            raise InputError(f"{fields.text!r} must be a string, not {json.dumps(text):.40}")
+        if isinstance(id := record.get(fields.id), dict | list):
+            raise InputError(f"{fields.id!r} must be a string or a number")
+        if options.given in LAYERS and options.given not in layers:
+            raise InputError(f"no {options.given!r} key, which --given {options.given} needs")
+        key, written, is_ours = source.key, record.get(fields.date), "source_file" in record
+        if numbered := id in (None, ""):
+            id = default_id
+            key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
+        date = _date(written, fields, options.date_order, lambda cause: InputError(cause, source.label, line))
+        taken = {
+            fields.text,
+            fields.id,
+            fields.url,
+            fields.narrator,
+            fields.date if date or not written else None,
         }
-    )
-    copy_of = str(record["source_file"]) if "source_file" in record and "sentences" in record else None
-    return Reading(
-        given.document, given if options.given else None, line=line, numbered=numbered, copy_of=copy_of
-    )
+        own = record["columns"] if isinstance(record.get("columns"), dict) else {}
+        others = {} if is_ours else {name: cell for name, cell in cells.items() if name not in taken}
+        given = from_json(
+            layers
+            | {
+                "id": str(id),
+                "text": text,
+                "source_file": key,
+                "date": date,
+                "url": record.get(fields.url) or None,
+                "narrator": record.get(fields.narrator) or None,
+                "zones": record.get("zones") if is_ours else None,
+                "columns": others | _cells(own),
+            }
+        )
+        copy_of = str(record["source_file"]) if is_ours and "sentences" in record else None
+        return Reading(
+            given.document, given if options.given else None, line=line, numbered=numbered, copy_of=copy_of
+        )
+
+    def _fields(self, record: Mapping[str, object], cells: Mapping[str, str]) -> Fields:
+        """Those of the record before, if it had the same keys."""
+        if self._last is None or self._last[0] != list(record):
+            sample = {name: [cells.get(name, "")] for name in record}
+            self._last = list(record), choose_fields(sample, self._options)
+        return self._last[1]
+
+
+def _cells(record: Mapping[str, object]) -> dict[str, str]:
+    """The values that a table could hold, as text: plain ones, and lists of those."""
+    cells = {}
+    for name, value in record.items():
+        items = value if isinstance(value, list) else [] if value is None else [value]
+        is_layer = name in LAYERS and isinstance(value, list)
+        if not is_layer and not any(isinstance(item, dict | list) for item in items):
+            cells[name] = "; ".join(item if isinstance(item, str) else json.dumps(item) for item in items)
+    return cells

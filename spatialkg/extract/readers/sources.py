@@ -17,37 +17,19 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, Kind
 from spatialkg.extract.readers.reading import ReadOptions
-from spatialkg.files.tables import fields_of
+from spatialkg.extract.readers.recognition import HEAD, by_signature, kind_of
 from spatialkg.files.text import read_bytes
 
 __all__ = ["Source", "content_key", "document_key", "source_key", "walk"]
 
 _log = logging.getLogger(__name__)
 
-_HEAD = 1 << 16
-_PROLOG = r"(?><!--.*?-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"
-_SIGNATURES = {
-    Kind.PDF: r"%PDF-",
-    Kind.WORD: r"PK\x03\x04.*word/",
-    Kind.HTML: r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|article|div|p|h1)[\s>]",
-    Kind.SPATIALML: rf"{_PROLOG}<(\w+:)?spatialml",
-    Kind.RDF: rf'@prefix\s|prefix\s+\w*:\s*<|{_PROLOG}<rdf:RDF|[\[{{\s]+"@(context|graph|id)"',
-    Kind.GEOJSON: r'\{(?:(?!"text"\s*:).)*?"type"\s*:\s*"Feature(Collection)?"',
-    Kind.JSONL: r'\{[ \t]*"',
-    Kind.JSON: r'\[\s*\{|\{\s*"',
-    Kind.CONLLU: r"(#[^\n]*\n)*1(-\d)?(\t[^\t\n]+){9}\n",
-    Kind.MAIL: r"(return-path|received|delivered-to|mime-version|message-id): ",
-}
-_OBJECT_A_LINE = re.compile(rb"[^\[{]*+\{[^\n]*\}[ \r]*\n\s*\{")
-_LOOK_ALIKES = {Kind.JSON: (Kind.RDF, Kind.GEOJSON), Kind.SPATIALML: (Kind.RDF, Kind.HTML)}
+_SHAPEFILE_PART = re.compile(r"\.(dbf|shx|prj|cpg|qix|qpj|qmd|sbn|sbx|shp\.xml)$", re.I)
 _NOT_READ = {
     ".doc": "save it as .docx",
     ".odt": "save it as .docx",
     ".rtf": "save it as .docx or as text",
     ".msg": "save it as .eml",
-    ".xls": "save it as CSV",
-    ".xlsx": "save it as CSV",
-    ".ods": "save it as CSV",
     ".zip": "unpack it",
     ".gz": "unpack it",
 }
@@ -161,7 +143,7 @@ def _files(
             return
         seen.add(resolved)
         known = path.suffix.lower() in {"", *EXTENSIONS, *_NOT_READ}
-        if _is_store(path):
+        if _is_store(path) or _is_part_of_shapefile(path):
             return
         if path.is_dir():
             # "~$" starts the lock files of Office.
@@ -180,6 +162,11 @@ def _is_store(path: Path) -> bool:
     return (path / "store.json").is_file() and any(path.glob("generation-*/ledger.sqlite"))
 
 
+def _is_part_of_shapefile(path: Path) -> bool:
+    stem = _SHAPEFILE_PART.sub("", path.name)
+    return stem != path.name and any(path.with_name(stem + main).is_file() for main in (".shp", ".SHP"))
+
+
 def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputError:
     source = Source(path, id, source_key(path, options.root) if path else id, Kind.TEXT)
     suffix = path.suffix.lower() if path else ""
@@ -189,41 +176,21 @@ def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputE
         if path is None:
             # Python aborts if it exits while another thread waits on sys.stdin's own buffer.
             stdin = io.BufferedReader(
-                cast(io.RawIOBase, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)), _HEAD
+                cast(io.RawIOBase, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)), HEAD
             )
             source = replace(source, _stream=stdin)
-            if (options.kind or _recognise(stdin.peek(), _SIGNATURES, options)) is Kind.JSONL:
+            if (options.kind or by_signature(stdin.peek())) is Kind.JSONL:
                 return replace(source, kind=Kind.JSONL)
         if path is None or not path.is_file():
             # A pipe can be read only once.
             with source.open() as stream:
                 content = read_bytes(stream, source.label)
             source = Source(path, id, content_key(content, id), Kind.TEXT, content)
-        return replace(source, kind=options.kind or _kind(source, EXTENSIONS.get(suffix), options))
+        if options.kind:
+            return replace(source, kind=options.kind)
+        with source.open() as stream:
+            return replace(source, kind=kind_of(stream, EXTENSIONS.get(suffix), options, source.label))
     except OSError as error:
         return InputError(error.strerror or str(error), source.label)
     except InputError as error:
         return error
-
-
-def _kind(source: Source, suggested: Kind | None, options: ReadOptions) -> Kind:
-    if suggested and suggested is not Kind.CSV and suggested not in _LOOK_ALIKES:
-        return suggested
-    with source.open() as stream:
-        if suggested is Kind.CSV:
-            if not stream.read(_HEAD).strip():
-                return Kind.CSV
-            stream.seek(0)
-            columns = {**options.columns, "relation": ("predicate", "link type", "rcc8")}
-            fields = fields_of(stream, columns, source=source.label, encoding=options.encoding)
-            has_text = options.text_column or (options.text_field in fields and "relation" not in fields)
-            return Kind.CSV if has_text else Kind.CLAIMS
-        kinds = _LOOK_ALIKES[suggested] if suggested else _SIGNATURES
-        head = stream.read(_HEAD)
-    kind = _recognise(head, kinds, options) or suggested or Kind.TEXT
-    return Kind.JSONL if kind is Kind.JSON and _OBJECT_A_LINE.match(head) else kind
-
-
-def _recognise(head: bytes, kinds: Iterable[Kind], options: ReadOptions) -> Kind | None:
-    text = head.decode(options.encoding, "replace").lstrip().replace("\r", "")
-    return next((kind for kind in kinds if re.match(_SIGNATURES[kind], text, re.I | re.S)), None)

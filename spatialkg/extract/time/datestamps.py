@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from datetime import UTC, date, datetime
 from typing import Literal
 
 from spatialkg.errors import InputError
 
-__all__ = ["DateOrder", "is_day_first", "parse_date"]
+__all__ = ["DateOrder", "is_day_first", "parse_date", "shown_order"]
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -46,6 +47,17 @@ def is_day_first(first: int, second: int, mark: str, order: DateOrder | None) ->
     if max(first, second) > 12 or first == second:
         return first > second
     return order == "dmy" if order else mark == "." or None
+
+
+def shown_order(dates: Iterable[str]) -> DateOrder | None:
+    """The order of day and month in those ``dates`` that leave no doubt, if they all agree.
+
+    >>> shown_order(["03/05/2021", "25/05/2021"]), shown_order(["25/05/2021", "05/25/2021"])
+    ('dmy', None)
+    """
+    pairs = ((int(match[1]), int(match[3])) for each in dates if (match := _NUMERIC.search(each[:200])))
+    day_first = {first > second for first, second in pairs if max(first, second) > 12 >= min(first, second)}
+    return None if len(day_first) != 1 else "dmy" if day_first.pop() else "mdy"
 
 
 def _parse(text: str, order: DateOrder | None) -> str:

@@ -20,6 +20,7 @@ def import_layer(
     output: str | os.PathLike[str],
     *,
     encoding: str = ENCODING,
+    name_column: str | None = None,
     progress: Callable[[Iterator[Record]], Iterable[Record]] = iter,
 ) -> int:
     """Write the places in ``files`` as the layer ``output``, for ``Gazetteer([output])``, and count them.
@@ -31,7 +32,7 @@ def import_layer(
     check_output(target)
     divisions = DivisionIndex()
     twins = Twins(divisions.gazetteer)
-    records = progress(_records(paths, divisions, twins, encoding))
+    records = progress(_records(paths, divisions, twins, encoding, name_column))
     return write_layer(target, records, {"successors": twins.successors})
 
 
@@ -43,13 +44,15 @@ def check_output(target: Path) -> None:
         raise InputError("no such folder", target.parent)
 
 
-def _records(paths: list[Path], divisions: DivisionIndex, twins: Twins, encoding: str) -> Iterator[Record]:
+def _records(
+    paths: list[Path], divisions: DivisionIndex, twins: Twins, encoding: str, name_column: str | None
+) -> Iterator[Record]:
     keys = set[str]()
     for path in paths:
         if geonames.is_dump(path):
             records = geonames.read_dump(path, divisions, twins)
         else:
-            records = tables.read_places(path, divisions, keys, encoding)
+            records = tables.read_places(path, divisions, keys, encoding, name_column)
         if (first := next(records, None)) is None:
             raise InputError("it holds no places", path)
         yield first

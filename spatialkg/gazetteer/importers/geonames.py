@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from spatialkg.errors import InputError
-from spatialkg.files.text import check_decoded, read_lines
+from spatialkg.files.text import read_lines
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.importers.kinds import KIND_OF_FEATURE_CODE, RADII_KM
@@ -68,7 +68,6 @@ def read_dump(path: Path, divisions: DivisionIndex, twins: Twins) -> Iterator[Re
     """A record for each row. For a place that the snapshot has, only the names are taken."""
     for number, line in _lines(path):
         if line.strip() and not line.lower().startswith("geonameid\t"):
-            check_decoded(line, path, number)
             cells = line.rstrip("\n").split("\t")
             try:
                 record = _record(cells, divisions)

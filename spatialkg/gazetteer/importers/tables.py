@@ -1,18 +1,17 @@
-"""Users' own places: a CSV or TSV table, or GeoJSON features with the same fields as properties."""
+"""Users' own places: a table, or features with the same fields as properties."""
 
 import math
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import shapely
-from shapely.geometry import shape
 
 from spatialkg.errors import InputError
-from spatialkg.files.tables import Row, match_columns, read_table
-from spatialkg.files.text import parse_json, read_text
+from spatialkg.files.headers import match_columns
+from spatialkg.files.tables import Row, read_table
 from spatialkg.gazetteer.entry import Kind, NameKind
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.importers.division_index import DivisionIndex
@@ -20,6 +19,8 @@ from spatialkg.gazetteer.importers.kinds import KIND_OF_WORD, RADII_KM
 from spatialkg.gazetteer.keys import NUMBERED_SOURCES
 from spatialkg.gazetteer.names import LONGEST_NAME, fold
 from spatialkg.gazetteer.writer import Record, checked_point
+from spatialkg.geometry.labelling import labelling_of
+from spatialkg.geometry.layers import LAYER_SUFFIXES, LayerFeature, read_geojson, read_layers
 
 __all__ = ["read_places"]
 
@@ -36,6 +37,7 @@ _COLUMNS = {
     "county": ("district", "admin2"),
     "population": ("pop",),
 }
+_GEOJSON_SUFFIXES = (".geojson", ".json")
 _TEXT_FIELDS = ("name", "id", "aliases", "kind", "country", "state", "county")
 _PROMINENCE = 5.5
 """Users list the places that their texts are about, so these outrank all namesakes but large cities."""
@@ -49,15 +51,17 @@ class _Place:
     geonameid: int | None
 
 
-def read_places(path: Path, divisions: DivisionIndex, keys: set[str], encoding: str) -> Iterator[Record]:
+def read_places(
+    path: Path, divisions: DivisionIndex, keys: set[str], encoding: str, name_column: str | None = None
+) -> Iterator[Record]:
     """A record for each row or feature, keyed ``STEM:ID``. ``keys`` collects the keys given so far."""
     source = re.sub(r"\W+", "-", path.stem.lower())
     source += "-table" if source in (*NUMBERED_SOURCES, "icao", "spatialkg") else ""
-    is_json = path.suffix.lower() in (".geojson", ".json")
-    items = (
-        _features(path, encoding)
-        if is_json
-        else read_table(path, _COLUMNS, required=("name",), encoding=encoding)
+    columns = _COLUMNS | ({"name": (name_column,)} if name_column else {})
+    items: Iterable[LayerFeature | Row] = (
+        _features(path, encoding, name_column)
+        if path.suffix.lower() in (*_GEOJSON_SUFFIXES, *LAYER_SUFFIXES)
+        else read_table(path, columns, required=("name",), encoding=encoding)
     )
     for number, item in enumerate(items, 1):
         try:
@@ -73,13 +77,20 @@ def read_places(path: Path, divisions: DivisionIndex, keys: set[str], encoding: 
         yield record
 
 
-def _features(path: Path, encoding: str) -> list[Any]:
+def _features(path: Path, encoding: str, name_column: str | None) -> Iterator[LayerFeature]:
+    """The features of all layers, each with its name under the key "name"."""
     with path.open("rb") as file:
-        document = parse_json(read_text(file, path, encoding), path)
-    features = document.get("features", [document]) if isinstance(document, dict) else None
-    if not isinstance(features, list):
-        raise InputError("not GeoJSON: expected a FeatureCollection", path)
-    return features
+        is_json = path.suffix.lower() in _GEOJSON_SUFFIXES
+        layers = [read_geojson(file, path, encoding)] if is_json else list(read_layers(path))
+    for layer in layers:
+        is_named = not name_column and any("name" in match_columns(f.properties, _COLUMNS) for f in layer)
+        try:
+            key = None if is_named else labelling_of(layer, name_column).name
+        except InputError as error:
+            raise InputError(error.cause, path) from None
+        for feature in layer:
+            named = {"name": feature.properties.get(key)} if key else {}
+            yield replace(feature, properties=named | feature.properties | named)
 
 
 def _of_row(row: Row) -> _Place:
@@ -96,30 +107,18 @@ def _of_row(row: Row) -> _Place:
     return _Place(texts, point, row.count("population"), row.count("geonameid"))
 
 
-def _of_feature(feature: Any) -> _Place:
-    if not isinstance(feature, dict) or not isinstance(properties := feature.get("properties"), dict):
-        raise InputError("not a GeoJSON Feature with properties")
-    values = list(properties.values())
-    fields = {"id": feature.get("id")} | {
-        field: values[at] for field, at in match_columns(properties, _COLUMNS).items()
+def _of_feature(feature: LayerFeature) -> _Place:
+    values = list(feature.properties.values())
+    fields = {"id": feature.id} | {
+        field: values[at] for field, at in match_columns(feature.properties, _COLUMNS).items()
     }
     texts = {field: _text(fields.get(field)) for field in _TEXT_FIELDS}
-    try:
-        geometry = shapely.force_2d(shape(feature["geometry"])) if feature.get("geometry") else None
-    except (
-        shapely.errors.ShapelyError,
-        AttributeError,
-        LookupError,
-        TypeError,
-        ValueError,
-        OverflowError,
-    ) as error:
-        raise InputError(f"malformed geometry: {error}") from None
-    if geometry is not None and not geometry.is_empty:
-        vertices = shapely.get_coordinates(geometry)
-        for lon, lat in (vertices.min(axis=0), vertices.max(axis=0)):
-            checked_point(float(lat), float(lon))
-    drawn = shapely.make_valid(geometry) if geometry else None
+    drawn = feature.shape.geometry if feature.shape else None
+    if feature.shape and not feature.shape.on_earth:
+        west, south, east, north = feature.shape.geometry.bounds
+        checked_point(south, west)
+        checked_point(north, east)
+        raise InputError("its coordinate system is unknown")
     return _Place(texts, drawn, *(_whole(field, fields.get(field)) for field in ("population", "geonameid")))
 
 

@@ -118,6 +118,8 @@ class Contents:
     source: str
     date: str | None = None
     url: str | None = None
+    columns: tuple[tuple[str, str], ...] = ()
+    """The other columns of its record, as (header, value)."""
     sites: dict[str, Site] = field(default_factory=dict)
     mentions: list[Mention] = field(default_factory=list)
     entities: dict[str, Participant] = field(default_factory=dict)

@@ -93,7 +93,9 @@ class _Text:
         self._annotation, self._gazetteer = annotation, gazetteer
         self._worded = Links(annotation)
         self._referents = Referents(annotation, self._worded.described, iri, base, gazetteer)
-        self.contents = Contents(iri, document.id, document.source, document.date, document.url)
+        self.contents = Contents(
+            iri, document.id, document.source, document.date, document.url, document.columns
+        )
         self._written = read_period(document.date[: len("2021-05-03")]) if document.date else None
         self.signatures: list[Hashable] = []
         for claims in (self._places, self._links, self._rlinks, self._locations, self._venues, self._order):

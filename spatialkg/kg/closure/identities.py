@@ -30,8 +30,14 @@ def same_places(ledger: Ledger, gazetteer: "Gazetteer", contents: "Contents") ->
         first, second = (ledger.places.meant_by(each) for each in (identity.first, identity.second))
         nodes = [node(place) for place in dict.fromkeys(first + second)] if first and second else []
         hub = min(nodes, key=lambda each: (each.document is not None, each.iri), default=None)
+        ends = identity.first.iri, identity.second.iri
+        has_alias = all(ends) and not all(end in contents.sites for end in ends)
         for other in nodes:
-            if hub and other is not hub and (hub.document is not None or other.document is not None):
+            if (
+                hub
+                and other is not hub
+                and (has_alias or hub.document is not None or other.document is not None)
+            ):
                 yield RelationClaim(
                     iri=f"{contents.iri}#{PREFIX}{index}-{number(other.iri + ' ' + hub.iri):016x}",
                     origin=Origin.STRUCTURED,

@@ -154,6 +154,11 @@ class PlaceTables(Tables):
         """Whether any document is a file of polygons."""
         return self._exists("SELECT 1 FROM mentions WHERE mapped LIMIT 1")
 
+    def outlines(self) -> dict[int, str]:
+        """The WKT of each place that a file of polygons gives."""
+        query = "SELECT place, max(wkt) FROM mentions WHERE mapped AND wkt IS NOT NULL GROUP BY 1 ORDER BY 1"
+        return dict(self._rows(query))
+
     def maps(self, place: int) -> frozenset[int]:
         """The documents that give a place's polygon."""
         return frozenset(self._column("SELECT document FROM mentions WHERE place = ? AND mapped", place))

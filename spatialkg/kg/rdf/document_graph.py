@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
+from itertools import permutations
 
 from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, EntityKind, Period
+from spatialkg.files.headers import identifier
 from spatialkg.kg.claims import (
     Claim,
     EventClaim,
@@ -18,7 +20,7 @@ from spatialkg.kg.claims import (
 from spatialkg.kg.claims.contents import Contents, Scope
 from spatialkg.kg.presence.short_names import short_forms
 from spatialkg.kg.quads import Property, describe, geometry, iri, literal, point, relation_literal
-from spatialkg.ontology.terms import DCTERMS, GEO, OA, RDF, RDFS, SKG, SKOS, TIME, XSD
+from spatialkg.ontology.terms import COLUMN, DCTERMS, GEO, OA, OWL, RDF, RDFS, SKG, SKOS, TIME, XSD
 from spatialkg.reason.calculus import ALLEN, RCC8
 
 __all__ = ["document_graph"]
@@ -38,6 +40,10 @@ def document_graph(contents: Contents) -> Iterator[str]:
     for name, site in contents.sites.items():
         if site.scope is Scope.DOCUMENT:
             yield geometry(name, f"{name}-geometry", site.wkt or point(site.node.lat, site.node.lon), graph)
+    for identity in contents.identities:
+        for place, alias in permutations((identity.first.iri, identity.second.iri)):
+            if place in contents.sites and alias and alias not in contents.sites:
+                yield describe(place or "", graph, [(OWL.sameAs, iri(alias))])
     for period in filter(None, dict.fromkeys(each.period for each in contents.events.values())):
         yield from (describe(node, graph, properties) for node, properties in _interval(contents, period))
 
@@ -47,6 +53,7 @@ def _document(contents: Contents) -> Iterator[Property]:
     yield DCTERMS.identifier, literal(contents.id)
     yield SKG.sourceFile, literal(contents.source or None)
     yield SKG.url, literal(contents.url)
+    yield from ((COLUMN[identifier(header)], literal(cell or None)) for header, cell in contents.columns)
     yield from ((SKG.mentions, iri(place)) for place in contents.sites)
     if contents.date:
         if datatype := _DATE_TYPES.get(len(contents.date)):

@@ -1,7 +1,7 @@
 """All that follows from a store's documents: the other rows of its ledger, the closure and the triples."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import InputError
+from spatialkg.kg.claims import Claim
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
-from spatialkg.kg.closure import identities
+from spatialkg.kg.closure import identities, placing
 from spatialkg.kg.closure.intake import Intake
 from spatialkg.kg.closure.units import Units
 from spatialkg.kg.ledger import Ledger
@@ -45,6 +46,8 @@ class Deriver:
         self._graphs = Graphs.under(ledger.settings()["base"])
         self._fresh = not ledger.documents.count()
         self.entered: dict[str, Whereabouts] = {}
+        self._redrawn = False
+        """Whether a file of polygons came or went."""
         self._declared: list[tuple[str, int | None, Referent]] = []
         self._clashes_before = set(ledger.whereabouts.findings())
         self._disputed_before = ledger.whereabouts.disputed_locations()
@@ -53,6 +56,7 @@ class Deriver:
         """Add what comes straight from a document that has been added to the ledger."""
         iri, document, order = contents.iri, number(contents.iri), EventOrdering(contents)
         self._intake.enter(contents)
+        self._redrawn |= any(site.mapped for site in contents.sites.values())
         self._ledger.whereabouts.add_entities(contents)
         self._ledger.whereabouts.add_fixes(fixes_of(contents))
         self._ledger.whereabouts.add_clashes(document, order.conflicts)
@@ -74,7 +78,7 @@ class Deriver:
         records = Records(self._ledger, self._intake.background, folder)
         if not changed:
             return records
-        if self._equate_places(records, put_again):
+        if self._place_in_polygons(records, put_again) | self._equate_places(records, put_again):
             changes = self._intake.settle()
         units = Units(self._ledger, records.statements, infer=self._edits is not None)
         units.update(changes)
@@ -94,24 +98,46 @@ class Deriver:
         changed = False
         for iri in self._ledger.whereabouts.declaring():
             contents = records.contents(iri)
-            claims = [
-                claim for claim in contents.claims if claim.iri.startswith(f"{iri}#{identities.PREFIX}")
-            ]
-            entered = self._ledger.relations.names_in(number(iri), identities.PREFIX)
-            if entered != {claim.iri.partition("#")[2] for claim in claims}:
-                changed = True
-                if entered:
-                    put_again(iri)
-                declared = Contents(iri, contents.id, contents.source, claims=claims)
-                self._intake.enter(declared)
-                if self._edits:
-                    self._edits.extend(document_graph(declared))
+            claims = [each for each in contents.claims if each.iri.startswith(f"{iri}#{identities.PREFIX}")]
+            changed |= self._restate(contents, identities.PREFIX, claims, put_again)
         return changed
+
+    def _place_in_polygons(self, records: Records, put_again: Callable[[str], None]) -> bool:
+        """Bring up to date the claims that put texts' places in polygons. Returns whether any changed."""
+        if not self._redrawn and not self._ledger.places.has_maps():
+            return False
+        districts, changed = placing.districts_of(self._ledger), False
+        documents = self._ledger.documents
+        stored = documents.all() if self._redrawn else [documents.get(number(iri)) for iri in self.entered]
+        for iri in [each.iri for each in stored if each and not each.structured]:
+            contents = records.contents(iri)
+            contents.claims = [each for each in contents.claims if f"#{placing.PREFIX}" not in each.iri]
+            claims = (
+                placing.placings(self._ledger, records.gazetteer, districts, contents) if districts else []
+            )
+            changed |= self._restate(contents, placing.PREFIX, claims, put_again)
+        return changed
+
+    def _restate(
+        self, contents: Contents, prefix: str, claims: Sequence[Claim], put_again: Callable[[str], None]
+    ) -> bool:
+        """Make ``claims`` those of a document whose names have a prefix. Returns whether they were not."""
+        entered = self._ledger.relations.names_in(number(contents.iri), prefix)
+        if entered == {claim.iri.partition("#")[2] for claim in claims}:
+            return False
+        if entered:
+            put_again(contents.iri)
+        derived = Contents(contents.iri, contents.id, contents.source, claims=list(claims))
+        self._intake.enter(derived)
+        if self._edits:
+            self._edits.extend(document_graph(derived))
+        return True
 
     def withdraw(self, iri: str) -> None:
         """Take a document out of the ledger, with all that came straight from it."""
         if not self._ledger.documents.get(number(iri)):
             return
+        self._redrawn |= any(self._ledger.places.mentioned_in(number(iri)).values())
         self._intake.note_withdrawal(number(iri))
         self._ledger.withdraw(number(iri))
         if self._edits:

@@ -9,11 +9,11 @@ from spatialkg.kg.claims.claimset import ClaimSet
 
 __all__ = ["read_claims"]
 
-_READERS = {"rdf": "rdf", "geojson": "geojson", "claims": "table"}
+_READERS = {"rdf": "rdf", "geojson": "layers", "layers": "layers", "claims": "table"}
 
 
 def read_claims(source: Source, gazetteer: Gazetteer, options: ReadOptions | None = None) -> ClaimSet:
     """What a structured file asserts, and what its polygons show. Any fault in it is an ``InputError``."""
     reader = import_module(f"{__name__}.{_READERS[source.kind]}")
-    claims: ClaimSet = reader.read(source, gazetteer, (options or ReadOptions()).encoding)
+    claims: ClaimSet = reader.read(source, gazetteer, options or ReadOptions())
     return claims

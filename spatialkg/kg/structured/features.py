@@ -1,4 +1,4 @@
-"""The claims of a file that names its places: a table, or GeoJSON."""
+"""The claims of a file that names its places: a table, or a layer of features."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
 if TYPE_CHECKING:
-    from spatialkg.kg.structured.shapes import Shape
+    from spatialkg.geometry.shapes import Shape
 
 __all__ = ["Feature", "Said", "claims_of"]
 
@@ -27,6 +27,8 @@ class Feature:
 
     names: tuple[str, ...]
     shape: "Shape | None"
+    code: str | None = None
+    """What identifies it in all of the user's files, if its name does not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,11 +100,17 @@ def _drawn(
 ) -> Region:
     """A drawn place is the user's own whatever it is called: their Kenya need not be the gazetteer's."""
     label = feature.names[0] if feature.names else f"feature {number}"
-    if not feature.names or bearers[name_key(label)] > 1:
+    if feature.code:
+        region = replace(own_region(feature.code, gazetteer), label=label)
+    elif not feature.names or bearers[name_key(label)] > 1:
         region = Region(label, f"{file_iri(source.key)}#feature-{number}")
     elif iri := next((name for name in feature.names[1:] if "://" in name), None):
         region = own_region(iri, gazetteer)
         region = region if region.gazref else replace(region, label=label)
     else:
         region = own_region(label, gazetteer)
-    return feature.shape.drawn_on(region) if feature.shape else region
+    if feature.shape is None:
+        return region
+    from spatialkg.kg.structured.mapping import drawn_region
+
+    return drawn_region(region, feature.shape)

@@ -4,16 +4,27 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+import shapely
+
 from spatialkg.errors import LimitError
+from spatialkg.geometry.polygons import connected_pairs, measure_thin
+from spatialkg.geometry.shapes import Shape
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
-from spatialkg.kg.structured.measuring import connected_pairs, measure_thin
-from spatialkg.kg.structured.shapes import Shape
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["with_measurements"]
+__all__ = ["drawn_region", "with_measurements"]
 
 _NOUNS = ("point", "line", "polygon")
+
+
+def drawn_region(region: Region, shape: Shape) -> Region:
+    """``region`` with this geometry, if that is in degrees and the region is not the gazetteer's."""
+    if region.gazref or not shape.on_earth:
+        return region
+    inside = shape.geometry.point_on_surface()
+    wkt = shapely.to_wkt(shape.geometry, rounding_precision=-1)
+    return replace(region, wkt=wkt, lat=inside.y, lon=inside.x)
 
 
 def with_measurements(claims: ClaimSet, shapes: Mapping[Region, Shape]) -> ClaimSet:

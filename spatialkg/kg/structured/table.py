@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from spatialkg.errors import InputError
-from spatialkg.extract.readers.sources import Source
-from spatialkg.files.tables import Row, fields_of, read_table
+from spatialkg.extract.readers import ReadOptions, Source
+from spatialkg.extract.readers.records import missing_text
+from spatialkg.files.headers import header_key
+from spatialkg.files.tables import Row, Sheet, sheets_of, sheets_with
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
@@ -39,25 +41,28 @@ _SHAPE_COLUMNS = {
     "id": (),
     "wkt": ("geometry", "geom", "the geom", "polygon"),
 }
+_WHAT_CLAIMS_ARE = "(Claims would need the columns subject, relation and object.)"
+_VAGUE_RELATIONS = ("type", "link", "property")
+"""Headers that other tables have too."""
 
 
-def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
+def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet:
     """The claims of a table. One without a header has the columns subject, relation and object."""
     with source.open() as stream:
-        fields = fields_of(stream, _CLAIM_COLUMNS | _SHAPE_COLUMNS, source=source.label, encoding=encoding)
-    drawn = "wkt" in fields and not fields >= set(_TRIPLE)
+        columns = _CLAIM_COLUMNS | _SHAPE_COLUMNS
+        sheets = sheets_of(stream, columns, source=source.label, encoding=options.encoding)
+    drawn = any(sheet.has(["wkt"]) for sheet in sheets) and not any(sheet.has(_TRIPLE) for sheet in sheets)
     with source.open() as stream:
         columns, required = (_SHAPE_COLUMNS, ("name", "wkt")) if drawn else (_CLAIM_COLUMNS, _TRIPLE)
-        rows = list(
-            read_table(
-                stream,
-                columns,
-                required=required,
-                source=source.label,
-                encoding=encoding,
-                headerless=() if drawn else _TRIPLE,
-            )
+        assumed = () if drawn else _TRIPLE
+        sheets = sheets_of(
+            stream, columns, required, source=source.label, encoding=options.encoding, headerless=assumed
         )
+        fitting = sheets_with(sheets, required) if drawn else list(filter(_states_claims, sheets))
+        if sheets and not fitting:
+            error = missing_text(source, options)
+            raise InputError(f"{error.cause}. {_WHAT_CLAIMS_ARE}", error.source)
+        rows = [row for sheet in fitting for row in sheet.rows]
     if drawn:
         return claims_of(source, (), [_feature(row) for row in rows], gazetteer)
     said = [_said(row) for row in rows if not is_identity(row["relation"])]
@@ -74,8 +79,25 @@ def read(source: Source, gazetteer: Gazetteer, encoding: str) -> ClaimSet:
     return replace(claims_of(source, said, (), gazetteer), identities=tuple(identities))
 
 
+def _states_claims(sheet: Sheet) -> bool:
+    """Whether its header plainly says so, or a good part of its first rows name a relation."""
+    header = sheet.header
+    position = header.positions["relation"]
+    if header.line and header_key(header.names[position]) not in _VAGUE_RELATIONS:
+        return True
+    cells = [row.cells[position].strip() for row in sheet.sample if position < len(row.cells)]
+    return bool(cells) and 3 * sum(map(_is_relation, cells)) >= len(cells)
+
+
+def _is_relation(cell: str) -> bool:
+    try:
+        return is_identity(cell) or bool(len(cell) < 200 and parse_relation(cell))
+    except InputError:
+        return False
+
+
 def _feature(row: Row) -> Feature:
-    from spatialkg.kg.structured.shapes import shape_of_wkt
+    from spatialkg.geometry.shapes import shape_of_wkt
 
     wkt = row["wkt"]
     try:

@@ -13,11 +13,11 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 from spatialkg.errors import InputError
 from spatialkg.files.text import parse_json
 from spatialkg.gazetteer import Gazetteer
+from spatialkg.geometry.shapes import Shape, shape_of_geojson, shape_of_wkt
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Identity, Referent, Region
-from spatialkg.kg.structured.mapping import with_measurements
+from spatialkg.kg.structured.mapping import drawn_region, with_measurements
 from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
 from spatialkg.kg.structured.relations import TOPOLOGICAL
-from spatialkg.kg.structured.shapes import Shape, shape_of_geojson, shape_of_wkt
 from spatialkg.ontology.terms import GEO, OWL, PREFIXES, RDF, RDFS, SKOS
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
@@ -62,7 +62,7 @@ def claims_of_triples(
     ]
     identities = []
     for a, b, written in graph.links(OWL.sameAs):
-        if features.is_place(a) or features.is_place(b):
+        if features.are_both_places(a, b):
             assertions.append(Assertion(features.region(a), features.region(b), rcc.EQ, quote(a, written, b)))
         elif isinstance(a, NamedNode) and isinstance(b, NamedNode):
             identities.append(Identity(Referent(a.value), Referent(b.value), quote(a, written, b)))
@@ -154,13 +154,15 @@ class _Features:
             else:
                 name = f"blank-{len(self._regions)}"
                 region = Region(label or name, f"{file_iri(self._source)}#{name}")
-            self._regions[node] = self.shapes[node].drawn_on(region) if node in self.shapes else region
+            self._regions[node] = drawn_region(region, self.shapes[node]) if node in self.shapes else region
         return self._regions[node]
 
-    def is_place(self, node: _Resource) -> bool:
-        """Whether a resource is known to be a place."""
-        if node in self._related or node in self._dimensions:
-            return True
+    def are_both_places(self, a: _Resource, b: _Resource) -> bool:
+        """Whether two resources that are the same are each a place, and neither just another IRI of one."""
+        is_described = [node in self._related or node in self._dimensions for node in (a, b)]
+        return all(is_described) or self._is_ours(a) or self._is_ours(b)
+
+    def _is_ours(self, node: _Resource) -> bool:
         return "#place-" in node.value or region_of_iri(node.value, self._gazetteer).gazref is not None
 
     def meaning(self, a: _Resource, predicate: NamedNode, b: _Resource) -> int:

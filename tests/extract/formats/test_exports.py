@@ -82,3 +82,17 @@ def test_tei_keeps_the_text_and_points_mentions_at_places():
 @pytest.mark.parametrize("copies", [0, 2])
 def test_any_number_of_documents_is_well_formed(format, root, copies):
     assert select(written(format, *[MILL] * copies), "local-name(/*)") == root
+
+
+def test_a_kml_point_has_its_documents_date_and_no_offset_for_a_time():
+    xml = written("kml", replace(MILL, document=replace(MILL.document, date="2021-05")))
+    assert select(xml, "//k:TimeSpan") == []
+    assert select(xml, "//k:Folder/k:TimeStamp/k:when/text()") == ["2021-05"]
+
+
+def test_every_map_has_the_columns_of_the_record():
+    row = replace(MILL, document=replace(MILL.document, columns=(("type", "fire"), ("Deaths (est.)", "3"))))
+    properties = json.loads(written("geojson", row))["features"][0]["properties"]
+    assert (properties["record_type"], properties["Deaths (est.)"]) == ("fire", "3")
+    assert select(written("kml", row), "//k:Data[@name='record_type']/k:value/text()") == ["fire"] * 3
+    assert select(written("gml", row), "//*[local-name()='Deaths_est']/text()") == ["3"] * 3

@@ -178,7 +178,7 @@ def test_a_missing_extra_is_one_documents_error(read_file, monkeypatch):
     ("name", "content", "cause"),
     [
         ("a.pdf", pdf(""), "run OCR"),
-        ("a.xml", "<rss/>", "not SpatialML: its root is <rss>"),
+        ("a.xml", "<rss/>", "not SpatialML, TEI or ISO-Space: its root is <rss>"),
         ("a.ttl", "", "claims, and no text"),
         ("a.conllu", "1 Rome _", "expected 10 columns"),
         ("a.html", "<div>" * 5000 + "Rome", "cannot be read to its end"),

@@ -40,13 +40,12 @@ def test_json_lines_named_as_json_are_read(read_file):
         (b'{"id": "b", "text": ', "malformed JSON"),
         (b'{"id": "b", "words": ""}', "no 'text' key; found 'id', 'words'"),
         (b'{"text": null}', "'text' must be a string, not null"),
-        (b'{"text": "Lom\xe9"}', "byte 0xE9"),
         (b'{"text": "", "date": "03/05/2021"}', "the date '03/05/2021' is ambiguous"),
         (b'{"id": "a", "text": "again"}', "an earlier document here has the id 'a'"),
         (b"[" * 100_000, "the JSON is nested too deeply"),
         (b"3", "expected a JSON object"),
     ],
-    ids=range(8),
+    ids=range(7),
 )
 def test_a_bad_line_is_named_and_the_rest_are_read(read_file, line, cause):
     first, error, last = read_file("a.jsonl", b'{"id": "a", "text": ""}\n' + line + b'\n{"text": "z"}')
@@ -61,7 +60,7 @@ def test_the_date_option_serves_only_documents_without_one(read_file):
 
 def test_a_column_of_any_name_can_hold_the_text(read_file):
     assert read_file("a.csv", "n,remark\n1,Kisumu\n") == [
-        "a.csv: no column of text: name it with --text-column"
+        "a.csv: no column named text: name it with --text-column; found 'n', 'remark'"
     ]
     assert read_file("a.csv", "n,remark\n1,Kisumu\n", text_column="Remark")[0].document.text == "Kisumu"
 

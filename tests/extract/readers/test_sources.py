@@ -61,12 +61,12 @@ def test_excluded_folders_and_loops_are_not_entered(folder):
 
 
 def test_each_unreadable_file_is_one_error_and_the_rest_go_on(folder):
-    Path("sheet.xlsx").write_bytes(b"PK")
-    *errors, reading = read(["missing.txt", "missing.csv", "sheet.xlsx", "other"])
+    Path("note.odt").write_bytes(b"PK")
+    *errors, reading = read(["missing.txt", "missing.csv", "note.odt", "other"])
     assert [str(error) for error in errors] == [
         "missing.txt: No such file or directory",
         "missing.csv: No such file or directory",
-        "sheet.xlsx: .xlsx files are not read: save it as CSV",
+        "note.odt: .odt files are not read: save it as .docx",
     ]
     assert reading.document.text == "Kisumu"
 

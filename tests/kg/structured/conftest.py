@@ -1,6 +1,6 @@
 import pytest
 
-from spatialkg.extract.readers import walk
+from spatialkg.extract.readers import ReadOptions, walk
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.structured import read_claims
 from spatialkg.reason.calculus import RCC8
@@ -12,10 +12,11 @@ def read(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     gazetteer = Gazetteer()
 
-    def read(name, content):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    def read(name, content=None, **options):
+        if content is not None:
+            (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
         (source,) = walk([name])
-        return read_claims(source, gazetteer)
+        return read_claims(source, gazetteer, ReadOptions(**options))
 
     return read
 

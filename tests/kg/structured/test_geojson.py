@@ -40,8 +40,8 @@ def test_features_of_one_name_stay_apart_and_none_is_the_gazetteers(read):
     assert not any(region.gazref for region in claims.regions)
 
 
-def test_projected_coordinates_are_measured_but_not_kept_as_degrees(read, triples):
-    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::27700"}}
+def test_coordinates_in_an_unknown_system_are_measured_but_not_kept_as_degrees(read, triples):
+    crs = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::1"}}
     claims = read(
         "m.geojson", collection(feature((0, 0, 9, 9), name="A"), feature((9, 0, 20, 9), name="B"), crs=crs)
     )

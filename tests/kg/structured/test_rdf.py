@@ -69,10 +69,11 @@ def test_a_geonames_iri_is_the_gazetteers_place(read):
     assert (claim.object.label, claim.object.gazref) == ("Kenya", "geonames:192950")
 
 
-def test_same_as_equates_places_and_identifies_anything_else(read, triples):
-    claims = read("a.ttl", PREFIXES + ":a geo:sfTouches :b; owl:sameAs :c . :ann owl:sameAs :anne .")
-    assert triples(claims) == [("a", "EC", "b"), ("a", "EQ", "c")]
-    assert [identity.first.iri for identity in claims.identities] == ["http://example.org/ann"]
+def test_same_as_equates_described_places_and_makes_no_place_of_an_alias(read, triples):
+    content = ":a geo:sfTouches :b; owl:sameAs :c, :alias . :c geo:sfTouches :d . :ann owl:sameAs :anne ."
+    claims = read("a.ttl", PREFIXES + content)
+    assert triples(claims) == [("a", "EC", "b"), ("c", "EC", "d"), ("a", "EQ", "c")]
+    assert [each.second.iri.rpartition("/")[2] for each in claims.identities] == ["alias", "anne"]
 
 
 def test_a_feature_is_its_default_geometry_and_epsg_4326_puts_latitude_first(read, triples):
@@ -143,7 +144,7 @@ def test_an_xml_entity_may_abbreviate_a_namespace(read, triples):
         ("a.ttl", PREFIXES + ":a geo:sfWithin .", "a.ttl:4: not valid Turtle"),
         ("a.ttl", PREFIXES + drawn("a", "POLYGON((0 0, 1 1))"), "not a WKT geometry"),
         ("a.ttl", PREFIXES + drawn("a", "GEOMETRYCOLLECTION(" * 9999), "at most 100 geometry collections"),
-        ("a.ttl", (PREFIXES + ':a rdfs:label "é" .').encode("cp1252"), "save it as UTF-8"),
+        ("a.jsonld", '{"@id": "x", "a:b": ' * 5000 + "1" + "}" * 5000, "at most 100 levels of nesting"),
     ],
     ids=range(6),
 )

@@ -6,7 +6,8 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from spatialkg.extract.formats.spatialml.attributes import OURS
-from spatialkg.files.xml import FORBIDDEN, Element, add
+from spatialkg.files.text import FORBIDDEN
+from spatialkg.files.xml import Element, add
 
 __all__ = ["LAYERS", "read_layers", "write_layers"]
 

@@ -14,6 +14,7 @@ from spatialkg.extract.annotation import Annotation, Span, ZoneKind
 from spatialkg.extract.formats.records import check_references, decode, decode_annotation, encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Scope, Tag
 from spatialkg.extract.formats.spatialml.layers import read_layers
+from spatialkg.files.text import parse_json
 from spatialkg.files.xml import Element, parse_xml
 
 __all__ = ["from_spatialml", "read_documents"]
@@ -60,16 +61,24 @@ def read_documents(xml: bytes, id: str, source: object) -> Iterator[Annotation |
     root = parse_xml(xml, source)
     documents = [element for element in root.iter() if _name(element) == "SPATIALML"]
     if not documents and _name(root) != "SPATIALMLCORPUS":
-        if not any(_name(element) == "PLACE" for element in root.iter()):
-            raise InputError(
-                f"this XML is not SpatialML: its root is <{etree.QName(root).localname}>", source
-            )
+        if not any(map(_marks_a_place, root.iter("PLACE", "place"))):
+            name = etree.QName(root).localname
+            raise InputError(f"this XML is not SpatialML, TEI or ISO-Space: its root is <{name}>", source)
         documents = [root]
     for number, element in enumerate(documents, 1):
         try:
             yield _annotation(element, id if len(documents) == 1 else str(number), source)
         except InputError as error:
             yield InputError(error.cause, source, error.line or element.sourceline)
+
+
+def _marks_a_place(element: Element) -> bool:
+    """Whether a PLACE lies in running text or has SpatialML's attributes, and is not a field of a record."""
+    has_attributes = not {"form", "gazref", "latlong", "ctv"}.isdisjoint(map(str.lower, element.keys()))
+    in_text = bool(
+        element.xpath("boolean((../text())[1][normalize-space()])") or (element.tail or "").strip()
+    )
+    return bool(element.text) and (has_attributes or in_text)
 
 
 def _name(element: Element) -> str:
@@ -80,6 +89,7 @@ def _annotation(root: Element, id: str, source: object) -> Annotation:
     text, marks = _flatten(root)
     record: dict[str, Any] = {"id": root.get("id", id), "date": root.get("date"), "text": text}
     record |= {name.removeprefix(OURS): value for name, value in root.items() if name.startswith(OURS)}
+    record["columns"] = parse_json(record.get("columns", "{}"))
     others = [mark for mark in marks[1:] if _name(mark.element) not in _TAGS]
     if others:
         names = ", ".join(sorted({_name(mark.element) for mark in others}))

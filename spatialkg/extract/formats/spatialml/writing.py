@@ -1,5 +1,6 @@
 """Annotations as SpatialML."""
 
+import json
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import TextIO
@@ -11,8 +12,8 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.records import encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Record, Scope
 from spatialkg.extract.formats.spatialml.layers import LAYERS, write_layers
+from spatialkg.files.text import FORBIDDEN
 from spatialkg.files.xml import (
-    FORBIDDEN,
     NAMESPACE,
     Element,
     add,
@@ -40,6 +41,8 @@ def _document(annotation: Annotation) -> Element:
     for name in ("id", "source", "date", "url", "narrator"):
         if value := getattr(document, name):
             root.set(OURS + name, FORBIDDEN.sub("\ufffd", value))
+    if document.columns:
+        root.set(OURS + "columns", json.dumps(dict(document.columns)))
     scope = Scope(document.text, _ids(annotation), annotation.signals)
     places, signals, links, rlinks = (
         [

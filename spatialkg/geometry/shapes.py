@@ -1,7 +1,9 @@
-"""Geometries from WKT and GeoJSON."""
+"""Geometries from WKT, WKB and GeoJSON, in any coordinate system."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import shapely
@@ -10,9 +12,11 @@ from shapely.geometry import shape as from_mapping
 
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
-from spatialkg.kg.claims.claimset import Region
 
-__all__ = ["LONGITUDE_LATITUDE", "Shape", "shape_of_geojson", "shape_of_wkt"]
+if TYPE_CHECKING:
+    from pyproj import Transformer
+
+__all__ = ["LONGITUDE_LATITUDE", "Shape", "shape_of_geojson", "shape_of_wkb", "shape_of_wkt"]
 
 LONGITUDE_LATITUDE = "CRS84"
 
@@ -32,15 +36,11 @@ class Shape:
         """0 for points, 1 for lines and 2 for polygons."""
         return int(shapely.get_dimensions(self.geometry))
 
-    def drawn_on(self, region: Region) -> Region:
-        """``region`` with this geometry, if that is in degrees and the region is not the gazetteer's."""
+    @property
+    def on_earth(self) -> bool:
+        """Whether it is in degrees of longitude and latitude."""
         west, south, east, north = self.geometry.bounds
-        on_earth = max(-west, east) <= 180 and max(-south, north) <= 90
-        if self.crs != LONGITUDE_LATITUDE or not on_earth or region.gazref:
-            return region
-        inside = self.geometry.point_on_surface()
-        wkt = shapely.to_wkt(self.geometry, rounding_precision=-1)
-        return replace(region, wkt=wkt, lat=inside.y, lon=inside.x)
+        return self.crs == LONGITUDE_LATITUDE and max(-west, east) <= 180.001 and max(-south, north) <= 90.001
 
 
 def shape_of_wkt(literal: str) -> Shape | None:
@@ -55,10 +55,16 @@ def shape_of_wkt(literal: str) -> Shape | None:
             geometry = shapely.from_wkt(match["wkt"].strip(), on_invalid="raise")
     except (ShapelyError, NotImplementedError) as error:
         raise InputError(f"not a WKT geometry ({str(error).strip()[:120]})") from None
-    crs = _crs(match["iri"] or match["srid"])
-    if match["iri"] and match["iri"].endswith("4326"):  # As a GeoSPARQL CRS, EPSG 4326 puts latitude first.
-        geometry = shapely.transform(geometry, lambda points: points[:, ::-1])
-    return _shape(geometry, crs)
+    # As a GeoSPARQL CRS, a system has its own order of axes: EPSG 4326 puts latitude first.
+    return _placed(geometry, _crs(match["iri"] or match["srid"]), east_first=not match["iri"])
+
+
+def shape_of_wkb(data: bytes, crs: str | None) -> Shape | None:
+    """The shape in WKB, whose ``crs`` is an EPSG code or a definition in WKT; None if it is empty."""
+    try:
+        return _placed(shapely.from_wkb(data, on_invalid="fix"), crs or LONGITUDE_LATITUDE)
+    except (ShapelyError, NotImplementedError) as error:
+        raise InputError(f"not a geometry ({str(error).strip()[:120]})") from None
 
 
 def shape_of_geojson(geometry: object, crs: str | None = None) -> Shape | None:
@@ -67,7 +73,7 @@ def shape_of_geojson(geometry: object, crs: str | None = None) -> Shape | None:
         return None
     try:
         with np.errstate(all="ignore"):
-            return _shape(from_mapping(geometry), _crs(crs))
+            return _placed(from_mapping(geometry), _crs(crs))
     except (
         ShapelyError,
         ValueError,
@@ -82,7 +88,35 @@ def shape_of_geojson(geometry: object, crs: str | None = None) -> Shape | None:
 
 def _crs(name: str | None) -> str:
     code = re.split(r"[/:#]", name or LONGITUDE_LATITUDE)[-1]
-    return LONGITUDE_LATITUDE if code == "4326" else code
+    return f"EPSG:{code}" if code.isdecimal() else re.sub(r"\W", "", code)
+
+
+def _placed(geometry: shapely.Geometry | None, crs: str, *, east_first: bool = True) -> Shape | None:
+    """The shape of a geometry in any system: in longitude and latitude, if the system is known."""
+    if geometry is None:
+        return None
+    if crs in (LONGITUDE_LATITUDE, "EPSG:4326"):
+        swapped = crs != LONGITUDE_LATITUDE and not east_first
+        turned = shapely.transform(geometry, lambda points: points[:, ::-1]) if swapped else geometry
+        return _shape(turned, LONGITUDE_LATITUDE)
+    if transformer := _transformer(crs, east_first):
+        moved = shapely.transform(geometry, lambda xy: np.column_stack(transformer.transform(*xy.T.tolist())))
+        if np.isfinite(shapely.get_coordinates(moved)).all():
+            return _shape(moved, LONGITUDE_LATITUDE)
+    return _shape(geometry, crs)
+
+
+@lru_cache(32)
+def _transformer(crs: str, east_first: bool) -> "Transformer | None":
+    from pyproj import Transformer
+    from pyproj.exceptions import ProjError
+
+    if not crs.startswith("EPSG:") and "[" not in crs:  # PROJ would take a bare word for a near name.
+        return None
+    try:
+        return Transformer.from_crs(crs, "OGC:CRS84", always_xy=east_first)
+    except (ProjError, UnicodeError):
+        return None
 
 
 def _shape(geometry: shapely.Geometry, crs: str) -> Shape | None:

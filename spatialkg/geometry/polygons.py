@@ -13,7 +13,7 @@ import numpy as np
 import shapely
 
 from spatialkg.files.limits import Limit
-from spatialkg.kg.structured.shapes import Shape
+from spatialkg.geometry.shapes import Shape
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -71,19 +71,29 @@ def measure_thin(thin: Shape, polygon: Shape) -> int | None:
     with the polygon, or is not within it.
     """
     line, area, margin = thin.geometry, polygon.geometry, _tolerance(polygon)
-    inside = shapely.intersects(line, shapely.buffer(area, -margin))
-    outside = not shapely.covers(shapely.buffer(area, margin), line)
+    shapely.prepare(area)
+    if _closer(area.boundary, line, margin):
+        inside = shapely.intersects(line, shapely.buffer(area, -margin))
+        outside = not shapely.covers(shapely.buffer(area, margin), line)
+    else:
+        inside, outside = shapely.intersects(area, line), not shapely.covers(area, line)
     if thin.dimension == 0:
         if inside:
             return rcc.SHARES_PART ^ rcc.PART if outside else rcc.SHARES_PART
         return rcc.ANY ^ rcc.PART if outside else None
-    if not shapely.dwithin(line, area, margin):
+    if not _closer(area, line, margin):
         return rcc.DC
     if inside:
         if outside:
             return rcc.PO
         return rcc.PART if shapely.covers(area, line) else rcc.PART | rcc.PO
     return None
+
+
+def _closer(a: shapely.Geometry, b: shapely.Geometry, distance: float) -> bool:
+    """Whether two geometries come within a distance. Unprepared, GEOS compares every pair of their edges."""
+    shapely.prepare(a)
+    return bool(shapely.dwithin(a, b, distance))
 
 
 def _tolerance(shape: Shape) -> float:
@@ -111,7 +121,7 @@ def _measure(a: shapely.Geometry, b: shapely.Geometry, tolerance: float) -> Meas
     if exact & (rcc.EC | rcc.EQ):
         return Measurement(exact, exact)
     if exact == rcc.DC:
-        return Measurement(exact, rcc.EC if shapely.dwithin(a, b, tolerance) else exact)
+        return Measurement(exact, rcc.EC if _closer(a, b, tolerance) else exact)
 
     def sliver(part: shapely.Geometry) -> bool:
         return bool(part.area <= part.length * tolerance and shapely.buffer(part, -tolerance / 2).is_empty)
@@ -124,7 +134,7 @@ def _measure(a: shapely.Geometry, b: shapely.Geometry, tolerance: float) -> Meas
     a_in_b, b_in_a = bool(exact & rcc.PART) or within(a, b), bool(exact & rcc.HAS_PART) or within(b, a)
     if a_in_b == b_in_a:
         return Measurement(exact, rcc.EQ if a_in_b else rcc.PO)
-    if exact & (rcc.NTPP | rcc.NTPPI) and not shapely.dwithin(a.boundary, b.boundary, tolerance):
+    if exact & (rcc.NTPP | rcc.NTPPI) and not _closer(a.boundary, b.boundary, tolerance):
         return Measurement(exact, exact)
     return Measurement(exact, rcc.TPP if a_in_b else rcc.TPPI)
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Point, box
 
-from spatialkg.kg.structured.measuring import connected_pairs, measure, measure_thin
-from spatialkg.kg.structured.shapes import Shape
+from spatialkg.geometry.polygons import connected_pairs, measure, measure_thin
+from spatialkg.geometry.shapes import Shape
 from spatialkg.reason import Constraint, Network, rcc
 from spatialkg.reason.calculus import RCC8
 
