@@ -41,9 +41,9 @@ def test_terminal_codes_and_line_breaks_in_a_claim_are_not_printed():
     assert verify("Lyon \x1b[2J\nis here", color=True).stdout.startswith("unknown: Lyon [2J is here\n")
 
 
-def test_an_undecodable_line_and_a_missing_store_are_bad_input(tmp_path):
-    undecodable = verify("--file", "-", input=b"Lyon is in France\nG\xe4vle is in Sweden\n")
-    assert (undecodable.exit_code, ":2: byte 0xE4" in undecodable.stderr) == (2, True)
+def test_an_undecodable_file_and_a_missing_store_are_bad_input(tmp_path):
+    undecodable = verify("--file", "-", input=b"Lyon is in France\nG\x81vle is in Sweden\n")
+    assert (undecodable.exit_code, "not in UTF-8" in undecodable.stderr) == (2, True)
     assert verify(TRUE, "--store", str(tmp_path / "none")).exit_code == 2
 
 
