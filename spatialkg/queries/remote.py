@@ -9,6 +9,7 @@ from pyoxigraph import QueryResultsFormat, parse_query_results
 from spatialkg.errors import InputError
 from spatialkg.kg.naming import DEFAULT_BASE, checked_base
 from spatialkg.kg.remote.endpoint import Endpoint
+from spatialkg.kg.remote.push import check_base
 from spatialkg.ontology.terms import DCTERMS, PREFIXES, PROV, SKG, TIME
 from spatialkg.queries.engine import Outcome
 from spatialkg.queries.entailment.demand import Entailment, entailed_terms, spelled_out
@@ -62,7 +63,7 @@ def ask_remotely(
 
     Raises:
         InputError: The query needs the reasoner, and ``entailment`` is not "none".
-        RemoteError: The endpoint fails, or its answer is incomplete.
+        RemoteError: The endpoint fails, has nothing under ``base``, or gives an incomplete answer.
     """
     base = checked_base(base or DEFAULT_BASE)
     query = parse_query(text, {**PREFIXES, "graph": f"{base}graph/"})
@@ -81,6 +82,9 @@ def ask_remotely(
     fresh = (f"{query.hidden}g{number}" for number in itertools.count())
     body = mapped(query.body, lambda group: _within_pushed(group, base, fresh)) if scoped else query.body
     assert isinstance(body, Select)
+    named = {*(term.strip("<>") for term in terms(query.body)), *query.default_graphs, *query.named_graphs}
+    if scoped or any(iri.startswith(f"{base}graph/") for iri in named):
+        check_base(Endpoint(url), base)
     endpoint = Endpoint(url, query.default_graphs, query.named_graphs)
     return Execution(_outcome(endpoint, query.form, body), () if scoped else (_AS_WRITTEN,))
 

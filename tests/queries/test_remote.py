@@ -60,3 +60,9 @@ def test_a_query_that_needs_the_reasoner_is_not_sent(name):
     with web_server(None) as (url, log), pytest.raises(InputError, match="needs spatialkg's reasoner"):
         ask_remotely(url, named_query(name).bind(dict(NAMED)[name]), scoped=True)
     assert not log
+
+
+def test_a_wrong_base_is_named_with_those_that_were_pushed(pushed):
+    for text, scoped in (named_query("disputed").bind(), True), ("ASK FROM graph:accepted {?s ?p ?o}", False):
+        with pytest.raises(RemoteError, match=r"no graphs under the base .*/wrong/: give --base"):
+            remotely(pushed, text, scoped=scoped, base="https://example.org/wrong/")

@@ -28,6 +28,10 @@ _RETRY = Retry(
 )
 _LOOPBACK = ("127.0.0.1", "localhost", "::1")
 _CREDENTIALS = "SPATIALKG_USER and SPATIALKG_PASSWORD, or SPATIALKG_TOKEN"
+_UNENCRYPTED = (
+    "which http:// would send unencrypted: use https://, or, "
+    "on a network that you trust, set SPATIALKG_PLAIN_HTTP=1"
+)
 
 
 class RemoteError(SpatialKGError):
@@ -46,7 +50,11 @@ class _Bearer(AuthBase):
 
 
 class Connection:
-    """One URL of a triplestore. Credentials go out only when it asks, and redirects are not followed."""
+    """One URL of a triplestore. Redirects are not followed.
+
+    A token goes with every request, as some servers never ask for it. A password waits until it is asked
+    for, since only the challenge tells whether Digest can keep it off the wire.
+    """
 
     def __init__(self, url: str) -> None:
         try:
@@ -59,11 +67,19 @@ class Connection:
             raise InputError(f"{url!r} is not an http:// or https:// URL")
         self.url = url
         self._name = url.partition("?")[0]  # The parameters may hold a key.
-        self._private = parts.scheme == "https" or parts.hostname in _LOOPBACK
+        self._trusted = (
+            parts.scheme == "https"
+            or parts.hostname in _LOOPBACK
+            or os.environ.get("SPATIALKG_PLAIN_HTTP") == "1"
+        )
+        self._token = os.environ.get("SPATIALKG_TOKEN", "").strip()
+        self._user = os.environ.get("SPATIALKG_USER")
         self._session = requests.Session()
         self._session.trust_env = parts.hostname not in _LOOPBACK
         self._session.headers["User-Agent"] = f"spatialkg/{__version__}"
         self._session.mount(f"{parts.scheme}://", HTTPAdapter(max_retries=_RETRY))
+        if self._token and self._trusted:
+            self._session.auth = _Bearer(self._token)
 
     def send(
         self,
@@ -111,24 +127,19 @@ class Connection:
         return RemoteError(f"{self._name} {cause}")
 
     def _answer_challenge(self, response: requests.Response) -> bool:
-        """Take up credentials if the response asks for them and they are yet to be tried."""
-        if response.status_code not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or self._session.auth:
+        """Take up the password if the response asks for credentials and it is yet to be tried."""
+        tried = isinstance(self._session.auth, HTTPBasicAuth | HTTPDigestAuth)
+        if response.status_code not in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) or tried:
             return False
-        token, user = os.environ.get("SPATIALKG_TOKEN", "").strip(), os.environ.get("SPATIALKG_USER")
         password = os.environ.get("SPATIALKG_PASSWORD", "")
-        if user and re.search(r"(?i)\bdigest\s", response.headers.get("WWW-Authenticate", "")):
-            self._session.auth = HTTPDigestAuth(user, password)
-        elif not (token or user):
-            return False
-        elif not (self._private or os.environ.get("SPATIALKG_PLAIN_HTTP") == "1"):
-            raise self.error(
-                "wants credentials, which http:// would send unencrypted: use https://, or, "
-                "on a network that you trust, set SPATIALKG_PLAIN_HTTP=1"
-            )
-        elif user and not token:
-            self._session.auth = HTTPBasicAuth(user.encode(), password.encode())
+        if self._user and re.search(r"(?i)\bdigest\s", response.headers.get("WWW-Authenticate", "")):
+            self._session.auth = HTTPDigestAuth(self._user, password)
+        elif (self._user or self._token) and not self._trusted:
+            raise self.error(f"wants credentials, {_UNENCRYPTED}")
+        elif self._user:
+            self._session.auth = HTTPBasicAuth(self._user.encode(), password.encode())
         else:
-            self._session.auth = _Bearer(token)
+            return False
         return True
 
     def _check(self, response: requests.Response, content: bytearray) -> None:
@@ -140,6 +151,8 @@ class Connection:
             raise self.error(f"redirects to {response.headers['Location']!r}: give that URL, if you trust it")
         if status >= HTTPStatus.MULTIPLE_CHOICES:
             words = re.sub(r"<[^<>]*>(?=[\s<])|[\x00-\x1f\x7f]", " ", content[:2000].decode(errors="replace"))
-            raise self.error(f"answered HTTP {status}: {' '.join(words.split())[:300]}")
+            withheld = f" (it was not given SPATIALKG_TOKEN, {_UNENCRYPTED})"
+            advice = withheld if self._token and not self._trusted else ""
+            raise self.error(f"answered HTTP {status}: {' '.join(words.split())[:300]}{advice}")
         if response.headers.get("X-SQL-State") == "S1TAT":  # Virtuoso's "anytime" answers.
             raise self.error("ran out of time, and gave only part of the answer")

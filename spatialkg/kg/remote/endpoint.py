@@ -1,13 +1,13 @@
 """A remote SPARQL endpoint, whose answers are read in full whatever its cap on rows."""
 
-import json
+import io
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
-from typing import Any
-from urllib.request import Request
+from urllib.parse import urlencode
 
 from pyoxigraph import BlankNode, Literal, NamedNode
-from SPARQLWrapper import JSON, POST, SPARQLWrapper
+from SPARQLWrapper import QueryResult
+from SPARQLWrapper.SmartWrapper import Bindings, Value
 
 from spatialkg.kg.remote.connection import Connection
 from spatialkg.ontology.terms import GEO
@@ -17,22 +17,9 @@ __all__ = ["Endpoint", "Solution"]
 Term = NamedNode | BlankNode | Literal
 Solution = tuple[Term | None, ...]
 
+_RESULTS = "application/sparql-results+json, application/json;q=0.9"
 _VIRTUOSO_GEOMETRY = "http://www.openlinksw.com/schemas/virtrdf#Geometry"
 _VIRTUOSO_BLANK = "nodeID://"
-
-
-class _Wrapper(SPARQLWrapper):
-    """Makes the protocol's requests, and leaves the sending to ``Connection``.
-
-    SPARQLWrapper's own sending hands credentials on to redirects, and installs Digest ones process-wide.
-    """
-
-    def request(self, text: str) -> Request:
-        self.setMethod(POST)
-        self.setOnlyConneg(True)
-        self.setReturnFormat(JSON)
-        self.setQuery(text)
-        return self._createRequest()
 
 
 class Endpoint:
@@ -42,20 +29,19 @@ class Endpoint:
         self, url: str, default_graphs: Sequence[str] = (), named_graphs: Sequence[str] = ()
     ) -> None:
         self.connection = Connection(url)
-        self._wrapper = _Wrapper(url)
-        for kind, graphs in ("default", default_graphs), ("named", named_graphs):
-            for graph in graphs:
-                self._wrapper.addParameter(f"{kind}-graph-uri", graph)
+        self._dataset = [
+            *(("default-graph-uri", graph) for graph in default_graphs),
+            *(("named-graph-uri", graph) for graph in named_graphs),
+        ]
 
-    def _send(self, text: str) -> bytes:
-        request = self._wrapper.request(text)
-        assert isinstance(request.data, bytes)
-        headers = {name: value for name, value in request.header_items() if name.lower() != "user-agent"}
-        return self.connection.send("POST", request.data, headers)
+    def _send(self, fields: Sequence[tuple[str, str]], accept: str) -> bytes:
+        # SPARQLWrapper's own sending hands credentials on to redirects, so it only reads the answers.
+        headers = {"Content-Type": "application/x-www-form-urlencoded", "Accept": accept}
+        return self.connection.send("POST", urlencode(fields).encode(), headers)
 
     def update(self, text: str) -> None:
         """Run an update."""
-        self._send(text)
+        self._send([("update", text)], "*/*")
 
     def select(self, text: str, variables: Sequence[str]) -> list[Solution]:
         """The solutions in one response, which the store may have cut short."""
@@ -79,7 +65,7 @@ class Endpoint:
         while (
             first and read < total and (page := self._bindings(f"{ordered} LIMIT {len(first)} OFFSET {read}"))
         ):
-            blanks = (cell["value"] for row in page for cell in row.values() if cell["type"] == "bnode")
+            blanks = (cell.value for row in page for cell in row.values() if cell.type == Value.BNODE)
             if not all(label.startswith(_VIRTUOSO_BLANK) for label in blanks):
                 raise self.connection.error(
                     "caps its answers, and blank nodes cannot be followed across pages"
@@ -96,30 +82,32 @@ class Endpoint:
                 return int(number.value)
         raise self.connection.error("does not answer a query for a count with a number")
 
-    def _bindings(self, text: str) -> list[dict[str, Any]]:
-        body = self._send(text)
+    def _bindings(self, text: str) -> list[dict[str, Value]]:
+        body = self._send([("query", text), *self._dataset], _RESULTS)
         try:
-            return [dict(row) for row in json.loads(body)["results"]["bindings"]]
+            answer = Bindings(QueryResult(io.BytesIO(body)))  # type: ignore[arg-type]
+            rows = answer.fullResult["results"]["bindings"]
+            if len(answer.bindings) != len(rows):  # It stops at a row that it cannot read.
+                raise ValueError("a row is malformed")
+            return answer.bindings
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             raise self.connection.error(
                 "does not answer with SPARQL results; is it the query URL?"
             ) from error
 
-    def _solutions(self, rows: list[dict[str, dict[str, str]]], variables: Sequence[str]) -> list[Solution]:
+    def _solutions(self, rows: list[dict[str, Value]], variables: Sequence[str]) -> list[Solution]:
         try:
             return [tuple(_term(row[name]) if name in row else None for name in variables) for row in rows]
         except (ValueError, LookupError, TypeError) as error:
             raise self.connection.error(f"answers with a term that is not valid RDF: {error}") from error
 
 
-def _term(cell: dict[str, str]) -> Term:
-    value = cell["value"]
-    if cell["type"] == "bnode":
-        return BlankNode("b" + blake2b(value.encode(), digest_size=12).hexdigest())
-    if cell["type"] == "uri":
-        return NamedNode(value)
-    if datatype := cell.get("datatype") if "xml:lang" not in cell else None:
-        return Literal(
-            value, datatype=GEO.wktLiteral if datatype == _VIRTUOSO_GEOMETRY else NamedNode(datatype)
-        )
-    return Literal(value, language=cell.get("xml:lang"))
+def _term(cell: Value) -> Term:
+    if cell.type == Value.BNODE:
+        return BlankNode("b" + blake2b(cell.value.encode(), digest_size=12).hexdigest())
+    if cell.type == Value.URI:
+        return NamedNode(cell.value)
+    if cell.datatype and not cell.lang:
+        datatype = GEO.wktLiteral if cell.datatype == _VIRTUOSO_GEOMETRY else NamedNode(cell.datatype)
+        return Literal(cell.value, datatype=datatype)
+    return Literal(cell.value, language=cell.lang)

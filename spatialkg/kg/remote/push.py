@@ -14,6 +14,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 from tqdm import tqdm
 
+from spatialkg.kg.naming import Graphs
 from spatialkg.kg.rdf.export import all_quads
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.writers import GraphStoreWriter, UpdateWriter, Writer
@@ -21,9 +22,10 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 from spatialkg.ontology.terms import DCTERMS
 
-__all__ = ["PushReport", "push"]
+__all__ = ["PushReport", "check_base", "push"]
 
 _DIGEST = NamedNode("http://spdx.org/rdf/terms#checksumValue")
+_MANIFEST = "graph/pushed"
 _UNFINISHED = "unfinished"
 _GRAPHS_PER_COUNT = 200
 
@@ -61,14 +63,14 @@ def push(
     """
     endpoint = Endpoint(url)
     writer: Writer = GraphStoreWriter(graph_store) if graph_store else UpdateWriter(update or url)
-    owner = blake2b(repr((socket.gethostname(), Path(store).resolve())).encode(), digest_size=8).hexdigest()
     with open_store(store) as snapshot:
-        manifest = NamedNode(f"{snapshot.base}graph/pushed")
-        pushed, previous = _read_manifest(endpoint, manifest, snapshot.base)
+        owner, manifest = _owner(snapshot, Path(store)), _manifest(snapshot.base)
+        pushed, previous = _read_manifest(endpoint, snapshot.base)
         if previous not in (None, owner) and not replace:
             raise endpoint.connection.error(
-                f"holds the graphs of another store under {snapshot.base}. To keep both, build this one "
-                "with a --base of its own; to overwrite the other, add --replace"
+                f"holds the graphs of another store under {snapshot.base} (or of this one, before it was "
+                "moved or made anew). To keep both, build this one with a --base of its own; to overwrite "
+                "the other, add --replace"
             )
         lines = partial(_lines, snapshot, full_closure)
         graphs = {graph.value for graph in snapshot.rdf.named_graphs()} | {snapshot.graphs.inferred.value}
@@ -89,13 +91,52 @@ def push(
                     writer.replace(graph, (line for line in lines(graph) if bar.update() or True))
             for graph in stale:
                 writer.delete(graph)
-            for graph, size in _counts(endpoint, unfinished).items():
-                if size != sizes.get(graph, 0):
-                    raise endpoint.connection.error(
-                        f"counts {size:,} triples in <{graph}>, where there should be {sizes.get(graph, 0):,}"
-                    )
+            _check_counts(endpoint, {graph: sizes.get(graph, 0) for graph in unfinished})
             writer.replace(manifest.value, _manifest_lines(manifest, owner, digests))
+        for base in sorted(set(snapshot.settings.get("former bases", "").split()) - {snapshot.base}):
+            stale += _withdraw(endpoint, writer, base, owner)
     return PushReport(len(changed), len(intact), len(stale), sum(sizes.values()))
+
+
+def check_base(endpoint: Endpoint, base: str) -> None:
+    """Raise ``RemoteError`` unless a store's graphs were pushed or loaded under ``base``."""
+    own = Graphs.under(base)
+    graphs = (_manifest(base), own.gazetteer, own.accepted, own.inferred)
+    held = " UNION ".join(f"{{ GRAPH {graph} {{ ?s ?p ?o }} }}" for graph in graphs)
+    if endpoint.select(f"SELECT ?s {{ {held} }} LIMIT 1", "s"):
+        return
+    manifests = f'GRAPH ?g {{ ?s {DCTERMS.source} ?o }} FILTER (STRENDS(STR(?s), "{_MANIFEST}"))'
+    found = endpoint.select(f"SELECT DISTINCT ?s {{ {manifests} }} LIMIT 10", "s")
+    options = sorted(f"--base {name.value.removesuffix(_MANIFEST)}" for (name,) in found if name)
+    advice = f"give {' or '.join(options)}" if options else "nothing has been pushed there"
+    raise endpoint.connection.error(f"holds no graphs under the base {base}: {advice}")
+
+
+def _owner(snapshot: Snapshot, folder: Path) -> str:
+    """What tells a store from its copies, and from earlier stores at its path. Format 1 gave no identity."""
+    identity = snapshot.settings.get("identity", "")
+    where = repr((socket.gethostname(), folder.resolve()))
+    return blake2b((where + identity).encode(), digest_size=8).hexdigest()
+
+
+def _withdraw(endpoint: Endpoint, writer: Writer, base: str, owner: str) -> list[str]:
+    """Delete the graphs under a base, if this owner pushed them, and list them."""
+    pushed, previous = _read_manifest(endpoint, base)
+    if previous != owner:
+        return []
+    for graph in pushed:
+        writer.delete(graph)
+    _check_counts(endpoint, dict.fromkeys(pushed, 0))
+    writer.delete(_manifest(base).value)
+    return list(pushed)
+
+
+def _check_counts(endpoint: Endpoint, sizes: Mapping[str, int]) -> None:
+    for graph, size in _counts(endpoint, sizes).items():
+        if size != sizes[graph]:
+            raise endpoint.connection.error(
+                f"counts {size:,} triples in <{graph}>, where there should be {sizes[graph]:,}"
+            )
 
 
 def _lines(snapshot: Snapshot, full_closure: bool, graph: str) -> Iterator[str]:
@@ -117,10 +158,14 @@ def _survey(lines: Iterable[str]) -> tuple[int, str]:
     return count, f"{total % (1 << 128):032x}"
 
 
-def _read_manifest(endpoint: Endpoint, manifest: NamedNode, base: str) -> tuple[dict[str, str], str | None]:
+def _manifest(base: str) -> NamedNode:
+    return NamedNode(base + _MANIFEST)
+
+
+def _read_manifest(endpoint: Endpoint, base: str) -> tuple[dict[str, str], str | None]:
     digests, owner = {}, None
     for graph, name, value in endpoint.select_all(
-        f"SELECT ?s ?p ?o {{ GRAPH {manifest} {{ ?s ?p ?o }} }}", "spo"
+        f"SELECT ?s ?p ?o {{ GRAPH {_manifest(base)} {{ ?s ?p ?o }} }}", "spo"
     ):
         if name == DCTERMS.source and value is not None:
             owner = value.value

@@ -1,6 +1,7 @@
 """Making a store's next generation from its current one."""
 
 import logging
+import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
@@ -79,6 +80,10 @@ def revision_of(
         if previous and not continued:
             for name in previous.settings.keys() - settings.keys():
                 ledger.set(name, previous.settings[name])
+        if previous is None:
+            ledger.set("identity", secrets.token_hex(16))  # Tells it from an earlier store at its path.
+        elif previous.base != settings["base"]:
+            ledger.set("former bases", f"{previous.settings.get('former bases', '')} {previous.base}")
         revision = Revision(ledger, gazetteer, edits, folder)
         revision.changed |= revision.project.remember_layers(gazetteer.layers)
         if previous and not continued:

@@ -29,18 +29,34 @@ def wanting(authorization):
     return web_server(respond)
 
 
-@pytest.mark.parametrize(
-    ("values", "header"),
-    [(USER, "Basic " + b64encode("amina:pässword".encode()).decode()), (TOKEN, "Bearer abc.def")],
-)
-def test_credentials_go_out_once_they_are_asked_for(environment, values, header):
+def test_a_password_goes_out_once_it_is_asked_for(environment):
+    header = "Basic " + b64encode("amina:pässword".encode()).decode()
     with wanting(header) as (url, log):
         with pytest.raises(RemoteError, match="wants credentials: set SPATIALKG_USER"):
             Connection(url).send("GET")
-        environment(values)
+        environment(USER)
         client = Connection(url)
         assert client.send("GET") == client.send("GET") == b"in"
     assert [request.headers["Authorization"] for request in log] == [None, None, header, header]
+
+
+def test_a_token_reaches_a_server_that_never_asks_for_it(environment, monkeypatch):
+    def respond(request):
+        return (200, {}, b"in") if request.headers["Authorization"] == "Bearer abc.def" else (500, {}, b"no")
+
+    environment(TOKEN | {"no_proxy": "127.0.0.1"})
+    with web_server(respond) as (url, log):
+        assert Connection(url).send("GET") == b"in" and len(log) == 1
+        monkeypatch.setattr(connection, "_LOOPBACK", ())
+        with pytest.raises(RemoteError, match=r"HTTP 500: no \(it was not given SPATIALKG_TOKEN"):
+            Connection(url).send("GET")
+
+
+def test_a_refused_token_is_named(environment):
+    environment(TOKEN)
+    with wanting("Bearer other") as (url, log), pytest.raises(RemoteError, match="refuses the credentials"):
+        Connection(url).send("GET")
+    assert len(log) == 1
 
 
 def test_credentials_cross_a_network_unencrypted_only_on_request(environment, monkeypatch):

@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from spatialkg import SpatialGraph
@@ -67,6 +69,31 @@ def test_another_stores_graphs_are_replaced_only_on_request(graph, oxigraph_serv
         assert held(oxigraph_server, base) == stored(graph)
         push(other.path, url, update=oxigraph_server.update_url, replace=True)
         assert held(oxigraph_server, base) == stored(other)
+
+
+def test_a_store_made_anew_at_the_same_path_is_another_store(graph, oxigraph_server):
+    url, base, before = oxigraph_server.query_url, graph.snapshot.base, stored(graph)
+    push(graph.path, url, update=oxigraph_server.update_url)
+    graph.close()
+    shutil.rmtree(graph.path)
+    add(SpatialGraph(graph.path, base=base), Note("c").mention("shed")).close()
+    with pytest.raises(RemoteError, match="another store"):
+        push(graph.path, url, update=oxigraph_server.update_url)
+    assert held(oxigraph_server, base) == before
+
+
+@pytest.mark.parametrize("copied", [False, True])
+def test_a_new_base_withdraws_the_stores_old_graphs_but_not_its_originals(
+    graph, triplestore, copied, tmp_path
+):
+    old, before, options = graph.snapshot.base, stored(graph), {"graph_store": triplestore.graph_store_url}
+    new = old.replace("example.org", "example.net")
+    push(graph.path, triplestore.query_url, **options)
+    path = shutil.copytree(graph.path, tmp_path / "copy") if copied else graph.path
+    with add(SpatialGraph(path, base=new), Note("c").mention("shed")) as rebased:
+        push(path, triplestore.query_url, **options)
+        assert held(triplestore, new) == stored(rebased)
+    assert held(triplestore, old) == (before if copied else (0, []))
 
 
 def test_the_full_closure_lets_a_triplestore_answer_disjointness(graph, triplestore):
