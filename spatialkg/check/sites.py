@@ -39,6 +39,7 @@ def _is_distinctive(label: str) -> bool:
     """Whether a label is a proper name, and none that every town has: "City Hall", "Mill Street"."""
     words = re.findall(r"\w+", label.lower())
     heads = words[:1] if "of" in words[1:2] else words[-1:]
+    heads += {"county"}.intersection(words)
     return not label.islower() and not _COMMON_WORDS.issuperset(words) and _RECURRING.isdisjoint(heads)
 
 

@@ -27,7 +27,7 @@ _LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", 
 _PLACING = (LinkType.IN, LinkType.PO)
 _SURE, _SURE_OF_AN_ADDRESS = 0.7, 0.55
 """A link of less confidence that contradicts something is more likely misread than the writer's mistake."""
-_PLAIN = re.compile(r"(?:\s+[^\s,;()]+){1,8}\s+")
+_PLAIN = re.compile(r"(?:\s+(?!and\b)[^\s,;()—–]+){1,8}\s+")
 _LONGEST_WORDING = 200
 """Only so many characters before the later of two mentions are searched for their relation's wording."""
 
@@ -86,6 +86,8 @@ class Links:
             return True
         source, target = self._places[link.source], self._places[link.target]
         if isinstance(link, Link) and link.type is LinkType.IN and _may_be_a_branch(source, target):
+            return True
+        if source.span.overlaps(target.span):  # A site need not be in the town that it is named after.
             return True
         if isinstance(link, RLink) and self._has_stray_signal(link):
             return True
