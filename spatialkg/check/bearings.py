@@ -5,11 +5,11 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name
 from spatialkg.check.offsets import FAR_M, NEAR_M, Offset, Separation, agreement, kilometres, offset_of
 from spatialkg.check.outlines import gap_km
-from spatialkg.check.statement import BORDERING, METRIC, Atom, Relation
+from spatialkg.check.propositions import BORDERING, METRIC, Atom, Predication
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
 from spatialkg.extract.annotation import Span
@@ -22,7 +22,7 @@ from spatialkg.reason import rcc
 
 __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
-_NEARNESS = (Relation.NEAR, Relation.ON_BORDER)
+_NEARNESS = (Predication.NEAR, Predication.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
 _MANY_BEARERS = 5
 _WINDING = (Kind.RIVER, Kind.ROAD)
@@ -38,7 +38,9 @@ class Bearing:
     measurement: Evidence | None = None
 
 
-def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge) -> Bearing:
+def judge_bearing(
+    relation: Predication, offset: Offset, a: Candidate, b: Candidate, knowledge: Knowledge
+) -> Bearing:
     """Whether ``a`` lies at ``offset`` from ``b``, or further that way, or near it."""
     found = [*by_position(relation, offset, a, b, knowledge), *_by_claims(relation, offset, a, b, knowledge)]
     decided = [bearing for bearing in found if bearing.outcome is not Outcome.UNKNOWN]
@@ -53,7 +55,7 @@ def judge_bearing(relation: Relation, offset: Offset, a: Bearer, b: Bearer, know
     return found[0] if found else Bearing(Outcome.UNKNOWN)
 
 
-def wild_miss(atom: Atom, pair: tuple[Bearer, Bearer], placed: Container[Span]) -> str | None:
+def wild_miss(atom: Atom, pair: tuple[Candidate, Candidate], placed: Container[Span]) -> str | None:
     """Why a direction or distance that is far out may be true of a place that the gazetteer lacks.
 
     Of the names that their sentence has ``placed`` in a container, only a distance raises that doubt.
@@ -81,7 +83,7 @@ def _is_common(name: Name) -> bool:
 
 
 def by_position(
-    relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
+    relation: Predication, offset: Offset, a: Candidate, b: Candidate, knowledge: Knowledge
 ) -> Iterator[Bearing]:
     """A test for each way in which the two places are positioned."""
     if (
@@ -98,7 +100,7 @@ def by_position(
         separation = Separation(here.footprint, there.footprint)
         if relation in _NEARNESS:
             outcome = separation.near()
-        elif relation is Relation.FURTHER and offset.point:
+        elif relation is Predication.FURTHER and offset.point:
             outcome = separation.further(offset.point)
         else:
             outcome = separation.judge(offset)
@@ -115,7 +117,7 @@ def by_position(
         yield Bearing(outcome, grounds, Evidence(measured + centres, "measurement"))
 
 
-def _by_edges(relation: Relation, a: Entry, b: Entry, knowledge: Knowledge) -> Bearing | None:
+def _by_edges(relation: Predication, a: Entry, b: Entry, knowledge: Knowledge) -> Bearing | None:
     """Nearness to a country or a river is to its edge, where the gazetteer draws that."""
     gazetteer = knowledge.gazetteer
     known = gazetteer.label(a, b)
@@ -125,7 +127,7 @@ def _by_edges(relation: Relation, a: Entry, b: Entry, knowledge: Knowledge) -> B
     apart = rcc.entails(known, rcc.DISCRETE)
     if a == b or not drawn or (gap := gap_km(a, b, gazetteer)) is None:
         return None
-    bordering = relation is Relation.ON_BORDER and b.kind in DIVISIONS
+    bordering = relation is Predication.ON_BORDER and b.kind in DIVISIONS
     if not (apart or bordering or any(each.kind.sprawls for each in drawn)):
         return None
     near, far = (_ON_BORDER_M, _OFF_BORDER_M) if bordering else (NEAR_M, FAR_M)
@@ -139,7 +141,7 @@ def _by_edges(relation: Relation, a: Entry, b: Entry, knowledge: Knowledge) -> B
 
 
 def _by_claims(
-    relation: Relation, offset: Offset, a: Bearer, b: Bearer, knowledge: Knowledge
+    relation: Predication, offset: Offset, a: Candidate, b: Candidate, knowledge: Knowledge
 ) -> Iterator[Bearing]:
     if a.entry and b.entry:
         return
@@ -159,7 +161,7 @@ def _by_claims(
         if not offset.distance and (chain := compass.chain(a.iri, offset.point, b.iri)):
             squarely = all(len(claim.direction or "") == 1 for claim in chain)
             yield Bearing(
-                Outcome.of(supported=squarely or relation is Relation.FURTHER, refuted=False), chain
+                Outcome.of(supported=squarely or relation is Predication.FURTHER, refuted=False), chain
             )
 
 

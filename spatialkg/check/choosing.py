@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name
-from spatialkg.check.statement import Atom, Relation
+from spatialkg.check.propositions import Atom, Predication
 from spatialkg.check.verdict import Outcome
 from spatialkg.extract.annotation import Span
 from spatialkg.gazetteer.agreement import Agreement
@@ -29,19 +29,19 @@ __all__ = [
     "read_together",
 ]
 
-Pair = tuple[Bearer, Bearer]
+Pair = tuple[Candidate, Candidate]
 
 CONTAINMENTS = frozenset(
     {
-        Relation.IN,
-        Relation.WHOLLY_IN,
-        Relation.PARTLY_IN,
-        Relation.AT_LEAST_PARTLY_IN,
-        Relation.ON,
-        Relation.CAPITAL_OF,
-        Relation.IN_PART_OF,
-        Relation.CROSSES,
-        Relation.OUTSIDE,
+        Predication.IN,
+        Predication.WHOLLY_IN,
+        Predication.PARTLY_IN,
+        Predication.AT_LEAST_PARTLY_IN,
+        Predication.ON,
+        Predication.CAPITAL_OF,
+        Predication.IN_PART_OF,
+        Predication.CROSSES,
+        Predication.OUTSIDE,
     }
 )
 """The relations whose object can tell which namesake the subject is."""
@@ -73,7 +73,7 @@ def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) ->
     likely = _pairs(atom.subject.likely, atom.object.likely)
     if not likely:
         return Choice(())
-    if atom.relation is Relation.SAME:
+    if atom.relation is Predication.SAME:
         return Choice(tuple(pair for pair in likely if pair[0] == pair[1])[:1] or likely, _unsettled(atom))
     if atom.relation not in CONTAINMENTS:
         return _by_context(atom, likely, test)
@@ -96,7 +96,7 @@ def read_together(containments: Iterable[tuple[Name, Name]], knowledge: Knowledg
     return names
 
 
-def _pairs(subjects: Sequence[Bearer], objects: Sequence[Bearer]) -> tuple[Pair, ...]:
+def _pairs(subjects: Sequence[Candidate], objects: Sequence[Candidate]) -> tuple[Pair, ...]:
     """Every pairing; but if some document has both a "mill" and a "ford", only those within documents."""
     by_document = defaultdict(list)
     for place in objects:
@@ -138,7 +138,7 @@ def _misplacement(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) ->
     return Choice(likely, f"there is also {knowledge.describe(rival)}" if rival else None)
 
 
-def _is_stored(place: Bearer, knowledge: Knowledge) -> bool:
+def _is_stored(place: Candidate, knowledge: Knowledge) -> bool:
     return knowledge.records is not None and knowledge.records.place(place.iri) is not None
 
 
@@ -156,7 +156,7 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
     if together := _bearers(atom, spacing):
         # Namesakes that lie at just the short distance stated are hardly a coincidence.
         return Choice((next((pair for pair in together if test(pair) is Outcome.SUPPORTED), together[0]),))
-    if atom.relation is Relation.OFFSET and all(test(pair) is not Outcome.SUPPORTED for pair in readings):
+    if atom.relation is Predication.OFFSET and all(test(pair) is not Outcome.SUPPORTED for pair in readings):
         neighbours = _bearers(atom, beside(atom.subject.namesakes, atom.object.namesakes))
         if neighbours and not (atom.subject.is_own or atom.object.is_own):
             return Choice(tuple(neighbours))
@@ -170,11 +170,13 @@ def _spacing(atom: Atom) -> Nesting:
     if distance:
         return space(*names, distance.high_m / 1000)
     return (
-        adjoin(*names) if atom.relation in (Relation.BORDERS, Relation.NEIGHBOURS) else Nesting(Standing.OPEN)
+        adjoin(*names)
+        if atom.relation in (Predication.BORDERS, Predication.NEIGHBOURS)
+        else Nesting(Standing.OPEN)
     )
 
 
-def _plausible(name: Name) -> list[Bearer]:
+def _plausible(name: Name) -> list[Candidate]:
     least = name.candidates[0].prominence - _OBSCURE
     shown = [c for c in name.candidates if c.prominence >= least]
     return [c for rank, c in enumerate(shown) if rank < _MOST_CANDIDATES or c.entry is None]
@@ -188,9 +190,9 @@ def _best(scores: dict[Pair, float]) -> tuple[Pair, ...]:
 def _prior(pair: Pair, atom: Atom) -> float:
     """Prominence, and a preference for places of the kind that the relation is said of."""
     divisions = sum(place.is_division for place in pair)
-    if atom.relation in (Relation.BORDERS, Relation.NEIGHBOURS):
+    if atom.relation in (Predication.BORDERS, Predication.NEIGHBOURS):
         suited = 1.5 * divisions + any(all(place.is_a(kind) for place in pair) for kind in DIVISIONS)
-    elif atom.offset.distance or atom.relation is Relation.NEAR:
+    elif atom.offset.distance or atom.relation is Predication.NEAR:
         suited = -1.0 * divisions
     else:
         suited = 0.0 if divisions == 1 else 1.0  # Towns are compared with towns, and states with states.

@@ -6,10 +6,10 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from spatialkg.check.bearings import Compass, by_position
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.offsets import Offset, agreement, offset_of
+from spatialkg.check.propositions import Predication
 from spatialkg.check.reports import Report, report_of
-from spatialkg.check.statement import Relation
 from spatialkg.check.verdict import Outcome
 from spatialkg.check.wording import evidence_of, relation_in_words
 from spatialkg.extract.measures import point_name
@@ -66,9 +66,9 @@ def _is_misread(claims: Sequence[Claim]) -> bool:
 
 def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Report]:
     """Structured claims about places whose polygons are in other files."""
-    drawn: dict[str, Bearer] = {}
+    drawn: dict[str, Candidate] = {}
 
-    def outlined(place: Bearer) -> Bearer:
+    def outlined(place: Candidate) -> Candidate:
         """A table's "Kenya" is the gazetteer's, unless the user drew their own."""
         if place.entry and place.iri not in drawn:
             own = [each for each in knowledge.own_places(place.label) if records.geometry(each.iri)]
@@ -112,7 +112,7 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
     if not (measured or claim.near):
         return None
     a, b = knowledge.bearer(claim.subject), knowledge.bearer(claim.object)
-    for bearing in by_position(Relation.OFFSET if measured else Relation.NEAR, offset, a, b, knowledge):
+    for bearing in by_position(Predication.OFFSET if measured else Predication.NEAR, offset, a, b, knowledge):
         if bearing.outcome is Outcome.REFUTED and bearing.measurement and claim not in bearing.grounds:
             readings = (
                 f"{each.label} is read as {knowledge.describe(each)}." for each in (a, b) if each.entry

@@ -1,15 +1,15 @@
 """Tests of what a place is said to be: an island, a village, a capital."""
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import KINDS
-from spatialkg.check.statement import Description
+from spatialkg.check.propositions import Description
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.entry import SETTLEMENTS
 
-__all__ = ["Finding", "judge_capital", "judge_description"]
+__all__ = ["Ruling", "judge_capital", "judge_description"]
 
-Finding = tuple[Outcome, Evidence | None]
+Ruling = tuple[Outcome, Evidence | None]
 """An outcome, and its reason if one is needed."""
 
 _VILLAGE, _CITY = 20_000, 200_000
@@ -19,7 +19,7 @@ _SMALL_TOWN = 5
 _SEATS = ((Kind.CAPITAL, Kind.COUNTRY), (Kind.SEAT, Kind.STATE))
 
 
-def judge_description(description: Description, place: Bearer, knowledge: Knowledge) -> Finding:
+def judge_description(description: Description, place: Candidate, knowledge: Knowledge) -> Ruling:
     """Whether a place fits its description. A store's own places always do."""
     entry, noun = place.entry, description.noun.removesuffix("s")
     if entry is None:
@@ -42,7 +42,7 @@ def judge_description(description: Description, place: Bearer, knowledge: Knowle
     return outcome, None if outcome is Outcome.SUPPORTED else inhabitants
 
 
-def judge_capital(town: Bearer, division: Bearer, gazetteer: Gazetteer) -> Finding:
+def judge_capital(town: Candidate, division: Candidate, gazetteer: Gazetteer) -> Ruling:
     """Whether a town is the capital of a place that holds it."""
     if town.entry and division.entry:
         capitals = gazetteer.capitals(division.entry)
@@ -58,7 +58,7 @@ def judge_capital(town: Bearer, division: Bearer, gazetteer: Gazetteer) -> Findi
     return Outcome.UNKNOWN, Evidence(f"it is not known which is the capital of {division.label}", "inference")
 
 
-def _island(entry: Entry, gazetteer: Gazetteer) -> Finding:
+def _island(entry: Entry, gazetteer: Gazetteer) -> Ruling:
     island = gazetteer.is_island(entry)
     if island is None:
         return Outcome.UNKNOWN, Evidence(f"it is not known whether {entry.name} is an island", "inference")

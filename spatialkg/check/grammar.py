@@ -13,28 +13,28 @@ from typing import Any
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["Edge", "Grammar", "Node", "Terminal", "tokenize"]
+__all__ = ["Branch", "Edge", "Grammar", "Terminal", "tokenize"]
 
 _TOKEN = re.compile(r"n['’]t\b|['’]s\b|\w+?(?=n['’]t\b)|[\w\u0300-\u036f]+|\S", re.IGNORECASE)
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class Branch:
     """What a capitalised rule matched, or a terminal with the value that it was given."""
 
     tag: str
-    children: tuple["Node", ...] = ()
+    children: tuple["Branch", ...] = ()
     value: Any = None
 
-    def find(self, *tags: str) -> Iterator["Node"]:
+    def find(self, *tags: str) -> Iterator["Branch"]:
         """The nodes below this one that have one of ``tags``, in text order."""
         for child in self.children:
             if child.tag in tags:
                 yield child
             yield from child.find(*tags)
 
-    def child(self, *tags: str) -> "Node | None":
+    def child(self, *tags: str) -> "Branch | None":
         """The first node directly below this one that has one of ``tags``."""
         return next((child for child in self.children if child.tag in tags), None)
 
@@ -51,7 +51,7 @@ class Edge:
 Terminal = Callable[[int], Iterable[Edge]]
 """Gives the matches that start at a token."""
 
-_Ends = dict[int, tuple[float, tuple[Node, ...]]]
+_Ends = dict[int, tuple[float, tuple[Branch, ...]]]
 """For each token at which a match can end, the cost and nodes of the cheapest."""
 
 
@@ -79,7 +79,7 @@ class Grammar:
             for name, body in zip(rules[::2], rules[1::2], strict=True)
         }
 
-    def parse(self, rule: str, tokens: list[Span], terminals: Mapping[str, Terminal]) -> Node | None:
+    def parse(self, rule: str, tokens: list[Span], terminals: Mapping[str, Terminal]) -> Branch | None:
         """The cheapest way in which ``rule``, which is capitalised, matches all of ``tokens``."""
         words = [token.text.lower().replace("’", "'") for token in tokens]
         ends = _Chart(self._rules, words, terminals).match(f"<{rule}>", 0)
@@ -118,11 +118,11 @@ class _Chart:
     def _reference(self, name: str, start: int) -> _Ends:
         if name in self._terminals:
             edges = self._terminals[name](start) if start < len(self._words) else ()
-            return {edge.end: (edge.cost, (Node(name, value=edge.value),)) for edge in edges}
+            return {edge.end: (edge.cost, (Branch(name, value=edge.value),)) for edge in edges}
         ends = self.match(self._rules[name], start)
         if name[0].islower():
             return ends
-        return {end: (cost, (Node(name, nodes),)) for end, (cost, nodes) in ends.items()}
+        return {end: (cost, (Branch(name, nodes),)) for end, (cost, nodes) in ends.items()}
 
     def _choice(self, choice: _Choice, start: int) -> _Ends:
         ends: _Ends = {} if choice.bracket == "(" else {start: (0.0, ())}

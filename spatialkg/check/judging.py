@@ -7,17 +7,17 @@ from dataclasses import replace
 from spatialkg.check.bearings import judge_bearing, wild_miss
 from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container, read_together
 from spatialkg.check.descriptions import judge_description
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name, Names
-from spatialkg.check.statement import (
+from spatialkg.check.propositions import (
     METRIC,
     AllOf,
     AnyOf,
     Atom,
     Not,
-    Relation,
+    Predication,
+    Proposition,
     StatedClaim,
-    Statement,
     Unchecked,
     atoms_of,
 )
@@ -34,14 +34,14 @@ _READINGS_SHOWN = _DISPUTES_SHOWN = 3
 
 
 def judge_claims(
-    claims: Sequence[StatedClaim], knowledge: Knowledge, groundings: Mapping[Span, Bearer] | None = None
+    claims: Sequence[StatedClaim], knowledge: Knowledge, groundings: Mapping[Span, Candidate] | None = None
 ) -> list[tuple[StatedClaim, Part]]:
     """The verdicts on the claims of one sentence, in which each name has one reading.
 
     ``groundings`` are the tagger's readings of the names, and are kept wherever they make a claim true.
     An implied claim is given only if it decides what the stated ones do not.
     """
-    trial = _Trial([claim.statement for claim in claims], knowledge, groundings or {})
+    trial = _Trial([claim.proposition for claim in claims], knowledge, groundings or {})
     judged: list[tuple[StatedClaim, Part]] = []
     for claim in sorted(claims, key=lambda claim: claim.implied):
         part = trial.part(claim)
@@ -51,18 +51,18 @@ def judge_claims(
 
 
 class _Trial:
-    """Judges the statements of a sentence, and gathers the evidence and readings of each."""
+    """Judges the propositions of a sentence, and gathers the evidence and readings of each."""
 
     def __init__(
-        self, statements: Sequence[Statement], knowledge: Knowledge, groundings: Mapping[Span, Bearer]
+        self, propositions: Sequence[Proposition], knowledge: Knowledge, groundings: Mapping[Span, Candidate]
     ) -> None:
         self._knowledge, self._groundings = knowledge, groundings
         self._evidence: list[Evidence] = []
         self._readings: list[NameReading] = []
-        self._picked: dict[Span, tuple[Bearer, ...]] = {}
+        self._picked: dict[Span, tuple[Candidate, ...]] = {}
         placing = [
-            (atom, affirmed != (atom.relation is Relation.OUTSIDE))
-            for atom, affirmed in atoms_of(AllOf(tuple(statements)))
+            (atom, affirmed != (atom.relation is Predication.OUTSIDE))
+            for atom, affirmed in atoms_of(AllOf(tuple(propositions)))
             if atom.relation in CONTAINMENTS
         ]
         # A container picks the namesake for the whole sentence: "Paris is in Texas and west of Atlanta".
@@ -75,7 +75,7 @@ class _Trial:
     def part(self, claim: StatedClaim) -> Part:
         self._evidence, self._readings = [], []
         try:
-            outcome = self._judge(claim.statement, affirmed=True)
+            outcome = self._judge(claim.proposition, affirmed=True)
         except UndecidedError as error:
             outcome = self._unknown(str(error))
         evidence, readings = tuple(dict.fromkeys(self._evidence)), tuple(dict.fromkeys(self._readings))
@@ -96,7 +96,7 @@ class _Trial:
                     self._picked[span] = name.candidates
 
     def _pick_named(self, atoms: list[Atom]) -> None:
-        picks: defaultdict[Span, dict[Bearer, None]] = defaultdict(dict)
+        picks: defaultdict[Span, dict[Candidate, None]] = defaultdict(dict)
         for atom in map(self._narrowed, atoms):
             known = atom.subject.candidates and atom.object.candidates
             if (
@@ -109,8 +109,8 @@ class _Trial:
             # Two documents' factories do not add up to one that is in both their countries.
             self._picked[span] = (first, *(each for each in others if each.entry and first.entry))
 
-    def _judge(self, statement: Statement, *, affirmed: bool) -> Outcome:
-        match statement:
+    def _judge(self, proposition: Proposition, *, affirmed: bool) -> Outcome:
+        match proposition:
             case Not(part):
                 return self._judge(part, affirmed=not affirmed).opposite
             case AllOf(parts):
@@ -126,7 +126,7 @@ class _Trial:
             case Unchecked(reason):
                 return self._unknown(reason)
             case Atom():
-                return self._atom(statement, Outcome.SUPPORTED if affirmed else Outcome.REFUTED)
+                return self._atom(proposition, Outcome.SUPPORTED if affirmed else Outcome.REFUTED)
 
     def _narrowed(self, atom: Atom) -> Atom:
         def narrowed(name: Name) -> Name:
@@ -206,7 +206,7 @@ class _Trial:
             elif self._evidence[-1].source not in ("reading", "inference"):
                 self._unknown("that neither supports the claim nor refutes it")
 
-    def _disputed(self, a: Bearer, b: Bearer) -> list[Claim]:
+    def _disputed(self, a: Candidate, b: Candidate) -> list[Claim]:
         """What was set aside about a store's own place. Of a listed one the gazetteer's word stands."""
         return [] if a.entry else self._knowledge.disputed_about(a, b)
 
@@ -222,10 +222,10 @@ class _Trial:
         elif bearing.outcome is Outcome.UNKNOWN:
             self._unknown("what the documents say does not decide it")
 
-    def _namesake(self, name: Name, place: Bearer) -> Iterator[Evidence]:
+    def _namesake(self, name: Name, place: Candidate) -> Iterator[Evidence]:
         """A warning, if the verdict rests on a lesser bearer of a famous name."""
         if place.entry and (famous := name.namesakes.overshadowing(place.entry)):
-            meant, other = (self._knowledge.describe(each) for each in (place, Bearer.of(famous)))
+            meant, other = (self._knowledge.describe(each) for each in (place, Candidate.of(famous)))
             yield Evidence(f"this rests on a namesake: {meant}, and not the better-known {other}", "reading")
 
 
@@ -233,7 +233,7 @@ def _noun(atom: Atom) -> str | None:
     """The kind of place that an atom takes its subject to be."""
     if atom.description:
         return atom.description.noun
-    return "city" if atom.relation is Relation.CAPITAL_OF else None
+    return "city" if atom.relation is Predication.CAPITAL_OF else None
 
 
 def _is_proper(name: str) -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from spatialkg.geometry.shapes import Shape
     from spatialkg.kg.records import Records
 
-__all__ = ["Bearer", "Knowledge", "Position"]
+__all__ = ["Candidate", "Knowledge", "Position"]
 
 _OWN_PROMINENCE = 6.5  # Those who ask a store mean its places, unless the name is that of a large city.
 _POINT_LIKE = SETTLEMENTS | {Kind.FACILITY, Kind.MOUNTAIN}
@@ -31,7 +31,7 @@ _NOUNS = {
 
 
 @dataclass(frozen=True, slots=True)
-class Bearer:
+class Candidate:
     """A place that bears a name: the gazetteer's ``entry``, or else a store's own ``node``."""
 
     iri: str
@@ -43,7 +43,7 @@ class Bearer:
     """Whether the name is its main one."""
 
     @classmethod
-    def of(cls, entry: Entry) -> "Bearer":
+    def of(cls, entry: Entry) -> "Candidate":
         """A place of the gazetteer, under its own name."""
         return cls(entry.iri, entry.name, entry.prominence, entry)
 
@@ -88,17 +88,17 @@ class Knowledge:
         self.gazetteer = gazetteer
         self.records = records
 
-    def own_places(self, label: str) -> list[Bearer]:
+    def own_places(self, label: str) -> list[Candidate]:
         """The store's places of this name that are not the gazetteer's."""
         nodes = self.records.places_named(label) if self.records else []
         return [bearer for bearer in map(self.bearer, nodes) if bearer.entry is None]
 
-    def bearer(self, node: Node) -> Bearer:
+    def bearer(self, node: Node) -> Candidate:
         """A place of the store."""
         entry = self.gazetteer.entry(node.gazref) if node.gazref else None
-        return Bearer.of(entry) if entry else Bearer(node.iri, node.label, _OWN_PROMINENCE, node=node)
+        return Candidate.of(entry) if entry else Candidate(node.iri, node.label, _OWN_PROMINENCE, node=node)
 
-    def describe(self, place: Bearer) -> str:
+    def describe(self, place: Candidate) -> str:
         """Enough to tell a place from its namesakes: "Paris, a town in Texas, United States"."""
         if place.entry is None:
             document = place.node and place.node.document
@@ -112,22 +112,22 @@ class Knowledge:
         view = " (in the source's view)" if place.entry.contested else ""
         return f"{place.label}, {'an' if noun[0] in 'aeiou' else 'a'} {noun}{where}{view}"
 
-    def reading(self, name: str, place: Bearer) -> NameReading:
+    def reading(self, name: str, place: Candidate) -> NameReading:
         """The record that ``name`` was taken to mean ``place``."""
         return NameReading(name, self.describe(place), place.iri, *place.point or (None, None))
 
-    def background(self, a: Bearer, b: Bearer) -> int:
+    def background(self, a: Candidate, b: Candidate) -> int:
         """The relation of two places by the gazetteer alone."""
         return self.gazetteer.label(a.entry, b.entry) if a.entry and b.entry else rcc.ANY
 
-    def relation(self, a: Bearer, b: Bearer) -> int:
+    def relation(self, a: Candidate, b: Candidate) -> int:
         """The RCC8 base relations that ``a`` can have to ``b``."""
         if self.records and (self.records.place(a.iri) or self.records.place(b.iri)):
             stored = self.records.relation(a.iri, b.iri)
             return (self.measured(a, b) if stored.bit_count() > 1 else stored) & stored or stored
         return self.background(a, b)
 
-    def measured(self, a: Bearer, b: Bearer) -> int:
+    def measured(self, a: Candidate, b: Candidate) -> int:
         """The relation of two places by the polygons that users gave for them, in any files."""
         first = self._polygon(a)
         second = first and self._polygon(b)
@@ -137,7 +137,7 @@ class Knowledge:
 
         return measure(first, second).relations
 
-    def lies_in(self, a: Bearer, b: Bearer, *, partly: bool = False) -> bool:
+    def lies_in(self, a: Candidate, b: Candidate, *, partly: bool = False) -> bool:
         """Whether ``a`` is in ``b`` as people use the word; with ``partly``, whether some of it is."""
         relation = self.relation(a, b)
         if rcc.entails(relation, rcc.PART):
@@ -150,7 +150,7 @@ class Knowledge:
         listed = relation != rcc.PO and b.entry in self.gazetteer.ancestors(a.entry)
         return listed or a.sprawls
 
-    def positions(self, place: Bearer) -> Iterator[Position]:
+    def positions(self, place: Candidate) -> Iterator[Position]:
         """Where a place is: by its coordinates, and for a store's own also by each claim that locates it."""
         if place.entry and place.point:
             yield Position(_footprint(place.entry, place.point))
@@ -170,12 +170,12 @@ class Knowledge:
                 reach = holder.entry.radius_km * 1500 + 2000
                 yield Position(Footprint(holder.point, uncertainty_m=reach), grounds)
 
-    def claims_about(self, place: Bearer) -> list[Claim]:
+    def claims_about(self, place: Candidate) -> list[Claim]:
         """The store's undisputed claims that name a place."""
         claims = self.records.claims(about=place.iri) if self.records else ()
         return [claim for claim in claims if claim.iri not in self.disputed]
 
-    def disputed_about(self, a: Bearer, b: Bearer) -> list[Claim]:
+    def disputed_about(self, a: Candidate, b: Candidate) -> list[Claim]:
         """The store's disputed claims about ``a``; those that name ``b`` too come first."""
         claims = self.records.claims(about=a.iri) if self.records and self.disputed else ()
         found = [claim for claim in claims if claim.iri in self.disputed]
@@ -192,7 +192,7 @@ class Knowledge:
             for iri in self.records.ledger.relations.claim_iris(statement)
         )
 
-    def _polygon(self, place: Bearer) -> "Shape | None":
+    def _polygon(self, place: Candidate) -> "Shape | None":
         wkt = self.records.geometry(place.iri) if self.records and place.entry is None else None
         if wkt is None or "POLYGON" not in wkt:
             return None
@@ -200,7 +200,7 @@ class Knowledge:
 
         return shape_of_wkt(wkt)
 
-    def _outline(self, place: Bearer, point: tuple[float, float]) -> Footprint:
+    def _outline(self, place: Candidate, point: tuple[float, float]) -> Footprint:
         polygon = self._polygon(place)
         if polygon is None:
             return Footprint(point)
@@ -208,9 +208,9 @@ class Knowledge:
         reach = max(distance_m(point, corner) for corner in ((south, west), (north, east)))
         return Footprint(point, reach, region=True)
 
-    def _holders(self, place: Bearer) -> Iterator[tuple[Bearer, tuple[Claim, ...]]]:
+    def _holders(self, place: Candidate) -> Iterator[tuple[Candidate, tuple[Claim, ...]]]:
         """The first places of the gazetteer that claims lead up to from ``place``."""
-        reached: dict[Bearer, tuple[Claim, ...]] = {place: ()}
+        reached: dict[Candidate, tuple[Claim, ...]] = {place: ()}
         pending = [place]
         for inner in pending:
             for claim in self.claims_about(inner):

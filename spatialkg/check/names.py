@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.files.data import read_toml
@@ -44,12 +44,12 @@ class Name:
     """A name in a claim, and its bearers, most prominent first."""
 
     span: Span
-    candidates: tuple[Bearer, ...] = ()
+    candidates: tuple[Candidate, ...] = ()
     settled: bool = False
     """Whether it is known to mean one of ``candidates``, as a name is that comes with its container."""
     far_fetched: bool = False
     """Whether it is a "town, state" that more likely lists two states: "Delaware, Ohio"."""
-    features: tuple[Bearer, ...] = ()
+    features: tuple[Candidate, ...] = ()
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
     kinds: frozenset[Kind] = frozenset()
     """The kinds of place that it is said to be."""
@@ -64,7 +64,7 @@ class Name:
         )
 
     @property
-    def likely(self) -> tuple[Bearer, ...]:
+    def likely(self) -> tuple[Candidate, ...]:
         """The candidates that the name alone could mean."""
         if not self.candidates:
             return ()
@@ -117,7 +117,7 @@ class Names:
     def demonym(self, phrase: Span) -> Name | None:
         """The places whose adjective is ``phrase``, if there are any."""
         matches = self._knowledge.gazetteer.lookup(phrase.text) if phrase.text[-1].isalpha() else ()
-        found = tuple(Bearer.of(match.entry) for match in matches if match.kind is NameKind.DEMONYM)
+        found = tuple(Candidate.of(match.entry) for match in matches if match.kind is NameKind.DEMONYM)
         return Name(phrase, found, settled=True) if found else None
 
     def suggestions(self, name: Name) -> tuple[str, ...]:
@@ -186,12 +186,12 @@ class Names:
         return Name(phrase, inside, settled=True, far_fetched=first.is_division and first not in inside)
 
 
-def _candidate(namesake: Namesake) -> Bearer:
+def _candidate(namesake: Namesake) -> Candidate:
     entry = namesake.entry
-    return Bearer(entry.iri, entry.name, namesake.prominence, entry, primary=namesake.called)
+    return Candidate(entry.iri, entry.name, namesake.prominence, entry, primary=namesake.called)
 
 
-def _ranked(bearers: Iterable[Bearer]) -> tuple[Bearer, ...]:
+def _ranked(bearers: Iterable[Candidate]) -> tuple[Candidate, ...]:
     return tuple(sorted(dict.fromkeys(bearers), key=lambda bearer: -bearer.prominence))
 
 

@@ -5,21 +5,21 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.offsets import Offset, stated_offset
-from spatialkg.check.reading import is_plain, read_claim
-from spatialkg.check.statement import (
+from spatialkg.check.propositions import (
     RELATION_OF_SENSE,
     AnyOf,
     Atom,
     Not,
-    Relation,
+    Predication,
+    Proposition,
     StatedClaim,
-    Statement,
     Unchecked,
     atoms_of,
 )
+from spatialkg.check.short_claims import is_plain, read_claim
 from spatialkg.extract.annotation import Annotation, Form, LinkType, RLink, Span
 from spatialkg.extract.measures import POINTS
 from spatialkg.gazetteer import Kind
@@ -29,11 +29,11 @@ from spatialkg.kg.claims.meaning import is_ashore, names_a_part, sprawls
 __all__ = ["Passage", "read_prose"]
 
 _RELATION_OF_LINK = {
-    LinkType.IN: Relation.IN,
-    LinkType.PO: Relation.AT_LEAST_PARTLY_IN,
-    LinkType.EC: Relation.NEIGHBOURS,
-    LinkType.DC: Relation.OUTSIDE,
-    LinkType.EQ: Relation.SAME,
+    LinkType.IN: Predication.IN,
+    LinkType.PO: Predication.AT_LEAST_PARTLY_IN,
+    LinkType.EC: Predication.NEIGHBOURS,
+    LinkType.DC: Predication.OUTSIDE,
+    LinkType.EQ: Predication.SAME,
 }
 _FORMER = Unchecked("the text may tell of an earlier name or border, and only today's are known")
 _LONGEST_PLAIN_CLAIM = 160
@@ -49,7 +49,7 @@ class Passage:
 
     span: Span
     claims: list[StatedClaim]
-    groundings: dict[Span, Bearer]
+    groundings: dict[Span, Candidate]
 
 
 def read_prose(annotation: Annotation, knowledge: Knowledge) -> Iterator[Passage]:
@@ -66,7 +66,7 @@ class _Prose:
             name: self._places[noun].span.text.lower() for noun, name in self._links.described.items()
         }
         self._names: dict[int, Name] = {}
-        self._groundings: dict[Span, Bearer] = {}
+        self._groundings: dict[Span, Candidate] = {}
 
     def passages(self) -> Iterator[Passage]:
         links: defaultdict[Span, list[WordedLink | RLink]] = defaultdict(list)
@@ -90,7 +90,7 @@ class _Prose:
         if not is_plain(self._text, sentence, (self._places[index].span for index in mentions)):
             return []
         claims = read_claim(self._text, sentence, self._lookup) or []
-        atoms = [atom for claim in claims for atom, _ in atoms_of(claim.statement)]
+        atoms = [atom for claim in claims for atom, _ in atoms_of(claim.proposition)]
         names = [name for atom in atoms for name in (atom.subject, atom.object)]
         if not all(name.candidates for name in names):
             return []
@@ -101,14 +101,14 @@ class _Prose:
         return claims
 
     def _by_links(self, links: list[WordedLink | RLink]) -> list[StatedClaim]:
-        claims: dict[Statement, StatedClaim] = {}
+        claims: dict[Proposition, StatedClaim] = {}
         worded = [each for each in links if isinstance(each, WordedLink)]
         stated = (
             self._of_link(each) if isinstance(each, WordedLink) else self._of_rlink(each) for each in links
         )
         for claim in (*(claim for found in stated for claim in found), *self._implied(worded)):
-            if all(atom.subject.span != atom.object.span for atom, _ in atoms_of(claim.statement)):
-                claims.setdefault(claim.statement, claim)
+            if all(atom.subject.span != atom.object.span for atom, _ in atoms_of(claim.proposition)):
+                claims.setdefault(claim.proposition, claim)
         return list(claims.values())
 
     def _of_link(self, worded: WordedLink) -> Iterator[StatedClaim]:
@@ -119,27 +119,27 @@ class _Prose:
         mod = self._places[link.target].mod
         gazrefs = (self._places[self._referent(end)].gazref for end in (link.source, link.target))
         beside = (mod and not names_a_part(mod)) or is_ashore(self._knowledge.gazetteer, *gazrefs)
-        if relation is Relation.IN and beside:
-            relation = Relation.NEAR
-        elif relation is Relation.IN and worded.spread:
-            relation = Relation.AT_LEAST_PARTLY_IN
+        if relation is Predication.IN and beside:
+            relation = Predication.NEAR
+        elif relation is Predication.IN and worded.spread:
+            relation = Predication.AT_LEAST_PARTLY_IN
         elif worded.capital:
-            relation = Relation.CAPITAL_OF
+            relation = Predication.CAPITAL_OF
         atoms = [Atom(self._name(link.source), relation, self._name(link.target))]
         known = atoms[0].subject.candidates and atoms[0].object.candidates
         if link.type is LinkType.IN and mod in POINTS and known and not beside:
-            atoms.append(replace(atoms[0], relation=Relation.IN_PART_OF, offset=Offset(mod)))
+            atoms.append(replace(atoms[0], relation=Predication.IN_PART_OF, offset=Offset(mod)))
         of_a_part = self._places[link.source].mod or (mod and link.type is not LinkType.IN)
         span = self._extent(link.source, link.target)
         for atom in atoms[-1:] if worded.denied else atoms:
-            statement: Statement = Not(atom) if worded.denied else atom
+            proposition: Proposition = Not(atom) if worded.denied else atom
             if worded.former:
-                statement = AnyOf((statement, _FORMER))
+                proposition = AnyOf((proposition, _FORMER))
             elif self._links.is_doubtful(link) or (beside and not mod):
-                statement = AnyOf((statement, _MISREAD))
-            elif of_a_part and not (atom.relation is Relation.IN and not worded.denied):
-                statement = AnyOf((statement, Unchecked("it is said of only a part of the place")))
-            yield StatedClaim(span, statement)
+                proposition = AnyOf((proposition, _MISREAD))
+            elif of_a_part and not (atom.relation is Predication.IN and not worded.denied):
+                proposition = AnyOf((proposition, Unchecked("it is said of only a part of the place")))
+            yield StatedClaim(span, proposition)
         if self._links.is_ranking(link):
             yield StatedClaim(
                 span, Unchecked("how it compares with the other places there cannot be checked")
@@ -152,16 +152,16 @@ class _Prose:
         offset = stated_offset(link.direction, link.frame, link.distance_m, self._annotation.quote(span).text)
         located, reference = self._name(link.target), self._name(link.source)
         if offset.point or offset.distance:
-            atom = Atom(located, Relation.OFFSET, reference, offset)
+            atom = Atom(located, Predication.OFFSET, reference, offset)
             yield StatedClaim(span, AnyOf((atom, _MISREAD)) if self._links.is_doubtful(link) else atom)
         elif link.near:
             sense = self._links.sense(link)
-            relation = RELATION_OF_SENSE[sense.name] if sense else Relation.NEAR
+            relation = RELATION_OF_SENSE[sense.name] if sense else Predication.NEAR
             if self._places[link.source].mod == "BORDER" and not sense:
-                relation = Relation.ON_BORDER
+                relation = Predication.ON_BORDER
             atom = Atom(located, relation, reference)
             # What lies "between" two places, or "on" a sea, may be far from them.
-            worded = (sense or relation is Relation.ON_BORDER) and not self._links.is_doubtful(link)
+            worded = (sense or relation is Predication.ON_BORDER) and not self._links.is_doubtful(link)
             yield StatedClaim(
                 span, atom if worded else AnyOf((atom, Unchecked("how near it is said to be is unclear")))
             )
@@ -182,14 +182,14 @@ class _Prose:
                 further = containers.get(self._referent(whole), {}).values()
                 above += [each for each in further if each not in above][: _MOST_CONTAINERS - len(above)]
             for whole in above[len(direct) :]:
-                atom = Atom(self._name(part), Relation.IN, self._name(whole))
+                atom = Atom(self._name(part), Predication.IN, self._name(whole))
                 yield StatedClaim(self._extent(part, whole), atom, implied=True)
                 if point := self._side(whole, [each for each in above if each != whole], containers):
-                    atom = replace(atom, relation=Relation.IN_PART_OF, offset=Offset(point))
+                    atom = replace(atom, relation=Predication.IN_PART_OF, offset=Offset(point))
                     yield StatedClaim(self._extent(part, whole), atom, implied=True)
             if not sprawls(self._places[part].type):
                 for one, other in combinations(list(direct.values())[:_MOST_CONTAINERS], 2):
-                    atom = Atom(self._name(one), Relation.CROSSES, self._name(other))
+                    atom = Atom(self._name(one), Predication.CROSSES, self._name(other))
                     yield StatedClaim(self._extent(part, one, other), atom, implied=True)
 
     def _side(self, whole: int, below: list[int], containers: Mapping[int, Mapping[int, int]]) -> str | None:
@@ -213,10 +213,10 @@ class _Prose:
             index = place.antecedent
         return self._links.described.get(index, index)
 
-    def _grounding(self, index: int) -> Bearer | None:
+    def _grounding(self, index: int) -> Candidate | None:
         gazref = self._places[index].gazref
         entry = self._knowledge.gazetteer.entry(gazref) if gazref else None
-        return Bearer.of(entry) if entry else None
+        return Candidate.of(entry) if entry else None
 
     def _name(self, index: int) -> Name:
         index = self._referent(index)

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 
 from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
+from spatialkg.check.propositions import METRIC, Predication, StatedClaim, atoms_of
 from spatialkg.check.prose import Passage, read_prose
 from spatialkg.check.reports import Report
-from spatialkg.check.statement import METRIC, Relation, StatedClaim, atoms_of
 from spatialkg.check.verdict import Evidence, Outcome, Part
-from spatialkg.check.wording import statement_in_words
+from spatialkg.check.wording import proposition_in_words
 from spatialkg.extract.annotation import Annotation, Link, RLink, Span
 from spatialkg.kg.claims import Claim
 from spatialkg.kg.naming import number
@@ -53,7 +53,7 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
 
 
 def _names_are_known(claim: StatedClaim) -> bool:
-    return all(atom.subject.candidates and atom.object.candidates for atom, _ in atoms_of(claim.statement))
+    return all(atom.subject.candidates and atom.object.candidates for atom, _ in atoms_of(claim.proposition))
 
 
 def _corrected_sentences(corrected: Annotation, automatic: Annotation) -> set[Span]:
@@ -71,10 +71,17 @@ def _corrected_sentences(corrected: Annotation, automatic: Annotation) -> set[Sp
 def _report(document: str, passage: Passage, stated: StatedClaim, part: Part) -> Report:
     sentence = passage.span
     claim = Evidence(
-        statement_in_words(stated.statement), "text", document, sentence.text, sentence.start, sentence.end
+        proposition_in_words(stated.proposition),
+        "text",
+        document,
+        sentence.text,
+        sentence.start,
+        sentence.end,
     )
     facts = [each for each in part.evidence if each.source == "gazetteer"]
     lines = [f"But {each.text}." for each in part.evidence if each.source == "measurement"]
     lines += [f"{reading.name} is read as {reading.place}." for reading in part.readings]
-    metric = any(atom.relation in (*METRIC, Relation.IN_PART_OF) for atom, _ in atoms_of(stated.statement))
+    metric = any(
+        atom.relation in (*METRIC, Predication.IN_PART_OF) for atom, _ in atoms_of(stated.proposition)
+    )
     return Report("offset" if metric else "topology", (claim, *facts), tuple(lines))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from spatialkg.check.offsets import kilometres
-from spatialkg.check.statement import AllOf, AnyOf, Atom, Not, Relation, Statement, Unchecked
+from spatialkg.check.propositions import AllOf, AnyOf, Atom, Not, Predication, Proposition, Unchecked
 from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.certainty import is_certain
@@ -20,7 +20,7 @@ from spatialkg.kg.claims import (
 )
 from spatialkg.reason.calculus import ALLEN, RCC8
 
-__all__ = ["evidence_of", "outward", "relation_in_words", "sentence_of", "statement_in_words", "steps_of"]
+__all__ = ["evidence_of", "outward", "proposition_in_words", "relation_in_words", "sentence_of", "steps_of"]
 
 _CERTAINTIES = {
     Certainty.CERT_YES: "is",
@@ -30,24 +30,24 @@ _CERTAINTIES = {
 }
 _SIDES = {"ABOVE": "above", "BELOW": "below", "FRONT": "in front of", "BEHIND": "behind"}
 _PREDICATES = {
-    Relation.IN: "is in",
-    Relation.WHOLLY_IN: "is entirely in",
-    Relation.PARTLY_IN: "is partly in",
-    Relation.AT_LEAST_PARTLY_IN: "is at least partly in",
-    Relation.ON: "is on",
-    Relation.CAPITAL_OF: "is the capital of",
-    Relation.IN_PART_OF: "is in the {offset} of",
-    Relation.CROSSES: "shares a part with",
-    Relation.INTERSECTS: "intersects",
-    Relation.OUTSIDE: "is outside",
-    Relation.BORDERS: "borders",
-    Relation.NEIGHBOURS: "borders",
-    Relation.DISCONNECTED: "is apart from",
-    Relation.SAME: "is the same as",
-    Relation.OFFSET: "is {offset} of",
-    Relation.FURTHER: "is further {offset} than",
-    Relation.NEAR: "is near",
-    Relation.ON_BORDER: "is on the border with",
+    Predication.IN: "is in",
+    Predication.WHOLLY_IN: "is entirely in",
+    Predication.PARTLY_IN: "is partly in",
+    Predication.AT_LEAST_PARTLY_IN: "is at least partly in",
+    Predication.ON: "is on",
+    Predication.CAPITAL_OF: "is the capital of",
+    Predication.IN_PART_OF: "is in the {offset} of",
+    Predication.CROSSES: "shares a part with",
+    Predication.INTERSECTS: "intersects",
+    Predication.OUTSIDE: "is outside",
+    Predication.BORDERS: "borders",
+    Predication.NEIGHBOURS: "borders",
+    Predication.DISCONNECTED: "is apart from",
+    Predication.SAME: "is the same as",
+    Predication.OFFSET: "is {offset} of",
+    Predication.FURTHER: "is further {offset} than",
+    Predication.NEAR: "is near",
+    Predication.ON_BORDER: "is on the border with",
 }
 
 
@@ -85,16 +85,16 @@ def sentence_of(claim: Claim) -> str:
     )
 
 
-def statement_in_words(statement: Statement) -> str:
+def proposition_in_words(proposition: Proposition) -> str:
     """What a sentence was understood to say."""
-    match statement:
+    match proposition:
         case Unchecked():
             return ""
         case Not(part):
-            return f"it is not so that {statement_in_words(part)}"
+            return f"it is not so that {proposition_in_words(part)}"
         case AllOf(parts) | AnyOf(parts):
-            joint = " and " if isinstance(statement, AllOf) else " or "
-            return joint.join(filter(None, map(statement_in_words, parts)))
+            joint = " and " if isinstance(proposition, AllOf) else " or "
+            return joint.join(filter(None, map(proposition_in_words, parts)))
         case Atom(subject, relation, target, offset, description):
             words = [offset.distance.span.text] if offset.distance else []
             predicate = _PREDICATES[relation] if offset.point or not words else "is {offset} from"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.jsonl import to_json
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
@@ -48,7 +48,7 @@ def base_map() -> dict[str, Any]:
 
 def description(entry: Entry, gazetteer: Gazetteer) -> str:
     """Enough to tell an entry from its namesakes."""
-    return Knowledge(gazetteer, None).describe(Bearer.of(entry))
+    return Knowledge(gazetteer, None).describe(Candidate.of(entry))
 
 
 def outline(entry: Entry, gazetteer: Gazetteer) -> dict[str, Any] | None:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from spatialkg import SpatialGraph
@@ -75,3 +77,47 @@ def test_former_borders_and_places_in_two_states_are_no_mistake(sentence):
 def test_former_borders_excuse_only_their_own_time():
     assert parts("She was born in 1991 in Lviv, Austria.", "refuted")
     assert parts("She was born in 1901 in Madrid, Austria.", "refuted")
+
+
+@pytest.mark.parametrize(
+    ("text", "conflicts"),
+    [
+        ("Lyon is not in France.", 1),
+        ("The clinic is in Kisumu. The clinic is not in Kenya.", 1),
+        ("Sydney is the capital of Australia.", 1),
+        ("Plymouth is in Devon.", 0),
+        ("A bomb was found in Hyde Park in Sydney.", 0),
+        ("The Bristol Hotel is in Paris.", 0),
+        ("She studied in Cordoba (Cordoba).", 0),
+        ("He was born in County Antrim, Ireland.", 0),
+        ("In 1830 he settled in Gmunden, while from 1831 to 1839 he lived in Linz.", 0),
+    ],
+)
+def test_check_accuses_the_false_text_and_not_the_true_one(text, conflicts):
+    assert len(SpatialGraph().check(text)) == conflicts
+
+
+def test_claims_about_people_are_parts_beside_those_about_places():
+    graph = SpatialGraph()
+    graph.add_text("Tomas Berg was born in Bergen in 1950. In 1990 he flew to Nairobi.", id="life")
+    assert graph.verify("Tomas Berg, the noted cook, was born in Norway.").verdict == "supported"
+    assert graph.verify("Tomas Berg was born in Kenya.").verdict == "refuted"
+    verdict = graph.verify("Tomas Berg flew to Nairobi, Uganda.")
+    assert {part.verdict for part in verdict.parts} == {"supported", "refuted"}
+
+
+@pytest.mark.parametrize("claim", ["The bakery is in London", "As we all know, the bakery is in London."])
+def test_a_corrected_sentence_is_supported_and_not_second_guessed(claim):
+    graph = SpatialGraph()
+    graph.add_text("The bakery is in London.", id="note")
+    annotation = graph.annotation("note")
+    ontario = next(each.entry for each in GAZETTEER.lookup("London") if each.entry.state == "ON")
+    places = tuple(
+        replace(place, gazref=ontario.gazref, geonameid=ontario.geonameid)
+        if place.span.text == "London"
+        else place
+        for place in annotation.places
+    )
+    graph.correct(replace(annotation, places=places))
+    assert graph.verify(claim).verdict == "supported"
+    assert graph.conflicts() == []

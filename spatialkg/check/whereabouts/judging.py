@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from spatialkg.check.knowledge import Bearer, Knowledge
+from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name, Names
 from spatialkg.check.verdict import Evidence, Outcome, Verdict
 from spatialkg.check.whereabouts.allegations import Act, Allegation, allegations_in
@@ -116,10 +116,10 @@ class _Judge:
             hearing.outcome = Outcome.REFUTED if hearing.outcome is Outcome.REFUTED else Outcome.UNKNOWN
         return hearing or None
 
-    def _readings(self, allegation: Allegation, seen: set[str]) -> Sequence[Bearer]:
+    def _readings(self, allegation: Allegation, seen: set[str]) -> Sequence[Candidate]:
         """The Paris that the witness's documents speak of is the one meant, unless the claim says which."""
         entry = self._knowledge.gazetteer.entry(allegation.gazref) if allegation.gazref else None
-        suggested = [Bearer.of(entry)] if entry else []
+        suggested = [Candidate.of(entry)] if entry else []
         name = self.named(allegation.where)
         candidates = [*suggested, *(name.candidates if name else ())]
         likely = suggested or list(name.likely[:_SHOWN] if name else ())
@@ -130,7 +130,7 @@ class _Judge:
             likely = suggested or candidates[:_SHOWN]
         return list(dict.fromkeys(each for each in candidates if each.iri in seen)) or likely
 
-    def _number(self, place: Bearer) -> int:
+    def _number(self, place: Candidate) -> int:
         return self._records.statements.background.know(place.entry) if place.entry else number(place.iri)
 
     def _evidence(self, hearing: "_Hearing") -> Iterable[Evidence]:
@@ -149,7 +149,7 @@ class _Judge:
 class _Hearing:
     """What one witness says. One reading of the place can support a claim, but only all can refute it."""
 
-    def __init__(self, words: str, readings: list[tuple[Bearer, list[Testimony]]]) -> None:
+    def __init__(self, words: str, readings: list[tuple[Candidate, list[Testimony]]]) -> None:
         self.words = words
         self.place, self.testimony = max(
             readings, key=lambda each: (_has(each[1], Certainty.CERT_YES), bool(each[1]))

@@ -18,6 +18,7 @@ from spatialkg.extract.annotation import (
 )
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.time.periods import read_period
+from spatialkg.kg.claims.assertions import structured_contents
 from spatialkg.kg.claims.claim import (
     Claim,
     EventClaim,
@@ -28,20 +29,18 @@ from spatialkg.kg.claims.claim import (
     RelationClaim,
     RelativeClaim,
 )
-from spatialkg.kg.claims.claimset import ClaimSet, Region
+from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.contents import (
     Contents,
     Mention,
     Occurrence,
     Participant,
-    Scope,
     Site,
-    referenced_site,
 )
 from spatialkg.kg.claims.links import Links, WordedLink
 from spatialkg.kg.claims.meaning import denied_relations, is_ashore, link_relations, loosely, names_a_part
 from spatialkg.kg.claims.mentions import Referents
-from spatialkg.kg.naming import DEFAULT_BASE, document_iri
+from spatialkg.kg.naming import document_iri
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
@@ -51,8 +50,6 @@ __all__ = ["interpret", "iri_of"]
 
 _LONGEST_QUOTE = 2000
 """A claim whose parts lie further apart than this many characters quotes only its last sentence."""
-_NAMED_REGIONS = DEFAULT_BASE + "region/"
-"""The IRIs that readers of structured input give to bare names, which move under the store's base."""
 
 
 def iri_of(item: Document | Annotation | ClaimSet, base: str) -> str:
@@ -72,7 +69,7 @@ def interpret(
     If ``item`` is a user's correction of the annotation ``basis``, the claims that it adds are the user's.
     """
     if isinstance(item, ClaimSet):
-        return _structured(item, iri, base, gazetteer)
+        return structured_contents(item, iri, base, gazetteer)
     text = _Text(item, iri, base, gazetteer)
     if basis:
         automatic = set(_Text(basis, iri, base, gazetteer).signatures)
@@ -309,50 +306,3 @@ def _is_contrast(order: EventOrder, events: tuple[Event, ...]) -> bool:
     first, second = events[order.first].period, events[order.second].period
     simultaneous = {"<", "m", ">", "mi"}.isdisjoint(order.relations)
     return simultaneous and bool(first and second and not first.overlaps(second))
-
-
-def _structured(claims: ClaimSet, iri: str, base: str, gazetteer: "Gazetteer") -> Contents:
-    contents = Contents(iri, claims.id, claims.source, identities=claims.identities)
-    nodes: dict[Region, Node] = {}
-    own: dict[str, str] = {}
-
-    def node(region: Region, *, mapped: bool = False) -> Node:
-        if region not in nodes:
-            entry = gazetteer.entry_of_iri(region.iri) if region.iri else None
-            if gazref := region.gazref or (entry and entry.gazref):
-                site = referenced_site(gazetteer, base, gazref, region.label, region.lat, region.lon)
-            elif region.iri:
-                name = region.iri
-                if name.startswith(_NAMED_REGIONS):
-                    name = base + name.removeprefix(DEFAULT_BASE)
-                site = Site(Node(name, region.label, None, region.lat, region.lon), Scope.SHARED)
-            else:
-                name = own.setdefault(region.label, f"{iri}#place-{len(own)}")
-                site = Site(
-                    Node(name, region.label, None, region.lat, region.lon, None, claims.id), Scope.DOCUMENT
-                )
-            site = replace(site, wkt=region.wkt, mapped=mapped and site.scope is not Scope.GAZETTEER)
-            nodes[region] = contents.sites.setdefault(site.node.iri, site).node
-        return nodes[region]
-
-    for region in claims.mapped:
-        node(region, mapped=True)
-    for region in claims.regions:
-        node(region)
-    for index, assertion in enumerate(claims.assertions):
-        claim: dict[str, Any] = {
-            "iri": f"{iri}#link-{index}",
-            "origin": Origin.STRUCTURED,
-            "document": claims.id,
-            "quote": assertion.quote,
-            "line": assertion.line,
-            "subject": node(assertion.subject),
-            "object": node(assertion.object),
-            "confidence": assertion.confidence,
-        }
-        contents.claims.append(
-            RelativeClaim(**claim, near=True)
-            if assertion.near
-            else RelationClaim(**claim, relations=assertion.relations, measured=assertion.measured)
-        )
-    return contents

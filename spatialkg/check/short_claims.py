@@ -5,19 +5,19 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
-from spatialkg.check.grammar import Edge, Grammar, Node, Terminal, tokenize
+from spatialkg.check.grammar import Branch, Edge, Grammar, Terminal, tokenize
 from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.offsets import Offset
-from spatialkg.check.statement import (
+from spatialkg.check.propositions import (
     RELATION_OF_SENSE,
     AllOf,
     AnyOf,
     Atom,
     Description,
     Not,
-    Relation,
+    Predication,
+    Proposition,
     StatedClaim,
-    Statement,
     Unchecked,
     atoms_of,
 )
@@ -33,18 +33,18 @@ MOST_TOKENS = 100
 _LONGEST_NAME = 14
 _SENSE_OF = {f"{form}_{name}": sense for name, sense in SENSES.items() for form in ("Is", "Does")}
 _RELATIONS = {
-    Relation.IN: ("In", "Of", "Has", "Demonym", "Somewhere"),
-    Relation.WHOLLY_IN: ("Whole",),
-    Relation.PARTLY_IN: ("Split",),
-    Relation.AT_LEAST_PARTLY_IN: ("Portion", "Mostly"),
-    Relation.ON: ("On",),
-    Relation.CAPITAL_OF: ("Capital",),
-    Relation.IN_PART_OF: ("Region",),
-    Relation.BORDERS: ("Border", "Bordered", "Adjacent", "Meet", "Frontier", "Surrounds", "Surrounded"),
-    Relation.NEIGHBOURS: ("Neighbouring",),
-    Relation.SAME: ("Identical",),
-    Relation.FURTHER: ("Further",),
-    Relation.NEAR: ("Far",),
+    Predication.IN: ("In", "Of", "Has", "Demonym", "Somewhere"),
+    Predication.WHOLLY_IN: ("Whole",),
+    Predication.PARTLY_IN: ("Split",),
+    Predication.AT_LEAST_PARTLY_IN: ("Portion", "Mostly"),
+    Predication.ON: ("On",),
+    Predication.CAPITAL_OF: ("Capital",),
+    Predication.IN_PART_OF: ("Region",),
+    Predication.BORDERS: ("Border", "Bordered", "Adjacent", "Meet", "Frontier", "Surrounds", "Surrounded"),
+    Predication.NEIGHBOURS: ("Neighbouring",),
+    Predication.SAME: ("Identical",),
+    Predication.FURTHER: ("Further",),
+    Predication.NEAR: ("Far",),
 }
 _RELATION_OF = {tag: relation for relation, tags in _RELATIONS.items() for tag in tags} | {
     tag: RELATION_OF_SENSE[sense.name] for tag, sense in _SENSE_OF.items()
@@ -85,7 +85,8 @@ def is_plain(text: str, sentence: Span, places: Iterable[Span]) -> bool:
     """Whether the grammar knows each common word of a sentence outside ``places``. This is cheap to ask."""
     stretch = text, sentence.start, sentence.end
     strays = [each for each in tokenize(*stretch) if each.text.islower() and each.text not in _vocabulary()]
-    spans = [*places, *(each.span for each in (*find_headings(*stretch), *find_distances(*stretch)))]
+    spans = [*places, *(each.span for each in find_headings(*stretch))]
+    spans += (each.span for each in find_distances(*stretch))
     return all(any(span.contains(stray) for span in spans) for stray in strays)
 
 
@@ -94,17 +95,17 @@ def _vocabulary() -> frozenset[str]:
     return _grammar().words.union(["n't", "n’t", "’s"], *map(str.split, KINDS))
 
 
-def _conjuncts(statement: Statement) -> Iterator[Statement]:
+def _conjuncts(proposition: Proposition) -> Iterator[Proposition]:
     """The claims of a conjunction. What cannot be checked stays with the claim that it qualifies."""
-    if isinstance(statement, AllOf) and not any(isinstance(part, Unchecked) for part in statement.parts):
-        for part in statement.parts:
+    if isinstance(proposition, AllOf) and not any(isinstance(part, Unchecked) for part in proposition.parts):
+        for part in proposition.parts:
             yield from _conjuncts(part)
     else:
-        yield statement
+        yield proposition
 
 
-def _extent(text: str, statement: Statement) -> Span:
-    spans = [name.span for atom, _ in atoms_of(statement) for name in (atom.subject, atom.object)]
+def _extent(text: str, proposition: Proposition) -> Span:
+    spans = [name.span for atom, _ in atoms_of(proposition) for name in (atom.subject, atom.object)]
     return Span.of(text, min(span.start for span in spans), max(span.end for span in spans))
 
 
@@ -167,7 +168,7 @@ class _Terminals:
         return lambda start: edges.get(self._tokens[start].start, [])
 
 
-def _clause(clause: Node) -> Statement:
+def _clause(clause: Branch) -> Proposition:
     subject = next(clause.find("Subject", "Pair", "Journey"))
     names: list[Name] = [node.value for node in subject.find("Name")]
     if subject.tag != "Subject":
@@ -183,10 +184,10 @@ def _clause(clause: Node) -> Statement:
     return Not(AnyOf(each)) if negated else AnyOf(each) if subject.child("Or") else AllOf(each)
 
 
-def _predicates(subject: Name, nodes: list[Node]) -> Statement:
+def _predicates(subject: Name, nodes: list[Branch]) -> Proposition:
     """All that a clause says of one subject."""
-    said: list[Statement] = []
-    previous = Node("")
+    said: list[Proposition] = []
+    previous = Branch("")
     for node in nodes:
         if node.tag in ("Subject", "But"):
             continue
@@ -194,25 +195,25 @@ def _predicates(subject: Name, nodes: list[Node]) -> Statement:
             # "in Austria, not Germany" repeats the relation.
             kept = (child for child in previous.children if child.tag not in ("Object", "Or", *_NEGATIONS))
             node = replace(node, children=(*kept, *node.children))
-        statement = _predicate(subject, node)
+        proposition = _predicate(subject, node)
         after_negation = node.tag == "Ellipsis" and previous.child("Not", "Nor", "Cannot")
         if after_negation and node.child("Or"):
-            statement = Not(statement)
-            node = replace(node, children=(Node("Nor"), *node.children))
+            proposition = Not(proposition)
+            node = replace(node, children=(Branch("Nor"), *node.children))
         elif after_negation and not node.child("But", "Nor", "Not"):
             raise _AmbiguousError
         elif node.child("Or"):
             if len(said) > 1 and not previous.child("Or"):
                 raise _AmbiguousError
-            statement = AnyOf((said.pop(), statement))
-        said.append(statement)
+            proposition = AnyOf((said.pop(), proposition))
+        said.append(proposition)
         previous = node
     return AllOf(tuple(said))
 
 
-def _predicate(subject: Name, node: Node, objects: list[Name] | None = None) -> Statement:
+def _predicate(subject: Name, node: Branch, objects: list[Name] | None = None) -> Proposition:
     """One predicate, with its negation and its list of objects."""
-    listing = node.child("Object", "Owner") or Node("", (node.child("Demonym") or Node(""),))
+    listing = node.child("Object", "Owner") or Branch("", (node.child("Demonym") or Branch(""),))
     objects = objects or [name.value for name in listing.find("Name", "Demonym")]
     negations = [child for child in node.children if child.tag in _NEGATIONS]
     negations += [*listing.find("Nor"), *(no for part in node.find("Portion") for no in part.find("No"))]
@@ -220,16 +221,16 @@ def _predicate(subject: Name, node: Node, objects: list[Name] | None = None) -> 
     if len(negations) > 1 or (negations and len(objects) > 1 and not alternatives):
         raise _AmbiguousError
     marker = node.child(*_RELATION_OF)
-    relation = _RELATION_OF[marker.tag] if marker else Relation.OFFSET
+    relation = _RELATION_OF[marker.tag] if marker else Predication.OFFSET
     converse = marker is not None and marker.tag in _CONVERSE
-    if relation is Relation.IN and len(objects) > 1 and not (alternatives or converse):
-        relation = Relation.AT_LEAST_PARTLY_IN  # "in both Europe and Asia"
+    if relation is Predication.IN and len(objects) > 1 and not (alternatives or converse):
+        relation = Predication.AT_LEAST_PARTLY_IN  # "in both Europe and Asia"
     description = None
     if (kind := node.child("Kind")) and converse:
         subject = subject.of_kind(KINDS[kind.value])
     elif kind:
         description = Description(kind.value, bool(node.child("Small")), bool(node.child("Large")))
-    elif relation is Relation.CROSSES and not converse and subject.features:
+    elif relation is Predication.CROSSES and not converse and subject.features:
         subject = replace(subject, candidates=subject.features)
     offset = _offset(marker if marker and marker.tag == "Region" else node)
     atoms = tuple(
@@ -242,18 +243,18 @@ def _predicate(subject: Name, node: Node, objects: list[Name] | None = None) -> 
     return Not(said) if negations else said
 
 
-def _offset(node: Node) -> Offset:
+def _offset(node: Branch) -> Offset:
     heading, distance = node.child("Heading", "Side"), node.child("Distance")
     point, due = (heading.value.point, heading.value.due) if heading else (None, False)
     return Offset(point, distance.value if distance else None, due)
 
 
-def _additions(subject: Name, node: Node, objects: list[Name]) -> Iterator[Statement]:
+def _additions(subject: Name, node: Branch, objects: list[Name]) -> Iterator[Proposition]:
     """What a predicate says besides its main relation."""
     for question, tags in _UNCHECKED.items():
         if node.child(*tags):
             yield Unchecked(f"{question.format(subject.span.text)} cannot be checked")
     if toward := node.child("Toward"):
         # Writers differ on which of the two is then to the west, so the other sense is left open.
-        sides = AllOf(tuple(Atom(other, Relation.OFFSET, subject, _offset(toward)) for other in objects))
+        sides = AllOf(tuple(Atom(other, Predication.OFFSET, subject, _offset(toward)) for other in objects))
         yield AnyOf((sides, Unchecked("the side of a border can be meant in two ways")))

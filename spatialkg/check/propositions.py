@@ -17,15 +17,15 @@ __all__ = [
     "Atom",
     "Description",
     "Not",
-    "Relation",
+    "Predication",
+    "Proposition",
     "StatedClaim",
-    "Statement",
     "Unchecked",
     "atoms_of",
 ]
 
 
-class Relation(Enum):
+class Predication(Enum):
     """What an atom says of its subject and object."""
 
     IN = auto()
@@ -49,25 +49,25 @@ class Relation(Enum):
     ON_BORDER = auto()
 
 
-BORDERING = (Relation.BORDERS, Relation.NEIGHBOURS)
-METRIC = (Relation.OFFSET, Relation.FURTHER, Relation.NEAR, Relation.ON_BORDER)
+BORDERING = (Predication.BORDERS, Predication.NEIGHBOURS)
+METRIC = (Predication.OFFSET, Predication.FURTHER, Predication.NEAR, Predication.ON_BORDER)
 """The relations that are tested by positions, and not by topology."""
 
 RELATION_OF_SENSE = {
-    "in": Relation.IN,
-    "contains": Relation.IN,
-    "wholly_in": Relation.WHOLLY_IN,
-    "partly_in": Relation.PARTLY_IN,
-    "crosses": Relation.CROSSES,
-    "crossed_by": Relation.CROSSES,
-    "intersects": Relation.INTERSECTS,
-    "outside": Relation.OUTSIDE,
-    "disconnected": Relation.DISCONNECTED,
-    "borders": Relation.BORDERS,
-    "neighbours": Relation.NEIGHBOURS,
-    "same": Relation.SAME,
-    "near": Relation.NEAR,
-    "on_border": Relation.ON_BORDER,
+    "in": Predication.IN,
+    "contains": Predication.IN,
+    "wholly_in": Predication.WHOLLY_IN,
+    "partly_in": Predication.PARTLY_IN,
+    "crosses": Predication.CROSSES,
+    "crossed_by": Predication.CROSSES,
+    "intersects": Predication.INTERSECTS,
+    "outside": Predication.OUTSIDE,
+    "disconnected": Predication.DISCONNECTED,
+    "borders": Predication.BORDERS,
+    "neighbours": Predication.NEIGHBOURS,
+    "same": Predication.SAME,
+    "near": Predication.NEAR,
+    "on_border": Predication.ON_BORDER,
 }
 """The test for each sense of the lexicon, from the source of its link to the target."""
 
@@ -86,7 +86,7 @@ class Atom:
     """One relation between two named places."""
 
     subject: Name
-    relation: Relation
+    relation: Predication
     object: Name
     offset: Offset = field(default_factory=Offset)
     description: Description | None = None
@@ -101,43 +101,43 @@ class Unchecked:
 
 @dataclass(frozen=True, slots=True)
 class Not:
-    """The negation of a statement."""
+    """The negation of a proposition."""
 
-    part: "Statement"
+    part: "Proposition"
 
 
 @dataclass(frozen=True, slots=True)
 class AllOf:
     """A conjunction."""
 
-    parts: tuple["Statement", ...]
+    parts: tuple["Proposition", ...]
 
 
 @dataclass(frozen=True, slots=True)
 class AnyOf:
     """A disjunction."""
 
-    parts: tuple["Statement", ...]
+    parts: tuple["Proposition", ...]
 
 
-Statement = Atom | Unchecked | Not | AllOf | AnyOf
+Proposition = Atom | Unchecked | Not | AllOf | AnyOf
 
 
 @dataclass(frozen=True, slots=True)
 class StatedClaim:
-    """A statement, and the words of a text that make it."""
+    """A proposition, and the words of a text that make it."""
 
     span: Span
-    statement: Statement
+    proposition: Proposition
     implied: bool = False
     """Whether it only follows from the text's other claims: A is in B, and B in C, so A is in C."""
 
 
-def atoms_of(statement: Statement, *, affirmed: bool = True) -> Iterator[tuple[Atom, bool]]:
-    """The atoms of a statement, each with whether it is affirmed."""
-    match statement:
+def atoms_of(proposition: Proposition, *, affirmed: bool = True) -> Iterator[tuple[Atom, bool]]:
+    """The atoms of a proposition, each with whether it is affirmed."""
+    match proposition:
         case Atom():
-            yield statement, affirmed
+            yield proposition, affirmed
         case Not(part):
             yield from atoms_of(part, affirmed=not affirmed)
         case AllOf(parts) | AnyOf(parts):
