@@ -156,9 +156,9 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
     if together := _bearers(atom, spacing):
         # Namesakes that lie at just the short distance stated are hardly a coincidence.
         return Choice((next((pair for pair in together if test(pair) is Outcome.SUPPORTED), together[0]),))
-    if atom.relation is Predication.OFFSET and all(test(pair) is not Outcome.SUPPORTED for pair in readings):
+    if atom.relation is Predication.OFFSET and not (atom.subject.is_own or atom.object.is_own):
         neighbours = _bearers(atom, beside(atom.subject.namesakes, atom.object.namesakes))
-        if neighbours and not (atom.subject.is_own or atom.object.is_own):
+        if neighbours and all(pair in neighbours or test(pair) is not Outcome.SUPPORTED for pair in readings):
             return Choice(tuple(neighbours))
     return Choice(readings, _unlisted(atom, spacing) or _unsettled(atom))
 
