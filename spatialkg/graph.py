@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from spatialkg.kg.build.pipeline import BuildReport, Observer
     from spatialkg.kg.store.revision import Revision
     from spatialkg.kg.store.writing import MemoryStore
+    from spatialkg.queries.events import EventTable
     from spatialkg.queries.results import Result
 
 __all__ = ["SpatialGraph"]
@@ -280,6 +281,20 @@ class SpatialGraph:
         from spatialkg.check.whereabouts import where
 
         return where(self.snapshot, name, at=at, merge=merge)
+
+    def events(
+        self,
+        *,
+        place: str | None = None,
+        start: str | None = None,
+        end: str | None = None,
+        who: str | None = None,
+        what: str | None = None,
+    ) -> "EventTable":
+        """A row for each event and place: all, or those in a place or period, of someone, or of a word."""
+        from spatialkg.queries.events import events
+
+        return events(self.snapshot, place=place, start=start, end=end, who=who, what=what)
 
     def conflicts(self, *, possible: bool = True) -> list["Report"]:
         """The conflicts among the claims, in plain words. ``possible=False`` omits those of namesakes."""

@@ -13,7 +13,9 @@ _FORMATS = ("table", "csv", "jsonl", "geojson", "gpkg", "parquet")
 
 @click.command("events")
 @store_option
-@click.option("--in", "place", metavar="PLACE", help="Only in this place or any part of it: Africa, 'Lima, Peru'.")
+@click.option(
+    "--in", "place", metavar="PLACE", help="Only in this place or any part of it: Africa, 'Lima, Peru'."
+)
 @click.option("--from", "start", metavar="DATE", help="Only from this year, month or day on.")
 @click.option("--to", "end", metavar="DATE", help="Only up to the end of this year, month or day.")
 @click.option("--who", metavar="NAME", help="Only with this participant: a name, a surname or a noun.")

@@ -203,7 +203,9 @@ class Scenes:
 
     def _with_ancestors(self, entries: Iterable[Entry]) -> tuple[Entry, ...]:
         found = {each for entry in entries for each in (entry, *self._gazetteer.ancestors(entry))}
-        return tuple(sorted(found, key=lambda each: (-len(each.setting.lineage), each.radius_km, each.number)))
+        return tuple(
+            sorted(found, key=lambda each: (-len(each.setting.lineage), each.radius_km, each.number))
+        )
 
 
 def _point_of(entry: Entry) -> Position | None:

@@ -34,7 +34,7 @@ def events(
     who: str | None = None,
     what: str | None = None,
 ) -> EventTable:
-    """The events of a store: a row for each event and place. See ``SpatialGraph.events`` for the filters.
+    """The events of a store: a row for each event and place.
 
     Raises:
         InputError: A date cannot be read, ``start`` is after ``end``, or no place has the name.
