@@ -7,6 +7,7 @@ cheap parses the one whose alternatives come first wins. Rules must not be left-
 """
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -62,9 +63,16 @@ class _Choice:
 
 
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
-    """The words, clitics ("n't", "'s") and single marks of ``text``, or between two of its offsets."""
+    """The words, clitics ("n't", "'s") and single marks of ``text``, or between two of its offsets.
+
+    Emoji, whole or cut in half, are left out.
+    """
     matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
-    return [Span.of(text, *match.span()) for match in matches]
+    return [Span.of(text, *match.span()) for match in matches if not _is_picture(match[0])]
+
+
+def _is_picture(token: str) -> bool:
+    return unicodedata.category(token[0]) in ("So", "Cs")
 
 
 class Grammar:
