@@ -1,46 +1,65 @@
 """Compiles kernels with numba, and keeps the machine code on disk for later processes."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numba
-from numba.core.caching import FunctionCache
-from numba.extending import register_jitable
+from numba import types
+from numba.extending import overload, register_jitable
+
+from spatialkg.reason.kernels import borrowed
 
 __all__ = ["compile_kernel"]
 
-_F = TypeVar("_F", bound=Callable[..., Any])
-
-# Without numba's runtime there is no reference counting, which would dominate the small subroutines.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
 
 
-class _KernelCache(FunctionCache):
-    """numba's cache, beside the source or, where that is read-only, in the user's cache folder."""
+def compile_kernel(function: Callable[_P, _R], subroutines: Iterable[Callable[..., Any]]) -> Callable[_P, _R]:
+    """The compiled form of a function that calls only the given ones.
 
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        # numba would first import all that it can compile, SciPy included, which takes longer than
-        # importing numba itself. A kernel's code calls none of it.
-        with suppress(OSError):
-            return self._load_overload(sig, target_context)  # type: ignore[no-untyped-call]
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        with suppress(OSError):  # A full disk only costs the next process a compilation.
-            super().save_overload(sig, data)  # type: ignore[no-untyped-call]
-
-
-def compile_kernel(function: _F, subroutines: Iterable[Callable[..., Any]]) -> _F:
-    """The compiled form of a function that calls only the given ones and allocates nothing."""
+    It is cached beside its source or, where that is read-only, in the user's cache folder.
+    """
     for subroutine in subroutines:
         _register(subroutine)
-    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
-    with suppress(RuntimeError):  # No folder can be written.
-        compiled._cache = _KernelCache(function)  # type: ignore[no-untyped-call]
-    return compiled  # type: ignore[no-any-return]
+    uncached: Any = numba.njit(function, nogil=True, error_model="numpy")
+    try:
+        compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
+    except RuntimeError:  # No folder can be written.
+        compiled = uncached
+
+    def call(*args: _P.args, **kwargs: _P.kwargs) -> Any:
+        nonlocal compiled
+        try:
+            return compiled(*args, **kwargs)
+        except OSError:  # A kernel opens no file: the cache failed, as on a full disk, before it ran.
+            compiled = uncached
+            return compiled(*args, **kwargs)
+
+    return call
+
+
+@register_jitable(forceinline=True, locals={"pointer": types.voidptr})
+def _unowned(array: Any) -> Any:
+    pointer = array.ctypes
+    return numba.carray(pointer, array.shape, array.dtype)  # type: ignore[attr-defined]
+
+
+@overload(borrowed, jit_options={"forceinline": True}, strict=False)
+def _borrowed(argument: Any) -> Callable[[Any], Any]:
+    """``borrowed`` in compiled code. An array that is made from a pointer has no owner to count."""
+    if isinstance(argument, types.Array):
+        return lambda argument: _unowned(argument)
+    if isinstance(argument, types.BaseNamedTuple):
+        build = argument.instance_class  # type: ignore[attr-defined]
+        return lambda argument: build(*borrowed(argument[0:]))
+    if isinstance(argument, types.BaseTuple) and len(argument):
+        return lambda argument: (borrowed(argument[0]),) + borrowed(argument[1:])  # noqa: RUF005
+    return lambda argument: argument
 
 
 @cache
 def _register(subroutine: Callable[..., Any]) -> None:
-    register_jitable(no_cpython_wrapper=True, **_OPTIONS)(subroutine)
+    # Inlining lets numba prune the reference counting, which would dominate a small subroutine.
+    register_jitable(forceinline=True, error_model="numpy")(subroutine)

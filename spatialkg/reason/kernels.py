@@ -10,10 +10,11 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 
-__all__ = ["Kernel", "expect", "subroutine"]
+__all__ = ["Kernel", "borrowed", "expect", "subroutine"]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
+_T = TypeVar("_T")
 
 _LOADING_SECONDS = 0.3
 _STEPS_PER_SECOND = 5e6
@@ -33,6 +34,11 @@ def subroutine(function: Callable[_P, _R]) -> Callable[_P, _R]:
     """Let kernels call a function. Keep it in their file: numba's cache watches only that one."""
     _subroutines.append(function)
     return function
+
+
+def borrowed(argument: _T) -> _T:
+    """A kernel's argument, whose arrays compiled code can then hand around without counting references."""
+    return argument
 
 
 class Kernel(Generic[_P, _R]):

@@ -5,7 +5,6 @@ import sys
 import pytest
 
 KERNEL = """
-import sys
 import numpy as np
 from spatialkg.reason.kernels import Kernel, expect
 
@@ -17,7 +16,7 @@ def total(values):
     return result
 
 expect(1e9)
-print(total(np.full(4, 200, dtype=np.uint8)), "numba.np.arraymath" in sys.modules)
+print(total(np.full(4, 200, dtype=np.uint8)))
 """
 
 
@@ -51,8 +50,17 @@ def test_a_small_network_does_not_import_numba():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CACHE_HOME is Linux's")
 def test_beside_read_only_source_a_kernel_is_compiled_once_into_the_users_cache(script, tmp_path):
-    assert run(script, XDG_CACHE_HOME=str(tmp_path / "cache")) == ["800", "True"]
-    assert run(script, XDG_CACHE_HOME=str(tmp_path / "cache")) == ["800", "False"]
+    first, second = (run(script, XDG_CACHE_HOME=str(tmp_path / "cache"), NUMBA_DEBUG_CACHE="1") for _ in "12")
+    assert "saved" in first and "saved" not in second and "loaded" in second
+    assert first[-1] == second[-1] == "800"
+
+
+def test_a_kernel_runs_though_its_cache_cannot_be_read(script, tmp_path):
+    run(script, NUMBA_CACHE_DIR=str(tmp_path / "cache"))
+    (index,) = (tmp_path / "cache").rglob("*.nbi")
+    index.unlink()
+    index.mkdir()
+    assert run(script, NUMBA_CACHE_DIR=str(tmp_path / "cache")) == ["800"]
 
 
 def test_a_kernel_runs_where_nothing_can_be_cached(script):
