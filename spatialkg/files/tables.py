@@ -29,6 +29,7 @@ _Record = tuple[int, list[str], str | None]
 _SEPARATORS = ",;\t|"
 _HEADER_LINES = 50
 _MISSING = frozenset({"", "-", "na", "n/a", "#n/a", "nan", "null", "none"})
+_ACCOUNTANTS_NEGATIVE = re.compile(r"^(?:\(([\d.]+)\)|([\d.]+)-)$")
 _GROUPED = re.compile(r"\d{1,3}(?:([,. '’])\d{3})(?:\1\d{3})*")
 
 
@@ -113,8 +114,9 @@ def is_missing(cell: str) -> bool:
 
 def parse_number(cell: str) -> float | None:
     """The finite number in a cell, with a decimal point or comma and no thousands separators."""
+    plain = unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", ".")
     try:
-        value = float(unicodedata.normalize("NFKC", cell).replace("−", "-").replace(",", "."))
+        value = float(_ACCOUNTANTS_NEGATIVE.sub(r"-\1\2", plain))
     except ValueError:
         return None
     return value if math.isfinite(value) else None

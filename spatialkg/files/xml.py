@@ -1,6 +1,8 @@
 """Parsing XML that nobody vouches for, and writing it an element at a time."""
 
+import re
 from collections.abc import Iterable
+from html.entities import html5
 from itertools import chain, islice
 from typing import TextIO, TypeAlias
 
@@ -25,28 +27,37 @@ NAMESPACE = "https://w3id.org/spatialkg#"
 
 Element: TypeAlias = etree._Element
 
+_PLAIN = re.compile("[^&%<]{0,200}")
+_EXPANDED = f"{{{NAMESPACE}}}expandedEntity"
 _DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
 
 
 def parse_xml(data: bytes, source: object = None) -> Element:
-    """The root of an XML document. Nothing that it points to is read, and entities may not be declared."""
+    """The root of an XML document. Nothing that it points to is read, and entities must be short texts."""
     parser = etree.XMLParser(
         resolve_entities=False, no_network=True, huge_tree=True, remove_comments=True, remove_pis=True
     )
-    refusal = InputError("XML entity declarations are refused: write the text out in full", source)
+    refusal = InputError("an XML entity may only abbreviate a short, plain text", source)
     try:
         root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         raise (
             refusal
-            if b"<!ENTITY" in data
+            if b"<!ENTITY" in data.replace(b"\0", b"") and "entity" in error.msg.lower()
             else InputError(f"malformed XML: {error.msg}", source, error.lineno)
         ) from None
     declarations = root.getroottree().docinfo.internalDTD
-    if declarations is not None and declarations.entities():
+    declared = {each.name: each.content for each in ([] if declarations is None else declarations.entities())}
+    if not all(text is not None and _PLAIN.fullmatch(text) for text in declared.values()):
         raise refusal
-    for entity in root.iter(etree.Entity):
-        raise InputError(f"the entity {entity.text} is not defined", source, entity.sourceline)
+    for entity in list(root.iter(etree.Entity)):
+        # Those of a DTD that is not read are nearly always HTML's: &mdash; and &eacute;.
+        if (text := declared.get(entity.name, html5.get(f"{entity.name};"))) is None:
+            raise InputError(f"the entity {entity.text} is not defined", source, entity.sourceline)
+        expanded = etree.Element(_EXPANDED)
+        expanded.text, expanded.tail = text, entity.tail
+        entity.getparent().replace(entity, expanded)
+    etree.strip_tags(root, _EXPANDED)
     return root
 
 

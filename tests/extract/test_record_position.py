@@ -10,6 +10,7 @@ from spatialkg.extract.record_position import record_position
     [
         {"Lat": "-0.5", "Long": "34,75"},
         {"_gps_latitude": "0°30′S", "_gps_longitude": "34°45′E"},
+        {"lat": "(0.5)", "lon": "34.75"},
         {"Coordinates": "-0.5, 34.75"},
         {"geometry": "POINT (34.75 -0.5)"},
     ],

@@ -1,6 +1,7 @@
 from itertools import combinations
 
 import pytest
+import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from shapely import LineString, Point, box
@@ -73,3 +74,12 @@ def test_measured_relations_are_consistent_however_the_slivers_fall(shapes):
     assert Network(
         len(shapes), [Constraint(i, j, found.get((i, j), rcc.DC)) for i, j in pairs]
     ).is_consistent()
+
+
+def test_the_edges_of_nested_polygons_are_compared_through_an_index(monkeypatch):
+    prepared, dwithin = [], shapely.dwithin
+    monkeypatch.setattr(
+        shapely, "dwithin", lambda a, *rest: prepared.append(shapely.is_prepared(a)) or dwithin(a, *rest)
+    )
+    inner, outer = (Shape(shapely.Point(0, 0).buffer(radius)) for radius in (1, 2))
+    assert (measure(inner, outer).relations, prepared) == (rcc.NTPP, [True])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from statistics import fmean
 
 from spatialkg.errors import InputError
@@ -12,7 +13,15 @@ from spatialkg.files.data import word_lists
 from spatialkg.files.headers import Columns, header_key, header_words, listed
 from spatialkg.files.tables import Sheet, is_missing
 
-__all__ = ["Fields", "Sample", "choose_fields", "known_columns", "no_text_column", "sample_of"]
+__all__ = [
+    "Fields",
+    "Sample",
+    "choose_fields",
+    "known_columns",
+    "no_text_column",
+    "sample_of",
+    "without_serial",
+]
 
 Sample = Mapping[str, Sequence[str]]
 """Each header, with the first few of its cells."""
@@ -85,6 +94,18 @@ def no_text_column(sample: Sample, options: ReadOptions) -> str:
     return f"{cause}: name it with --text-column; found {listed(sample)}"
 
 
+def without_serial(cell: str) -> str:
+    """A cell of dates, in ISO 8601 if it is a spreadsheet's count of days, from 1954 to 2064.
+
+    >>> without_serial("44319"), without_serial("44319.5"), without_serial("May 2021")
+    ('2021-05-03', '2021-05-03T12:00', 'May 2021')
+    """
+    if not re.fullmatch(r"[2-5][0-9]{4}([.,][0-9]+)?", cell):
+        return cell
+    moment = datetime(1899, 12, 30) + timedelta(minutes=round(float(cell.replace(",", ".")) * 24 * 60))
+    return moment.isoformat(timespec="minutes").removesuffix("T00:00")
+
+
 def _words(cell: str) -> int:
     """Two Chinese characters count as a word."""
     return len(re.findall(r"[\u4e00-\u9fff]{2}|[^\W\d_\u4e00-\u9fff]+(?=\s|\W*$|\W\s)", cell[:1000]))
@@ -140,6 +161,6 @@ def _dating(sample: Sample) -> list[str]:
 
 def _as_date(cell: str) -> str:
     try:
-        return parse_date(cell, "dmy")
+        return parse_date(without_serial(cell), "dmy")
     except InputError:
         return ""

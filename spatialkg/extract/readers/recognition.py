@@ -71,7 +71,11 @@ def _ascii(head: bytes) -> str:
 
 
 def _names_text(sheet: Sheet, text: str) -> bool:
-    return sheet.has([text]) and len(sheet.header.names) > 1 and _is_regular(sheet)
+    return (
+        sheet.has([text])
+        and len(sheet.header.names) > 1
+        and (sheet.header.separator == "\t" or _is_regular(sheet))
+    )
 
 
 def _is_tabulated(sheet: Sheet) -> bool:

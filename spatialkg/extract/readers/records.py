@@ -2,9 +2,9 @@
 
 import io
 import json
-import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cache, partial
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain, count, zip_longest
 from typing import BinaryIO
 
@@ -14,17 +14,16 @@ from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.records import LAYERS
 from spatialkg.extract.readers.fields import Fields, choose_fields, known_columns, no_text_column, sample_of
 from spatialkg.extract.readers.reading import Reading, ReadOptions
+from spatialkg.extract.readers.record_dates import RecordDates
 from spatialkg.extract.readers.sources import Source, content_key
-from spatialkg.extract.time.datestamps import DateOrder, parse_date, shown_order
 from spatialkg.files.headers import listed, match_columns
 from spatialkg.files.limits import FILE_BYTES
 from spatialkg.files.tables import Row, Sheet, is_missing, sheets_of, sheets_with
-from spatialkg.files.text import parse_json, read_lines
+from spatialkg.files.text import parse_json, read_blocks, read_lines
 
 __all__ = ["missing_text", "read_csv", "read_json", "read_jsonl"]
 
-_log = logging.getLogger(__name__)
-
+_TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum", re.I)
 _GIVEN_KEYS = {"places": ("places",), "locations": ("locations",), "all": tuple(LAYERS), None: ()}
 
 
@@ -69,10 +68,11 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
                 fields = choose_fields(sample, options)
             except InputError as error:
                 raise InputError(error.cause, sheet.header.source, sheet.header.line) from None
-            order = cache(partial(_order_in, source, options, fields.date))
+            dates = RecordDates(options, partial(_column, source, options, fields.date))
             for row in sheet.rows:
                 try:
-                    yield _row_reading(row, list(sample), fields, next(numbers), source, order)
+                    reading = _row_reading(row, list(sample), fields, next(numbers), source, dates)
+                    yield from () if _is_no_record(reading, row) else (reading,)
                 except InputError as error:
                     yield row.error(error.cause)
 
@@ -89,18 +89,19 @@ def _sheets(source: Source, options: ReadOptions, stream: BinaryIO) -> list[Shee
     return sheets_of(stream, columns, list(columns)[:1], source=source.label, encoding=options.encoding)
 
 
-def _order_in(source: Source, options: ReadOptions, header: str | None) -> DateOrder | None:
-    """The order of day and month that the user gave, or that the column's own dates show."""
-
-    def cells(sheet: Sheet) -> Iterator[str]:
-        if header in (headers := list(sample_of(sheet))):
-            position = headers.index(header)
-            yield from (row.cells[position] for row in sheet.rows if position < len(row.cells))
-
-    if options.date_order:
-        return options.date_order
+def _column(source: Source, options: ReadOptions, header: str | None) -> Iterator[str]:
     with source.open() as stream:
-        return shown_order(chain.from_iterable(map(cells, _sheets(source, options, stream))))
+        for sheet in _sheets(source, options, stream):
+            if header in (headers := list(sample_of(sheet))):
+                position = headers.index(header)
+                yield from (row.cells[position] for row in sheet.rows if position < len(row.cells))
+
+
+def _is_no_record(reading: Reading, row: Row) -> bool:
+    """Whether a row without text is one of totals, or has neither an id nor a date, like one of units."""
+    document = reading.document
+    is_total = any(_TOTAL.fullmatch(cell.strip()) for cell in row.cells[:2])
+    return not document.text and (is_total or (reading.numbered and not document.date))
 
 
 def _row_reading(
@@ -109,7 +110,7 @@ def _row_reading(
     fields: Fields,
     number: int,
     source: Source,
-    order: Callable[[], DateOrder | None],
+    dates: RecordDates,
 ) -> Reading:
     if row.fault:
         raise row.fault
@@ -121,7 +122,7 @@ def _row_reading(
         return None if header is None or is_missing(cells[header]) else cells[header]
 
     written = optional(fields.date)
-    date = _date(written, fields, order() if written else None, row.error)
+    date = dates.read(written, fields, row.error)
     taken = {
         fields.text,
         fields.id,
@@ -147,21 +148,6 @@ def _row_reading(
     return Reading(document, line=row.line, numbered=not id)
 
 
-def _date(
-    value: object, fields: Fields, order: DateOrder | None, located: Callable[[str], InputError]
-) -> str | None:
-    """A record's date. If nobody said that its column holds dates, a bad one only leaves it undated."""
-    if value is None or not str(value).strip():
-        return None
-    try:
-        return parse_date(value, order)
-    except InputError as error:
-        if not fields.date_inferred:
-            raise
-        _log.warning("%s", located(f"left undated: {fields.date}: {error.cause}"))
-        return None
-
-
 def _read_whole(
     lines: Iterable[tuple[int, str]], source: Source, options: ReadOptions
 ) -> Iterator[Reading | InputError]:
@@ -183,6 +169,7 @@ class _Objects:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._last: tuple[list[str], Fields] | None = None
+        self._dates = RecordDates(options, self._written_dates)
 
     def reading(self, record: object, default_id: str, line: int | None) -> Reading:
         """The document that ``record`` holds."""
@@ -204,7 +191,7 @@ class _Objects:
         if numbered := id in (None, ""):
             id = default_id
             key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
-        date = _date(written, fields, options.date_order, lambda cause: InputError(cause, source.label, line))
+        date = self._dates.read(written, fields, lambda cause: InputError(cause, source.label, line))
         taken = {
             fields.text,
             fields.id,
@@ -231,6 +218,16 @@ class _Objects:
         return Reading(
             given.document, given if options.given else None, line=line, numbered=numbered, copy_of=copy_of
         )
+
+    def _written_dates(self) -> Iterator[str]:
+        """All the strings under the date's key, if the file can be read again."""
+        if self._source.path and self._last:
+            key = re.escape(json.dumps(self._last[1].date, ensure_ascii=False))
+            with self._source.open() as stream:
+                for block in read_blocks(stream, self._source.label, self._options.encoding):
+                    yield from (
+                        date.replace("\\", "") for date in re.findall(rf'{key}\s*:\s*"([^"]*)"', block)
+                    )
 
     def _fields(self, record: Mapping[str, object], cells: Mapping[str, str]) -> Fields:
         """Those of the record before, if it had the same keys."""

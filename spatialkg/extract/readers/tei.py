@@ -38,6 +38,7 @@ _DATES = (
     "teiHeader//correspAction[@type='sent']/date",
     "teiHeader//creation//date",
     "teiHeader//origDate",
+    "teiHeader/fileDesc/titleStmt/title//date",
     "text//docDate",
     "(text/body//dateline)[last() = 1]//date",
     "teiHeader//sourceDesc//date[not(ancestor::imprint | ancestor::publicationStmt | ancestor::listPerson)]",

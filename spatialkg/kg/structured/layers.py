@@ -60,7 +60,7 @@ def _feature(member: LayerFeature, labelling: Labelling) -> Feature:
     values = list(properties.values())
     usual = [values[at] for at in match_columns(properties, NAME_PROPERTIES | ID_PROPERTIES).values()]
     code = _texts([properties.get(labelling.code or "")])
-    names = _texts([properties.get(labelling.name or ""), *usual, member.id, *code])
+    names = _texts([properties.get(labelling.name or ""), *usual, *code, member.id])
     return Feature(tuple(dict.fromkeys(names)), member.shape, *code)
 
 

@@ -1,7 +1,9 @@
 """RDF files, in any of the usual syntaxes."""
 
+import json
 import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from itertools import chain
 from tempfile import SpooledTemporaryFile
 
@@ -22,8 +24,9 @@ _XML = re.compile(r"<[?!]|<[\w:]+\s+xml")
 _JSON = re.compile(r"\[?\s*\{\s*[\"}]")
 # Ontology editors abbreviate namespaces as entities. Short ones that hold no others cannot blow up.
 _RISKY_ENTITY = re.compile(r"""<!ENTITY(?!\s+[\w.-]+\s+(["'])[^"'&%<]{0,200}\1\s*>)""")
-_DEPTH = Limit(100, "levels of nesting", "JSON-LD")
-_JSON_TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|([\[{])|([\]}])""")
+_DEPTH = Limit(100, "levels of nesting", "RDF")
+_JSON_TOKEN = re.compile(r""""(?:[^"\\\n]++|\\.)*+"?|(?P<opening>[\[{])|(?P<closing>[\]}])""")
+_TRIPLE_TERM = re.compile(r"(?P<opening><<\()|(?P<closing>\)>>)")
 _IN_MEMORY = 1 << 26
 
 
@@ -67,15 +70,38 @@ def _syntax(source: Source, head: str) -> RdfFormat:
 
 def _vetted(blocks: Iterator[str], syntax: RdfFormat, source: Source) -> Iterator[str]:
     """The text, unless it would exhaust the parser's memory or its stack."""
-    if syntax == RdfFormat.RDF_XML:
-        yield _xml("".join(blocks), source)
+    if syntax in (RdfFormat.RDF_XML, RdfFormat.JSON_LD):
+        yield (_xml if syntax == RdfFormat.RDF_XML else _json_ld)("".join(blocks), source)
         return
     depth = 0
     for block in blocks:
-        for token in _JSON_TOKEN.finditer(block) if syntax == RdfFormat.JSON_LD else ():
-            depth += bool(token[1]) - bool(token[2])
-            _DEPTH.check(depth, source.label)
+        depth = _depth_after(_TRIPLE_TERM.finditer(block), depth, source)
         yield block
+
+
+def _depth_after(tokens: Iterator[re.Match[str]], depth: int, source: Source) -> int:
+    for token in tokens:
+        depth += bool(token["opening"]) - bool(token["closing"])
+        _DEPTH.check(depth, source.label)
+    return depth
+
+
+def _json_ld(text: str, source: Source) -> str:
+    def checked(members: dict[str, object]) -> object:
+        """A term that is defined by way of another nests too. An object gives way to its IRI."""
+        for start in members if len(members) > _DEPTH.maximum else ():
+            chain_of_terms = {term := start}
+            while isinstance(iri := members[term], str) and (term := iri.partition(":")[0]) in members:
+                if term in chain_of_terms:
+                    break
+                chain_of_terms.add(term)
+                _DEPTH.check(len(chain_of_terms), source.label)
+        return members.get("@id") or members.get("@reverse") or members.get("@type")
+
+    _depth_after(_JSON_TOKEN.finditer(text), 0, source)
+    with suppress(ValueError):  # The RDF parser says what is malformed, and where.
+        json.loads(text, object_hook=checked)
+    return text
 
 
 def _xml(text: str, source: Source) -> str:

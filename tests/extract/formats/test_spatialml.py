@@ -92,7 +92,7 @@ def test_an_external_entity_is_not_read(tmp_path):
     (tmp_path / "note").write_text("Kisumu")
     address = (tmp_path / "note").as_uri()
     xml = f'<!DOCTYPE SpatialML [<!ENTITY e SYSTEM "{address}">]><SpatialML>&e;</SpatialML>'
-    with pytest.raises(InputError, match="entity declarations are refused"):
+    with pytest.raises(InputError, match="entity may only abbreviate"):
         from_spatialml(xml)
 
 

@@ -94,3 +94,11 @@ def test_iso_space_gives_its_places_and_the_links_between_them(read_file):
 def test_other_xml_is_refused_by_name_though_it_has_a_place(read_file):
     [error] = read_file("a.xml", '<events>\n <event><place id="1">Oslo</place></event>\n</events>')
     assert error == "a.xml: this XML is not SpatialML, TEI or ISO-Space: its root is <events>"
+
+
+def test_an_edition_may_use_entities_for_its_letters(read_file):
+    start = '<!DOCTYPE TEI SYSTEM "tei.dtd" [<!ENTITY ye "the">]><TEI><text><body><p>'
+    [reading] = read_file(
+        "a.xml", start + "In &ye; town of <hi>Lom&eacute;</hi>&mdash;</p></body></text></TEI>"
+    )
+    assert reading.document.text == "In the town of Lomé—"

@@ -97,6 +97,7 @@ def test_a_column_that_an_option_names_must_exist(read_file):
     [
         ("date,timestamp", "2020,1640000000", "2020"),
         ("eventDate,dateIdentified,modified", "2020-01-02,2021-01-01,2022-01-01", "2020-01-02"),
+        ("event date,deaths", "44319,44320", "2021-05-03"),
         ("Reported,date precision", "3 May 2021,exact", "2021-05-03"),
         ("date of birth,case,phone", "1980-01-01,2021-001,0712-2021-22", None),
     ],
@@ -114,6 +115,13 @@ def test_a_bad_cell_in_a_column_only_inferred_to_be_dates_costs_no_record(read_f
 @pytest.mark.parametrize(("later", "date"), [("25/06/2021", "2021-05-03"), ("06/25/2021", "2021-03-05")])
 def test_the_order_of_day_and_month_is_learned_from_the_column(read_file, later, date):
     assert read_file("a.csv", f"text,date\na,03/05/2021\nb,{later}\n")[0].document.date == date
+    lines = "".join(json.dumps({"text": "a", "date": each}) + "\n" for each in ("03/05/2021", later))
+    assert read_file("a.jsonl", lines)[0].document.date == date
+
+
+def test_rows_of_units_and_totals_are_no_documents(read_file):
+    readings = read_file("a.csv", "id,text,depth\n,,(m)\nr1,Lomé,2\nr2,,3\nTotal,,5\n")
+    assert [reading.document.id for reading in readings] == ["r1", "r2"]
 
 
 @pytest.mark.parametrize(

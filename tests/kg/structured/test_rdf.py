@@ -1,3 +1,4 @@
+import json
 from itertools import permutations
 
 import pytest
@@ -145,8 +146,10 @@ def test_an_xml_entity_may_abbreviate_a_namespace(read, triples):
         ("a.ttl", PREFIXES + drawn("a", "POLYGON((0 0, 1 1))"), "not a WKT geometry"),
         ("a.ttl", PREFIXES + drawn("a", "GEOMETRYCOLLECTION(" * 9999), "at most 100 geometry collections"),
         ("a.jsonld", '{"@id": "x", "a:b": ' * 5000 + "1" + "}" * 5000, "at most 100 levels of nesting"),
+        ("a.jsonld", json.dumps({"@context": {f"t{n}": f"t{n + 1}:x" for n in range(9999)}}), "100 levels"),
+        ("a.ttl", PREFIXES + ":a :p " + "<<( :a :p " * 9999, "at most 100 levels of nesting"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(read, name, content, cause):
     with pytest.raises(InputError, match=cause):
