@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Link, LinkType
 from spatialkg.extract.formats.spatialml import SCHEMA, from_spatialml, to_spatialml, write
 
 MILL = (Path(__file__).parents[3] / "examples/formats/mill.xml").read_bytes()
@@ -101,3 +102,9 @@ def test_a_reference_to_the_dtd_is_harmless():
         '<!DOCTYPE SpatialML SYSTEM "SpatialML.dtd"><SpatialML>a &amp; b</SpatialML>'
     )
     assert annotation.document.text == "a & b"
+
+
+def test_denied_links_survive_a_round_trip():
+    [annotation] = from_spatialml(MILL, "mill")
+    denying = replace(annotation, denied_links=(Link(0, 1, LinkType.IN, (0,), 0.5),))
+    assert from_spatialml(to_spatialml(denying)) == [denying]

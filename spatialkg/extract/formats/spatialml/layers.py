@@ -11,7 +11,7 @@ from spatialkg.files.xml import Element, add
 
 __all__ = ["LAYERS", "read_layers", "write_layers"]
 
-LAYERS = ("zones", "sentences", "entities", "events", "order", "locations")
+LAYERS = ("zones", "sentences", "entities", "events", "order", "locations", "denied_links")
 _QUOTED = re.compile(f"%|{FORBIDDEN.pattern}")
 
 

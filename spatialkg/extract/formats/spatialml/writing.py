@@ -38,7 +38,7 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
 def _document(annotation: Annotation) -> Element:
     document = annotation.document
     root = etree.Element("SpatialML", version="3.0", nsmap={"skg": NAMESPACE})
-    for name in ("id", "source", "date", "url", "narrator"):
+    for name in ("id", "source", "date", "url", "narrator", "unread_language"):
         if value := getattr(document, name):
             root.set(OURS + name, FORBIDDEN.sub("\ufffd", value))
     if document.columns:
