@@ -194,7 +194,7 @@ def read(path: Path) -> list[Example]:
 
 
 def gather() -> None:
-    """The command line."""
+    """The command line, run as ``python -m training.prose`` so that the file names this module's classes."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder of corpora")
     parser.add_argument("base", type=Path, help="the folder of the encoder's graphs")

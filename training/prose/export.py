@@ -65,10 +65,11 @@ def main() -> None:
     }
     shapes = [{1: pieces}, {1: words}, {1: words}, {1: words}]
     export(network.tower, inputs, shapes, ["vectors", "stances", "cues"], arguments.folder / "prose.onnx")
-    for name, spans in {"events": 1, "links": 1, "locations": 3}.items():
+    heads = {"events": (network.events, 1), "links": (network.links, 1), "presence": (network.locations, 3)}
+    for name, (head, spans) in heads.items():
         inputs = {"words": torch.zeros(1, 7, 2 * WIDTH), "positions": torch.ones(4, spans, 7).long()}
         path = arguments.folder / f"{name}.onnx"
-        export(getattr(network, name), inputs, [{1: words}, {0: foci, 2: words}], ["scores"], path)
+        export(head, inputs, [{1: words}, {0: foci, 2: words}], ["scores"], path)
     write_digest(arguments.folder)
 
 

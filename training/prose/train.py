@@ -22,7 +22,7 @@ from training.prose.network import Prose
 
 _IGNORED = -100
 _BATCH_PIECES = 900
-_SHARES = {"placed": 0.5, "located": 0.3, "generated": 0.3}
+_SHARES = {"placed": 0.5, "located": 0.15, "generated": 0.3}
 """How often an epoch shows a sentence of a corpus; once, where it is not named."""
 _EMPTY_SHARE = 0.5
 _TOWER_RATE, _HEAD_RATE = 2.5e-4, 6e-4

@@ -1,0 +1,3 @@
+from training.prose.examples import gather
+
+gather()
