@@ -44,7 +44,11 @@ def read_isospace(source: Source, options: ReadOptions) -> Iterator[Reading]:
     text, tags = root.findtext("TEXT"), root.find("TAGS")
     if text is None or tags is None:
         raise InputError(f"this XML is not ISO-Space: its root, <{root.tag}>, has no TEXT and TAGS")
-    given = _Tags(tags, text, source.label).annotate(Annotation(source.document(text)))
+    markup = _Tags(tags, text)
+    given = markup.annotate(Annotation(source.document(text)))
+    if markup.misplaced:
+        cause = f"tags whose offsets miss their text are left out: {len(markup.misplaced)}, from this line on"
+        _log.warning("%s", InputError(cause, source.label, min(tag.sourceline for tag in markup.misplaced)))
     if options.given or not given.places:
         yield Reading(given.document, given)
     else:
@@ -56,8 +60,9 @@ def read_isospace(source: Source, options: ReadOptions) -> Iterator[Reading]:
 class _Tags:
     """The tags of one text. Those without an extent stand for what it only implies, and are left out."""
 
-    def __init__(self, tags: Element, text: str, source: str) -> None:
-        self._tags, self._text, self._source = tags, text, source
+    def __init__(self, tags: Element, text: str) -> None:
+        self._tags, self._text = tags, text
+        self.misplaced: list[Element] = []
         places, signals = (
             self._extents("PLACE", "PATH"),
             self._extents("SPATIAL_SIGNAL", "SPATIAL_RELATION", "MEASURE"),
@@ -158,8 +163,7 @@ class _Tags:
         )
         if match := min(nearby, key=lambda match: abs(match.start() - start), default=None):
             return Span.of(self._text, *match.span())
-        cause = f"{tag.tag} {tag.get('id')} is left out, as the text does not hold it at {start}"
-        _log.warning("%s", InputError(cause, self._source, tag.sourceline))
+        self.misplaced.append(tag)
         return None
 
 

@@ -20,6 +20,8 @@ PREFIX = "drawn-"
 
 _CONFIDENCE = 0.5
 """A point only stands for its place, so in a conflict these claims give way to what is stated."""
+_CORE = 0.5
+"""The share of a town's radius that a polygon must have room for."""
 _COMPACT_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "MTN"})
 """The gazetteer's places that a point can stand for. That of a province or a river says too little."""
 
@@ -62,7 +64,7 @@ def _holders(gazetteer: "Gazetteer", districts: "Districts[int]", site: Site) ->
     if node.lat is None or node.lon is None or site.mod or (entry and entry.type not in _COMPACT_TYPES):
         return []
     return districts.holding(
-        (node.lat, node.lon), entry.radius_km * 1000 if entry else node.uncertainty_m or 0
+        (node.lat, node.lon), entry.radius_km * 1000 * _CORE if entry else node.uncertainty_m or 0
     )
 
 
