@@ -46,10 +46,10 @@ class Cast:
         """By the offset of a word in the brackets after a name."""
         self._voices: dict[tuple[str, Span | None], Referent] = {}
         self._is_read = False
-        self._narrator: Referent | None = None
+        self.narrator: Referent | None = None
         if narrator := draft.document.narrator:
-            self._narrator = Referent(narrator, EntityKind.PERSON, named=True)
-            self._narrator.names.append(Name.written(narrator))
+            self.narrator = Referent(narrator, EntityKind.PERSON, named=True)
+            self.narrator.names.append(Name.written(narrator))
         toponyms = (place.span for place in draft.annotation.places if place.form is Form.NAM)
         places = {offset for span in toponyms for offset in range(span.start, span.end)}
         quoted: list[Position] = []
@@ -118,7 +118,7 @@ class Cast:
             referent = self._bearer(mention, name) if named.personal else None
         referent = referent or Referent(name.label, EntityKind.OBJECT if named.vessel else _kind(word))
         referent.kind = EntityKind.PERSON if named.personal else referent.kind
-        referent.gender = referent.gender or name.gender
+        referent.gender, referent.vessel = referent.gender or name.gender, referent.vessel or named.vessel
         self._by_name.setdefault(key, referent)
         if number == 0 and name.words.start == 0 and is_heading(self._text, sentence):
             self._memory.title = referent
@@ -134,7 +134,7 @@ class Cast:
 
     def _bearer(self, mention: Mention, name: Name) -> Referent | None:
         bearers = candidates.bearers(self._memory, name)
-        narrator = self._narrator
+        narrator = self.narrator
         if (
             narrator
             and name.shortens(narrator.names[0])
@@ -190,7 +190,7 @@ class Cast:
         mention = self._mention(position, span, Wording.PRONOUN, pronoun)
         if pronoun in _SPEAKERS:
             voice = self._voice(pronoun, word)
-            if not voice.mentions and voice in (self._narrator, self._voices.get((pronoun, None))):
+            if not voice.mentions and voice in (self.narrator, self._voices.get((pronoun, None))):
                 voice.add(mention, voice.name)  # It can own a group, but no "he" can mean it.
             voice.shared.append(span)
             return voice
@@ -207,7 +207,7 @@ class Cast:
     def _voice(self, pronoun: str, word: Word) -> Referent:
         """Who says "I" or "we": the speaker of a quotation, or else the narrator."""
         quotation = self._quotations.around(word)
-        known = self._at(self._quotations.speaker(quotation)) if quotation else self._narrator
+        known = self._at(self._quotations.speaker(quotation)) if quotation else self.narrator
         new = Referent("I", EntityKind.PERSON) if pronoun == "i" else Referent("we", EntityKind.GROUP)
         return known or self._voices.setdefault((pronoun, quotation), new)
 

@@ -30,8 +30,15 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
 
     Whether a name is a person's is decided once, by all its mentions.
     """
+    vessels = {
+        word.text
+        for sentence in sentences
+        for word in sentence.words[1:]
+        if word.text.istitle() and word.upos in ("PROPN", "NOUN") and word.deprel not in _INSIDE_NAME
+        if _is_called_vessel(sentence, word)
+    }
     heads = [
-        [(word, proper_name(text, sentence, word, person=True)) for word in _heads(sentence)]
+        [(word, proper_name(text, sentence, word, person=True)) for word in _heads(sentence, vessels)]
         for sentence in sentences
     ]
     votes = Counter[tuple[str, ...]]()
@@ -39,12 +46,6 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
         for word, name in names:
             if not is_description(sentence, word):
                 votes[name.parts] += _vote(sentence, word, name, is_place=word.start in places)
-    vessels = {
-        name.parts
-        for sentence, names in zip(sentences, heads, strict=True)
-        for word, name in names
-        if _is_called_vessel(sentence, word)
-    }
     known = {part for parts, count in votes.items() if count > 0 for part in parts}
     found: list[list[NamedMention]] = []
     for number, (sentence, names) in enumerate(zip(sentences, heads, strict=True)):
@@ -52,7 +53,7 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
         end = 0
         for word, name in names:
             is_short = len(name.parts) == 1 and name.parts[0] in known and not sentence.children(word, "det")
-            vessel = name.parts in vessels
+            vessel = word.text in vessels and (len(name.parts) == 1 or _is_called_vessel(sentence, word))
             personal = word.xpos != "NNPS" and not vessel and (votes[name.parts] > 0 or is_short)
             is_place = word.start in places and not _is_used_for_person(sentence, word, personal)
             is_office = is_description(sentence, word) and not (is_short or vessel)
@@ -76,12 +77,13 @@ def is_heading(text: str, sentence: Sentence) -> bool:
     return ends_line and all(word.upos not in ("VERB", "AUX") for word in sentence.words)
 
 
-def _heads(sentence: Sentence) -> Iterator[Word]:
+def _heads(sentence: Sentence, vessels: set[str]) -> Iterator[Word]:
     for word in sentence.words:
         before = sentence.words[word.index - 1]
         is_cut_off = word.relation == "flat" and before.text in ("and", ",", "née")
         is_date = word.kind == "time" or (word.text.lower() in _MONTHS and word.kind != "person")
-        if word.upos == "PROPN" and (word.deprel not in _INSIDE_NAME or is_cut_off) and not is_date:
+        is_name = word.upos == "PROPN" or (word.index > 0 and word.text in vessels)
+        if is_name and (word.deprel not in _INSIDE_NAME or is_cut_off) and not is_date:
             yield word
 
 
@@ -124,7 +126,12 @@ def _is_called_person(sentence: Sentence, word: Word) -> bool:
 
 
 def _is_called_vessel(sentence: Sentence, word: Word) -> bool:
-    """Whether a name follows a noun for a vessel: "the brig Pilgrim"."""
+    """Whether a name is called a vessel's, or acts as one: "the brig Pilgrim", "the Ino sailed"."""
+    verb = sentence.parent(word) if word.relation == "nsubj" and sentence.children(word, "det") else None
+    if verb and word.xpos in ("NNP", "NN"):
+        is_thing = word.kind in ("object", "animal")
+        if verb.lemma in PEOPLE["navigating"] or (is_thing and verb.lemma in PEOPLE["voyaging"]):
+            return True
     first = min((word, *sentence.children(word, "compound")), key=lambda one: one.index)
     return any(one.text in PEOPLE["vessels"] for one in sentence.words[max(first.index - 1, 0) : word.index])
 

@@ -63,6 +63,8 @@ class Referent:
     lemmas: Counter[str] = field(default_factory=Counter)
     """How often each noun and pronoun has referred to it."""
     subjects: int = 0
+    vessel: bool = False
+    """Whether its name is a ship's."""
 
     def add(self, mention: Mention, label: str) -> None:
         """Record a mention. Its ``label`` becomes the entity's name if it says more than the present one."""

@@ -10,6 +10,7 @@ from spatialkg.extract.coreference.cast import Referent
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.events.locations import with_labels
 from spatialkg.extract.events.occurrences import Occurrence, Occurrences
+from spatialkg.extract.events.voyages import with_narrator_aboard
 from spatialkg.extract.labels import TIME_ROLES, EventStance, Role
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.extract.time.ordering import Happening, order_events
@@ -30,6 +31,8 @@ def assemble(draft: Draft, *, proposed: bool) -> Draft:
     occurrences, given = Occurrences(draft), draft.annotation.locations if draft.given.locations else ()
     found = list(occurrences.tied() if given or proposed else occurrences.found())
     found = found if given else [one for one in map(_as_stated, found) if _says_something(one)]
+    if found and draft.document.narrator and not given:
+        found = with_narrator_aboard(found, occurrences.cast.narrator)
     if not found:
         return draft.annotated(locations=given)
     timing, entities = Timing(draft.document, draft.sentences), dict[Referent, int]()

@@ -1,6 +1,6 @@
 import pytest
 
-from spatialkg.extract.annotation import Anchor, Certainty, Stance
+from spatialkg.extract.annotation import Anchor, Certainty, Document, Stance
 from spatialkg.extract.certainty import is_yes
 from spatialkg.geometry.geodesy import distance_m
 
@@ -112,3 +112,23 @@ def test_locking_a_door_does_not_bring_it_there(tagger):
 def test_only_the_present_tense_is_marked_as_present(tagger):
     tagged = tagger.tag("Karl Weber is in Milan. He was born in Bremen. He has visited Graz.")
     assert [event.present for event in tagged.events] == [True, False, False]
+
+
+VOYAGE = (
+    "The brig Petrel left Cork. The Petrel anchored at Funchal. I sketched all day. "
+    "The Petrel reached Recife. The schooner Ino had sailed to Lima."
+)
+
+
+def test_the_narrator_is_probably_aboard_the_ship_that_the_text_follows(tagger):
+    tagged = tagger.annotate(Document("log", VOYAGE, narrator="Ines Prado"))
+    own = [one for one in tagged.locations if tagged.entities[one.entity_index].name == "Ines Prado"]
+    assert [one.place.text for one in own] == ["Cork", "Funchal", "Recife"]
+    assert Certainty.CERT_YES not in {one.label(anchor) for one in own for anchor in Anchor}
+
+
+def test_a_ship_that_is_only_mentioned_carries_no_narrator(tagger):
+    tagged = tagger.annotate(
+        Document("log", "The brig Petrel left Cork. I stayed in Leeds.", narrator="Ines Prado")
+    )
+    assert {place for name, place, _ in whereabouts(tagged) if name == "Ines Prado"} == {"Leeds"}
