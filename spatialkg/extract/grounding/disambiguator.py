@@ -13,7 +13,7 @@ import numpy as np
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Alternative, Document, Link, Place, RLink
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.field import Field, blocks
+from spatialkg.extract.grounding.field import CandidateTable, blocks
 from spatialkg.extract.grounding.identity import Reading, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
@@ -137,7 +137,7 @@ class Disambiguator:
         self, senses: list[Sense], count: int, regions: list[Entry], position: RecordPosition | None
     ) -> Iterable[tuple[Sense, Reading]]:
         bonus = self._bonus(senses, regions, position)
-        field, probabilities = self._model.infer(Field.of(senses, self._describe), bonus)
+        field, probabilities = self._model.infer(CandidateTable.of(senses, self._describe), bonus)
         rows = list(zip(field.ranks.tolist(), probabilities.tolist(), strict=True))
         starts = [*field.starts.tolist(), len(rows)]
         for sense, start, end in zip(senses[:count], starts, starts[1:], strict=False):

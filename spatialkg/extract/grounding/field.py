@@ -25,7 +25,7 @@ from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.names import fold
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM
 
-__all__ = ["FEATURES", "OWN_FEATURES", "Field", "blocks", "softmax"]
+__all__ = ["FEATURES", "OWN_FEATURES", "CandidateTable", "blocks", "softmax"]
 
 _DISTANCES_KM = (20, 70, 200, 600)
 _COSINES = tuple(math.cos(km / EARTH_RADIUS_KM) for km in _DISTANCES_KM)
@@ -91,7 +91,7 @@ def softmax(scores: npt.NDArray[np.floating], starts: Keys, owners: Keys) -> Flo
 
 
 @dataclass(frozen=True, slots=True)
-class Field:
+class CandidateTable:
     """A row for each candidate of each sense, in order. A sense's last row is "none of these"."""
 
     senses: Sequence[Sense]
@@ -107,7 +107,7 @@ class Field:
     """For each pair of senses: whether anywhere, nearby, next, previous, or the dateline."""
 
     @classmethod
-    def of(cls, senses: Sequence[Sense], candidates: Callable[[Sense], Candidates]) -> "Field":
+    def of(cls, senses: Sequence[Sense], candidates: Callable[[Sense], Candidates]) -> "CandidateTable":
         """The field of all the candidates of ``senses``."""
         described = [candidates(sense) for sense in senses]
         sizes = np.array([len(each.keys) for each in described])
@@ -131,7 +131,7 @@ class Field:
         kept[order[np.arange(len(order)) - self.starts[self.owners] < _KEPT]] = True
         return np.asarray(kept)
 
-    def only(self, rows: npt.NDArray[np.bool_]) -> "Field":
+    def only(self, rows: npt.NDArray[np.bool_]) -> "CandidateTable":
         """The field with fewer rows."""
         arrays = {name: getattr(self, name)[rows] for name in ("owners", "ranks", "own", "keys", "vectors")}
         return replace(self, **arrays)

@@ -11,7 +11,7 @@ import numpy as np
 
 from spatialkg.errors import InputError
 from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
-from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, Field, softmax
+from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, CandidateTable, softmax
 
 __all__ = ["ROUNDS", "SHIPPED", "Model"]
 
@@ -61,7 +61,7 @@ class Model:
         """A digest of the weights."""
         return sha256(np.concatenate(self.weights).tobytes()).hexdigest()[:16]
 
-    def infer(self, field: Field, bonus: Floats | None = None) -> tuple[Field, Floats]:
+    def infer(self, field: CandidateTable, bonus: Floats | None = None) -> tuple[CandidateTable, Floats]:
         """The likeliest rows and their probabilities, after all rounds. ``bonus`` is added to scores."""
         bias = np.zeros(len(field.owners), np.float32) if bonus is None else bonus.copy()
         given = np.array([sense.given is not None for sense in field.senses])

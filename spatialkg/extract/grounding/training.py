@@ -11,7 +11,7 @@ from scipy.optimize import minimize
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Place
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, Field, blocks, softmax
+from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, CandidateTable, blocks, softmax
 from spatialkg.extract.grounding.model import ROUNDS, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.gazetteer import Gazetteer
@@ -25,7 +25,7 @@ _TOLERANCES_KM = (30, 161)
 
 @dataclass(frozen=True, slots=True)
 class _Example:
-    field: Field
+    field: CandidateTable
     right: list[frozenset[int]]
     """For each sense, the ranks that are right."""
     weights: list[float]
@@ -57,7 +57,7 @@ def fit(
                 for at, sense in enumerate(senses)
             ]
             if any(counts):
-                examples.append(_Example(Field.of(senses, describe), right, counts))
+                examples.append(_Example(CandidateTable.of(senses, describe), right, counts))
     if not examples:
         raise InputError("no named place has both a gold grounding and a namesake in the gazetteer")
     zeros = tuple(np.zeros(len(FEATURES if at else OWN_FEATURES), np.float32) for at in range(ROUNDS))
