@@ -12,8 +12,8 @@ import numpy as np
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Alternative, Document, Link, Place, RLink
+from spatialkg.extract.grounding.candidate_table import CandidateTable, blocks
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.field import CandidateTable, blocks
 from spatialkg.extract.grounding.identity import Reading, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model

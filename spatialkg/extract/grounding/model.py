@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 
 from spatialkg.errors import InputError
+from spatialkg.extract.grounding.candidate_table import FEATURES, OWN_FEATURES, CandidateTable, softmax
 from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
-from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, CandidateTable, softmax
 
 __all__ = ["ROUNDS", "SHIPPED", "Model"]
 

@@ -10,8 +10,14 @@ from scipy.optimize import minimize
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Place
+from spatialkg.extract.grounding.candidate_table import (
+    FEATURES,
+    OWN_FEATURES,
+    CandidateTable,
+    blocks,
+    softmax,
+)
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.field import FEATURES, OWN_FEATURES, CandidateTable, blocks, softmax
 from spatialkg.extract.grounding.model import ROUNDS, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.gazetteer import Gazetteer
