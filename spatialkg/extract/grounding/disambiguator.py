@@ -14,7 +14,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Alternative, Document, Link, Place, RLink
 from spatialkg.extract.grounding.candidate_table import CandidateTable, blocks
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.identity import Reading, choose, reconcile
+from spatialkg.extract.grounding.identity import Posterior, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
@@ -135,7 +135,7 @@ class Disambiguator:
 
     def _read(
         self, senses: list[Sense], count: int, regions: list[Entry], position: RecordPosition | None
-    ) -> Iterable[tuple[Sense, Reading]]:
+    ) -> Iterable[tuple[Sense, Posterior]]:
         bonus = self._bonus(senses, regions, position)
         field, probabilities = self._model.infer(CandidateTable.of(senses, self._describe), bonus)
         rows = list(zip(field.ranks.tolist(), probabilities.tolist(), strict=True))
@@ -162,13 +162,13 @@ class Disambiguator:
     def _is_favoured(self, entry: Entry) -> bool:
         return any(entry == region or lies_in(self.gazetteer, entry, region) for region in self._favoured)
 
-    def _too_doubtful(self, sense: Sense, reading: Reading) -> bool:
+    def _too_doubtful(self, sense: Sense, reading: Posterior) -> bool:
         if self.options.threshold is None or sense.given or not reading.match:
             return False
         # "None of these" is a candidate too, or Prop could never be below 1 for an unambiguous name.
         return self._measure.doubt(reading.probability, len(sense.matches) + 1) > self.options.threshold
 
-    def _fill(self, place: Place, sense: Sense, reading: Reading, estimate: Estimate | None) -> Place:
+    def _fill(self, place: Place, sense: Sense, reading: Posterior, estimate: Estimate | None) -> Place:
         if sense.given:
             described = _described(place, sense.given)
             kept = {name: getattr(place, name) for name in _DESCRIPTION if getattr(place, name) is not None}

@@ -12,7 +12,7 @@ from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import NOTED, coincide
 from spatialkg.reason import rcc
 
-__all__ = ["Reading", "choose", "eponymous_link", "reconcile"]
+__all__ = ["Posterior", "choose", "eponymous_link", "reconcile"]
 
 _LABELS = {LinkType.EC: rcc.EC, LinkType.PO: rcc.PO, LinkType.EQ: rcc.EQ}
 _UNLIKELY = 1e-6
@@ -24,7 +24,7 @@ _LABELLED = re.compile(r"\w+ (?:\d+|[A-Z])")
 
 
 @dataclass(slots=True)
-class Reading:
+class Posterior:
     """What the model makes of a sense."""
 
     ranked: list[tuple[Match, float]]
@@ -33,26 +33,26 @@ class Reading:
     probability: float
 
 
-def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]], none: float) -> Reading:
+def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]], none: float) -> Posterior:
     """The likeliest candidate. Against "none of these", only a dominant or an unrivalled bearer stands.
 
     A town and the district around it compete for one name, so candidates at one spot count together.
     """
     if not ranked:
-        return Reading(ranked, None, 0.0)
+        return Posterior(ranked, None, 0.0)
     best, probability = ranked[0]
     if none <= sum(share for match, share in ranked if coincide(best.entry, match.entry)):
-        return Reading(ranked, best, probability)
+        return Posterior(ranked, best, probability)
     name = gazetteer.namesakes(sense.name)
     sole = len(name.likely) == 1 and name.likely[0].prominence >= NOTED and none < _SURELY_NONE
     fallback = name.likely[0].entry if sole and sense.marked else name.dominant
-    return Reading(ranked, _match_of(sense, fallback), none)
+    return Posterior(ranked, _match_of(sense, fallback), none)
 
 
 def reconcile(
     gazetteer: Gazetteer,
     senses: Sequence[Sense],
-    readings: dict[Sense, Reading],
+    readings: dict[Sense, Posterior],
     relations: Iterable[Link | RLink] = (),
 ) -> None:
     """Revise the readings of the places that the text puts one inside another or in ``relations``."""

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from spatialkg.extract.grounding.identity import Reading
+from spatialkg.extract.grounding.identity import Posterior
 from spatialkg.extract.grounding.senses import Sense, is_local_name
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, NameKind
@@ -44,7 +44,7 @@ class _Landmark:
 
 
 def estimates(
-    senses: Sequence[Sense], readings: Mapping[Sense, Reading], region: Entry | None = None
+    senses: Sequence[Sense], readings: Mapping[Sense, Posterior], region: Entry | None = None
 ) -> Iterator[tuple[Sense, Estimate]]:
     """An estimate for each marked sense that is not grounded, if the text gives grounds for one.
 
@@ -72,7 +72,7 @@ def estimates(
                 yield sense, estimate
 
 
-def _weight(sense: Sense, reading: Reading, entry: Entry) -> float:
+def _weight(sense: Sense, reading: Posterior, entry: Entry) -> float:
     return (
         reading.probability
         * (1 if sense.marked else 0.5)
@@ -81,7 +81,7 @@ def _weight(sense: Sense, reading: Reading, entry: Entry) -> float:
     )
 
 
-def _eponym(sense: Sense, readings: Mapping[Sense, Reading]) -> Entry | None:
+def _eponym(sense: Sense, readings: Mapping[Sense, Posterior]) -> Entry | None:
     """The place within a name, if what bears the name lies there, and is not just called after it."""
     if sense.embedded is None or (match := (reading := readings[sense.embedded]).match) is None:
         return None
