@@ -6,7 +6,7 @@ from spatialkg.extract.annotation import Link, RLink
 from spatialkg.extract.coreference.place_antecedents import resolve_places
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.grounding.identity import eponymous_link
+from spatialkg.extract.grounding.decisions import eponymous_link
 from spatialkg.extract.links import containers
 from spatialkg.extract.positions import estimate_positions, with_record_position
 

@@ -14,7 +14,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Alternative, Document, Link, Place, RLink
 from spatialkg.extract.grounding.candidate_table import CandidateTable, blocks
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.identity import Posterior, choose, reconcile
+from spatialkg.extract.grounding.decisions import Posterior, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses

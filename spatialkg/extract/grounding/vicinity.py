@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from spatialkg.extract.grounding.identity import Posterior
+from spatialkg.extract.grounding.decisions import Posterior
 from spatialkg.extract.grounding.senses import Sense, is_local_name
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, NameKind

@@ -2,7 +2,7 @@ import pytest
 
 from spatialkg.extract.annotation import Link, LinkType, RLink
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.grounding.identity import eponymous_link
+from spatialkg.extract.grounding.decisions import eponymous_link
 from spatialkg.gazetteer import Gazetteer
 from tests.extract.grounding.marking import marked
 
