@@ -17,8 +17,8 @@ from spatialkg.extract.grounding.candidates import Floats, describer
 from spatialkg.extract.grounding.decisions import Posterior, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
+from spatialkg.extract.grounding.record_regions import record_regions, support, support_by_position
 from spatialkg.extract.grounding.senses import Sense, find_senses
-from spatialkg.extract.grounding.setting import record_regions, support, support_by_position
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
 from spatialkg.extract.record_position import RecordPosition, record_position
 from spatialkg.gazetteer import Entry, Gazetteer, NameKind

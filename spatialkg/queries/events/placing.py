@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from spatialkg.extract.grounding.setting import record_regions
+from spatialkg.extract.grounding.record_regions import record_regions
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.kg.claims import EventClaim, RelativeClaim
