@@ -13,7 +13,7 @@ from spatialkg.gazetteer.names import HEADS, fold
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Description, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 
-__all__ = ["Mention", "Sense", "find_senses", "is_generic_name", "is_local_name"]
+__all__ = ["Sense", "Toponym", "find_senses", "is_generic_name", "is_local_name"]
 
 _CUES = en.table("cues")
 _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
@@ -39,7 +39,7 @@ _DIVISIONS = frozenset({Kind.COUNTRY, Kind.STATE, Kind.COUNTY})
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class Toponym:
     """A name in the text. ``index`` is its place's, or None for a name that is read only as context."""
 
     span: Span
@@ -52,7 +52,7 @@ class Sense:
 
     name: str
     matches: tuple[Match, ...]
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[Toponym] = field(default_factory=list)
     given: Entry | None = None
     """Its entry, if the input has grounded it."""
     nouns: frozenset[Kind] = frozenset()
@@ -105,7 +105,7 @@ def find_senses(
 ) -> list[Sense]:
     """The senses of the named ``places``, and of other names in the text, in order of first mention."""
     text = document.text
-    marked = [Mention(place.span, index) for index, place in enumerate(places) if _is_name(place)]
+    marked = [Toponym(place.span, index) for index, place in enumerate(places) if _is_name(place)]
     marked.sort(key=lambda mention: mention.span)
     if not marked:
         return []
@@ -121,14 +121,14 @@ def find_senses(
     qualifiers |= {a: b.span.text for a, b in asserted}
     holders = {b for a, b in joined + asserted if fold(a.span.text) == fold(b.span.text)}
 
-    mentions = sorted([*outer, *map(Mention, inner.values())], key=lambda mention: mention.span)
+    mentions = sorted([*outer, *map(Toponym, inner.values())], key=lambda mention: mention.span)
     sense_of = _group(gazetteer, text, mentions, places, qualifiers, holders)
     for a, b in joined + asserted:
         _append(sense_of[a].followers, sense_of[b], unless=sense_of[a])
     for a, b in asserted:
         _append(sense_of[a].containers, sense_of[b], unless=sense_of[a])
     for mention, span in inner.items():
-        sense_of[mention].embedded = sense_of[Mention(span)]
+        sense_of[mention].embedded = sense_of[Toponym(span)]
     for mention, sense in sense_of.items():
         _read_cues(sense, document, mention.span)
     return list(dict.fromkeys(sense_of.values()))
@@ -164,11 +164,11 @@ def _is_address(gazetteer: Gazetteer, text: str, a: Span, b: Span) -> bool:
 def _group(
     gazetteer: Gazetteer,
     text: str,
-    mentions: list[Mention],
+    mentions: list[Toponym],
     places: Sequence[Place],
-    qualifiers: dict[Mention, str],
-    holders: set[Mention],
-) -> dict[Mention, Sense]:
+    qualifiers: dict[Toponym, str],
+    holders: set[Toponym],
+) -> dict[Toponym, Sense]:
     """One sense for a name, unless the text tells two apart: by qualifier, by "state" or by given entry.
 
     A bare mention goes with the last qualified one, or else with the first to come.
@@ -221,7 +221,7 @@ def _read_cues(sense: Sense, document: Document, span: Span) -> None:
         sense.dateline |= bool(shouted) or any(zone.start <= span.start < zone.end for zone in zones)
 
 
-def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Mention]) -> Iterator[Mention]:
+def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Toponym]) -> Iterator[Toponym]:
     """Capitalised names outside the marked spans that are probably places, or name things after places."""
     ends = [0]
     for mention in marked:
@@ -245,7 +245,7 @@ def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Mention]) -> Iterato
             span = _unlisted_part(gazetteer, span) if rest and _has_generic_word(span.text) else None
         if span:
             last_end = end
-            yield Mention(span)
+            yield Toponym(span)
 
 
 def _is_place(gazetteer: Gazetteer, text: str, span: Span, cued: bool) -> bool:
