@@ -13,7 +13,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.grounding.candidate_table import FEATURES, OWN_FEATURES, CandidateTable, softmax
 from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
 
-__all__ = ["ROUNDS", "SHIPPED", "Model"]
+__all__ = ["ROUNDS", "SHIPPED", "GroundingModel"]
 
 SHIPPED = Path(__file__).with_name("weights.json")
 ROUNDS = 3
@@ -25,13 +25,13 @@ _TEMPERATURE = 1.5
 
 
 @dataclass(frozen=True)
-class Model:
+class GroundingModel:
     """The weights of each round, in the order of ``OWN_FEATURES`` for the first and ``FEATURES`` after."""
 
     weights: tuple[Floats, ...]
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str] = SHIPPED) -> "Model":
+    def load(cls, path: str | os.PathLike[str] = SHIPPED) -> "GroundingModel":
         """Read a saved model. Raises ``InputError`` for any other file."""
         try:
             saved = json.loads(Path(path).read_bytes())
