@@ -7,7 +7,7 @@ from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.grammar import governor, role
 from spatialkg.extract.coreference.named_mentions import NamedMention, find_names
 from spatialkg.extract.coreference.personal_names import PEOPLE
-from spatialkg.extract.coreference.place_anaphors import Chain
+from spatialkg.extract.coreference.place_anaphors import PlaceChain
 from spatialkg.extract.coreference.questions import Question
 from spatialkg.extract.coreference.referents import Referent
 from spatialkg.extract.syntax import Sentence, Word, word_at
@@ -102,7 +102,7 @@ class Gold:
         if word.start not in self.asked or word.start not in self.chains:
             return None
         chain, values = self.chains[word.start], [option.value for option in question.options]
-        if isinstance(values[0], Chain):
+        if isinstance(values[0], PlaceChain):
             right = [chain in self.of_place(value) for value in values]
             return [not any(right), *_named_first(right, [value.name is not None for value in values])]
         members = set(self.members.get(chain, ()))
@@ -118,7 +118,7 @@ class Gold:
         starts = (mention.position.word.start for mention in referent.mentions)
         return {self.chains[start] for start in starts if start in self.chains}
 
-    def of_place(self, chain: Chain) -> set[str]:
+    def of_place(self, chain: PlaceChain) -> set[str]:
         """The chains of a place's labelled mentions."""
         spans = (self._places[index].span for index in chain.indexes)
         return {self.chains[at] for span in spans for at in range(span.start, span.end) if at in self.chains}

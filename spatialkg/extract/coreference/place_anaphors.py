@@ -14,14 +14,14 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
-__all__ = ["Chain", "PlaceAnaphors"]
+__all__ = ["PlaceAnaphors", "PlaceChain"]
 
 _NAMED_AS = en.word_lists("place_kinds")
 _MENTIONS_BACK, _MENTIONS_AHEAD, _NEAREST, _FITTING = 40, 3, 10, 4
 
 
 @dataclass(eq=False, slots=True)
-class Chain:
+class PlaceChain:
     """The mentions of one place."""
 
     starts: list[int] = field(default_factory=list)
@@ -95,26 +95,28 @@ class PlaceAnaphors:
         return list(self._heads)
 
     @cached_property
-    def _chains(self) -> dict[int, Chain]:
+    def _chains(self) -> dict[int, PlaceChain]:
         """By index of mention. Equal names share one, as does a noun with the name that it describes."""
-        named: dict[tuple[str, str | None], Chain] = {}
-        at: dict[int, Chain] = {}
+        named: dict[tuple[str, str | None], PlaceChain] = {}
+        at: dict[int, PlaceChain] = {}
         for index, (_, word) in self._heads.items():
             if (place := self._places[index]).form is Form.NAM:
-                at[word.start] = named.setdefault((place.span.text.casefold(), place.mod), Chain(name=index))
+                at[word.start] = named.setdefault(
+                    (place.span.text.casefold(), place.mod), PlaceChain(name=index)
+                )
         chains = {}
         for index, (number, word) in self._heads.items():
             is_noun = self._places[index].form is Form.NOM
             name = _name_beside(self._sentences[number], word) if is_noun else word
             if name is None or name.upos != "PRON":  # In "it is a town" the noun brings in no other place.
-                chain = chains[index] = (name and at.get(name.start)) or Chain()
+                chain = chains[index] = (name and at.get(name.start)) or PlaceChain()
                 chain.starts.append(self._places[index].span.start)
                 chain.indexes.append(index)
                 chain.nouns.update([word.lemma] if is_noun else self._places[index].span.text.lower().split())
         return chains
 
     @cached_property
-    def _prominent(self) -> dict[str, Chain]:
+    def _prominent(self) -> dict[str, PlaceChain]:
         """The first place named, and that of the dateline."""
         names = [index for index in self._chains if self._places[index].form is Form.NAM]
         found = {"first": self._chains[names[0]]} if names else {}
@@ -123,7 +125,7 @@ class PlaceAnaphors:
             found |= {"dateline": self._chains[inside[0]]} if inside else {}
         return found
 
-    def _join(self, index: int, chain: Chain) -> None:
+    def _join(self, index: int, chain: PlaceChain) -> None:
         start = self._places[index].span.start
         at = bisect_left(chain.starts, start)
         chain.starts.insert(at, start)
@@ -131,18 +133,18 @@ class PlaceAnaphors:
         chain.nouns.add(self._heads[index].word.lemma)
         self._chains[index] = chain
 
-    def _representative(self, chain: Chain, offset: int) -> int:
+    def _representative(self, chain: PlaceChain, offset: int) -> int:
         """The nearest mention by name, or else the nearest."""
         near = chain.before(offset)[::-1] or chain.indexes[:1]
         names = (index for index in near if self._places[index].form is Form.NAM)
         return next(names, near[0] if chain.name is None else chain.name)
 
-    def _ask(self, anaphor: Position, noun: Place | None) -> Chain | None:
+    def _ask(self, anaphor: Position, noun: Place | None) -> PlaceChain | None:
         number, word = anaphor
         at = bisect_left(self._order, word.start, key=lambda index: self._places[index].span.start)
         earlier = self._order[max(at - _MENTIONS_BACK, 0) : at][::-1]
         ahead = [one for one in self._order[at : at + _MENTIONS_AHEAD] if self._heads[one].number == number]
-        nearest: dict[Chain, int] = {}
+        nearest: dict[PlaceChain, int] = {}
         for index in (*earlier, *ahead):
             if index in self._chains and self._heads[index].word is not word:
                 nearest.setdefault(self._chains[index], index)
@@ -180,7 +182,7 @@ class PlaceAnaphors:
                     return index
         return None
 
-    def _fits(self, chain: Chain, noun: Word) -> bool:
+    def _fits(self, chain: PlaceChain, noun: Word) -> bool:
         """Whether the place has been called by the noun, or is of a type that the noun names."""
         if noun.lemma in chain.nouns or chain.name is None:
             return noun.lemma in chain.nouns
@@ -204,7 +206,7 @@ class PlaceAnaphors:
             yield from sorted({f"is.with={child.relation}" for child in children})
             yield from (f"is.modifier={child.lemma}" for child in children if child.upos == "ADJ")
 
-    def _features(self, anaphor: Position, chain: Chain, index: int) -> Iterator[str]:
+    def _features(self, anaphor: Position, chain: PlaceChain, index: int) -> Iterator[str]:
         (number, head), word = self._heads[index], anaphor.word
         sentence, back = self._sentences[number], anaphor.number - number
         yield from (
@@ -237,7 +239,7 @@ class PlaceAnaphors:
             if head.head == word.head or head in above or word in sentence.ancestors(head):
                 yield f"place.tied={head.head == word.head},{head in above}"
 
-    def _likeness(self, anaphor: Position, chain: Chain, index: int) -> list[str]:
+    def _likeness(self, anaphor: Position, chain: PlaceChain, index: int) -> list[str]:
         """How well a noun describes a place."""
         word, (number, head) = anaphor.word, self._heads[index]
         named = self._places[index if chain.name is None else chain.name]
