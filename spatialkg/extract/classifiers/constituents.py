@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from spatialkg.extract.syntax import Sentence, Word
 
-__all__ = ["Node", "common_subsumer", "path"]
+__all__ = ["Constituent", "common_subsumer", "path"]
 
 _PHRASES = {
     **dict.fromkeys(("NOUN", "PROPN", "PRON", "NUM", "SYM"), "NP"),
@@ -15,7 +15,7 @@ _WORD_LEVEL = ("amod", "compound", "flat", "fixed", "nummod", "det")
 
 
 @dataclass(frozen=True, slots=True)
-class Node:
+class Constituent:
     """The phrase of ``head``, as far as it lies among the words from ``first`` up to ``end``."""
 
     sentence: Sentence
@@ -24,12 +24,12 @@ class Node:
     end: int
 
     @classmethod
-    def over(cls, sentence: Sentence, first: int, end: int) -> "Node":
+    def over(cls, sentence: Sentence, first: int, end: int) -> "Constituent":
         """The node that stands for a run of words."""
         return cls(sentence, sentence.head_of(first, end), first, end)
 
     @classmethod
-    def of(cls, sentence: Sentence, head: Word) -> "Node":
+    def of(cls, sentence: Sentence, head: Word) -> "Constituent":
         """The whole phrase of ``head``."""
         return cls(sentence, head, 0, len(sentence.words))
 
@@ -54,37 +54,37 @@ class Node:
     @property
     def children(self) -> list[tuple[Word, str]]:
         """The head word and the phrases that depend on it, in text order, each with its label."""
-        phrases = [(word, Node.of(self.sentence, word).category) for word in self._dependents]
+        phrases = [(word, Constituent.of(self.sentence, word).category) for word in self._dependents]
         return sorted([*phrases, (self.head, self.head.xpos)], key=lambda child: child[0].index)
 
     @property
-    def parent(self) -> "Node | None":
+    def parent(self) -> "Constituent | None":
         """The phrase that holds it; None for the root."""
         above = self.sentence.parent(self.head)
-        return Node.of(self.sentence, above) if above else None
+        return Constituent.of(self.sentence, above) if above else None
 
     @property
     def _dependents(self) -> list[Word]:
         return [word for word in self.sentence.children(self.head) if self.first <= word.index < self.end]
 
 
-def common_subsumer(one: Node, other: Node) -> Node:
+def common_subsumer(one: Constituent, other: Constituent) -> Constituent:
     """The lowest phrase that holds both."""
     above = {word.index for word in _lineage(other)}
-    return Node.of(one.sentence, next(word for word in _lineage(one) if word.index in above))
+    return Constituent.of(one.sentence, next(word for word in _lineage(one) if word.index in above))
 
 
-def path(one: Node, other: Node) -> str:
+def path(one: Constituent, other: Constituent) -> str:
     """The labels from ``one`` up to the common subsumer and down to ``other``, such as ``NP↑S↓PP``."""
     top = common_subsumer(one, other)
 
-    def below_top(node: Node) -> list[str]:
+    def below_top(node: Constituent) -> list[str]:
         lineage = _lineage(node)
         between = lineage[1 : lineage.index(top.head)]
-        return [node.category, *(Node.of(node.sentence, word).category for word in between)]
+        return [node.category, *(Constituent.of(node.sentence, word).category for word in between)]
 
     return "↓".join(["↑".join([*below_top(one), top.category]), *reversed(below_top(other))])
 
 
-def _lineage(node: Node) -> list[Word]:
+def _lineage(node: Constituent) -> list[Word]:
     return [node.head, *node.sentence.ancestors(node.head)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from spatialkg.extract.classifiers.constituents import Node, common_subsumer, path
+from spatialkg.extract.classifiers.constituents import Constituent, common_subsumer, path
 from spatialkg.extract.syntax import Argument, Predicate, Sentence
 
 __all__ = ["LEXICAL", "SEMANTIC", "SYNTACTIC", "Pair", "Values", "features"]
@@ -31,13 +31,13 @@ class Pair:
 
 def features(pair: Pair) -> Values:
     """Features 1 to 101. Each is categorical."""
-    x, y = (Node.over(pair.sentence, one.start, one.end) for one in (pair.x, pair.y))
+    x, y = (Constituent.over(pair.sentence, one.start, one.end) for one in (pair.x, pair.y))
     values = (*_lexical(x, y), *_syntactic(x, y), *_semantic(pair))
     numbered = zip((*LEXICAL, *SYNTACTIC, *SEMANTIC), values, strict=True)
     return {number: str(value) for number, value in numbered if value is not None}
 
 
-def _lexical(x: Node, y: Node) -> Iterator[object]:
+def _lexical(x: Constituent, y: Constituent) -> Iterator[object]:
     words = x.sentence.words
     for index in (x.first, y.first, x.end - 1, y.end - 1):
         yield from (words[index].text.lower(), words[index].xpos)
@@ -46,7 +46,7 @@ def _lexical(x: Node, y: Node) -> Iterator[object]:
     yield x.first < y.first
 
 
-def _syntactic(x: Node, y: Node) -> Iterator[object]:
+def _syntactic(x: Constituent, y: Constituent) -> Iterator[object]:
     yield from (x.category, y.category)
     for node in (x, y):
         yield from (node.head.text.lower(), node.head.xpos)
@@ -58,7 +58,7 @@ def _syntactic(x: Node, y: Node) -> Iterator[object]:
     yield from (common_subsumer(x, y).category, path(x, y))
 
 
-def _setting(node: Node) -> tuple[object, ...]:
+def _setting(node: Constituent) -> tuple[object, ...]:
     """The left and right siblings, the parent, and the node's position among that parent's children."""
     if (parent := node.parent) is None:
         return None, None, None, None
@@ -83,6 +83,6 @@ def _semantic(pair: Pair) -> Iterator[object]:
     yield from (True if found else None for found in filled)
     for found in filled:
         yield found[0] if found else None
-        yield Node.over(sentence, found[1].start, found[1].end).category if found else None
+        yield Constituent.over(sentence, found[1].start, found[1].end).category if found else None
     for inner, arguments in zip((pair.x, pair.y), reversed(ordered), strict=True):
         yield next((one.role for one in arguments if one.start <= inner.start and inner.end <= one.end), None)

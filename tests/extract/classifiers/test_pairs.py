@@ -1,4 +1,4 @@
-from spatialkg.extract.classifiers.constituents import Node
+from spatialkg.extract.classifiers.constituents import Constituent
 from spatialkg.extract.classifiers.pairs import LEXICAL, SEMANTIC, SYNTACTIC, Pair, features
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, Word
 
@@ -20,7 +20,7 @@ SENTENCE = Sentence(
 
 def test_phrase_categories_come_from_the_tree():
     extents = [(0, 9), (2, 9), (3, 9), (3, 4), (4, 6), (6, 9), (7, 9)]
-    assert [Node.over(SENTENCE, *one).category for one in extents] == [
+    assert [Constituent.over(SENTENCE, *one).category for one in extents] == [
         "S",
         "NP",
         "SBAR",
