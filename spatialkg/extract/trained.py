@@ -7,7 +7,7 @@ from pathlib import Path
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.classifiers.crf import CRF
-from spatialkg.extract.classifiers.extents import Units, find_places
+from spatialkg.extract.classifiers.extents import CRFUnits, find_places
 from spatialkg.extract.classifiers.words import Words
 from spatialkg.extract.draft import Mentions
 from spatialkg.extract.languages import MANDARIN
@@ -37,7 +37,7 @@ class ModelFolder:
         return self.path / "locations.npz"
 
 
-def units_of(language: str, gazetteer: Gazetteer) -> Units:
+def units_of(language: str, gazetteer: Gazetteer) -> CRFUnits:
     """What a CRF for ``language`` tags: characters in Mandarin, and otherwise words."""
     if language != MANDARIN:
         return Words(gazetteer)

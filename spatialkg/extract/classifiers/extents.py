@@ -9,10 +9,10 @@ from spatialkg.extract.classifiers.crf import CRF, Features, Stretch, tags_of
 from spatialkg.extract.draft import Mentions
 from spatialkg.extract.zones import find_zones
 
-__all__ = ["Units", "examples", "find_places"]
+__all__ = ["CRFUnits", "examples", "find_places"]
 
 
-class Units(Protocol):
+class CRFUnits(Protocol):
     """What a script's sentences are made of, and how each of those looks to a CRF."""
 
     def split(self, document: Document) -> Iterable[Sequence[Span]]:
@@ -22,7 +22,7 @@ class Units(Protocol):
         """The features of each unit of a sentence."""
 
 
-def examples(annotations: Iterable[Annotation], units: Units) -> Iterator[tuple[Features, list[str]]]:
+def examples(annotations: Iterable[Annotation], units: CRFUnits) -> Iterator[tuple[Features, list[str]]]:
     """The features and tags of each sentence. Of nested places, the outer one is taught."""
     for annotation in annotations:
         document = annotation.document
@@ -41,7 +41,7 @@ def examples(annotations: Iterable[Annotation], units: Units) -> Iterator[tuple[
             yield units.features(sentence), tags_of(stretches, len(sentence))
 
 
-def find_places(crf: CRF, units: Units, document: Document) -> Mentions:
+def find_places(crf: CRF, units: CRFUnits, document: Document) -> Mentions:
     """The places that ``crf`` marks in ``document``."""
     forms = frozenset(form for form in Form if form.value in crf.kinds)
     places = (
