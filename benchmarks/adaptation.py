@@ -10,7 +10,7 @@ from pathlib import Path
 from spatialkg.extract.annotation import Annotation, Document, Span
 from spatialkg.extract.classifiers.crf import CRF, Features
 from spatialkg.extract.classifiers.extents import examples, find_places
-from spatialkg.extract.classifiers.words import Words
+from spatialkg.extract.classifiers.words import WordUnits
 from spatialkg.extract.learn.adaptation import Method, adapt, combine, fit_crf
 from spatialkg.extract.scoring import span_score
 from spatialkg.gazetteer import Gazetteer
@@ -37,7 +37,7 @@ def corpus(data: Path, name: str, split: str) -> list[Annotation]:
     return documents
 
 
-class RememberedWords(Words):
+class RememberedWords(WordUnits):
     """Splits each document, and describes each sentence, only once."""
 
     def __init__(self, gazetteer: Gazetteer) -> None:
@@ -56,7 +56,7 @@ class RememberedWords(Words):
         return self._features[key]
 
 
-def f1(crf: CRF, words: Words, test: Sequence[Annotation]) -> float:
+def f1(crf: CRF, words: WordUnits, test: Sequence[Annotation]) -> float:
     """Exact extents."""
     pairs = ((one, replace(one, places=find_places(crf, words, one.document).places)) for one in test)
     return 100 * span_score(pairs).f1

@@ -8,7 +8,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.classifiers.crf import CRF
 from spatialkg.extract.classifiers.extents import CRFUnits, find_places
-from spatialkg.extract.classifiers.words import Words
+from spatialkg.extract.classifiers.words import WordUnits
 from spatialkg.extract.draft import Mentions
 from spatialkg.extract.languages import MANDARIN
 from spatialkg.gazetteer import Gazetteer
@@ -40,7 +40,7 @@ class ModelFolder:
 def units_of(language: str, gazetteer: Gazetteer) -> CRFUnits:
     """What a CRF for ``language`` tags: characters in Mandarin, and otherwise words."""
     if language != MANDARIN:
-        return Words(gazetteer)
+        return WordUnits(gazetteer)
     from spatialkg.extract.mandarin.characters import Characters
 
     return Characters(gazetteer)

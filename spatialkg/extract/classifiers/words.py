@@ -9,14 +9,14 @@ from spatialkg.extract.classifiers.crf import Features, parts_of
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Words"]
+__all__ = ["WordUnits"]
 
 _LONGEST_NAME = 5
 _REPEATS = re.compile(r"(.)\1+")
 _EDGE = "<>"
 
 
-class Words:
+class WordUnits:
     """Describes a word by its spelling, its neighbours, and the gazetteer's longest name that holds it."""
 
     def __init__(self, gazetteer: Gazetteer) -> None:
