@@ -41,9 +41,9 @@ def units_of(language: str, gazetteer: Gazetteer) -> CRFUnits:
     """What a CRF for ``language`` tags: characters in Mandarin, and otherwise words."""
     if language != MANDARIN:
         return WordUnits(gazetteer)
-    from spatialkg.extract.mandarin.characters import Characters
+    from spatialkg.extract.mandarin.characters import CharacterUnits
 
-    return Characters(gazetteer)
+    return CharacterUnits(gazetteer)
 
 
 class TrainedTaggers:

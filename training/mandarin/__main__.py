@@ -8,7 +8,7 @@ from pathlib import Path
 from spatialkg.extract.classifiers.extents import examples
 from spatialkg.extract.learn.adaptation import Example, Penalty, fit_crf
 from spatialkg.extract.mandarin import MANDARIN_CRF
-from spatialkg.extract.mandarin.characters import CLASSES, Characters
+from spatialkg.extract.mandarin.characters import CLASSES, CharacterUnits
 from spatialkg.gazetteer import Gazetteer
 from training.mandarin.corpus import read_corpus
 from training.mandarin.variants import renamed, statements
@@ -23,7 +23,7 @@ SPELLING = ("word=", "cc1=", "cc2=", "c2=")
 def taught(data: Path) -> Iterator[Example]:
     """The corpus and its variants. Organisations are a second kind of span, which sharpens the first."""
     gazetteer = Gazetteer()
-    characters, corpus = Characters(gazetteer), read_corpus(data, "train", organisations=True)
+    characters, corpus = CharacterUnits(gazetteer), read_corpus(data, "train", organisations=True)
     names = characters.names
     variants = [*renamed(corpus, names), *statements(gazetteer, names, STATEMENT_COPIES)]
     for annotations in (corpus, variants):

@@ -16,7 +16,7 @@ from spatialkg.extract.mandarin.names import HanNames, generic_ending
 from spatialkg.extract.mandarin.script import simplified, split_sentences
 from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["CLASSES", "Characters"]
+__all__ = ["CLASSES", "CharacterUnits"]
 
 CLASSES = Path(__file__).with_name("classes.json")
 """Each character's classes: it lets what is learnt of 滁 carry over to 淞."""
@@ -45,7 +45,7 @@ def _classes() -> dict[str, list[object]]:
     return classes
 
 
-class Characters:
+class CharacterUnits:
     """Describes a character by its neighbours, its word, the compound of that word, and the gazetteer."""
 
     def __init__(self, gazetteer: Gazetteer) -> None:

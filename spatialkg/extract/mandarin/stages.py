@@ -13,7 +13,7 @@ from spatialkg.extract.draft import Draft, Mentions, Stage, merged
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.mandarin.addresses import ground, split_address
-from spatialkg.extract.mandarin.characters import Characters
+from spatialkg.extract.mandarin.characters import CharacterUnits
 from spatialkg.extract.mandarin.links import find_links
 from spatialkg.extract.mandarin.names import NOUNS, WORDS, type_of_ending
 from spatialkg.extract.mandarin.script import simplified, split_sentences
@@ -47,7 +47,7 @@ class _Reader:
 
     def __init__(self, disambiguator: Disambiguator) -> None:
         self._disambiguator = disambiguator
-        self.characters = Characters(disambiguator.gazetteer)
+        self.characters = CharacterUnits(disambiguator.gazetteer)
 
     def places(self, draft: Draft) -> Draft:
         """Assign ``sentences``, and ``places``: those that are given, or else marked, or else its own."""
