@@ -1,7 +1,7 @@
 """Draws location facts at random from raw text to be read, and tallies the verdicts of such a reading.
 
     python -m benchmarks.reading draw FILE... [--size 150] [--certain 100] [--skip TABLE] [--seed 0]
-    python -m benchmarks.reading tally [TABLE]
+    python -m benchmarks.reading tally TABLE
 
 A FILE is JSON Lines with ids and texts, or GUM's CoNLL-U, of which the biographies are taken as raw text.
 A fact is one certYES or probYES label of one location. ``draw`` prints a table whose last column is to be
@@ -26,7 +26,6 @@ from spatialkg import Tagger
 from spatialkg.extract.annotation import Anchor, Annotation, Document, Location
 from spatialkg.extract.certainty import is_yes
 
-TABLE = Path(__file__).with_name("data") / "location_facts.tsv"
 COLUMNS = ("corpus", "document", "entity", "place", "event", "anchor", "label", "verdict")
 
 
@@ -121,7 +120,7 @@ def main() -> None:
     drawing.add_argument("--skip", type=Path)
     drawing.add_argument("--seed", type=int, default=0)
     drawing.set_defaults(run=draw)
-    tallying.add_argument("table", type=Path, nargs="?", default=TABLE)
+    tallying.add_argument("table", type=Path)
     tallying.set_defaults(run=tally)
     options = parser.parse_args()
     options.run(options)
