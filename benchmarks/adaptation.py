@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spatialkg.extract.annotation import Annotation, Document, Span
 from spatialkg.extract.classifiers.crf import CRF, Features
-from spatialkg.extract.classifiers.extents import examples, find_places
+from spatialkg.extract.classifiers.place_tagger import examples, find_places
 from spatialkg.extract.classifiers.words import WordUnits
 from spatialkg.extract.learn.adaptation import Method, adapt, combine, fit_crf
 from spatialkg.extract.scoring import span_score

@@ -7,7 +7,7 @@ from pathlib import Path
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.classifiers.crf import CRF
-from spatialkg.extract.classifiers.extents import CRFUnits, find_places
+from spatialkg.extract.classifiers.place_tagger import CRFUnits, find_places
 from spatialkg.extract.classifiers.words import WordUnits
 from spatialkg.extract.draft import Mentions
 from spatialkg.extract.languages import MANDARIN

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from spatialkg.extract.classifiers.extents import examples
+from spatialkg.extract.classifiers.place_tagger import examples
 from spatialkg.extract.learn.adaptation import Example, Penalty, fit_crf
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.mandarin.characters import CLASSES, CharacterUnits

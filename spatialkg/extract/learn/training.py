@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Form
-from spatialkg.extract.classifiers.extents import examples
+from spatialkg.extract.classifiers.place_tagger import examples
 from spatialkg.extract.grounding.training import fit
 from spatialkg.extract.languages import ENGLISH, language_by_script, primary_language
 from spatialkg.extract.learn.adaptation import Method, adapt, fit_crf

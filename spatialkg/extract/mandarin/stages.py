@@ -7,7 +7,7 @@ from functools import cache
 
 from spatialkg.extract.annotation import Annotation, Document, Form, Link, Place, RLink, Span
 from spatialkg.extract.classifiers.crf import CRF
-from spatialkg.extract.classifiers.extents import find_places
+from spatialkg.extract.classifiers.place_tagger import find_places
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, Mentions, Stage, merged
 from spatialkg.extract.grounding import Disambiguator
