@@ -15,10 +15,10 @@ from spatialkg.extract.learn.adaptation import Method, adapt, fit_crf
 from spatialkg.extract.trained import ModelFolder, units_of
 from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Part", "train"]
+__all__ = ["Trainable", "train"]
 
 
-class Part(StrEnum):
+class Trainable(StrEnum):
     """What can be trained."""
 
     PLACES = "places"
@@ -30,7 +30,7 @@ def train(
     annotations: Sequence[Annotation],
     folder: Path | str,
     *,
-    parts: Collection[Part | str] = (),
+    parts: Collection[Trainable | str] = (),
     source: Sequence[Annotation] = (),
     method: Method | str = Method.MERGE,
     language: str | None = None,
@@ -50,14 +50,14 @@ def train(
         return code or language_by_script(annotation.document.text)
 
     english = [one for one in annotations if language_of(one) == ENGLISH]
-    trainers: dict[Part, Callable[[ModelFolder], Iterator[str]]] = {
-        Part.PLACES: partial(_places, annotations, source, Method(method), language_of, gazetteer),
-        Part.GROUNDING: partial(_grounding, annotations, gazetteer),
-        Part.LOCATIONS: partial(_locations, english),
+    trainers: dict[Trainable, Callable[[ModelFolder], Iterator[str]]] = {
+        Trainable.PLACES: partial(_places, annotations, source, Method(method), language_of, gazetteer),
+        Trainable.GROUNDING: partial(_grounding, annotations, gazetteer),
+        Trainable.LOCATIONS: partial(_locations, english),
     }
     folder.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=folder, prefix=".training") as scratch:
-        for part in dict.fromkeys(map(Part, parts or Part)):
+        for part in dict.fromkeys(map(Trainable, parts or Trainable)):
             try:
                 for message in trainers[part](ModelFolder(Path(scratch))):
                     report(f"{part}: {message}")
