@@ -12,11 +12,11 @@ from spatialkg.extract.readers import ReadOptions, read
 from spatialkg.extract.scoring import Pair, Score
 from spatialkg.files.text import ENCODING
 
-__all__ = ["Report", "compare", "pair_up", "read_annotations"]
+__all__ = ["ScoreReport", "compare", "pair_up", "read_annotations"]
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class ScoreReport:
     """Every measure for which the gold side has something."""
 
     documents: int
@@ -60,7 +60,7 @@ def pair_up(gold: Sequence[Annotation], predicted: Sequence[Annotation]) -> list
     return pairs
 
 
-def compare(pairs: Sequence[Pair]) -> Report:
+def compare(pairs: Sequence[Pair]) -> ScoreReport:
     """Extents, grounding, links and location labels of the second of each pair, against the first."""
     scores = {
         "named_places": scoring.span_score(pairs),
@@ -79,7 +79,7 @@ def compare(pairs: Sequence[Pair]) -> Report:
         agreement["label_weighted_f"] = scoring.weighted_f(labels)
         agreement["label_weighted_f_known"] = scoring.weighted_f(labels, known_only=True)
         agreement["label_kappa"] = scoring.kappa(labels)
-    return Report(
+    return ScoreReport(
         len(pairs),
         {name: score for name, score in scores.items() if score.gold},
         {name: value for name, value in agreement.items() if value is not None},
