@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
-from spatialkg.extract.formats.features import Feature, Position
+from spatialkg.extract.formats.features import MapFeature, Position
 from spatialkg.extract.time.periods import read_period
 from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.gazetteer import Kind
@@ -195,7 +195,7 @@ class Timeline:
             for order, sighting in enumerate(_narrowest(track, kept), 1):
                 yield about | {"order": order} | self._record(sighting)
 
-    def _features(self, track: Track) -> Iterator[Feature]:
+    def _features(self, track: Track) -> Iterator[MapFeature]:
         actual = (
             each for each in self._relevant(track) if each.present and not (each.disputed or each.planned)
         )
@@ -204,12 +204,12 @@ class Timeline:
             record = {"entity": track.name, "order": order, **self._record(sighting)}
             stops.append(((record.pop("lon"), record.pop("lat")), record))
         for position, record in stops:
-            yield Feature(record["place"], (position,), record, (record["begin"], record["end"]))
+            yield MapFeature(record["place"], (position,), record, (record["begin"], record["end"]))
         for (start, first), (end, second) in pairwise(stops):
             if start != end:
                 leg = {"entity": track.name, "from": first["place"], "to": second["place"]}
                 leg |= {"begin": first["begin"], "end": second["end"], "quote": second["quote"]}
-                yield Feature(
+                yield MapFeature(
                     f"{first['place']} to {second['place']}", (start, end), leg, (leg["begin"], leg["end"])
                 )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Annotation, Place
 
-__all__ = ["Feature", "Position", "features", "record_columns"]
+__all__ = ["MapFeature", "Position", "features", "record_columns"]
 
 Position = tuple[float, float]
 """Longitude and latitude."""
@@ -18,7 +18,7 @@ _PROPERTIES = (
 
 
 @dataclass(frozen=True, slots=True)
-class Feature:
+class MapFeature:
     """A point, or a line from an RLINK's reference place to the place that it locates."""
 
     name: str
@@ -28,7 +28,7 @@ class Feature:
     """When it begins and ends, in ISO 8601."""
 
 
-def features(annotation: Annotation) -> Iterator[Feature]:
+def features(annotation: Annotation) -> Iterator[MapFeature]:
     """The places that have coordinates, each once however often it is mentioned, then the lines."""
     columns = record_columns(annotation.document.columns, _PROPERTIES)
     return (replace(each, properties=each.properties | columns) for each in _features(annotation))
@@ -50,14 +50,14 @@ def record_columns(columns: Iterable[tuple[str, str]], reserved: Iterable[str]) 
     return cells
 
 
-def _features(annotation: Annotation) -> Iterator[Feature]:
+def _features(annotation: Annotation) -> Iterator[MapFeature]:
     mentions: dict[tuple[str, Position], list[Place]] = {}
     for place in annotation.places:
         if position := _position(place):
             mentions.setdefault((place.gazref or place.span.text, position), []).append(place)
     for (_, position), same in mentions.items():
         place = min(same, key=lambda mention: (mention.form != "NAM", mention.adjectival))
-        yield Feature(
+        yield MapFeature(
             _name(place),
             (position,),
             {"document": annotation.document.id, "start": place.span.start, "end": place.span.end}
@@ -67,7 +67,7 @@ def _features(annotation: Annotation) -> Iterator[Feature]:
     for link in annotation.rlinks:
         source, target = annotation.places[link.source], annotation.places[link.target]
         if (start := _position(source)) and (end := _position(target)) and start != end:
-            yield Feature(
+            yield MapFeature(
                 f"{_name(source)} to {_name(target)}",
                 (start, end),
                 {

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import Feature, Position, features
+from spatialkg.extract.formats.features import MapFeature, Position, features
 from spatialkg.extract.formats.jsonl import dumps
 
 __all__ = ["record", "write"]
@@ -22,10 +22,10 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
     out.write("\n]}\n")
 
 
-def record(feature: Feature) -> dict[str, Any]:
+def record(feature: MapFeature) -> dict[str, Any]:
     """A feature as a GeoJSON object."""
     properties = {"name": feature.name, **feature.properties}
-    return {"type": "Feature", "geometry": _geometry(feature.positions), "properties": properties}
+    return {"type": "MapFeature", "geometry": _geometry(feature.positions), "properties": properties}
 
 
 def _geometry(positions: tuple[Position, ...]) -> dict[str, Any]:

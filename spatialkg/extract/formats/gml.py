@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import Feature, features
+from spatialkg.extract.formats.features import MapFeature, features
 from spatialkg.files.headers import identifier
 from spatialkg.files.xml import NAMESPACE, Element, add, new_root, write_xml
 
@@ -24,7 +24,7 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
     write_xml(root, map(_member, chain.from_iterable(map(features, annotations)), count(1)), out, indent=True)
 
 
-def _member(feature: Feature, number: int) -> Element:
+def _member(feature: MapFeature, number: int) -> Element:
     kind, shape, tag = (
         ("Place", "Point", "pos") if len(feature.positions) == 1 else ("RLink", "LineString", "posList")
     )

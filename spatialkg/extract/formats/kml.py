@@ -5,7 +5,7 @@ from html import escape
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import Feature, features
+from spatialkg.extract.formats.features import MapFeature, features
 from spatialkg.files.xml import Element, add, new_root, write_xml
 
 __all__ = ["KML", "folder", "write", "write_folders"]
@@ -27,7 +27,7 @@ def write_folders(folders: Iterable[Element], out: TextIO) -> None:
     write_xml(root, folders, out, inside=root[0], indent=True)
 
 
-def folder(title: str, contents: Iterable[Feature], date: str | None = None) -> Element:
+def folder(title: str, contents: Iterable[MapFeature], date: str | None = None) -> Element:
     """A folder of placemarks."""
     # Viewers read names, descriptions and values as HTML, so text is escaped for that as well as for XML.
     element = new_root("Folder", KML)
