@@ -20,7 +20,7 @@ from spatialkg.extract.formats.records import decode, encode
 from spatialkg.extract.measures import find_distances
 from spatialkg.files.xml import NAMESPACE
 
-__all__ = ["OURS", "TAGS", "Record", "Scope", "Tag"]
+__all__ = ["OURS", "TAGS", "AttributeContext", "Record", "Tag"]
 
 OURS = f"{{{NAMESPACE}}}"
 
@@ -56,7 +56,7 @@ _OLD_CODES = {"TPP": "IN", "NTPP": "IN", "BODYOFWATER": "WATER"}
 
 
 @dataclass(frozen=True)
-class Scope:
+class AttributeContext:
     """The document in which attributes are read and written: its text, ids and signals."""
 
     text: str

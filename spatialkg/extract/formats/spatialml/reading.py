@@ -12,7 +12,7 @@ from lxml import etree
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Span, ZoneKind
 from spatialkg.extract.formats.records import check_references, decode, decode_annotation, encode
-from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Scope, Tag
+from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, AttributeContext, Tag
 from spatialkg.extract.formats.spatialml.layers import read_layers
 from spatialkg.files.text import parse_json
 from spatialkg.files.xml import Element, parse_xml
@@ -144,7 +144,7 @@ def _tagged_layers(text: str, marks: list[_Mark]) -> dict[str, Any]:
         tag.layer: _in_order([mark for mark in marks if _TAGS.get(_name(mark.element)) is tag])
         for tag in TAGS
     }
-    scope = Scope(text, {tag.layer: _ids(tag, tagged[tag.layer]) for tag in TAGS})
+    scope = AttributeContext(text, {tag.layer: _ids(tag, tagged[tag.layer]) for tag in TAGS})
     layers: dict[str, Any] = {}
     for tag in TAGS:
         records = []

@@ -10,7 +10,7 @@ from lxml import etree
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.records import encode
-from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, Record, Scope
+from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, AttributeContext, Record
 from spatialkg.extract.formats.spatialml.layers import LAYERS, write_layers
 from spatialkg.files.text import FORBIDDEN
 from spatialkg.files.xml import (
@@ -43,7 +43,7 @@ def _document(annotation: Annotation) -> Element:
             root.set(OURS + name, FORBIDDEN.sub("\ufffd", value))
     if document.columns:
         root.set(OURS + "columns", json.dumps(dict(document.columns)))
-    scope = Scope(document.text, _ids(annotation), annotation.signals)
+    scope = AttributeContext(document.text, _ids(annotation), annotation.signals)
     places, signals, links, rlinks = (
         [
             (tag.name, record, scope.write(tag, index, record))
