@@ -6,7 +6,7 @@ from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.arithmetic import Time, days_between, fits, has_weekday, occurrences
 from spatialkg.extract.time.stated import Stated
-from spatialkg.extract.time.story import Reference, Setting, SomeYear
+from spatialkg.extract.time.story import Reference, SomeYear, TimeContext
 
 __all__ = ["continued"]
 
@@ -22,7 +22,7 @@ _YEAR_OF_WRITING = 60
 """The handicap of a document's own year, against the dates in its text."""
 
 
-def continued(stated: Stated, setting: Setting, written: Period | None) -> Time | None:
+def continued(stated: Stated, setting: TimeContext, written: Period | None) -> Time | None:
     """The occurrence of ``stated`` that costs the story the fewest days, and fits any weekday stated."""
     options = sorted(_options(stated, setting, written), key=lambda option: option[0])
     if stated.weekday is None or stated.day is None:
@@ -34,7 +34,7 @@ def continued(stated: Stated, setting: Setting, written: Period | None) -> Time 
     return next((time for _, time in options if time.basis is not None), None)
 
 
-def _options(stated: Stated, setting: Setting, written: Period | None) -> Iterator[tuple[float, Time]]:
+def _options(stated: Stated, setting: TimeContext, written: Period | None) -> Iterator[tuple[float, Time]]:
     references = list(setting.story.references(setting.sentence))
     if written and written.granularity is Granularity.YEAR:
         references.append((Reference(Time(written), 0), _YEAR_OF_WRITING))
@@ -58,14 +58,14 @@ def _around(stated: Stated, origin: Period) -> Iterator[Period]:
             yield period
 
 
-def _is_after_writing(period: Period, setting: Setting, written: Period | None) -> bool:
+def _is_after_writing(period: Period, setting: TimeContext, written: Period | None) -> bool:
     """Whether the past tense rules a period out. A diary may be dated by its first entry."""
     if written is None or setting.tense is not Tense.PAST or not fits(written, Granularity.DAY):
         return False
     return not setting.story.is_history and days_between(written, period) > 0
 
 
-def _cost(period: Period, stated: Stated, reference: Reference, setting: Setting) -> float:
+def _cost(period: Period, stated: Stated, reference: Reference, setting: TimeContext) -> float:
     origin, cycle = reference.time.period, stated.cycle or Granularity.YEAR
     days = days_between(origin, period)
     if setting.looks_back:

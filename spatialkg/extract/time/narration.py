@@ -14,7 +14,7 @@ from spatialkg.extract.time.patterns import LEXICON, context, ends_before
 from spatialkg.extract.time.periods import date_period
 from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, Setting, SomeYear, Story
+from spatialkg.extract.time.story import Reference, SomeYear, Story, TimeContext
 
 __all__ = ["Narration", "Resolved"]
 
@@ -33,7 +33,7 @@ class Resolved:
 
     expression: Expression
     times: Sequence[Time | None]
-    setting: Setting
+    setting: TimeContext
     bracket: Word | None
     """The opening bracket of the aside that it is in."""
 
@@ -94,7 +94,7 @@ class Narration:
             return False
         return zone is ZoneKind.DATELINE or _stands_apart(self._text, expression.span, sentence)
 
-    def _setting(self, sentence: Sentence, number: int, head: Word, expression: Expression) -> Setting:
+    def _setting(self, sentence: Sentence, number: int, head: Word, expression: Expression) -> TimeContext:
         clause = _clause_over(sentence, head)
         tense, start = tense_of(sentence, clause), expression.span.start
         is_since = ends_before("opens_since", self._text, start)
@@ -107,7 +107,7 @@ class Narration:
         tense = Tense.PAST if is_since else Tense.FUTURE if is_scheduled or is_deadline else tense
         looks_back = is_since or is_pluperfect(sentence, clause)
         reports, is_of_now = clause.lemma in WORDS["reporting"], _is_of_now(sentence, clause)
-        return Setting(tense, self._story, number, clause, looks_back, reports, is_of_now)
+        return TimeContext(tense, self._story, number, clause, looks_back, reports, is_of_now)
 
     def _record(self, sentence: Sentence, head: Word, resolved: Resolved) -> None:
         """Move the story on to an expression's last time."""
@@ -134,7 +134,7 @@ class Narration:
         else:
             self._reach(time, stated, setting)
 
-    def _reach(self, time: Time | None, stated: Stated, setting: Setting) -> None:
+    def _reach(self, time: Time | None, stated: Stated, setting: TimeContext) -> None:
         if time is None:
             self._story = replace(self._story.losing(stated, setting.sentence), heading=None)
         elif setting.is_heading and self._is_date_line(time, setting):
@@ -148,7 +148,7 @@ class Narration:
     def _days_from_writing(self, time: Time) -> float:
         return abs(days_between(self._written, time.period)) if self._written and time.basis is None else inf
 
-    def _is_date_line(self, heading: Time, setting: Setting) -> bool:
+    def _is_date_line(self, heading: Time, setting: TimeContext) -> bool:
         """A report's own date line, unlike a diary's first heading, starts no story."""
         is_first = setting.sentence <= _OPENING and not self._story.heading
         is_today = self._is_news(heading) and self._days_from_writing(heading) == 0
@@ -227,7 +227,7 @@ def _is_time(sentence: Sentence, head: Word, expression: Expression) -> bool:
     return not first.bare or (head.relation == "obl" and sentence.preposition(head) in ("in", "until"))
 
 
-def _is_aside(sentence: Sentence, head: Word, setting: Setting) -> bool:
+def _is_aside(sentence: Sentence, head: Word, setting: TimeContext) -> bool:
     """Whether a time is off the story's own line: that of a noun, a relative clause, a plan or a memory."""
     if setting.looks_back or setting.tense is Tense.FUTURE or head.relation in _MODIFIERS:
         return True

@@ -9,7 +9,7 @@ from spatialkg.extract.time.arithmetic import Time, days_between, hull, is_insta
 from spatialkg.extract.time.dates import find_times
 from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Joint
-from spatialkg.extract.time.story import Setting
+from spatialkg.extract.time.story import TimeContext
 
 __all__ = ["date_period", "extent", "is_instant", "period_at", "read_period", "spanning"]
 
@@ -43,7 +43,7 @@ def read_period(words: str) -> Period | None:
     expressions = find_times(f"in {words}")
     if len(expressions) != 1:
         return None
-    times, joints = Calendar(None).resolve_all(expressions[0], Setting()), expressions[0].joints
+    times, joints = Calendar(None).resolve_all(expressions[0], TimeContext()), expressions[0].joints
     if extent(times, joints, 0) != (0, len(joints)):
         return None
     time = spanning(times[0], times[-1]) if joints else times[0]

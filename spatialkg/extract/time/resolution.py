@@ -19,7 +19,7 @@ from spatialkg.extract.time.arithmetic import (
 )
 from spatialkg.extract.time.continuation import continued
 from spatialkg.extract.time.stated import Expression, Stated
-from spatialkg.extract.time.story import Reference, Setting, SomeYear
+from spatialkg.extract.time.story import Reference, SomeYear, TimeContext
 
 __all__ = ["Calendar"]
 
@@ -43,7 +43,7 @@ class Calendar:
     def __init__(self, written: Period | None) -> None:
         self._written = written
 
-    def resolve_all(self, expression: Expression, setting: Setting) -> list[Time | None]:
+    def resolve_all(self, expression: Expression, setting: TimeContext) -> list[Time | None]:
         """The time of each part of a range or list. The most complete one lends the rest what they lack."""
         parts = expression.parts
         ranks = [0 if part.anaphoric and index else _rank(part) for index, part in enumerate(parts)]
@@ -65,7 +65,7 @@ class Calendar:
                     times[index] = _beside(parts[index], neighbour, side)
         return times
 
-    def resolve(self, stated: Stated, setting: Setting) -> Time | None:
+    def resolve(self, stated: Stated, setting: TimeContext) -> Time | None:
         """The time meant, if it can be known."""
         if stated.unknown or stated.vague:
             return None
@@ -79,7 +79,7 @@ class Calendar:
         except (ValueError, OverflowError):  # 31 June, 25:00, the year 0
             return None
 
-    def _resolve(self, stated: Stated, setting: Setting) -> Time | None:
+    def _resolve(self, stated: Stated, setting: TimeContext) -> Time | None:
         if stated.has_year:
             year = self._century(stated.short_year, setting) if stated.short_year is not None else stated.year
             if year is None:
@@ -100,7 +100,7 @@ class Calendar:
             return self._weekday(stated, setting)
         return self._partial(stated, setting)
 
-    def _century(self, short_year: int, setting: Setting) -> int | None:
+    def _century(self, short_year: int, setting: TimeContext) -> int | None:
         """The year nearest to the story's, or the last one that the time of writing allows."""
         reached = setting.story.reached(setting.sentence)
         latest = self._written.earliest.year + _YEARS_AHEAD[setting.tense] if self._written else None
@@ -108,7 +108,7 @@ class Calendar:
             latest = min(reached.time.period.earliest.year + 50, latest or datetime.max.year)
         return None if latest is None else latest - (latest - short_year) % 100
 
-    def _today(self, unit: Granularity, setting: Setting) -> Time:
+    def _today(self, unit: Granularity, setting: TimeContext) -> Time:
         """The time of writing, which in a diary is that of the entry, if it is known to within ``unit``."""
         heading = setting.story.heading_over(setting.sentence)
         if heading and heading.time.period.granularity is not Granularity.YEAR:
@@ -117,7 +117,7 @@ class Calendar:
             return Time(self._written)
         return Time(_SOME_DAY, TODAY)
 
-    def _shifted(self, stated: Stated, unit: Granularity, setting: Setting) -> Time | None:
+    def _shifted(self, stated: Stated, unit: Granularity, setting: TimeContext) -> Time | None:
         count = stated.shift or 0
         story, origin = setting.story, self._today(unit, setting)
         # What has happened did not happen after the day of writing: "next year he went to Rome".
@@ -133,7 +133,7 @@ class Calendar:
             frame = hull(frame, now) if count < 0 else hull(now, frame)
         return _on_basis(frame and within(frame, stated), origin)
 
-    def _picked(self, stated: Stated, side: int, setting: Setting) -> Time | None:
+    def _picked(self, stated: Stated, side: int, setting: TimeContext) -> Time | None:
         """One occurrence that a word picks out: "last Monday", "this summer", "the following March"."""
         unit = Granularity.DAY if stated.cycle is Granularity.WEEK else Granularity.MONTH
         origin = _reached(setting, stated.cycle or unit) if stated.anaphoric else self._today(unit, setting)
@@ -148,7 +148,7 @@ class Calendar:
             return _on_basis(nearest(stated, origin.period, setting.tense), origin)
         return _on_basis(nearest(stated, origin.period, side, strictly=True), origin)
 
-    def _weekday(self, stated: Stated, setting: Setting) -> Time | None:
+    def _weekday(self, stated: Stated, setting: TimeContext) -> Time | None:
         origin, side = self._weekday_origin(setting)
         if origin is None or not _shows_weekday(origin, stated):
             return _unplaced(stated)
@@ -157,7 +157,7 @@ class Calendar:
         # The present tense may tell of either side, so it only names the day itself.
         return _on_basis(period, origin) if period and (side or period.overlaps(day)) else _unplaced(stated)
 
-    def _weekday_origin(self, setting: Setting) -> tuple[Time | None, int]:
+    def _weekday_origin(self, setting: TimeContext) -> tuple[Time | None, int]:
         """The time next to which a weekday lies, and on which side."""
         story, today = setting.story, self._today(Granularity.DAY, setting)
         reached, heading = story.reached(setting.sentence), story.heading_over(setting.sentence)
@@ -169,7 +169,7 @@ class Calendar:
         is_near = reached is not None and setting.sentence - reached.sentence <= reach
         return reached.time if reached and is_near else None, -1 if setting.looks_back else 1
 
-    def _partial(self, stated: Stated, setting: Setting) -> Time | None:
+    def _partial(self, stated: Stated, setting: TimeContext) -> Time | None:
         """A date that lacks its year, or its month too."""
         story, written = setting.story, self._written
         if story.last and setting.clause is not None and story.last.clause == setting.clause:
@@ -213,7 +213,7 @@ def _beside(stated: Stated, neighbour: Time, side: int) -> Time | None:
     return _on_basis(nearest(stated, origin, side, strictly=repeats), neighbour)
 
 
-def _reached(setting: Setting, unit: Granularity) -> Time | None:
+def _reached(setting: TimeContext, unit: Granularity) -> Time | None:
     """The time that the text has reached, if it is recent enough to count a ``unit`` from."""
     reference = setting.story.reached(setting.sentence)
     if reference is None:
@@ -222,7 +222,7 @@ def _reached(setting: Setting, unit: Granularity) -> Time | None:
     return reference.time if setting.sentence - reference.sentence <= reach else None
 
 
-def _in_diary(stated: Stated, unit: Granularity, setting: Setting) -> Time | None:
+def _in_diary(stated: Stated, unit: Granularity, setting: TimeContext) -> Time | None:
     """Long after a diary's last date, days have passed untold: "the next day" has only its month."""
     day = setting.story.day
     if day is None or not setting.story.is_diary or setting.sentence - day.sentence > _DIARY_REACH:
@@ -231,7 +231,7 @@ def _in_diary(stated: Stated, unit: Granularity, setting: Setting) -> Time | Non
     return time and time.at_least(Granularity.MONTH)
 
 
-def _on_day_reached(stated: Stated, setting: Setting) -> Time | None:
+def _on_day_reached(stated: Stated, setting: TimeContext) -> Time | None:
     reached = _reached(setting, Granularity.DAY)
     if reached is None or not fits(reached.period, Granularity.DAY):
         return Time(within(_SOME_DAY, stated), stated.span)

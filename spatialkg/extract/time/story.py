@@ -8,7 +8,7 @@ from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.arithmetic import Time, days_between, fits, has_weekday
 from spatialkg.extract.time.stated import Stated
 
-__all__ = ["Reference", "Setting", "SomeYear", "Story"]
+__all__ = ["Reference", "SomeYear", "Story", "TimeContext"]
 
 _NEARBY = 3
 """How many sentences a passing date stays in mind."""
@@ -174,7 +174,7 @@ class Story:
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class TimeContext:
     """Where in a text a time is stated."""
 
     tense: Tense = Tense.PAST
