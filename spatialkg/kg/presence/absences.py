@@ -14,7 +14,7 @@ from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import LocationClaim
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.naming import fact_iri, number
-from spatialkg.kg.presence.rules import Locus, Premise, Rules, Setting
+from spatialkg.kg.presence.rules import Locus, PlaceContext, Premise, Rules
 from spatialkg.ontology.terms import RDF, SKG
 
 if TYPE_CHECKING:
@@ -99,7 +99,7 @@ class Absences:
     def _read(self, document: str) -> dict[str, tuple[bool, _Said]]:
         """For each entity of a document, whether it is an individual, and its undisputed whereabouts."""
         contents = self._records.contents(document)
-        setting = Setting.of(contents)
+        setting = PlaceContext.of(contents)
         found: dict[str, tuple[bool, _Said]] = {
             iri: (entity.individual, defaultdict(list)) for iri, entity in contents.entities.items()
         }

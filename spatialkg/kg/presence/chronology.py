@@ -11,7 +11,7 @@ from spatialkg.extract.annotation import Stance
 from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import EventClaim, LocationClaim, OrderClaim, PresenceClaim
 from spatialkg.kg.claims.contents import Contents, Occurrence
-from spatialkg.kg.presence.rules import Setting
+from spatialkg.kg.presence.rules import PlaceContext
 from spatialkg.kg.presence.sightings import Sighting
 
 __all__ = ["Narrative", "in_order"]
@@ -66,7 +66,7 @@ class Narrative:
             for table, entities in ((self.births, occurrence.born), (self.deaths, occurrence.died)):
                 for entity in entities if occurrence.stance in (Stance.ASSERTED, Stance.REPORTED) else ():
                     table[entity].append(occurrence)
-        setting = Setting.of(contents)
+        setting = PlaceContext.of(contents)
         for claim in (*contents.claims, *_alternatives(contents)):
             if isinstance(claim, LocationClaim):
                 occurrence = contents.events[claim.event.iri]

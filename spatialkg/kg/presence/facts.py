@@ -9,7 +9,7 @@ from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
 from spatialkg.kg.naming import fact_iri
-from spatialkg.kg.presence.rules import Rules, Setting, Step, strength
+from spatialkg.kg.presence.rules import PlaceContext, Rules, Step, strength
 from spatialkg.kg.quads import describe, iri, link
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
@@ -27,13 +27,13 @@ class Whereabouts(NamedTuple):
     """What a document's triples of presence are made from."""
 
     claims: list[PresenceClaim]
-    setting: Setting
+    setting: PlaceContext
 
     @classmethod
     def of(cls, contents: "Contents") -> "Whereabouts":
         """Those of a document."""
         return cls(
-            [each for each in contents.claims if isinstance(each, PresenceClaim)], Setting.of(contents)
+            [each for each in contents.claims if isinstance(each, PresenceClaim)], PlaceContext.of(contents)
         )
 
     def accepted(self, disputed: Container[str]) -> list[PresenceClaim]:
@@ -73,7 +73,7 @@ class PresenceGraph:
         )
         yield from self._plain([each for each in claims if each.happened], whereabouts.setting)
 
-    def _facts(self, claims: list[LocationClaim], setting: Setting) -> Iterator[str]:
+    def _facts(self, claims: list[LocationClaim], setting: PlaceContext) -> Iterator[str]:
         """One fact for each entity, event, anchor and place."""
         best: dict[tuple[str, str, Anchor, int], _Candidate] = {}
         for claim in claims:
@@ -88,7 +88,7 @@ class PresenceGraph:
         for (entity, event, anchor, place), candidate in best.items():
             yield self._fact(entity, event, anchor, self._iri(place), candidate)
 
-    def _plain(self, claims: list[PresenceClaim], setting: Setting) -> Iterator[str]:
+    def _plain(self, claims: list[PresenceClaim], setting: PlaceContext) -> Iterator[str]:
         stated: dict[tuple[str, NamedNode, int], bool] = {}
         for claim in claims:
             locus, term = (

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["Locus", "Premise", "Rules", "Setting", "Step", "strength"]
+__all__ = ["Locus", "PlaceContext", "Premise", "Rules", "Step", "strength"]
 
 T = TypeVar("T")
 
@@ -42,7 +42,7 @@ _CACHED = 1 << 16
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Setting:
+class PlaceContext:
     """What a document says of its places that bears on who was in them."""
 
     doubtful: frozenset[int]
@@ -50,7 +50,7 @@ class Setting:
     """For a place of its own, the one that it is close to, and the claim that says so."""
 
     @classmethod
-    def of(cls, contents: "Contents") -> "Setting":
+    def of(cls, contents: "Contents") -> "PlaceContext":
         """That of a document."""
         sure = {
             each.place
@@ -75,7 +75,7 @@ class Locus(NamedTuple):
 
     place: int
     near: bool
-    setting: Setting
+    setting: PlaceContext
 
 
 class Step(NamedTuple):

@@ -11,7 +11,7 @@ from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.kg.claims import EventClaim, RelativeClaim
 from spatialkg.kg.claims.contents import Contents, Site
 from spatialkg.kg.naming import number
-from spatialkg.kg.presence.rules import Locus, Rules, Setting
+from spatialkg.kg.presence.rules import Locus, PlaceContext, Rules
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.outlines import Outlines
 
@@ -63,7 +63,7 @@ class Scenes:
     ) -> None:
         self._contents, self._columns, self._rules, self._outlines = contents, columns, rules, outlines
         self._gazetteer, self._entry = records.gazetteer, records.statements.background.entry
-        self._setting = Setting.of(contents)
+        self._setting = PlaceContext.of(contents)
         self._sites = {number(iri): site for iri, site in contents.sites.items()}
         self._offsets = {
             number(claim.subject.iri): claim
@@ -116,7 +116,7 @@ class Scenes:
 
     def _chain(self, place: int) -> list[int]:
         """A place, and the document's places that hold it, innermost first."""
-        inside = self._rules.reach(Locus(place, False, Setting(frozenset(), {})))
+        inside = self._rules.reach(Locus(place, False, PlaceContext(frozenset(), {})))
         holders = sorted(
             inside.keys() & self._sites.keys() - {place},
             key=lambda each: (
