@@ -9,7 +9,7 @@ from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
 from spatialkg.kg.naming import fact_iri
-from spatialkg.kg.presence.rules import PlaceContext, Rules, Step, strength
+from spatialkg.kg.presence.rules import PlaceContext, RollUp, Rules, strength
 from spatialkg.kg.quads import describe, iri, link
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
@@ -78,7 +78,7 @@ class PresenceGraph:
         best: dict[tuple[str, str, Anchor, int], _Candidate] = {}
         for claim in claims:
             locus = setting.locus(claim)
-            itself = {} if locus.near else {locus.place: Step(True, ())}
+            itself = {} if locus.near else {locus.place: RollUp(True, ())}
             for anchor, label in claim.labels.items():
                 for place, step in (self._rules.reach(locus) if is_yes(label) else itself).items():
                     key = claim.subject.iri, claim.event.iri, anchor, place

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["Locus", "PlaceContext", "Premise", "Rules", "Step", "strength"]
+__all__ = ["Locus", "PlaceContext", "Premise", "RollUp", "Rules", "strength"]
 
 T = TypeVar("T")
 
@@ -78,7 +78,7 @@ class Locus(NamedTuple):
     setting: PlaceContext
 
 
-class Step(NamedTuple):
+class RollUp(NamedTuple):
     """The way from a locus to a place that holds it."""
 
     certain: bool
@@ -148,7 +148,7 @@ class Rules:
             return Certainty.UNK
         return label if place == locus.place else self._as_sure_as_read(label, locus)
 
-    def step(self, locus: Locus, place: int) -> Step | None:
+    def step(self, locus: Locus, place: int) -> RollUp | None:
         """The way from a locus to ``place``, if that holds it. It may be a place that the store lacks."""
         steps = self.reach(locus)
         if place in steps or self._records.iri(place):
@@ -173,7 +173,7 @@ class Rules:
         gained = abs(here[1] - there[1]) / 15 + (country != other)
         return gained <= min(km / _ROAD_KMH, _BOARDING_HOURS + km / _AIR_KMH)
 
-    def _reach(self, locus: Locus) -> dict[int, Step]:
+    def _reach(self, locus: Locus) -> dict[int, RollUp]:
         """The store's places that certainly or probably hold what is at a locus."""
         if locus.near:
             return dict(self._around(locus.place, ()))
@@ -189,31 +189,31 @@ class Rules:
                         steps[whole] = further
         return steps
 
-    def _around(self, place: int, premises: tuple[str, ...]) -> Iterator[tuple[int, Step]]:
+    def _around(self, place: int, premises: tuple[str, ...]) -> Iterator[tuple[int, RollUp]]:
         """The places that probably hold what is near one."""
         if not ((entry := self._entry(place)) and entry.kind in _VAST):
             for whole, step in self._holders(place).items():
                 if not self.within(whole, place):
-                    yield whole, Step(False, (*premises, *step.premises))
+                    yield whole, RollUp(False, (*premises, *step.premises))
 
-    def _find_holders(self, place: int) -> dict[int, Step]:
+    def _find_holders(self, place: int) -> dict[int, RollUp]:
         """A place, those that hold it, and those that probably do, as a county does its town."""
         records = self._records
-        steps = {place: Step(True, ())}
+        steps = {place: RollUp(True, ())}
         for whole, origin in records.ledger.relations.containers(place).items():
-            steps[whole] = Step(True, (relation_iri(records.base, place, whole, origin),))
+            steps[whole] = RollUp(True, (relation_iri(records.base, place, whole, origin),))
         for part, step in list(steps.items()):
             for whole in records.statements.background.upward(part):
                 if whole not in steps and records.is_probable(part, whole):
                     premise = relation_iri(records.base, part, whole, "gazetteer")
-                    steps[whole] = Step(False, (*step.premises, premise))
+                    steps[whole] = RollUp(False, (*step.premises, premise))
         return steps
 
     def _within(self, part: int, whole: int) -> bool:
         """Whether one place is, or certainly lies in, another."""
         records = self._records
         above = records.entailment.above(part)
-        if whole in above or self._holders(part).get(whole, Step(False, ())).certain:
+        if whole in above or self._holders(part).get(whole, RollUp(False, ())).certain:
             return True
         if records.iri(part) and records.iri(whole):
             return False
