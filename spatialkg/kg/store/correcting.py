@@ -6,27 +6,27 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.patches import merge, squeezed
 from spatialkg.kg.ledger.corrections import Correction, CorrectionTables
 
-__all__ = ["Standing", "standing"]
+__all__ = ["AppliedCorrections", "standing"]
 
 
-class Standing(NamedTuple):
+class AppliedCorrections(NamedTuple):
     """The correction that applies to a text, if any, and for each patch's id whether its sentences stand."""
 
     correction: Correction | None
     placed: dict[int, bool]
 
 
-def standing(corrections: CorrectionTables, document: int, fresh: Annotation) -> Standing:
+def standing(corrections: CorrectionTables, document: int, fresh: Annotation) -> AppliedCorrections:
     """A correction stands whole while the tagger's input is the same. After that its patches are merged."""
     whole, stored = corrections.get(document), corrections.patches(document)
     if not whole and not stored:
-        return Standing(None, {})
+        return AppliedCorrections(None, {})
     merged = merge(fresh, (each.patch for each in stored))
     placed = dict(zip((each.id for each in stored), merged.placed, strict=True))
     if whole and _tagged(whole.annotation.document) == _tagged(fresh.document):
-        return Standing(whole, placed)
+        return AppliedCorrections(whole, placed)
     reviewed = whole and squeezed(whole.annotation.document.text) == squeezed(fresh.document.text)
-    return Standing(
+    return AppliedCorrections(
         Correction(merged.annotation, merged.basis) if reviewed or any(merged.placed) else None, placed
     )
 

@@ -21,7 +21,7 @@ from spatialkg.kg.naming import number
 from spatialkg.kg.project import Project
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
-from spatialkg.kg.store.correcting import Standing, standing
+from spatialkg.kg.store.correcting import AppliedCorrections, standing
 from spatialkg.kg.store.declarations import Declarations
 from spatialkg.kg.store.derivation import Deriver
 
@@ -85,7 +85,7 @@ class Revision:
         placed: dict[int, bool] = {}
         if isinstance(item, Annotation):
             correction, placed = (
-                Standing(correction, {}) if correction else standing(corrections, document, item)
+                AppliedCorrections(correction, {}) if correction else standing(corrections, document, item)
             )
             corrected, basis = (correction.of(item), correction.basis) if correction else (item, None)
         earlier = self._cited(iri)
