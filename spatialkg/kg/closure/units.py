@@ -31,7 +31,7 @@ from spatialkg.reason import rcc
 if TYPE_CHECKING:
     from spatialkg.reason import Rank
 
-__all__ = ["MOST_REACHED", "Changes", "Units"]
+__all__ = ["MOST_REACHED", "Changes", "UnitUpdater"]
 
 MOST_REACHED = 24
 """The most grounded places in one unit's seeds: the gazetteer is asked about each pair of its members."""
@@ -49,7 +49,7 @@ class Changes:
     """Grounded places that came or went, and places whose polygons did."""
 
 
-class Units:
+class UnitUpdater:
     """Brings the ledger's units up to date. ``pairs`` gathers the pairs whose triples may have changed."""
 
     def __init__(self, ledger: Ledger, statements: Statements, *, infer: bool) -> None:

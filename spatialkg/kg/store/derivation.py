@@ -14,7 +14,7 @@ from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.closure import identities, placing
 from spatialkg.kg.closure.intake import Intake
-from spatialkg.kg.closure.units import Units
+from spatialkg.kg.closure.units import UnitUpdater
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.naming import Graphs, number
 from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
@@ -80,7 +80,7 @@ class Deriver:
             return records
         if self._place_in_polygons(records, put_again) | self._equate_places(records, put_again):
             changes = self._intake.settle()
-        units = Units(self._ledger, records.statements, infer=self._edits is not None)
+        units = UnitUpdater(self._ledger, records.statements, infer=self._edits is not None)
         units.update(changes)
         self._ledger.whereabouts.set_location_clashes(certain_clashes(records))
         for source, line, referent in self._declared:
@@ -161,7 +161,7 @@ class Deriver:
                 for graph in (self._graphs.accepted, self._graphs.inferred):
                     edits.delete(subject, term, None, graph)
 
-    def _rewrite(self, records: Records, edits: Edits, units: Units) -> None:
+    def _rewrite(self, records: Records, edits: Edits, units: UnitUpdater) -> None:
         def iri(place: int) -> str | None:
             return None if self._fresh else records.iri(place) or self._intake.departed.get(place)
 
