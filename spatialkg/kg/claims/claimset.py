@@ -5,7 +5,7 @@ from typing import Any
 
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["Assertion", "ClaimSet", "Identity", "Referent", "Region"]
+__all__ = ["Assertion", "ClaimSet", "EntitySelector", "Identity", "Region"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Assertion:
 
 
 @dataclass(frozen=True, slots=True)
-class Referent:
+class EntitySelector:
     """An entity by its IRI, or the entities of a name: in the document with this id, or in all."""
 
     iri: str | None = None
@@ -50,8 +50,8 @@ class Referent:
 class Identity:
     """A user's declaration that two entities are one."""
 
-    first: Referent
-    second: Referent
+    first: EntitySelector
+    second: EntitySelector
     quote: str = ""
     line: int | None = None
 
@@ -110,7 +110,12 @@ class ClaimSet:
                 for a, b, names, *rest in record["assertions"]
             ),
             tuple(
-                Identity(Referent(**each["first"]), Referent(**each["second"]), each["quote"], each["line"])
+                Identity(
+                    EntitySelector(**each["first"]),
+                    EntitySelector(**each["second"]),
+                    each["quote"],
+                    each["line"],
+                )
                 for each in record["identities"]
             ),
             tuple(regions[number] for number in record["listed"]),

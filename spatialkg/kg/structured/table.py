@@ -8,7 +8,7 @@ from spatialkg.extract.readers.records import missing_text
 from spatialkg.files.headers import header_key
 from spatialkg.files.tables import Row, Sheet, sheets_of, sheets_with
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector, Identity
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import is_identity, parse_relation, sense_named
@@ -130,7 +130,7 @@ def _said(row: Row) -> Said:
     return Said(subject, relations, target, _quote(row), row.line, confidence, sense_named(row["relation"]))
 
 
-def _referent(row: Row, field: str) -> Referent:
+def _referent(row: Row, field: str) -> EntitySelector:
     if "://" in row[field]:
-        return Referent(iri=row[field].strip("<>"))
-    return Referent(name=row[field], document=row[f"{field}_document"] or None)
+        return EntitySelector(iri=row[field].strip("<>"))
+    return EntitySelector(name=row[field], document=row[f"{field}_document"] or None)
