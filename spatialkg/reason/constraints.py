@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from spatialkg.files.limits import Limit
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, Calculus
-from spatialkg.reason.tables import Array, Tables, tables
+from spatialkg.reason.tables import Array, LookupTables, tables
 
 __all__ = [
     "LISTED_PAIRS",
@@ -174,7 +174,7 @@ class ConstraintTable:
                 yield index, self.edge(index)
 
     @property
-    def tables(self) -> Tables:
+    def tables(self) -> LookupTables:
         """The look-up tables of its calculus."""
         return tables(self.calculus.algebra)
 

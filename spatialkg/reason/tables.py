@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from spatialkg.reason.calculus import Algebra
 
-__all__ = ["Array", "Tables", "tables"]
+__all__ = ["Array", "LookupTables", "tables"]
 
 Array = NDArray[Any]
 
 
-class Tables:
+class LookupTables:
     """Look-up tables for one algebra, each made on first use."""
 
     def __init__(self, algebra: Algebra) -> None:
@@ -98,6 +98,6 @@ class Tables:
 
 
 @cache
-def tables(algebra: Algebra) -> Tables:
+def tables(algebra: Algebra) -> LookupTables:
     """The tables of an algebra."""
-    return Tables(algebra)
+    return LookupTables(algebra)
