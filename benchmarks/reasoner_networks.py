@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial import Delaunay, KDTree
 
 from spatialkg.reason import RCC8, Constraint, Network, rcc
-from spatialkg.reason.tables import tables
+from spatialkg.reason.lookup_tables import tables
 
 FAN_OUT = 8
 

@@ -15,7 +15,7 @@ from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.constraints import ConstraintTable
 from spatialkg.reason.kernels import Kernel
-from spatialkg.reason.tables import Array, tables
+from spatialkg.reason.lookup_tables import Array, tables
 
 __all__ = ["APART", "KINDS", "ODD", "UP", "Adjacency", "Layout", "Memberships", "lay_out", "memberships"]
 

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from spatialkg.files.limits import Limit
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8, Calculus
-from spatialkg.reason.tables import Array, LookupTables, tables
+from spatialkg.reason.lookup_tables import Array, LookupTables, tables
 
 __all__ = [
     "LISTED_PAIRS",

@@ -12,8 +12,8 @@ from spatialkg.reason.calculus import RCC8, Calculus
 from spatialkg.reason.constraints import REGIONS
 from spatialkg.reason.deadline import TIME_LIMIT
 from spatialkg.reason.kernels import Kernel, expect
+from spatialkg.reason.lookup_tables import Array
 from spatialkg.reason.network import Network
-from spatialkg.reason.tables import Array
 
 __all__ = ["Problem", "parse_csp"]
 

@@ -7,8 +7,8 @@ from spatialkg.reason import propagation
 from spatialkg.reason.constraints import MATRIX_REGIONS, ConstraintTable
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.kernels import expect
+from spatialkg.reason.lookup_tables import Array
 from spatialkg.reason.propagation import PAUSED, SOLVED, STATE_CELLS, URGENCIES, Agenda, Backtracking, Matrix
-from spatialkg.reason.tables import Array
 
 __all__ = ["SEARCH_REGIONS", "DenseNetwork"]
 

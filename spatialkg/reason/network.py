@@ -13,8 +13,8 @@ from spatialkg.reason.constraints import Constraint, ConstraintTable, Pairs, Sep
 from spatialkg.reason.deadline import TIME_LIMIT, Deadline
 from spatialkg.reason.dense import DenseNetwork
 from spatialkg.reason.explanation import Derivation, derive, minimal_conflict
+from spatialkg.reason.lookup_tables import Array
 from spatialkg.reason.solvers import Question, RegionSolver, Solver, solver_for
-from spatialkg.reason.tables import Array
 
 __all__ = ["InconsistentError", "Network"]
 

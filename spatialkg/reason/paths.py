@@ -13,7 +13,7 @@ from spatialkg.reason import rcc
 from spatialkg.reason.adjacency import APART, KINDS, ODD, UP, Adjacency, Memberships
 from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.kernels import Kernel, subroutine
-from spatialkg.reason.tables import Array
+from spatialkg.reason.lookup_tables import Array
 
 __all__ = [
     "NOTHING",

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from spatialkg.reason.kernels import Kernel, borrowed, subroutine
-from spatialkg.reason.tables import Array
+from spatialkg.reason.lookup_tables import Array
 
 __all__ = [
     "PAUSED",

@@ -14,8 +14,8 @@ from spatialkg.reason.calculus import RCC8, bits
 from spatialkg.reason.constraints import Constraint
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.dense import SEARCH_REGIONS, DenseNetwork
+from spatialkg.reason.lookup_tables import tables
 from spatialkg.reason.sparse import SparseNetwork, laws, least
-from spatialkg.reason.tables import tables
 
 __all__ = ["Settling"]
 

@@ -10,9 +10,9 @@ from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.constraints import Constraint, ConstraintTable, Pairs
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.dense import DenseNetwork
+from spatialkg.reason.lookup_tables import Array
 from spatialkg.reason.settling import Settling
 from spatialkg.reason.sparse import SparseNetwork, least
-from spatialkg.reason.tables import Array
 
 __all__ = ["MatrixSolver", "Question", "RegionSolver", "Solver", "solver_for"]
 

@@ -13,8 +13,8 @@ from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.constraints import LISTED_PAIRS, Constraint, ConstraintTable, Pairs
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.kernels import expect
+from spatialkg.reason.lookup_tables import Array, tables
 from spatialkg.reason.paths import NOTHING, STRENGTHS, Laws, Search, Trace
-from spatialkg.reason.tables import Array, tables
 
 __all__ = ["SparseNetwork", "laws", "least"]
 

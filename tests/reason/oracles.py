@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from spatialkg.reason import ALLEN, RCC8, Constraint, Separation, rcc
-from spatialkg.reason.tables import tables
+from spatialkg.reason.lookup_tables import tables
 
 SIZES = {RCC8: 5, ALLEN: 4}
 

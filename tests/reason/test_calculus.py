@@ -9,7 +9,7 @@ import pytest
 
 from spatialkg.errors import InputError
 from spatialkg.reason import ALLEN, RCC5, RCC8, SPATIALML, rcc
-from spatialkg.reason.tables import tables
+from spatialkg.reason.lookup_tables import tables
 
 
 def interval_relation(first, second):

@@ -9,7 +9,7 @@ import pytest
 import shapely
 
 from spatialkg.reason import RCC8, Constraint, Network, Pairs, Rank, Separation, admit, rcc
-from spatialkg.reason.tables import tables
+from spatialkg.reason.lookup_tables import tables
 
 
 def relate(a, b):
