@@ -14,7 +14,7 @@ from spatialkg.reason.deadline import TIME_LIMIT, Deadline
 from spatialkg.reason.dense import DenseNetwork
 from spatialkg.reason.explanation import Derivation, derive, minimal_conflict
 from spatialkg.reason.lookup_tables import Array
-from spatialkg.reason.solvers import Question, RegionSolver, Solver, solver_for
+from spatialkg.reason.solvers import RegionSolver, RelationQuery, Solver, solver_for
 
 __all__ = ["InconsistentError", "Network"]
 
@@ -101,12 +101,14 @@ class Network:
     def relation(self, source: int, target: int) -> int:
         """Exactly the base relations that ``source`` has to ``target`` in some solution."""
         with self._solved() as (solver, deadline):
-            return int(solver.relations(Question(self._region(source), self._region(target), deadline))[0])
+            return int(
+                solver.relations(RelationQuery(self._region(source), self._region(target), deadline))[0]
+            )
 
     def row(self, source: int) -> Array:
         """The exact relation of ``source`` to each region."""
         with self._solved() as (solver, deadline):
-            return solver.relations(Question(self._region(source), None, deadline))
+            return solver.relations(RelationQuery(self._region(source), None, deadline))
 
     def informative(self) -> Pairs:
         """The pairs of regions that cannot be disconnected, with their relations. Needs no full matrix.

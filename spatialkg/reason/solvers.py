@@ -14,12 +14,12 @@ from spatialkg.reason.lookup_tables import Array
 from spatialkg.reason.settling import Settling
 from spatialkg.reason.sparse import SparseNetwork, least
 
-__all__ = ["MatrixSolver", "Question", "RegionSolver", "Solver", "solver_for"]
+__all__ = ["MatrixSolver", "RegionSolver", "RelationQuery", "Solver", "solver_for"]
 
 _VARIATIONS = 4
 
 
-class Question(NamedTuple):
+class RelationQuery(NamedTuple):
     """The relation of ``source`` to ``target`` or, if that is None, to each region."""
 
     source: int
@@ -37,7 +37,7 @@ class Solver(ABC):
         self.table = table
         self._odd = table.odd()
 
-    def relations(self, question: Question) -> Array:
+    def relations(self, question: RelationQuery) -> Array:
         """The exact answer to a question.
 
         A base relation that is not ruled out, and that no solution so far has shown, is put to the test.
@@ -74,19 +74,19 @@ class Solver(ABC):
         """A base relation for each pair."""
 
     @abstractmethod
-    def _allowed(self, question: Question) -> Array:
+    def _allowed(self, question: RelationQuery) -> Array:
         """Labels that hold all the possible base relations, and no others if no label is odd."""
 
-    def _allowed_by_cases(self, core: set[int], question: Question) -> Array:
+    def _allowed_by_cases(self, core: set[int], question: RelationQuery) -> Array:
         """Such labels again, after a closer look at some constraints that have ruled a relation out."""
         return self._allowed(question)
 
     @abstractmethod
-    def _witnessed(self, question: Question) -> Iterator[Array]:
+    def _witnessed(self, question: RelationQuery) -> Iterator[Array]:
         """Labels that hold only possible base relations, from one family of solutions after another."""
 
     @abstractmethod
-    def _witnessed_by(self, trial: Self, base: int, question: Question) -> Array:
+    def _witnessed_by(self, trial: Self, base: int, question: RelationQuery) -> Array:
         """Such labels, from the solution of a test of one base relation."""
 
 
@@ -110,18 +110,18 @@ class MatrixSolver(Solver):
             self._network.instantiate(row, 0, deadline)
         return Pairs.of(self._network.labels, omit=0)
 
-    def _allowed(self, question: Question) -> Array:
+    def _allowed(self, question: RelationQuery) -> Array:
         return _cells(self._closure, question)
 
-    def _witnessed(self, question: Question) -> Iterator[Array]:
+    def _witnessed(self, question: RelationQuery) -> Iterator[Array]:
         yield self._witnessed_by(self, 0, question)
 
-    def _witnessed_by(self, trial: Self, base: int, question: Question) -> Array:
+    def _witnessed_by(self, trial: Self, base: int, question: RelationQuery) -> Array:
         trial._network.instantiate(question.source, base, question.deadline)
         return _cells(trial._network.labels, question)
 
 
-def _cells(matrix: Array, question: Question) -> Array:
+def _cells(matrix: Array, question: RelationQuery) -> Array:
     return np.array(matrix[question.source, slice(None) if question.target is None else [question.target]])
 
 
@@ -164,26 +164,26 @@ class RegionSolver(Solver):
             return set().union(*cores)
         return super().premises(denial, deadline) if self._odd else None
 
-    def _allowed(self, question: Question) -> Array:
+    def _allowed(self, question: RelationQuery) -> Array:
         return self._under(self._tightened(question.deadline), question)
 
-    def _allowed_by_cases(self, core: set[int], question: Question) -> Array:
+    def _allowed_by_cases(self, core: set[int], question: RelationQuery) -> Array:
         with self._network.relabelled(self._tightened(question.deadline)):
             answers = [self._under(case, question) for case in self._settling.cases(core)]
         allowed: Array = np.bitwise_or.reduce(answers)
         return allowed
 
-    def _witnessed(self, question: Question) -> Iterator[Array]:
+    def _witnessed(self, question: RelationQuery) -> Iterator[Array]:
         settling, variations = self._settling, self._variations
         for turn in range(_VARIATIONS):
             if turn == len(variations):
                 variations.append(settling.varied(variations[-1]) if turn else settling.loosened())
             yield self._under(variations[turn], question)
 
-    def _witnessed_by(self, trial: Self, base: int, question: Question) -> Array:
+    def _witnessed_by(self, trial: Self, base: int, question: RelationQuery) -> Array:
         return self._under(trial._settling.loosened(), question)
 
-    def _under(self, labels: Mapping[int, int], question: Question) -> Array:
+    def _under(self, labels: Mapping[int, int], question: RelationQuery) -> Array:
         """The answer if some odd constraints had D41 labels."""
         with self._network.relabelled(labels):
             if question.target is None:
