@@ -10,7 +10,7 @@ from spatialkg.extract.lang import en
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.misspellings import suggestions
-from spatialkg.gazetteer.namesakes import COMPARABLE, WELL_KNOWN, Description, Namesake, Namesakes
+from spatialkg.gazetteer.namesakes import COMPARABLE, WELL_KNOWN, Descriptor, Namesake, Namesakes
 from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["KINDS", "Name", "Names"]
@@ -53,7 +53,7 @@ class Name:
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
     kinds: frozenset[Kind] = frozenset()
     """The kinds of place that it is said to be."""
-    description: Description | None = None
+    description: Descriptor | None = None
 
     @property
     def namesakes(self) -> Namesakes:
@@ -86,7 +86,7 @@ class Name:
     def described_as(self, noun: str) -> "Name":
         """The name, said to be that of a ``noun`` of ``KINDS``. If no candidate is one, all are kept."""
         fitting = self.of_kind(KINDS[noun])
-        description = Description(KINDS[noun], small=noun in en.table("cues")["small"])
+        description = Descriptor(KINDS[noun], small=noun in en.table("cues")["small"])
         return replace(fitting if fitting.candidates else self, description=description)
 
     def of_kind(self, kinds: Collection[Kind]) -> "Name":

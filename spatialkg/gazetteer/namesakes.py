@@ -22,7 +22,7 @@ __all__ = [
     "NOTED",
     "TOWN",
     "WELL_KNOWN",
-    "Description",
+    "Descriptor",
     "Namesake",
     "Namesakes",
     "coincide",
@@ -71,7 +71,7 @@ class Namesake:
 
 
 @dataclass(frozen=True, slots=True)
-class Description:
+class Descriptor:
     """What a sentence says that a place is: "a hamlet", "an island"."""
 
     kinds: frozenset[Kind]
@@ -103,7 +103,7 @@ class Namesakes:
     """Whether it is known to mean one of ``ranked``, and no place that the gazetteer lacks."""
     features: tuple[Namesake, ...] = ()
     """Rivers and the like that it would mean only after "the": "Colorado" is the state."""
-    description: Description | None = None
+    description: Descriptor | None = None
 
     @classmethod
     def of(cls, name: str, lookup: Callable[[str], Sequence[Match]]) -> "Namesakes":

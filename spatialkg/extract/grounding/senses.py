@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.names import HEADS, fold
-from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Description, Namesakes
+from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Descriptor, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 
 __all__ = ["Sense", "Toponym", "find_senses", "is_generic_name", "is_local_name"]
@@ -86,7 +86,7 @@ class Sense:
         found = gazetteer.namesakes(self.name)
         found = gazetteer.namesakes(f"the {self.name}") if feature and found.features else found
         return (
-            replace(found, description=Description(self.definition, self.small)) if self.definition else found
+            replace(found, description=Descriptor(self.definition, self.small)) if self.definition else found
         )
 
 
