@@ -19,7 +19,7 @@ from spatialkg.extract.labels import PLACE_ROLES, EventStance, LinkStance, Role,
 from spatialkg.extract.model.encoding import location_foci
 from spatialkg.extract.model.network import LanguageModel
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_words
-from spatialkg.extract.places.names import name_ranges
+from spatialkg.extract.places.name_spans import name_ranges
 from spatialkg.extract.syntax import Sentence
 from spatialkg.gazetteer import Gazetteer
 from training.model import corpora

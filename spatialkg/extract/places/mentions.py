@@ -10,7 +10,7 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.extents import indexes_of
 from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
-from spatialkg.extract.places.names import name_ranges
+from spatialkg.extract.places.name_spans import name_ranges
 from spatialkg.extract.places.sites import home_names, site_names
 from spatialkg.extract.places.usage import is_placed
 from spatialkg.extract.syntax import Sentence, Word

@@ -7,7 +7,7 @@ from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, Mentions, merged
 from spatialkg.extract.places.attributes import describe
 from spatialkg.extract.places.mentions import find_mentions
-from spatialkg.extract.places.names import revise_names
+from spatialkg.extract.places.name_spans import revise_names
 from spatialkg.extract.syntax import Sentence, by_sentence
 from spatialkg.gazetteer import Gazetteer
 
