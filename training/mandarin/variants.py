@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from spatialkg.extract.annotation import Annotation, Document, Form, Place, Span
-from spatialkg.extract.mandarin.names import HanNames, type_of_ending
+from spatialkg.extract.mandarin.han_names import HanNames, type_of_ending
 from spatialkg.extract.mandarin.script import simplified
 from spatialkg.gazetteer import Gazetteer
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, Span
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import containers
-from spatialkg.extract.mandarin.names import NOUNS, HanNames, generic_ending
+from spatialkg.extract.mandarin.han_names import NOUNS, HanNames, generic_ending
 from spatialkg.extract.mandarin.script import simplified
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.reason import rcc

@@ -12,7 +12,7 @@ import rjieba
 
 from spatialkg.extract.annotation import Document, Span
 from spatialkg.extract.classifiers.crf import Features, parts_of
-from spatialkg.extract.mandarin.names import HanNames, generic_ending
+from spatialkg.extract.mandarin.han_names import HanNames, generic_ending
 from spatialkg.extract.mandarin.script import simplified, split_sentences
 from spatialkg.gazetteer import Gazetteer
 

@@ -21,7 +21,7 @@ from spatialkg.extract.annotation import (
     Span,
 )
 from spatialkg.extract.lang import zh
-from spatialkg.extract.mandarin.names import WORDS
+from spatialkg.extract.mandarin.han_names import WORDS
 from spatialkg.extract.mandarin.script import simplified
 from spatialkg.files.data import read_toml
 

@@ -14,8 +14,8 @@ from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.mandarin.addresses import ground, split_address
 from spatialkg.extract.mandarin.characters import CharacterUnits
+from spatialkg.extract.mandarin.han_names import NOUNS, WORDS, type_of_ending
 from spatialkg.extract.mandarin.links import find_links
-from spatialkg.extract.mandarin.names import NOUNS, WORDS, type_of_ending
 from spatialkg.extract.mandarin.script import simplified, split_sentences
 from spatialkg.extract.stages import corefer, position
 

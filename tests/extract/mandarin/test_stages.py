@@ -8,7 +8,7 @@ from spatialkg import Annotation, Document, SpatialGraph
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.formats.spatialml import from_spatialml, to_spatialml
 from spatialkg.extract.mandarin.addresses import split_address
-from spatialkg.extract.mandarin.names import HanNames
+from spatialkg.extract.mandarin.han_names import HanNames
 
 
 def with_places(tagger, marked):
