@@ -13,8 +13,8 @@ from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
-from spatialkg.gazetteer.names import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.namesakes import Namesakes
+from spatialkg.gazetteer.spelling import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.topology import Topology
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason.calculus import RCC8

@@ -5,8 +5,8 @@ from string import ascii_lowercase
 
 from spatialkg.gazetteer.entry import NameKind
 from spatialkg.gazetteer.lookup import Gazetteer
-from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import WELL_KNOWN
+from spatialkg.gazetteer.spelling import fold
 
 __all__ = ["suggestions"]
 

@@ -11,7 +11,7 @@ from functools import cached_property
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Match, NameKind
-from spatialkg.gazetteer.names import beheadings, fold
+from spatialkg.gazetteer.spelling import beheadings, fold
 from spatialkg.geometry.geodesy import rough_km
 
 __all__ = [

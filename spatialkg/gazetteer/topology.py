@@ -20,7 +20,7 @@ from spatialkg.gazetteer.entry import (
     Neighbours,
     Trait,
 )
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8

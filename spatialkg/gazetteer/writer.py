@@ -16,7 +16,7 @@ from spatialkg.files.drafts import scratch_beside
 from spatialkg.gazetteer.entry import Kind, NameKind, Trait
 from spatialkg.gazetteer.keys import number_of
 from spatialkg.gazetteer.layer import APPLICATION_ID, DEGREE, FORMAT, SCHEMA
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import Point
 
 __all__ = ["Record", "checked_point", "write_layer"]

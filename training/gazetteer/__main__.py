@@ -11,7 +11,7 @@ from pathlib import Path
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, number_of
 from spatialkg.gazetteer.lookup import SNAPSHOT
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import write_layer
 from training.gazetteer import (
     airports,

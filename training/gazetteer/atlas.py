@@ -10,7 +10,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, town_radius_km
-from spatialkg.gazetteer.names import fold, is_han
+from spatialkg.gazetteer.spelling import fold, is_han
 from spatialkg.gazetteer.writer import Record
 from spatialkg.geometry.geodesy import Point, rough_km, unit_vector
 from training.gazetteer.sources import WORDS

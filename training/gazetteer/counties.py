@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 
 from spatialkg.gazetteer.entry import LARGE_CITY, Kind, NameKind, Trait
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import Record
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc

@@ -7,7 +7,7 @@ is given, it is discrete from all other countries, and from the other states of 
 """
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, radius_km

@@ -8,7 +8,7 @@ import shapely
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.keys import number_of
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas

@@ -10,7 +10,7 @@ import numpy as np
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
 from spatialkg.gazetteer.extent import centre_of, kilometres_from
 from spatialkg.gazetteer.importers.geonames import alternate_name, prominence
-from spatialkg.gazetteer.names import is_han
+from spatialkg.gazetteer.spelling import is_han
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
 from training.gazetteer.atlas import Atlas, short_name

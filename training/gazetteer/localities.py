@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import Record
 from spatialkg.geometry.geodesy import Point, rough_km
 from training.gazetteer.atlas import Atlas, short_name

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from spatialkg.gazetteer.entry import SETTLEMENTS, Kind, NameKind, Trait
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.gazetteer.writer import Record
 from training.gazetteer.atlas import Atlas, radius_km
 from training.gazetteer.sources import table

@@ -8,7 +8,7 @@ from itertools import groupby, takewhile
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 
 __all__ = ["PEOPLE", "Name", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
 

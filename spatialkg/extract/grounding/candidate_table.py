@@ -22,7 +22,7 @@ from spatialkg.extract.grounding.candidates import (
 )
 from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
 from spatialkg.gazetteer import Kind, NameKind
-from spatialkg.gazetteer.names import fold
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM
 
 __all__ = ["FEATURES", "OWN_FEATURES", "CandidateTable", "blocks", "softmax"]

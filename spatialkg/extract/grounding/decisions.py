@@ -8,8 +8,8 @@ from spatialkg.extract.annotation import Link, LinkType, Place, RLink
 from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
 from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
-from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import NOTED, coincide
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.reason import rcc
 
 __all__ = ["Posterior", "choose", "eponymous_link", "reconcile"]

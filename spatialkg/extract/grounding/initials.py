@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
-from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import NOTED
+from spatialkg.gazetteer.spelling import fold
 
 __all__ = ["expand_initials"]
 

@@ -9,9 +9,9 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.record_position import RecordPosition
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.agreement import Agreement
-from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import Namesakes, coincide
 from spatialkg.gazetteer.nesting import Standing, nest
+from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import rough_km
 
 __all__ = ["record_regions", "support", "support_by_position"]

@@ -9,9 +9,9 @@ from itertools import pairwise
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
-from spatialkg.gazetteer.names import HEADS, fold
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Descriptor, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
+from spatialkg.gazetteer.spelling import HEADS, fold
 
 __all__ = ["Sense", "Toponym", "find_senses", "is_generic_name", "is_local_name"]
 

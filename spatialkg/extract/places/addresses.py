@@ -9,9 +9,9 @@ from spatialkg.extract.places.lookalikes import is_compass_point, is_personal_na
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
-from spatialkg.gazetteer.names import fold
 from spatialkg.gazetteer.namesakes import LISTED, NOTED
 from spatialkg.gazetteer.nesting import Standing, nest
+from spatialkg.gazetteer.spelling import fold
 
 __all__ = ["address_names"]
 

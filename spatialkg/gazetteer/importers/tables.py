@@ -17,7 +17,7 @@ from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.importers.division_index import DivisionIndex
 from spatialkg.gazetteer.importers.kinds import KIND_OF_WORD, RADII_KM
 from spatialkg.gazetteer.keys import NUMBERED_SOURCES
-from spatialkg.gazetteer.names import LONGEST_NAME, fold
+from spatialkg.gazetteer.spelling import LONGEST_NAME, fold
 from spatialkg.gazetteer.writer import Record, checked_point
 from spatialkg.geometry.labelling import labelling_of
 from spatialkg.geometry.layers import LAYER_SUFFIXES, LayerFeature, read_geojson, read_layers

@@ -6,7 +6,7 @@ from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Kind, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, number_of
 from spatialkg.gazetteer.layer import Layer
 from spatialkg.gazetteer.lookup import SNAPSHOT, Gazetteer
-from spatialkg.gazetteer.names import beheadings, fold
+from spatialkg.gazetteer.spelling import beheadings, fold
 from spatialkg.gazetteer.writer import Record
 from spatialkg.geometry.geodesy import rough_km
 
