@@ -9,7 +9,7 @@ from spatialkg.extract.events.locations import label_pairs
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import find_links
 from spatialkg.extract.links.ambiguities import choose_readings
-from spatialkg.extract.links.offsets import add_offset_places
+from spatialkg.extract.links.references import add_offset_places
 from spatialkg.extract.model.network import shipped_model
 from spatialkg.extract.model.parsing import parse
 from spatialkg.extract.places.implied import add_implied_places

@@ -15,7 +15,7 @@ from spatialkg.extract.draft import Draft, is_within
 from spatialkg.extract.events.locations import labels_of, with_labels
 from spatialkg.extract.events.roles import Filler, fillers
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, TIME_ROLES, EventStance, Role
-from spatialkg.extract.links.offsets import is_offset_place
+from spatialkg.extract.links.references import is_offset_place
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.syntax import Sentence, Word, by_sentence
 

@@ -21,7 +21,7 @@ from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import LinkStance, Tie
 from spatialkg.extract.lang import en
-from spatialkg.extract.links.offsets import Offsets, is_offset_place
+from spatialkg.extract.links.references import Offsets, is_offset_place
 from spatialkg.extract.links.relations import End, Relation, find_relations
 from spatialkg.extract.measures.offsets import StatedOffset
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
