@@ -17,7 +17,7 @@ from spatialkg.extract.readers.sources import content_key
 from spatialkg.kg.build.cluster import Cluster, tag_reading
 from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.options import Options, merged, tagger_of, tagging_part
-from spatialkg.kg.build.reading import contents_of, with_key
+from spatialkg.kg.build.source_contents import contents_of, with_key
 from spatialkg.kg.build.succession import Sighted, Succession
 from spatialkg.kg.build.survey import Input, Survey
 from spatialkg.kg.claims.claimset import ClaimSet

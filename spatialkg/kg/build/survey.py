@@ -14,7 +14,7 @@ from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers import Reading, ReadOptions, Source, source_key, walk
 from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.options import Options, decoded, encoded, merged, read_options, tagging_part
-from spatialkg.kg.build.reading import contents_of
+from spatialkg.kg.build.source_contents import contents_of
 from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.exports import recognise
 from spatialkg.kg.ledger.sources import Resident, SourceRow
