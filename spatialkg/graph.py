@@ -191,7 +191,7 @@ class SpatialGraph:
         Their words are erased from the store's files, which takes time in proportion to the store.
         Raises ``InputError``, and removes nothing, if a name matches nothing or an id is in several files.
         """
-        from spatialkg.kg.build.selection import emptied
+        from spatialkg.kg.build.document_names import emptied
 
         vacant = emptied(self.snapshot, names)
         names = tuple(name for name in names if name not in vacant)
@@ -357,7 +357,7 @@ class SpatialGraph:
             return Folder(self.path).current() if self.path else None
 
     def _select(self, names: Iterable[str | Path]) -> list[StoredDocument]:
-        from spatialkg.kg.build.selection import select
+        from spatialkg.kg.build.document_names import select
 
         return select(self.documents(), names, self.snapshot.project.root)
 
