@@ -13,7 +13,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Span, ZoneKind
 from spatialkg.extract.formats.records import check_references, decode, decode_annotation, encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, AttributeContext, Tag
-from spatialkg.extract.formats.spatialml.layers import read_layers
+from spatialkg.extract.formats.spatialml.standoff import read_layers
 from spatialkg.files.text import parse_json
 from spatialkg.files.xml import Element, parse_xml
 
