@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
-from spatialkg.extract.formats.features import MapFeature, Position
+from spatialkg.extract.formats.map_features import MapFeature, Position
 from spatialkg.extract.time.periods import read_period
 from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.gazetteer import Kind

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Any, TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import MapFeature, Position, features
 from spatialkg.extract.formats.jsonl import dumps
+from spatialkg.extract.formats.map_features import MapFeature, Position, features
 
 __all__ = ["record", "write"]
 

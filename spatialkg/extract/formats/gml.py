@@ -5,7 +5,7 @@ from itertools import chain, count
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import MapFeature, features
+from spatialkg.extract.formats.map_features import MapFeature, features
 from spatialkg.files.headers import identifier
 from spatialkg.files.xml import NAMESPACE, Element, add, new_root, write_xml
 

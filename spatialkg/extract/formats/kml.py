@@ -5,7 +5,7 @@ from html import escape
 from typing import TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.features import MapFeature, features
+from spatialkg.extract.formats.map_features import MapFeature, features
 from spatialkg.files.xml import Element, add, new_root, write_xml
 
 __all__ = ["KML", "folder", "write", "write_folders"]
