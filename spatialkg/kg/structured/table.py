@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from spatialkg.errors import InputError
 from spatialkg.extract.readers import ReadOptions, Source
-from spatialkg.extract.readers.records import missing_text
+from spatialkg.extract.readers.record_files import missing_text
 from spatialkg.files.headers import header_key
 from spatialkg.files.tables import Row, Sheet, sheets_of, sheets_with
 from spatialkg.gazetteer import Gazetteer
