@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spatialkg.errors import InputError, LimitError, MissingExtraError
 from spatialkg.extract.annotation import Annotation, Location, Place
-from spatialkg.extract.readers.kinds import Kind
+from spatialkg.extract.readers.kinds import FileKind
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source, walk
 from spatialkg.files.limits import DOCUMENT_CHARACTERS
@@ -16,20 +16,20 @@ __all__ = ["read", "read_source"]
 
 # Each is imported when a file needs it, since some take longer to import than a sentence takes to tag.
 _READERS = {
-    Kind.TEXT: ("plain", "read_plain"),
-    Kind.MARKDOWN: ("markdown", "read_markdown"),
-    Kind.HTML: ("html", "read_html"),
-    Kind.JSONL: ("records", "read_jsonl"),
-    Kind.JSON: ("records", "read_json"),
-    Kind.CSV: ("records", "read_csv"),
-    Kind.CLAIMS: ("records", "read_csv"),  # Which says where the text could be.
-    Kind.MAIL: ("mail", "read_mail"),
-    Kind.SPATIALML: ("spatialml", "read_spatialml"),
-    Kind.TEI: ("tei", "read_tei"),
-    Kind.ISOSPACE: ("isospace", "read_isospace"),
-    Kind.CONLLU: ("conllu", "read_conllu"),
-    Kind.PDF: ("office", "read_pdf"),
-    Kind.WORD: ("office", "read_word"),
+    FileKind.TEXT: ("plain", "read_plain"),
+    FileKind.MARKDOWN: ("markdown", "read_markdown"),
+    FileKind.HTML: ("html", "read_html"),
+    FileKind.JSONL: ("records", "read_jsonl"),
+    FileKind.JSON: ("records", "read_json"),
+    FileKind.CSV: ("records", "read_csv"),
+    FileKind.CLAIMS: ("records", "read_csv"),  # Which says where the text could be.
+    FileKind.MAIL: ("mail", "read_mail"),
+    FileKind.SPATIALML: ("spatialml", "read_spatialml"),
+    FileKind.TEI: ("tei", "read_tei"),
+    FileKind.ISOSPACE: ("isospace", "read_isospace"),
+    FileKind.CONLLU: ("conllu", "read_conllu"),
+    FileKind.PDF: ("office", "read_pdf"),
+    FileKind.WORD: ("office", "read_word"),
 }
 
 

@@ -2,10 +2,10 @@
 
 from enum import StrEnum
 
-__all__ = ["EXTENSIONS", "STRUCTURED", "Kind"]
+__all__ = ["EXTENSIONS", "STRUCTURED", "FileKind"]
 
 
-class Kind(StrEnum):
+class FileKind(StrEnum):
     """What a file holds."""
 
     TEXT = "text"
@@ -27,27 +27,27 @@ class Kind(StrEnum):
     CLAIMS = "claims"
 
 
-STRUCTURED = frozenset({Kind.RDF, Kind.GEOJSON, Kind.LAYERS, Kind.CLAIMS})
+STRUCTURED = frozenset({FileKind.RDF, FileKind.GEOJSON, FileKind.LAYERS, FileKind.CLAIMS})
 """The kinds that hold claims and no text."""
 
 EXTENSIONS = {
     f".{extension}": kind
     for kind, extensions in {
-        Kind.TEXT: "txt text",
-        Kind.MARKDOWN: "md markdown",
-        Kind.HTML: "html htm xhtml",
-        Kind.JSONL: "jsonl ndjson",
-        Kind.JSON: "json",
-        Kind.CSV: "csv tsv tab xlsx xlsm xls ods",
-        Kind.MAIL: "eml",
-        Kind.SPATIALML: "xml spatialml sml",
-        Kind.TEI: "tei",
-        Kind.CONLLU: "conllu",
-        Kind.PDF: "pdf",
-        Kind.WORD: "docx",
-        Kind.RDF: "ttl turtle nt nq trig n3 rdf owl jsonld",
-        Kind.GEOJSON: "geojson",
-        Kind.LAYERS: "shp gpkg",
+        FileKind.TEXT: "txt text",
+        FileKind.MARKDOWN: "md markdown",
+        FileKind.HTML: "html htm xhtml",
+        FileKind.JSONL: "jsonl ndjson",
+        FileKind.JSON: "json",
+        FileKind.CSV: "csv tsv tab xlsx xlsm xls ods",
+        FileKind.MAIL: "eml",
+        FileKind.SPATIALML: "xml spatialml sml",
+        FileKind.TEI: "tei",
+        FileKind.CONLLU: "conllu",
+        FileKind.PDF: "pdf",
+        FileKind.WORD: "docx",
+        FileKind.RDF: "ttl turtle nt nq trig n3 rdf owl jsonld",
+        FileKind.GEOJSON: "geojson",
+        FileKind.LAYERS: "shp gpkg",
     }.items()
     for extension in extensions.split()
 }

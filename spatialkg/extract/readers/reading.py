@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.readers.kinds import Kind
+from spatialkg.extract.readers.kinds import FileKind
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.time.datestamps import DateOrder, parse_date
 from spatialkg.files.text import ENCODING
@@ -18,7 +18,7 @@ __all__ = ["ReadOptions", "Reading", "Treatment"]
 class ReadOptions:
     """How input is read."""
 
-    kind: Kind | None = None
+    kind: FileKind | None = None
     """What every file holds, whatever its name."""
     encoding: str = ENCODING
     """The encoding of files that are neither UTF-8 nor UTF-16, and declare none."""

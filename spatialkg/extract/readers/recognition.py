@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from spatialkg.extract.readers.fields import known_columns
-from spatialkg.extract.readers.kinds import Kind
+from spatialkg.extract.readers.kinds import FileKind
 from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.files.tables import Sheet, parse_number, sheets_of
 
@@ -16,50 +16,50 @@ HEAD = 1 << 16
 _PROLOG = r"(?><!--.*?-->\s*|<[?!][^>]*>\s*|\]>\s*)*+"
 _STAND_OFF = r"[\w.-]+>\s*<TEXT>(?>.*?</TEXT>)\s*<TAGS>.*<(PLACE|QSLINK) "
 _SIGNATURES = {
-    Kind.PDF: r"%PDF-",
-    Kind.WORD: r"PK\x03\x04.*word/",
-    Kind.CSV: r"PK\x03\x04.*(xl/|opendocument\.spreadsheet)",
-    Kind.HTML: r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|article|div|p|h1)[\s>]",
-    Kind.SPATIALML: rf"{_PROLOG}<(\w+:)?spatialml",
-    Kind.TEI: rf"{_PROLOG}<(\w+:)?(tei|tei\.2|teicorpus)[\s>]",
-    Kind.ISOSPACE: rf"{_PROLOG}<(\w*(SpaceEval|ISO-?Space)|{_STAND_OFF})",
-    Kind.RDF: rf'@prefix\s|prefix\s+\w*:\s*<|{_PROLOG}<rdf:RDF|[\[{{\s]+"@(context|graph|id)"',
-    Kind.GEOJSON: r'\{(?:(?!"text"\s*:).)*?"type"\s*:\s*"Feature(Collection)?"',
-    Kind.JSONL: r'\{[ \t]*"',
-    Kind.JSON: r'\[\s*\{|\{\s*"',
-    Kind.CONLLU: r"(#[^\n]*\n)*1(-\d)?(\t[^\t\n]+){9}\n",
-    Kind.MAIL: r"(return-path|received|delivered-to|mime-version|message-id): ",
+    FileKind.PDF: r"%PDF-",
+    FileKind.WORD: r"PK\x03\x04.*word/",
+    FileKind.CSV: r"PK\x03\x04.*(xl/|opendocument\.spreadsheet)",
+    FileKind.HTML: r"(<\?xml[^>]*>\s*)?<(!doctype html|html|head|body|article|div|p|h1)[\s>]",
+    FileKind.SPATIALML: rf"{_PROLOG}<(\w+:)?spatialml",
+    FileKind.TEI: rf"{_PROLOG}<(\w+:)?(tei|tei\.2|teicorpus)[\s>]",
+    FileKind.ISOSPACE: rf"{_PROLOG}<(\w*(SpaceEval|ISO-?Space)|{_STAND_OFF})",
+    FileKind.RDF: rf'@prefix\s|prefix\s+\w*:\s*<|{_PROLOG}<rdf:RDF|[\[{{\s]+"@(context|graph|id)"',
+    FileKind.GEOJSON: r'\{(?:(?!"text"\s*:).)*?"type"\s*:\s*"Feature(Collection)?"',
+    FileKind.JSONL: r'\{[ \t]*"',
+    FileKind.JSON: r'\[\s*\{|\{\s*"',
+    FileKind.CONLLU: r"(#[^\n]*\n)*1(-\d)?(\t[^\t\n]+){9}\n",
+    FileKind.MAIL: r"(return-path|received|delivered-to|mime-version|message-id): ",
 }
 _OBJECT_A_LINE = re.compile(r"\{[^\n]*\} *\n\s*\{")
 _LOOK_ALIKES = {
-    Kind.JSON: (Kind.RDF, Kind.GEOJSON),
-    Kind.SPATIALML: (Kind.RDF, Kind.HTML, Kind.TEI, Kind.ISOSPACE),
+    FileKind.JSON: (FileKind.RDF, FileKind.GEOJSON),
+    FileKind.SPATIALML: (FileKind.RDF, FileKind.HTML, FileKind.TEI, FileKind.ISOSPACE),
 }
 _RELATION = {"relation": ("predicate", "link type", "rcc8")}
 _HEADER = re.compile(r"[^\n]{0,60}(?<![:,!?])")
 
 
-def kind_of(stream: BinaryIO, suggested: Kind | None, options: ReadOptions, source: object) -> Kind:
+def kind_of(stream: BinaryIO, suggested: FileKind | None, options: ReadOptions, source: object) -> FileKind:
     """What a file holds whose extension, if it has a known one, ``suggested`` a kind."""
-    if suggested not in (None, Kind.TEXT, Kind.CSV, *_LOOK_ALIKES):
-        return suggested or Kind.TEXT
+    if suggested not in (None, FileKind.TEXT, FileKind.CSV, *_LOOK_ALIKES):
+        return suggested or FileKind.TEXT
     head = stream.read(HEAD)
     kinds = _LOOK_ALIKES.get(suggested, ()) if suggested else _SIGNATURES
-    kind = by_signature(head, kinds) or suggested or Kind.TEXT
-    if kind is Kind.CSV or (kind is Kind.TEXT and (b"\t" in head or options.text_column)):
+    kind = by_signature(head, kinds) or suggested or FileKind.TEXT
+    if kind is FileKind.CSV or (kind is FileKind.TEXT and (b"\t" in head or options.text_column)):
         stream.seek(0)
         text, *_ = columns = dict(known_columns(options)) | _RELATION
         sheets = sheets_of(stream, columns, source=source, encoding=options.encoding)
         asked_for = bool(options.text_column) and any(_names_text(sheet, text) for sheet in sheets)
-        if kind is Kind.CSV or asked_for or any(map(_is_tabulated, sheets)):
+        if kind is FileKind.CSV or asked_for or any(map(_is_tabulated, sheets)):
             has_text = any(sheet.has([text]) and not sheet.has(_RELATION) for sheet in sheets)
             states_claims = any(sheet.has(_RELATION) and not sheet.has([text]) for sheet in sheets)
             wants_text = options.text_column and not states_claims
-            return Kind.CSV if has_text or wants_text or not sheets else Kind.CLAIMS
-    return Kind.JSONL if kind is Kind.JSON and _OBJECT_A_LINE.match(_ascii(head)) else kind
+            return FileKind.CSV if has_text or wants_text or not sheets else FileKind.CLAIMS
+    return FileKind.JSONL if kind is FileKind.JSON and _OBJECT_A_LINE.match(_ascii(head)) else kind
 
 
-def by_signature(head: bytes, kinds: Iterable[Kind] = _SIGNATURES) -> Kind | None:
+def by_signature(head: bytes, kinds: Iterable[FileKind] = _SIGNATURES) -> FileKind | None:
     """The first of ``kinds`` whose files start as ``head`` does."""
     text = _ascii(head)
     return next((kind for kind in kinds if re.match(_SIGNATURES[kind], text, re.I | re.S)), None)

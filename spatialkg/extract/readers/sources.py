@@ -15,7 +15,7 @@ from typing import BinaryIO, cast
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
-from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, Kind
+from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, FileKind
 from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.extract.readers.recognition import HEAD, by_signature, kind_of
 from spatialkg.files.text import read_bytes
@@ -44,7 +44,7 @@ class Source:
     """Its relative path: from the working directory if it is inside that, else from the folder given."""
     key: str
     """What ``source_key`` gives."""
-    kind: Kind
+    kind: FileKind
     _content: bytes | None = field(default=None, repr=False)
     _stream: BinaryIO | None = field(default=None, repr=False)
 
@@ -168,7 +168,7 @@ def _is_part_of_shapefile(path: Path) -> bool:
 
 
 def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputError:
-    source = Source(path, id, source_key(path, options.root) if path else id, Kind.TEXT)
+    source = Source(path, id, source_key(path, options.root) if path else id, FileKind.TEXT)
     suffix = path.suffix.lower() if path else ""
     try:
         if suffix in _NOT_READ and not options.kind and path and path.stat():
@@ -179,13 +179,13 @@ def _source(path: Path | None, id: str, options: ReadOptions) -> Source | InputE
                 cast(io.RawIOBase, getattr(sys.stdin.buffer, "raw", sys.stdin.buffer)), HEAD
             )
             source = replace(source, _stream=stdin)
-            if (options.kind or by_signature(stdin.peek())) is Kind.JSONL:
-                return replace(source, kind=Kind.JSONL)
+            if (options.kind or by_signature(stdin.peek())) is FileKind.JSONL:
+                return replace(source, kind=FileKind.JSONL)
         if path is None or not path.is_file():
             # A pipe can be read only once.
             with source.open() as stream:
                 content = read_bytes(stream, source.label)
-            source = Source(path, id, content_key(content, id), Kind.TEXT, content)
+            source = Source(path, id, content_key(content, id), FileKind.TEXT, content)
         if options.kind:
             return replace(source, kind=options.kind)
         with source.open() as stream:

@@ -70,12 +70,12 @@ def tagging_part(options: Options) -> dict[str, Any]:
 
 def read_options(options: Options) -> "ReadOptions":
     """The options that bear on the readers."""
-    from spatialkg.extract.readers import Kind, ReadOptions
+    from spatialkg.extract.readers import FileKind, ReadOptions
 
     tagging = tagging_part(options)
     values = {name: value for name, value in merged(options).items() if name not in tagging}
     if "kind" in values:
-        values["kind"] = Kind(values["kind"])
+        values["kind"] = FileKind(values["kind"])
     return ReadOptions(**values)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from spatialkg.errors import InputError, MissingExtraError
-from spatialkg.extract.readers import Kind, ReadOptions, Source
+from spatialkg.extract.readers import FileKind, ReadOptions, Source
 from spatialkg.files.headers import match_columns
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.geometry.labelling import ID_PROPERTIES, NAME_PROPERTIES, Labelling, labelling_of
@@ -43,7 +43,7 @@ def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet
 
 
 def _layers(source: Source, options: ReadOptions) -> Sequence[list[LayerFeature]]:
-    if source.kind is Kind.LAYERS and source.path:
+    if source.kind is FileKind.LAYERS and source.path:
         layers = filter(None, read_layers(source.path))
         return [layer for layer in layers if not _EVENT_COLUMNS.issubset(layer[0].properties)]
     with source.open() as stream:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from spatialkg.extract.readers import Kind, document_key, read, walk
+from spatialkg.extract.readers import FileKind, document_key, read, walk
 
 
 @pytest.fixture
@@ -74,18 +74,18 @@ def test_each_unreadable_file_is_one_error_and_the_rest_go_on(folder):
 @pytest.mark.parametrize(
     ("name", "content", "kind"),
     [
-        ("a.csv", "Claims\nSubject;Relation;Object\n", Kind.CLAIMS),
-        ("a.csv", "subject,relation,object,text\n", Kind.CLAIMS),
-        ("a.csv", "Subject,Body\n", Kind.CSV),
-        ("a.json", '{"type": "FeatureCollection", "features": []}', Kind.GEOJSON),
-        ("a.json", '{"features": [{"geometry": null, "type": "Feature"}]}', Kind.GEOJSON),
-        ("a.json", '{"@context": {}}', Kind.RDF),
-        ("a.json", '[{"text": ""}]', Kind.JSON),
-        ("a.xml", '<?xml version="1.0"?>\n<!-- a > b -->\n<rdf:RDF>', Kind.RDF),
-        ("a.xml", "<SpatialML/>", Kind.SPATIALML),
-        ("a", "<!DOCTYPE html>", Kind.HTML),
-        ("a", '{"text": ""}', Kind.JSONL),
-        ("a.log", "Kisumu", Kind.TEXT),
+        ("a.csv", "Claims\nSubject;Relation;Object\n", FileKind.CLAIMS),
+        ("a.csv", "subject,relation,object,text\n", FileKind.CLAIMS),
+        ("a.csv", "Subject,Body\n", FileKind.CSV),
+        ("a.json", '{"type": "FeatureCollection", "features": []}', FileKind.GEOJSON),
+        ("a.json", '{"features": [{"geometry": null, "type": "Feature"}]}', FileKind.GEOJSON),
+        ("a.json", '{"@context": {}}', FileKind.RDF),
+        ("a.json", '[{"text": ""}]', FileKind.JSON),
+        ("a.xml", '<?xml version="1.0"?>\n<!-- a > b -->\n<rdf:RDF>', FileKind.RDF),
+        ("a.xml", "<SpatialML/>", FileKind.SPATIALML),
+        ("a", "<!DOCTYPE html>", FileKind.HTML),
+        ("a", '{"text": ""}', FileKind.JSONL),
+        ("a.log", "Kisumu", FileKind.TEXT),
     ],
 )
 def test_the_content_settles_what_the_extension_leaves_open(folder, name, content, kind):
