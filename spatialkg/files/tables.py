@@ -19,7 +19,16 @@ from spatialkg.files.limits import DOCUMENT_CHARACTERS
 from spatialkg.files.text import ENCODING, read_bytes, read_lines
 from spatialkg.files.workbooks import SIGNATURES, read_sheets
 
-__all__ = ["Header", "Row", "Sheet", "is_missing", "parse_number", "read_table", "sheets_of", "sheets_with"]
+__all__ = [
+    "Header",
+    "Sheet",
+    "TableRow",
+    "is_missing",
+    "parse_number",
+    "read_table",
+    "sheets_of",
+    "sheets_with",
+]
 
 _log = logging.getLogger(__name__)
 
@@ -47,7 +56,7 @@ class Header:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class TableRow:
     """A row of a table. If it is malformed, ``fault`` says how, and reading a cell raises that."""
 
     line: int
@@ -98,9 +107,9 @@ class Sheet:
     """One table of a file. Its ``rows`` can be read once, while the file is open."""
 
     header: Header
-    sample: Sequence[Row]
+    sample: Sequence[TableRow]
     """The rows within the first 50 lines."""
-    rows: Iterator[Row]
+    rows: Iterator[TableRow]
 
     def has(self, fields: Collection[str]) -> bool:
         """Whether its header names all of ``fields``."""
@@ -130,7 +139,7 @@ def read_table(
     source: object = None,
     encoding: str = ENCODING,
     headerless: Sequence[str] = (),
-) -> Iterator[Row]:
+) -> Iterator[TableRow]:
     """Stream the rows of the `sheets_of` a file that have the ``required`` fields.
 
     Raises ``InputError`` if none has them. A file with nothing in it has no rows.
@@ -277,7 +286,7 @@ def _assume_header(heads: Mapping[str, Sequence[_Record]], fields: Sequence[str]
     return Header(source, max(heads, key=fitting_rows), fields, positions, 0)
 
 
-def _rows(records: Iterable[_Record], header: Header) -> Iterator[Row]:
+def _rows(records: Iterable[_Record], header: Header) -> Iterator[TableRow]:
     width = len(header.names)
     for line, cells, cause in records:
         names_separator = line == 1 and bool(cells) and cells[0].startswith("sep=")
@@ -286,4 +295,4 @@ def _rows(records: Iterable[_Record], header: Header) -> Iterator[Row]:
         if any(map(str.strip, cells[width:])):
             advice = f": quote any cell that holds {header.separator!r}" if header.separator else ""
             cause = f"{len(cells)} cells under {width} headers{advice}"
-        yield Row(line, InputError(cause, header.source, line) if cause else None, cells, header)
+        yield TableRow(line, InputError(cause, header.source, line) if cause else None, cells, header)

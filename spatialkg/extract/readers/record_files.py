@@ -18,7 +18,7 @@ from spatialkg.extract.readers.record_dates import RecordDates
 from spatialkg.extract.readers.sources import Source, content_key
 from spatialkg.files.headers import listed, match_columns
 from spatialkg.files.limits import FILE_BYTES
-from spatialkg.files.tables import Row, Sheet, is_missing, sheets_of, sheets_with
+from spatialkg.files.tables import Sheet, TableRow, is_missing, sheets_of, sheets_with
 from spatialkg.files.text import parse_json, read_blocks, read_lines
 
 __all__ = ["missing_text", "read_csv", "read_json", "read_jsonl"]
@@ -97,7 +97,7 @@ def _column(source: Source, options: ReadOptions, header: str | None) -> Iterato
                 yield from (row.cells[position] for row in sheet.rows if position < len(row.cells))
 
 
-def _is_no_record(reading: Reading, row: Row) -> bool:
+def _is_no_record(reading: Reading, row: TableRow) -> bool:
     """Whether a row without text is one of totals, or has neither an id nor a date, like one of units."""
     document = reading.document
     is_total = any(_TOTAL.fullmatch(cell.strip()) for cell in row.cells[:2])
@@ -105,7 +105,7 @@ def _is_no_record(reading: Reading, row: Row) -> bool:
 
 
 def _row_reading(
-    row: Row,
+    row: TableRow,
     headers: list[str],
     fields: Fields,
     number: int,

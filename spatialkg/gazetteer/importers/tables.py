@@ -11,7 +11,7 @@ import shapely
 
 from spatialkg.errors import InputError
 from spatialkg.files.headers import match_columns
-from spatialkg.files.tables import Row, read_table
+from spatialkg.files.tables import TableRow, read_table
 from spatialkg.gazetteer.entry import Kind, NameKind
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.importers.division_index import DivisionIndex
@@ -58,19 +58,19 @@ def read_places(
     source = re.sub(r"\W+", "-", path.stem.lower())
     source += "-table" if source in (*NUMBERED_SOURCES, "icao", "spatialkg") else ""
     columns = _COLUMNS | ({"name": (name_column,)} if name_column else {})
-    items: Iterable[LayerFeature | Row] = (
+    items: Iterable[LayerFeature | TableRow] = (
         _features(path, encoding, name_column)
         if path.suffix.lower() in (*_GEOJSON_SUFFIXES, *LAYER_SUFFIXES)
         else read_table(path, columns, required=("name",), encoding=encoding)
     )
     for number, item in enumerate(items, 1):
         try:
-            place = _of_row(item) if isinstance(item, Row) else _of_feature(item)
+            place = _of_row(item) if isinstance(item, TableRow) else _of_feature(item)
             record = _record(source, place, divisions)
             if record.gazref in keys and place.texts["id"] and not record.names_only:
                 raise InputError(f"the id {place.texts['id']!r} is used twice")
         except InputError as error:
-            if isinstance(item, Row):
+            if isinstance(item, TableRow):
                 raise item.error(error.cause) from None
             raise InputError(f"feature {number}: {error.cause}", path) from None
         keys.add(record.gazref)
@@ -93,7 +93,7 @@ def _features(path: Path, encoding: str, name_column: str | None) -> Iterator[La
             yield replace(feature, properties=named | feature.properties | named)
 
 
-def _of_row(row: Row) -> _Place:
+def _of_row(row: TableRow) -> _Place:
     lat, lon = row.number("lat"), row.number("lon")
     if (lat is None) != (lon is None):
         raise InputError("it has only one of latitude and longitude")

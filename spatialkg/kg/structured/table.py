@@ -6,7 +6,7 @@ from spatialkg.errors import InputError
 from spatialkg.extract.readers import ReadOptions, Source
 from spatialkg.extract.readers.record_files import missing_text
 from spatialkg.files.headers import header_key
-from spatialkg.files.tables import Row, Sheet, sheets_of, sheets_with
+from spatialkg.files.tables import Sheet, TableRow, sheets_of, sheets_with
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector, Identity
 from spatialkg.kg.structured.features import Feature, Said, claims_of
@@ -96,7 +96,7 @@ def _is_relation(cell: str) -> bool:
         return False
 
 
-def _feature(row: Row) -> Feature:
+def _feature(row: TableRow) -> Feature:
     from spatialkg.geometry.shapes import shape_of_wkt
 
     wkt = row["wkt"]
@@ -106,17 +106,17 @@ def _feature(row: Row) -> Feature:
         raise row.error(error.cause) from None
 
 
-def _names(row: Row) -> tuple[str, str]:
+def _names(row: TableRow) -> tuple[str, str]:
     if missing := [field for field in _TRIPLE if not row[field]]:
         raise row.error(f"the {missing[0]} is empty: a table of claims has subject, relation and object")
     return row["subject"], row["object"]
 
 
-def _quote(row: Row) -> str:
+def _quote(row: TableRow) -> str:
     return " ".join(row[field] for field in _TRIPLE)
 
 
-def _said(row: Row) -> Said:
+def _said(row: TableRow) -> Said:
     subject, target = _names(row)
     confidence = row.number("confidence")
     if confidence is not None and not 0 <= confidence <= 1:
@@ -130,7 +130,7 @@ def _said(row: Row) -> Said:
     return Said(subject, relations, target, _quote(row), row.line, confidence, sense_named(row["relation"]))
 
 
-def _referent(row: Row, field: str) -> EntitySelector:
+def _referent(row: TableRow, field: str) -> EntitySelector:
     if "://" in row[field]:
         return EntitySelector(iri=row[field].strip("<>"))
     return EntitySelector(name=row[field], document=row[f"{field}_document"] or None)
