@@ -1,10 +1,12 @@
-"""The manual's examples run, page by page, and its links lead somewhere."""
+"""The manual's examples run, its links lead somewhere, and what it teaches is public."""
 
+import ast
 import os
 import re
 import shutil
 import subprocess
 import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,18 @@ def commands(block):
         ):
             command += "\n" + shown.pop(0)
         yield command, [line for line in shown if line.strip() not in ("", "...")]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), flags=re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def public_names():
+    """The reference's table of imports, by module."""
+    reference = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(spatialkg[\w.]*)` \|(.*)", reference, flags=re.MULTILINE)
+    return {module: set(re.findall(r"`(\w+)`", names)) for module, names in rows}
 
 
 def run(arguments, folder):
@@ -63,6 +77,21 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text(encoding="utf-8"))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / name if name else page
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), f"{name}#{anchor}"
+
+
+def test_public_names_are_exported():
+    for module, names in public_names().items():
+        assert names <= set(import_module(module).__all__), module
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_examples_import_only_public_names(page):
+    script, public = "\n".join(block for kind, block in examples(page) if kind == "python"), public_names()
+    for node in ast.walk(ast.parse(script)):
+        if isinstance(node, ast.ImportFrom) and node.module.startswith("spatialkg"):
+            assert {one.name for one in node.names} <= public.get(node.module, set()), node.module

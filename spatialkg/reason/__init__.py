@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from spatialkg.reason import rcc
 from spatialkg.reason.calculus import ALLEN, RCC5, RCC8, SPATIALML, Calculus
 from spatialkg.reason.deadline import UndecidedError
 
@@ -30,6 +31,7 @@ __all__ = [
     "UndecidedError",
     "Waiver",
     "admit",
+    "rcc",
 ]
 
 # These need numpy, which those who only want the calculi should not wait for.
