@@ -19,10 +19,10 @@ _READERS = {
     FileKind.TEXT: ("plain", "read_plain"),
     FileKind.MARKDOWN: ("markdown", "read_markdown"),
     FileKind.HTML: ("html", "read_html"),
-    FileKind.JSONL: ("records", "read_jsonl"),
-    FileKind.JSON: ("records", "read_json"),
-    FileKind.CSV: ("records", "read_csv"),
-    FileKind.CLAIMS: ("records", "read_csv"),  # Which says where the text could be.
+    FileKind.JSONL: ("record_files", "read_jsonl"),
+    FileKind.JSON: ("record_files", "read_json"),
+    FileKind.CSV: ("record_files", "read_csv"),
+    FileKind.CLAIMS: ("record_files", "read_csv"),  # Which says where the text could be.
     FileKind.MAIL: ("mail", "read_mail"),
     FileKind.SPATIALML: ("spatialml", "read_spatialml"),
     FileKind.TEI: ("tei", "read_tei"),
