@@ -18,7 +18,7 @@ from spatialkg.extract.coreference.personal_names import (
     gender_of,
     proper_name,
 )
-from spatialkg.extract.coreference.questions import Chooser, Position, RankerChooser
+from spatialkg.extract.coreference.questions import Chooser, RankerChooser, WordInText
 from spatialkg.extract.coreference.quotations import Quotations, cited
 from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
 from spatialkg.extract.draft import Draft
@@ -52,15 +52,15 @@ class Cast:
             self.narrator.names.append(Name.written(narrator))
         toponyms = (place.span for place in draft.annotation.places if place.form is Form.NAM)
         places = {offset for span in toponyms for offset in range(span.start, span.end)}
-        quoted: list[Position] = []
+        quoted: list[WordInText] = []
         for number, names in enumerate(find_names(self._text, draft.sentences, places)):
             for named in names:
                 self._read_name(number, named)
             for word in draft.sentences[number].words:
                 if _PRONOUNS.get(word.text.lower()) in _SPEAKERS and self._quotations.around(word):
-                    quoted.append(Position(number, word))  # Its speaker may be yet to come.
+                    quoted.append(WordInText(number, word))  # Its speaker may be yet to come.
                 elif _is_mention(draft.sentences[number], word) and word.start not in places:
-                    self._read(Position(number, word))
+                    self._read(WordInText(number, word))
         for position in quoted:
             if position.word.upos == "PRON":
                 self._read(position)
@@ -92,9 +92,9 @@ class Cast:
 
     def _at(self, word: Word | None) -> Referent | None:
         found = word_at(self._sentences, word.start) if word else None
-        return self._read(Position(*found)) if found else None
+        return self._read(WordInText(*found)) if found else None
 
-    def _read(self, position: Position) -> Referent | None:
+    def _read(self, position: WordInText) -> Referent | None:
         number, word = position
         if word.start not in self._referents:
             self._referents[word.start] = None  # Ends any circle of references.
@@ -110,7 +110,7 @@ class Cast:
 
     def _read_name(self, number: int, named: NamedMention) -> None:
         sentence, word, name = self._sentences[number], named.head, named.name
-        mention = self._mention(Position(number, word), name.span, Wording.NAME, word.lemma, name=name)
+        mention = self._mention(WordInText(number, word), name.span, Wording.NAME, word.lemma, name=name)
         key = name.parts, name.suffix, named.personal
         referent = self._by_name.get(key) if name.is_full or not named.personal else None
         referent = self._aliases.get(word.start, referent)
@@ -154,7 +154,7 @@ class Cast:
             return chosen[0]
         return next((one for one in bearers if one.name == name.label), None)
 
-    def _noun(self, position: Position) -> Referent:
+    def _noun(self, position: WordInText) -> Referent:
         sentence, word = self._sentences[position.number], position.word
         span, kind = grammar.description(self._text, sentence, word), _kind(word)
         possessor = next(
@@ -175,13 +175,13 @@ class Cast:
             self._referents.setdefault(one.start, found)
         return found
 
-    def _pronoun(self, position: Position) -> Referent | None:
+    def _pronoun(self, position: WordInText) -> Referent | None:
         sentence, word = self._sentences[position.number], position.word
         form, span = word.text.lower(), Span(word.start, word.end, word.text)
         pronoun = _PRONOUNS.get(form)
         if pronoun is None:
             head = grammar.relative_head(sentence, word) if grammar.is_relative(word) else None
-            found = self._read(Position(position.number, head)) if head else None
+            found = self._read(WordInText(position.number, head)) if head else None
             if form.endswith(("one", "body")) and form != "one":
                 found = Referent(form, EntityKind.OTHER)
             for referent in _with_members(found):
@@ -213,7 +213,7 @@ class Cast:
 
     def _mention(
         self,
-        position: Position,
+        position: WordInText,
         span: Span,
         wording: Wording,
         lemma: str,

@@ -7,7 +7,14 @@ from functools import cached_property
 
 from spatialkg.extract.annotation import Form, Place, ZoneKind
 from spatialkg.extract.coreference import grammar
-from spatialkg.extract.coreference.questions import Chooser, Option, Position, Question, RankerChooser, bucket
+from spatialkg.extract.coreference.questions import (
+    Chooser,
+    Option,
+    Question,
+    RankerChooser,
+    WordInText,
+    bucket,
+)
 from spatialkg.extract.coreference.quotations import Quotations
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.lang import en
@@ -57,7 +64,7 @@ class PlaceAnaphors:
         """
         if word.start not in self._meant:
             found = word_at(self._sentences, word.start)
-            chain = self._ask(Position(*found), None) if found else None
+            chain = self._ask(WordInText(*found), None) if found else None
             self._meant[word.start] = None if chain is None else self._representative(chain, word.start)
         return self._meant[word.start]
 
@@ -68,7 +75,7 @@ class PlaceAnaphors:
             is_definite = grammar.determiner(sentence, word) in ("definite", "possessed")
             if place.form is Form.NAM or not is_definite or _name_beside(sentence, word):
                 continue
-            if chain := self._ask(Position(number, word), place):
+            if chain := self._ask(WordInText(number, word), place):
                 yield index, self._representative(chain, word.start)
                 self._join(index, chain)
 
@@ -81,13 +88,13 @@ class PlaceAnaphors:
         return Quotations(self._draft.document.text, self._sentences)
 
     @cached_property
-    def _heads(self) -> dict[int, Position]:
+    def _heads(self) -> dict[int, WordInText]:
         """By its index, and in text order, the head of each mention."""
         heads = {}
         for index, place in sorted(enumerate(self._places), key=lambda item: item[1].span):
             if found := word_at(self._sentences, place.span.end - 1):
                 sentence = self._sentences[found[0]]
-                heads[index] = Position(found[0], sentence.head_of(*sentence.range_of(place.span)))
+                heads[index] = WordInText(found[0], sentence.head_of(*sentence.range_of(place.span)))
         return heads
 
     @cached_property
@@ -139,7 +146,7 @@ class PlaceAnaphors:
         names = (index for index in near if self._places[index].form is Form.NAM)
         return next(names, near[0] if chain.name is None else chain.name)
 
-    def _ask(self, anaphor: Position, noun: Place | None) -> PlaceChain | None:
+    def _ask(self, anaphor: WordInText, noun: Place | None) -> PlaceChain | None:
         number, word = anaphor
         at = bisect_left(self._order, word.start, key=lambda index: self._places[index].span.start)
         earlier = self._order[max(at - _MENTIONS_BACK, 0) : at][::-1]
@@ -168,7 +175,7 @@ class PlaceAnaphors:
         shared = [*self._anaphor(anaphor, noun), f"is.fitted={min(fitting, 3)}"]
         return self._choose(Question(anaphor, shared, options)) if options else None
 
-    def _last_place_of_subject(self, anaphor: Position, earlier: Sequence[int]) -> int | None:
+    def _last_place_of_subject(self, anaphor: WordInText, earlier: Sequence[int]) -> int | None:
         """The last of the mentions in an earlier sentence whose clause has the same name for its subject."""
         if (
             subject := grammar.clause_subject(self._sentences[anaphor.number], anaphor.word)
@@ -188,7 +195,7 @@ class PlaceAnaphors:
             return noun.lemma in chain.nouns
         return noun.lemma in _NAMED_AS.get(self._places[chain.name].type or "", ())
 
-    def _anaphor(self, anaphor: Position, noun: Place | None) -> Iterator[str]:
+    def _anaphor(self, anaphor: WordInText, noun: Place | None) -> Iterator[str]:
         sentence, word = self._sentences[anaphor.number], anaphor.word
         yield from ("is.place", f"is.place={'noun' if noun else word.text.lower().removesuffix('s')}")
         yield from (f"is.role={grammar.role(sentence, word)}", f"is.case={sentence.preposition(word)}")
@@ -206,7 +213,7 @@ class PlaceAnaphors:
             yield from sorted({f"is.with={child.relation}" for child in children})
             yield from (f"is.modifier={child.lemma}" for child in children if child.upos == "ADJ")
 
-    def _features(self, anaphor: Position, chain: PlaceChain, index: int) -> Iterator[str]:
+    def _features(self, anaphor: WordInText, chain: PlaceChain, index: int) -> Iterator[str]:
         (number, head), word = self._heads[index], anaphor.word
         sentence, back = self._sentences[number], anaphor.number - number
         yield from (
@@ -239,7 +246,7 @@ class PlaceAnaphors:
             if head.head == word.head or head in above or word in sentence.ancestors(head):
                 yield f"place.tied={head.head == word.head},{head in above}"
 
-    def _likeness(self, anaphor: Position, chain: PlaceChain, index: int) -> list[str]:
+    def _likeness(self, anaphor: WordInText, chain: PlaceChain, index: int) -> list[str]:
         """How well a noun describes a place."""
         word, (number, head) = anaphor.word, self._heads[index]
         named = self._places[index if chain.name is None else chain.name]

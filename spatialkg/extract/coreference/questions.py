@@ -12,7 +12,7 @@ from spatialkg.extract.draft import Draft
 from spatialkg.extract.model.antecedents import AntecedentRanker, shipped_ranker
 from spatialkg.extract.syntax import Word
 
-__all__ = ["NEW", "Chooser", "Option", "Position", "Question", "RankerChooser", "bucket"]
+__all__ = ["NEW", "Chooser", "Option", "Question", "RankerChooser", "WordInText", "bucket"]
 
 _Value = TypeVar("_Value")
 
@@ -23,7 +23,7 @@ _LEAST_PROBABILITY = 0.4
 _BUCKETS = (0, 1, 2, 3, 4, 6, 9, 15, 25, 50)
 
 
-class Position(NamedTuple):
+class WordInText(NamedTuple):
     """A word, after the number of its sentence."""
 
     number: int
@@ -36,9 +36,9 @@ class Option(Generic[_Value]):
 
     value: _Value
     features: list[str]
-    nearest: Position
+    nearest: WordInText
     """Its mention nearest to the anaphor."""
-    anchor: Position
+    anchor: WordInText
     """The mention that says most about it: its first name, or else its first mention."""
 
 
@@ -46,7 +46,7 @@ class Option(Generic[_Value]):
 class Question(Generic[_Value]):
     """A mention, and what it may refer to."""
 
-    anaphor: Position
+    anaphor: WordInText
     features: list[str]
     options: list[Option[_Value]]
     pool: Callable[[Sequence[float]], _Value | None] | None = None
@@ -98,7 +98,7 @@ class RankerChooser:
         ).tolist()
         return found
 
-    def _at(self, position: Position) -> Traits:
+    def _at(self, position: WordInText) -> Traits:
         traits: Traits = self._traits[position.number][position.word.index]
         return traits
 

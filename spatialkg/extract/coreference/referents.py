@@ -8,7 +8,7 @@ from itertools import islice
 
 from spatialkg.extract.annotation import Entity, EntityKind, Span
 from spatialkg.extract.coreference.personal_names import PEOPLE, Name
-from spatialkg.extract.coreference.questions import Position
+from spatialkg.extract.coreference.questions import WordInText
 
 __all__ = ["Memory", "Mention", "Referent", "Wording"]
 
@@ -29,7 +29,7 @@ class Wording(StrEnum):
 class Mention:
     """A phrase that refers to an entity."""
 
-    position: Position
+    position: WordInText
     span: Span
     wording: Wording
     lemma: str
