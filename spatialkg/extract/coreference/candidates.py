@@ -7,7 +7,7 @@ from itertools import combinations
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.entity_features import Candidate
 from spatialkg.extract.coreference.grammar import determiner, first_conjunct
-from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of
+from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.referents import Memory, Mention, Referent
 from spatialkg.extract.syntax import Sentence
 
@@ -19,13 +19,13 @@ _SENTENCES_BACK = 3
 """Beyond this only people, and those called by the same word, are considered."""
 
 
-def bearers(memory: Memory, name: Name) -> list[Referent]:
+def bearers(memory: Memory, name: ProperName) -> list[Referent]:
     """The people who have borne ``name``, or a longer form of it."""
     people = (one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON or one is memory.title)
     return [one for one in people if _fits(one, name.gender) and any(map(name.shortens, one.names))]
 
 
-def forerunners(memory: Memory, name: Name) -> list[Referent]:
+def forerunners(memory: Memory, name: ProperName) -> list[Referent]:
     """The people who have so far borne only one part of ``name``, as in a headline."""
     people = (
         one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON and _fits(one, name.gender)
@@ -33,7 +33,7 @@ def forerunners(memory: Memory, name: Name) -> list[Referent]:
     return [one for one in people if all(len(its.parts) == 1 and its.shortens(name) for its in one.names)]
 
 
-def for_name(memory: Memory, mention: Mention, name: Name) -> list[Candidate]:
+def for_name(memory: Memory, mention: Mention, name: ProperName) -> list[Candidate]:
     """For a name not heard before: its namesakes, the nameless, and those whose alias it may be."""
     found = [one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON]
     for one in memory.recent(EntityKind.PERSON, _PEOPLE):

@@ -13,7 +13,7 @@ from spatialkg.extract.coreference.entity_features import Candidate, entity_ques
 from spatialkg.extract.coreference.named_mentions import NamedMention, find_names, is_description, is_heading
 from spatialkg.extract.coreference.personal_names import (
     PEOPLE,
-    Name,
+    ProperName,
     bracketed_aliases,
     gender_of,
     proper_name,
@@ -49,7 +49,7 @@ class Cast:
         self.narrator: Referent | None = None
         if narrator := draft.document.narrator:
             self.narrator = Referent(narrator, EntityKind.PERSON, named=True)
-            self.narrator.names.append(Name.written(narrator))
+            self.narrator.names.append(ProperName.written(narrator))
         toponyms = (place.span for place in draft.annotation.places if place.form is Form.NAM)
         places = {offset for span in toponyms for offset in range(span.start, span.end)}
         quoted: list[WordInText] = []
@@ -132,7 +132,7 @@ class Cast:
             self._aliases |= {one.start: referent for one in words}
             self._referents |= {one.start: referent for one in words}
 
-    def _bearer(self, mention: Mention, name: Name) -> Referent | None:
+    def _bearer(self, mention: Mention, name: ProperName) -> Referent | None:
         bearers = candidates.bearers(self._memory, name)
         narrator = self.narrator
         if (
@@ -219,7 +219,7 @@ class Cast:
         lemma: str,
         *,
         possessor: Referent | None = None,
-        name: Name | None = None,
+        name: ProperName | None = None,
     ) -> Mention:
         sentence, word = self._sentences[position.number], position.word
         role, quoted = grammar.role(sentence, word), self._quotations.around(word) is not None

@@ -7,7 +7,7 @@ from functools import partial
 
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.grammar import determiner, first_conjunct, governor
-from spatialkg.extract.coreference.personal_names import PEOPLE, Name, gender_of
+from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
 from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
 from spatialkg.extract.syntax import Sentence, Word
@@ -144,7 +144,7 @@ def _agreement(mention: Mention, referent: Referent) -> Iterator[str]:
                 yield f"same.possessor={mention.possessor is other.possessor}"
 
 
-def _likeness(name: Name, other: Name) -> Iterator[str]:
+def _likeness(name: ProperName, other: ProperName) -> Iterator[str]:
     first, last = (SequenceMatcher(None, name.parts[end], other.parts[end]).ratio() for end in (0, -1))
     flags = {
         "shorter": name.shortens(other),

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
 from spatialkg.extract.coreference.grammar import described, governor
-from spatialkg.extract.coreference.personal_names import PEOPLE, Name, is_given_name, proper_name
+from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, is_given_name, proper_name
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
 
@@ -20,7 +20,7 @@ class NamedMention:
     """A name, and the word that stands for it in the tree."""
 
     head: Word
-    name: Name
+    name: ProperName
     personal: bool
     vessel: bool = False
 
@@ -102,7 +102,7 @@ def is_description(sentence: Sentence, word: Word) -> bool:
     return bool(is_predicate or (is_title and is_held))
 
 
-def _vote(sentence: Sentence, word: Word, name: Name, *, is_place: bool) -> int:
+def _vote(sentence: Sentence, word: Word, name: ProperName, *, is_place: bool) -> int:
     """How strongly one mention speaks for a name's being a person's, or against it."""
     lives = word.relation == "nsubj" and governor(sentence, word) in PEOPLE["living"]
     if not sentence.children(word, "det") and (lives or _is_called_person(sentence, word)):

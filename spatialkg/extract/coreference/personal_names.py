@@ -10,7 +10,7 @@ from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer.spelling import fold
 
-__all__ = ["PEOPLE", "Name", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
+__all__ = ["PEOPLE", "ProperName", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
 
 PEOPLE = en.word_lists("people")
 _GIVEN = en.word_lists("personal_names")
@@ -21,7 +21,7 @@ _ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "vocative")
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class ProperName:
     """A proper name without its titles."""
 
     span: Span
@@ -36,7 +36,7 @@ class Name:
     titles: tuple[str, ...]
 
     @classmethod
-    def written(cls, text: str) -> "Name":
+    def written(cls, text: str) -> "ProperName":
         """A name that is given apart from any sentence."""
         parts = tuple(filter(None, map(fold, re.split(r"[\s-]+", text)))) or (text,)
         return cls(Span(0, len(text), text), range(0), text, parts, "", ())
@@ -57,7 +57,7 @@ class Name:
         """Whether it has two parts that are no initials."""
         return sum(len(part) > 1 and part not in PEOPLE["particles"] for part in self.parts) > 1
 
-    def shortens(self, full: "Name") -> bool:
+    def shortens(self, full: "ProperName") -> bool:
         """Whether it is ``full``, or that with parts left out or cut to initials."""
         if self.suffix and self.suffix != full.suffix:
             return False
@@ -78,7 +78,7 @@ def is_given_name(word: Word) -> bool:
     return any(word.text.lower() in _GIVEN[gender] for gender in _GENDERS)
 
 
-def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> Name:
+def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> ProperName:
     """The name that ``head`` heads: "Amina Otieno" of "Kenyan nurse Dr. Amina Otieno, 34"."""
     first, end = _personal_extent(sentence, head) if person else _extent(sentence, head)
     words = [word for word in sentence.words[first:end] if fold(word.text) or word is head]
@@ -93,12 +93,12 @@ def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> N
     suffix = parts.pop() if person and len(parts) > 1 and _is_suffix(parts[-1]) else ""
     label = re.sub(r"""\s(["“(‘']|``)[^"”)]{1,40}?(["”)’']|'')\s""", " ", span.text) if person else span.text
     known = tuple(title for title in titles if title in PEOPLE["titles"])
-    return Name(
+    return ProperName(
         span, range(first, end), " ".join(label.replace(" - ", "-").split()), tuple(parts), suffix, known
     )
 
 
-def bracketed_aliases(sentence: Sentence, name: Name) -> Iterator[range]:
+def bracketed_aliases(sentence: Sentence, name: ProperName) -> Iterator[range]:
     """The words of each other name in the brackets after a name: "(née Das)", "(Russian: Иван Соколов)"."""
     words, first = sentence.words, name.words.stop
     if first == len(words) or words[first].text != "(":

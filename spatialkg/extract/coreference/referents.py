@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import islice
 
 from spatialkg.extract.annotation import Entity, EntityKind, Span
-from spatialkg.extract.coreference.personal_names import PEOPLE, Name
+from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName
 from spatialkg.extract.coreference.questions import WordInText
 
 __all__ = ["Memory", "Mention", "Referent", "Wording"]
@@ -38,7 +38,7 @@ class Mention:
     quoted: bool
     modifiers: frozenset[str] = frozenset()
     possessor: "Referent | None" = None
-    name: Name | None = None
+    name: ProperName | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -57,7 +57,7 @@ class Referent:
     mentions: list[Mention] = field(default_factory=list)
     shared: list[Span] = field(default_factory=list)
     """The mentions of groups that it belongs to, and of itself by words that are not ranked."""
-    names: list[Name] = field(default_factory=list)
+    names: list[ProperName] = field(default_factory=list)
     anchor: Mention | None = None
     """Its first name, or else its first noun, or else its first pronoun."""
     lemmas: Counter[str] = field(default_factory=Counter)
@@ -144,7 +144,7 @@ class Memory:
         """The entities that a noun last referred to."""
         return list(self._by_word.get((Wording.NOUN, noun), ()))
 
-    def namesakes(self, name: Name) -> list[Referent]:
+    def namesakes(self, name: ProperName) -> list[Referent]:
         """The entities, last mentioned or prominent, whose names share a part with ``name``."""
         parts = [
             part for part in name.parts if len(part) > 1 and part not in PEOPLE["particles"]
