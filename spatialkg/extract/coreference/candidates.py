@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.entity_features import Candidate
 from spatialkg.extract.coreference.grammar import determiner, first_conjunct
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
-from spatialkg.extract.coreference.referents import Memory, Mention, Referent
+from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent
 from spatialkg.extract.syntax import Sentence
 
 __all__ = ["bearers", "for_name", "for_noun", "for_pronoun", "forerunners"]
@@ -33,7 +33,7 @@ def forerunners(memory: Memory, name: ProperName) -> list[Referent]:
     return [one for one in people if all(len(its.parts) == 1 and its.shortens(name) for its in one.names)]
 
 
-def for_name(memory: Memory, mention: Mention, name: ProperName) -> list[Candidate]:
+def for_name(memory: Memory, mention: EntityMention, name: ProperName) -> list[Candidate]:
     """For a name not heard before: its namesakes, the nameless, and those whose alias it may be."""
     found = [one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON]
     for one in memory.recent(EntityKind.PERSON, _PEOPLE):
@@ -42,7 +42,7 @@ def for_name(memory: Memory, mention: Mention, name: ProperName) -> list[Candida
     return _each(one for one in (*found, memory.title) if one and _fits(one, name.gender))
 
 
-def for_pronoun(sentences: Sequence[Sentence], memory: Memory, mention: Mention) -> list[Candidate]:
+def for_pronoun(sentences: Sequence[Sentence], memory: Memory, mention: EntityMention) -> list[Candidate]:
     """For "he", "she", "it" or "they"."""
     if mention.lemma == "they":
         return _each(_near(memory, mention, EntityKind.GROUP, _GROUPS)) + _companies(
@@ -61,7 +61,7 @@ def for_pronoun(sentences: Sequence[Sentence], memory: Memory, mention: Mention)
 
 
 def for_noun(
-    sentences: Sequence[Sentence], memory: Memory, mention: Mention, kind: EntityKind
+    sentences: Sequence[Sentence], memory: Memory, mention: EntityMention, kind: EntityKind
 ) -> list[Candidate]:
     """For a common noun that refers to an entity of ``kind``."""
     how = determiner(sentences[mention.position.number], mention.position.word)
@@ -79,7 +79,7 @@ def for_noun(
     return list(dict.fromkeys([*singly, *owner, *_companies(sentences, memory, mention)]))
 
 
-def _companies(sentences: Sequence[Sentence], memory: Memory, mention: Mention) -> list[Candidate]:
+def _companies(sentences: Sequence[Sentence], memory: Memory, mention: EntityMention) -> list[Candidate]:
     """The people who may be in a group: those of a list, any two, or one alone."""
     near = _near(memory, mention, EntityKind.PERSON, _PEOPLE)
     lists: defaultdict[int, dict[Referent, None]] = defaultdict(dict)
@@ -101,15 +101,15 @@ def _prominence(referent: Referent) -> tuple[int, int]:
     return -len(referent.mentions), referent.mentions[0].span.start
 
 
-def _near(memory: Memory, mention: Mention, kind: EntityKind, count: int = _THINGS) -> list[Referent]:
+def _near(memory: Memory, mention: EntityMention, kind: EntityKind, count: int = _THINGS) -> list[Referent]:
     return [one for one in memory.recent(kind, count) if _distance(mention, one) <= _SENTENCES_BACK]
 
 
-def _distance(mention: Mention, referent: Referent) -> int:
+def _distance(mention: EntityMention, referent: Referent) -> int:
     return mention.position.number - referent.mentions[-1].position.number
 
 
-def _is_its_subject(pronoun: Mention, referent: Referent) -> bool:
+def _is_its_subject(pronoun: EntityMention, referent: Referent) -> bool:
     """In "Ann met her" the two are different people."""
     number, word = pronoun.position
     if word.relation != "obj" or word.xpos != "PRP" or word.text.endswith("self"):
@@ -118,7 +118,7 @@ def _is_its_subject(pronoun: Mention, referent: Referent) -> bool:
     return any(one.head == word.head and one.relation == "nsubj" for one in words)
 
 
-def _is_she_or_he(mention: Mention, thing: Referent) -> bool:
+def _is_she_or_he(mention: EntityMention, thing: Referent) -> bool:
     is_animal = thing.mentions[0].position.word.kind == "animal"
     return thing.kind is EntityKind.OBJECT and (is_animal or mention.lemma == "she")
 

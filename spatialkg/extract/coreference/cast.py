@@ -20,7 +20,7 @@ from spatialkg.extract.coreference.personal_names import (
 )
 from spatialkg.extract.coreference.questions import Chooser, RankerChooser, WordInText
 from spatialkg.extract.coreference.quotations import Quotations, cited
-from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
+from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.syntax import Sentence, Word, word_at
 
@@ -132,7 +132,7 @@ class Cast:
             self._aliases |= {one.start: referent for one in words}
             self._referents |= {one.start: referent for one in words}
 
-    def _bearer(self, mention: Mention, name: ProperName) -> Referent | None:
+    def _bearer(self, mention: EntityMention, name: ProperName) -> Referent | None:
         bearers = candidates.bearers(self._memory, name)
         narrator = self.narrator
         if (
@@ -220,13 +220,13 @@ class Cast:
         *,
         possessor: Referent | None = None,
         name: ProperName | None = None,
-    ) -> Mention:
+    ) -> EntityMention:
         sentence, word = self._sentences[position.number], position.word
         role, quoted = grammar.role(sentence, word), self._quotations.around(word) is not None
         modifiers = grammar.modifiers(sentence, word)
-        return Mention(position, span, wording, lemma, role, quoted, modifiers, possessor, name)
+        return EntityMention(position, span, wording, lemma, role, quoted, modifiers, possessor, name)
 
-    def _ask(self, mention: Mention, options: Sequence[Candidate]) -> Candidate | None:
+    def _ask(self, mention: EntityMention, options: Sequence[Candidate]) -> Candidate | None:
         if not options or self._is_read:  # What is in mind at the end says nothing of a word in the middle.
             return None
         quotation = self._quotations.around(mention.position.word)
@@ -234,7 +234,7 @@ class Cast:
         speaker = self._referents.get(word.start) if word else None
         return self._choose(entity_question(self._sentences, self._memory, mention, options, speaker))
 
-    def _add(self, found: Referent, mention: Mention, label: str) -> None:
+    def _add(self, found: Referent, mention: EntityMention, label: str) -> None:
         found.add(mention, label)
         self._memory.note(found, mention)
         for referent in _with_members(found):

@@ -9,7 +9,7 @@ from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.grammar import determiner, first_conjunct, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
-from spatialkg.extract.coreference.referents import Memory, Mention, Referent, Wording
+from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
 from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["Candidate", "entity_question"]
@@ -24,7 +24,7 @@ _EVEN = 0.5
 def entity_question(
     sentences: Sequence[Sentence],
     memory: Memory,
-    mention: Mention,
+    mention: EntityMention,
     candidates: Sequence[Candidate],
     speaker: Referent | None = None,
 ) -> Question[Candidate]:
@@ -61,7 +61,7 @@ def _likely_members(candidates: Sequence[Candidate], probabilities: Sequence[flo
     return tuple(one for one, chance in chances.items() if chance > _EVEN)
 
 
-def _anaphor(sentence: Sentence, memory: Memory, mention: Mention) -> Iterator[str]:
+def _anaphor(sentence: Sentence, memory: Memory, mention: EntityMention) -> Iterator[str]:
     number, word = mention.position
     yield from (f"is={mention.wording}", f"is.role={mention.role}", f"is.sentence={bucket(number)}")
     yield from (f"is.index={bucket(word.index)}", f"is.xpos={word.xpos}", f"is.kind={word.kind}")
@@ -87,7 +87,9 @@ def _anaphor(sentence: Sentence, memory: Memory, mention: Mention) -> Iterator[s
     yield from (f"is.{name}" for name, value in flags.items() if value)
 
 
-def _salience(memory: Memory, mention: Mention, referent: Referent, nearest: Mention) -> Iterator[str]:
+def _salience(
+    memory: Memory, mention: EntityMention, referent: Referent, nearest: EntityMention
+) -> Iterator[str]:
     number = mention.position.number
     yield from (f"kind={referent.kind}", f"named={referent.named}", f"wording={nearest.wording}")
     yield from (f"back={bucket(number - nearest.position.number)}", f"role={nearest.role}")
@@ -110,7 +112,7 @@ def _salience(memory: Memory, mention: Mention, referent: Referent, nearest: Men
     yield from (name for name, value in flags.items() if value)
 
 
-def _agreement(mention: Mention, referent: Referent) -> Iterator[str]:
+def _agreement(mention: EntityMention, referent: Referent) -> Iterator[str]:
     """Gender, number, and the words that the two share."""
     name = mention.name
     gender = (name.gender or name.usual_gender) if name else gender_of(mention.lemma)
@@ -164,7 +166,7 @@ def _likeness(name: ProperName, other: ProperName) -> Iterator[str]:
 
 
 def _syntax(
-    sentences: Sequence[Sentence], mention: Mention, referent: Referent, nearest: Mention
+    sentences: Sequence[Sentence], mention: EntityMention, referent: Referent, nearest: EntityMention
 ) -> Iterator[str]:
     """How the nearest mention stands in its sentence, and to the anaphor if that is the same one."""
     number, other = nearest.position

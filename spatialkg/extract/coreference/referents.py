@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Entity, EntityKind, Span
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName
 from spatialkg.extract.coreference.questions import WordInText
 
-__all__ = ["Memory", "Mention", "Referent", "Wording"]
+__all__ = ["EntityMention", "Memory", "Referent", "Wording"]
 
 _LAST_MENTIONS = 6
 _NAMESAKES = 6
@@ -26,7 +26,7 @@ class Wording(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Mention:
+class EntityMention:
     """A phrase that refers to an entity."""
 
     position: WordInText
@@ -54,11 +54,11 @@ class Referent:
     """Those who are known to belong to a group."""
     enumerated: bool = False
     """Whether ``members`` are the whole group, which is then no entity itself."""
-    mentions: list[Mention] = field(default_factory=list)
+    mentions: list[EntityMention] = field(default_factory=list)
     shared: list[Span] = field(default_factory=list)
     """The mentions of groups that it belongs to, and of itself by words that are not ranked."""
     names: list[ProperName] = field(default_factory=list)
-    anchor: Mention | None = None
+    anchor: EntityMention | None = None
     """Its first name, or else its first noun, or else its first pronoun."""
     lemmas: Counter[str] = field(default_factory=Counter)
     """How often each noun and pronoun has referred to it."""
@@ -66,7 +66,7 @@ class Referent:
     vessel: bool = False
     """Whether its name is a ship's."""
 
-    def add(self, mention: Mention, label: str) -> None:
+    def add(self, mention: EntityMention, label: str) -> None:
         """Record a mention. Its ``label`` becomes the entity's name if it says more than the present one."""
         order = list(Wording)
         says_more = self.anchor is None or order.index(mention.wording) < order.index(self.anchor.wording)
@@ -83,11 +83,11 @@ class Referent:
         self.subjects += mention.role in ("main", "nsubj")
         self.mentions.append(mention)
 
-    def latest(self) -> list[Mention]:
+    def latest(self) -> list[EntityMention]:
         """Its last few mentions."""
         return self.mentions[-_LAST_MENTIONS:]
 
-    def nearest(self, offset: int) -> Mention:
+    def nearest(self, offset: int) -> EntityMention:
         """Its last mention before an offset, or else its first after it."""
         return min(self.latest(), key=lambda one: (one.span.start > offset, abs(offset - one.span.start)))
 
@@ -114,7 +114,7 @@ class Memory:
             lambda: deque(maxlen=_NAMESAKES)
         )
 
-    def note(self, referent: Referent, mention: Mention) -> None:
+    def note(self, referent: Referent, mention: EntityMention) -> None:
         """Bring an entity to mind."""
         for recent in self._recent.values():
             recent.pop(referent, None)
