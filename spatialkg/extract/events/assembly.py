@@ -9,7 +9,7 @@ from spatialkg.extract.clauses import clause_of
 from spatialkg.extract.coreference.cast import Referent
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.events.locations import with_labels
-from spatialkg.extract.events.occurrences import Occurrence, Occurrences
+from spatialkg.extract.events.occurrences import Occurrences, ReadEvent
 from spatialkg.extract.events.voyages import with_narrator_aboard
 from spatialkg.extract.labels import TIME_ROLES, EventStance, Role
 from spatialkg.extract.syntax import Sentence, Word
@@ -56,7 +56,7 @@ def assemble(draft: Draft, *, proposed: bool) -> Draft:
     )
 
 
-def _as_stated(event: Occurrence) -> Occurrence:
+def _as_stated(event: ReadEvent) -> ReadEvent:
     """Hearsay and plans are at most probable, and a denial puts nobody there."""
     kept, denied = [], event.stance is EventStance.DENIED
     for location, referent in event.locations:
@@ -72,7 +72,7 @@ def _as_stated(event: Occurrence) -> Occurrence:
     return replace(event, locations=kept)
 
 
-def _says_something(event: Occurrence) -> bool:
+def _says_something(event: ReadEvent) -> bool:
     vital = any(one.role is not Role.PARTICIPANT for one in event.people)
     return event.stance is not EventStance.IMAGINED and bool(event.places or event.locations or vital)
 
@@ -96,7 +96,7 @@ def _indexes(entities: dict[Referent, int], referents: Iterable[Referent | None]
 
 
 def _record(
-    sentence: Sentence, found: Occurrence, occurrences: Occurrences, entities: dict[Referent, int]
+    sentence: Sentence, found: ReadEvent, occurrences: Occurrences, entities: dict[Referent, int]
 ) -> Event:
     word, (inside, near) = found.word, occurrences.venues(found)
     born, died = (

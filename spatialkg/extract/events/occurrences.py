@@ -19,7 +19,7 @@ from spatialkg.extract.links.references import is_offset_place
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.syntax import Sentence, Word, by_sentence
 
-__all__ = ["Occurrence", "Occurrences"]
+__all__ = ["Occurrences", "ReadEvent"]
 
 # The probabilities needed: of an event with a place, of its participant, and of its time.
 _PLACED, _PRESENT, _TIMED = 0.35, 0.4, 0.35
@@ -30,7 +30,7 @@ People = Filler[tuple[Referent, ...]]
 
 
 @dataclass(frozen=True, slots=True)
-class Occurrence:
+class ReadEvent:
     """An event of the sentence ``number``, whose entities have no indexes yet."""
 
     number: int
@@ -73,7 +73,7 @@ class Occurrences:
     def _anaphors(self) -> PlaceAnaphors:
         return PlaceAnaphors(self._draft)
 
-    def found(self) -> Iterator[Occurrence]:
+    def found(self) -> Iterator[ReadEvent]:
         """The events that the head finds, with the locations of their participants."""
         for number, analysis in enumerate(self._draft.analyses):
             likely = (one for one in analysis.events if one.chance >= _PLACED)
@@ -85,7 +85,7 @@ class Occurrences:
                 if not _repeats(event, events.get(event.word.head)):
                     yield from map(self._located, _by_place(event))
 
-    def tied(self) -> Iterator[Occurrence]:
+    def tied(self) -> Iterator[ReadEvent]:
         """The events of the locations that the annotation has."""
         locations = self._draft.annotation.locations
         members = by_sentence(self._draft.sentences, (one.event.start for one in locations))
@@ -98,7 +98,7 @@ class Occurrences:
                 ]
                 yield replace(self._event(number, scores, _PLACED), people=(), locations=own)
 
-    def venues(self, event: Occurrence) -> tuple[list[int], list[int]]:
+    def venues(self, event: ReadEvent) -> tuple[list[int], list[int]]:
         """The places in which an event happens, and those that it is only near.
 
         A move happens where it ends, unless that is only where it is bound, and else where it starts.
@@ -116,7 +116,7 @@ class Occurrences:
         near += [self._landmarks[place] for place in unnamed if place in self._landmarks]
         return inside, [place for place in dict.fromkeys(near) if place not in inside]
 
-    def _event(self, number: int, scores: EventScores, needed: float) -> Occurrence:
+    def _event(self, number: int, scores: EventScores, needed: float) -> ReadEvent:
         sentence = self._draft.sentences[number]
         word = sentence.covering(scores.word, scores.word + 1)[0]
         stance = EventStance(1 + int(scores.stances[1:].argmax()))
@@ -132,7 +132,7 @@ class Occurrences:
             sentence, scores, PERSONAL_ROLES, lambda one: self.cast.of(sentence, one) or None, _PRESENT
         )
         times = fillers(sentence, scores, TIME_ROLES, lambda one: one, _TIMED)
-        return Occurrence(number, word, scores, stance, places, people, times)
+        return ReadEvent(number, word, scores, stance, places, people, times)
 
     def _place(self, number: int, word: Word) -> int | None:
         """The mention that a word stands for. Of a noun and its name, that is the name."""
@@ -173,7 +173,7 @@ class Occurrences:
         referent = next(iter(self.cast.of(sentence, entity)), None)
         return replace(location, place_index=self._place(number, place)), referent
 
-    def _located(self, event: Occurrence) -> Occurrence:
+    def _located(self, event: ReadEvent) -> ReadEvent:
         locations = [
             (location, referent)
             for place in event.places
@@ -183,7 +183,7 @@ class Occurrences:
         ]
         return replace(event, locations=locations)
 
-    def _locations(self, event: Occurrence, person: People, place: Filler[int]) -> Iterator[Location]:
+    def _locations(self, event: ReadEvent, person: People, place: Filler[int]) -> Iterator[Location]:
         """Where a participant is, and for a nominal also the named place that the sentence puts it in."""
         sentence, triples = self._draft.sentences[event.number], event.scores.locations
         own = [chances for (who, _), chances in triples.items() if who == person.word.start]
@@ -229,7 +229,7 @@ def _is_bound(sentence: Sentence, goal: Word) -> bool:
     return sentence.preposition(phrase) in ("for", "toward", "towards")
 
 
-def _repeats(noun: Occurrence, verb: Occurrence | None) -> bool:
+def _repeats(noun: ReadEvent, verb: ReadEvent | None) -> bool:
     """Whether an event noun says no more than the verb above it: "made a trip to Alaska"."""
     if verb is None or noun.word.relation not in ("obj", "nsubj"):
         return False
@@ -239,7 +239,7 @@ def _repeats(noun: Occurrence, verb: Occurrence | None) -> bool:
     )
 
 
-def _by_place(event: Occurrence) -> list[Occurrence]:
+def _by_place(event: ReadEvent) -> list[ReadEvent]:
     """One event for each of several places that have times of their own: "Oxford (2009) and Yale (2011)".
 
     Each time stands on the same side of its place as the first one does of the first place.

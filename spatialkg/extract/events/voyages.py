@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import Anchor, Location
 from spatialkg.extract.certainty import at_most_probable
 from spatialkg.extract.coreference.referents import Referent
 from spatialkg.extract.events.locations import with_labels
-from spatialkg.extract.events.occurrences import Occurrence
+from spatialkg.extract.events.occurrences import ReadEvent
 from spatialkg.extract.lang import en
 
 __all__ = ["with_narrator_aboard"]
@@ -19,7 +19,7 @@ _LEAST_EVENTS, _LEAD = 3, 2
 _ABOARD = 0.8
 
 
-def with_narrator_aboard(events: Sequence[Occurrence], narrator: Referent | None) -> list[Occurrence]:
+def with_narrator_aboard(events: Sequence[ReadEvent], narrator: Referent | None) -> list[ReadEvent]:
     """``events``, with the narrator probably wherever the ship that the text follows is."""
     placed = Counter(
         one for event in events for one in {who for _, who in event.locations} if one and one.vessel
@@ -34,7 +34,7 @@ def with_narrator_aboard(events: Sequence[Occurrence], narrator: Referent | None
             return referent is ship
         return sum(referent.lemmas[noun] for noun in _VESSELS) >= _LEAST_EVENTS
 
-    def joined(event: Occurrence) -> Occurrence:
+    def joined(event: ReadEvent) -> ReadEvent:
         aboard = [(_probable(one), narrator) for one, who in event.locations if is_the_ship(who)]
         return replace(event, locations=[*event.locations, *aboard]) if aboard else event
 
