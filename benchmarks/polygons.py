@@ -15,7 +15,11 @@ def feature(radius: int, vertices: int) -> dict:
     angles = np.linspace(0, 2 * np.pi, vertices, endpoint=False)
     radii = radius * (1 + 0.02 * np.sin(angles * vertices / 10))
     outline = shapely.Polygon(np.column_stack([radii * np.cos(angles), radii * np.sin(angles)]))
-    return {"type": "Feature", "properties": {"name": f"Zone {radius}"}, "geometry": outline.__geo_interface__}
+    return {
+        "type": "Feature",
+        "properties": {"name": f"Zone {radius}"},
+        "geometry": outline.__geo_interface__,
+    }
 
 
 def seconds(vertices: int) -> float:
