@@ -261,10 +261,10 @@ class SpatialGraph:
     ) -> "Result":
         """Answer a SPARQL query, or the named query ``name``. ``entailment`` is as for ``evaluate``."""
         from spatialkg.queries.evaluate import evaluate
-        from spatialkg.queries.library import library
+        from spatialkg.queries.library import named_query
 
         if name is not None and text is None:
-            text = library()[name].bind(parameters or {}, self.snapshot.gazetteer)
+            text = named_query(name).bind(parameters or {}, self.snapshot.gazetteer)
         elif text is None or name is not None or parameters:
             raise InputError("give either the text of a query, or a name with its parameters")
         return evaluate(self.snapshot, text, allow_network=allow_network, entailment=entailment)

@@ -4,7 +4,9 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +19,13 @@ from spatialkg.errors import InputError
 __all__ = ["command"]
 
 _STACK_BYTES = 64 << 20
+_FORMATS = ("table", "csv", "tsv", "json", "xml", "geojson", "turtle", "ntriples")
+_SUFFIXES = {f".{name}": name for name in _FORMATS} | {
+    ".ttl": "turtle",
+    ".nt": "ntriples",
+    ".srj": "json",
+    ".srx": "xml",
+}
 
 
 class _Command(click.Command):
@@ -37,10 +46,10 @@ class _Command(click.Command):
 @click.option("--show", is_flag=True, help="Print the query instead of running it.")
 @click.option(
     "--format",
-    type=click.Choice(["table", "csv", "tsv", "json", "xml", "turtle", "ntriples"], case_sensitive=False),
-    default="table",
-    show_default=True,
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="[default: as the name of --output says, or else table]",
 )
+@click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 @click.option(
     "--entailment",
     type=click.Choice(["asked", "all", "none"]),
@@ -67,7 +76,8 @@ def command(
     pairs: tuple[str, ...],
     listing: bool,
     show: bool,
-    format: str,
+    format: str | None,
+    output: Path | None,
     entailment: str,
     timeout: float,
     allow_network: bool,
@@ -76,7 +86,7 @@ def command(
 ) -> None:
     """Ask a SPARQL query, or a named one.
 
-    The prefixes skg:, geo:, geof:, rdf:, rdfs:, xsd:, time: and prov: are declared.
+    The prefixes skg:, geo:, geof:, uom:, rdf:, rdfs:, xsd:, time: and prov: are declared.
 
     \b
       spatialkg query "SELECT ?x { ?x geo:sfWithin/rdfs:label 'Kenya' }"
@@ -90,26 +100,32 @@ def command(
         click.echo(text)
         return
 
+    chosen = format or _SUFFIXES.get(output.suffix.lower() if output else "", "table")
+
     def answer() -> None:
+        from spatialkg.kg.store import open_store
+        from spatialkg.queries.evaluate import evaluate, execute
         from spatialkg.queries.formats import write
 
-        absent = []
+        if output and (not endpoint or store.is_dir()):
+            with open_store(store) as snapshot:
+                snapshot.project.guard(output)
         if endpoint:
             from spatialkg.queries.remote import ask_remotely
 
-            run = ask_remotely(endpoint, text, scoped=bool(name), base=base, entailment=entailment)
-            write(run.outcome, sys.stdout.buffer, format)
+            ask = partial(ask_remotely, endpoint, scoped=bool(name), base=base, entailment=entailment)
+            run = ask(text)
+            with _writing(output, chosen) as stream:
+                write(run.outcome, stream, chosen)
+            absent = [called for called, test in names.items() if not ask(test).outcome]
         else:
-            from spatialkg.kg.store import open_store
-            from spatialkg.queries.evaluate import evaluate, execute
-
             with (
                 open_store(store) as snapshot,
+                _writing(output, chosen) as stream,
                 execute(snapshot, text, allow_network=allow_network, entailment=entailment) as run,
             ):
-                write(run.outcome, sys.stdout.buffer, format)
+                write(run.outcome, stream, chosen, run.store)
                 absent = [called for called, test in names.items() if not evaluate(snapshot, test)]
-        sys.stdout.buffer.flush()
         for notice in (*run.notices, *(f"nothing in the graph is called {called!r}" for called in absent)):
             click.echo(f"spatialkg: note: {notice}", err=True)
 
@@ -119,6 +135,22 @@ def command(
         if file and error.line and not error.source:
             raise type(error)(error.cause, file.name, error.line) from error
         raise
+
+
+@contextmanager
+def _writing(output: Path | None, format: str) -> Iterator[BinaryIO]:
+    """Standard output, or a file that replaces its older self once the answer is whole."""
+    if output is None:
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    from spatialkg.files.drafts import replacing
+    from spatialkg.files.spreadsheets import FILE_ENCODING
+
+    with replacing(output) as stream:
+        if format == "csv":
+            stream.write("".encode(FILE_ENCODING))  # Its byte-order mark.
+        yield stream
 
 
 def _list() -> None:

@@ -1,9 +1,10 @@
 """Geometries from WKT, WKB and GeoJSON, in any coordinate system."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import TYPE_CHECKING
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import shapely
@@ -16,11 +17,23 @@ from spatialkg.files.limits import Limit
 if TYPE_CHECKING:
     from pyproj import Transformer
 
-__all__ = ["LONGITUDE_LATITUDE", "Shape", "shape_of_geojson", "shape_of_wkb", "shape_of_wkt"]
+__all__ = [
+    "COLLECTIONS",
+    "LONGITUDE_LATITUDE",
+    "Drawing",
+    "Shape",
+    "in_system",
+    "projected",
+    "read_geojson",
+    "read_wkt",
+    "shape_of_geojson",
+    "shape_of_wkb",
+    "shape_of_wkt",
+]
 
 LONGITUDE_LATITUDE = "CRS84"
 
-_COLLECTIONS = Limit(100, "geometry collections", "a geometry")
+COLLECTIONS = Limit(100, "geometry collections", "a geometry")
 _PREFIXED = re.compile(r"\s*(?:<(?P<iri>[^>]*)>|SRID=(?P<srid>\d+);)?(?P<wkt>.*)", re.DOTALL | re.IGNORECASE)
 
 
@@ -43,37 +56,59 @@ class Shape:
         return self.crs == LONGITUDE_LATITUDE and max(-west, east) <= 180.001 and max(-south, north) <= 90.001
 
 
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    """A geometry as it was written, of any kind, but in longitude and latitude if its system is known."""
+
+    geometry: shapely.Geometry
+    crs: str
+    declared: str | None
+    """The system, as the source named it."""
+
+    def shape(self) -> Shape | None:
+        """It, flattened and repaired; None if it is empty."""
+        return _shape(self.geometry, self.crs)
+
+
 def shape_of_wkt(literal: str) -> Shape | None:
     """The shape in a GeoSPARQL WKT literal or in PostGIS's EWKT; None if it is empty."""
+    return read_wkt(literal).shape()
+
+
+def read_wkt(literal: str) -> Drawing:
+    """The geometry in such a literal. A blank one is the empty geometry."""
     match = _PREFIXED.fullmatch(literal)
     assert match
     if not match["wkt"].strip():
-        return None
-    _COLLECTIONS.check(literal.upper().count("GEOMETRYCOLLECTION"))
+        return projected(None, None)
+    COLLECTIONS.check(literal.upper().count("GEOMETRYCOLLECTION"))
     try:
         with np.errstate(all="ignore"):
             geometry = shapely.from_wkt(match["wkt"].strip(), on_invalid="raise")
     except (ShapelyError, NotImplementedError) as error:
         raise InputError(f"not a WKT geometry ({str(error).strip()[:120]})") from None
     # As a GeoSPARQL CRS, a system has its own order of axes: EPSG 4326 puts latitude first.
-    return _placed(geometry, _crs(match["iri"] or match["srid"]), east_first=not match["iri"])
+    return projected(geometry, match["iri"] or match["srid"], east_first=not match["iri"])
 
 
 def shape_of_wkb(data: bytes, crs: str | None) -> Shape | None:
     """The shape in WKB, whose ``crs`` is an EPSG code or a definition in WKT; None if it is empty."""
     try:
-        return _placed(shapely.from_wkb(data, on_invalid="fix"), crs or LONGITUDE_LATITUDE)
+        return _placed(shapely.from_wkb(data, on_invalid="fix"), crs or LONGITUDE_LATITUDE, crs).shape()
     except (ShapelyError, NotImplementedError) as error:
         raise InputError(f"not a geometry ({str(error).strip()[:120]})") from None
 
 
 def shape_of_geojson(geometry: object, crs: str | None = None) -> Shape | None:
     """The shape of a GeoJSON geometry object; None if it is null or empty."""
-    if geometry is None:
-        return None
+    return read_geojson(geometry, crs).shape()
+
+
+def read_geojson(geometry: object, crs: str | None = None) -> Drawing:
+    """The geometry of such an object."""
     try:
         with np.errstate(all="ignore"):
-            return _placed(from_mapping(geometry), _crs(crs))
+            return projected(None if geometry is None else from_mapping(geometry), crs)
     except (
         ShapelyError,
         ValueError,
@@ -86,24 +121,51 @@ def shape_of_geojson(geometry: object, crs: str | None = None) -> Shape | None:
         raise InputError(f"not a GeoJSON geometry ({str(error).strip()[:120]})") from None
 
 
+@lru_cache(32)
 def _crs(name: str | None) -> str:
     code = re.split(r"[/:#]", name or LONGITUDE_LATITUDE)[-1]
     return f"EPSG:{code}" if code.isdecimal() else re.sub(r"\W", "", code)
 
 
-def _placed(geometry: shapely.Geometry | None, crs: str, *, east_first: bool = True) -> Shape | None:
-    """The shape of a geometry in any system: in longitude and latitude, if the system is known."""
+def projected(geometry: shapely.Geometry | None, system: str | None, *, east_first: bool = True) -> Drawing:
+    """A geometry in the system of this IRI, URN or EPSG code, whose own order of axes may be overridden."""
+    return _placed(geometry, _crs(system), system, east_first)
+
+
+def in_system(geometry: shapely.Geometry, system: str) -> shapely.Geometry:
+    """A geometry of longitudes and latitudes in another system, with that system's order of axes."""
+    if _crs(system) == LONGITUDE_LATITUDE:
+        return geometry
+    transformer = _transformer(_crs(system), False)
+    moved = _moved(geometry, partial(transformer.transform, direction="INVERSE")) if transformer else None
+    if moved is None:
+        raise InputError(f"the geometry cannot be put in the system {system}")
+    return moved
+
+
+def _placed(
+    geometry: shapely.Geometry | None, crs: str, declared: str | None, east_first: bool = True
+) -> Drawing:
     if geometry is None:
-        return None
-    if crs in (LONGITUDE_LATITUDE, "EPSG:4326"):
-        swapped = crs != LONGITUDE_LATITUDE and not east_first
-        turned = shapely.transform(geometry, lambda points: points[:, ::-1]) if swapped else geometry
-        return _shape(turned, LONGITUDE_LATITUDE)
-    if transformer := _transformer(crs, east_first):
-        moved = shapely.transform(geometry, lambda xy: np.column_stack(transformer.transform(*xy.T.tolist())))
-        if np.isfinite(shapely.get_coordinates(moved)).all():
-            return _shape(moved, LONGITUDE_LATITUDE)
-    return _shape(geometry, crs)
+        return Drawing(shapely.GeometryCollection(), LONGITUDE_LATITUDE, declared)
+    if crs == LONGITUDE_LATITUDE or (crs == "EPSG:4326" and east_first):
+        moved = geometry
+    elif crs == "EPSG:4326":
+        moved = _moved(geometry, lambda latitudes, longitudes: (longitudes, latitudes))
+    else:
+        transformer = _transformer(crs, east_first)
+        moved = _moved(geometry, transformer.transform) if transformer else None
+    return Drawing(geometry, crs, declared) if moved is None else Drawing(moved, LONGITUDE_LATITUDE, declared)
+
+
+def _moved(geometry: shapely.Geometry, move: Callable[..., Any]) -> shapely.Geometry | None:
+    """A geometry with new first and second coordinates, if they are all finite. Heights are kept."""
+    moved = shapely.transform(
+        geometry,
+        lambda points: np.column_stack((*move(*points[:, :2].T.tolist()), points[:, 2:])),
+        include_z=None,
+    )
+    return moved if np.isfinite(shapely.get_coordinates(moved)).all() else None
 
 
 @lru_cache(32)

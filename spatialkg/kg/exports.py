@@ -14,6 +14,7 @@ _CHUNK = 1 << 22
 _VIEWS = re.compile(
     "|".join(
         (
+            r'\{"type": "FeatureCollection", "generator": "spatialkg",',
             r'\{"type": ?"FeatureCollection", ?"features": ?\[\s*\]\}\s*\Z',
             r'\{\s*"type":\s*"FeatureCollection".*?"properties":\s*\{(?=[^{}]*"document":)(?=.*"quote":)',
             r'\{"document": .*?"what": .*?"uncertainty_m": .*?"quote": ',

@@ -10,7 +10,7 @@ from pyoxigraph import Store
 from spatialkg.kg.closure.statements import Background
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.records import Records
-from spatialkg.ontology.terms import PREFIXES
+from spatialkg.ontology.terms import QUERY_PREFIXES
 
 __all__ = ["Snapshot"]
 
@@ -42,7 +42,7 @@ class Snapshot(Records):
     @property
     def prefixes(self) -> dict[str, str]:
         """The prefixes that queries have declared, with ``graph:`` for the store's own graphs."""
-        return {**PREFIXES, "graph": f"{self.base}graph/"}
+        return {**QUERY_PREFIXES, "graph": f"{self.base}graph/"}
 
     def close(self) -> None:
         """Let go of the snapshot's files, which are deleted once they are neither current nor being read."""

@@ -13,15 +13,20 @@ __all__ = [
     "DCTERMS",
     "GEO",
     "GEOF",
+    "GML",
     "OA",
     "OWL",
     "PREFIXES",
     "PROV",
+    "QUERY_PREFIXES",
     "RDF",
     "RDFS",
+    "SF",
     "SKG",
     "SKOS",
     "TIME",
+    "UNIT",
+    "UOM",
     "XSD",
     "Namespace",
 ]
@@ -175,6 +180,10 @@ COLUMN = Namespace("https://w3id.org/spatialkg/column/")
 """The columns of users' records, each under its own header."""
 GEO = _Foreign("http://www.opengis.net/ont/geosparql#")
 GEOF = _Foreign("http://www.opengis.net/def/function/geosparql/")
+SF = _Foreign("http://www.opengis.net/ont/sf#")
+GML = _Foreign("http://www.opengis.net/ont/gml#")
+UOM = _Foreign("http://www.opengis.net/def/uom/OGC/1.0/")
+UNIT = _Foreign("http://qudt.org/vocab/unit/")
 RDF = _Foreign("http://www.w3.org/1999/02/22-rdf-syntax-ns#")
 RDFS = _Foreign("http://www.w3.org/2000/01/rdf-schema#")
 XSD = _Foreign("http://www.w3.org/2001/XMLSchema#")
@@ -200,4 +209,7 @@ PREFIXES = {
     "dcterms": DCTERMS.iri,
     "skos": SKOS.iri,
 }
+"""The prefixes of the vocabularies that a graph uses."""
+
+QUERY_PREFIXES = {**PREFIXES, "sf": SF.iri, "gml": GML.iri, "uom": UOM.iri, "unit": UNIT.iri}
 """The prefixes that every query has declared."""

@@ -12,6 +12,9 @@ from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples, St
 
 from spatialkg.errors import InputError
 from spatialkg.kg.remote.iris import checked_iri
+from spatialkg.queries.planning import planned
+from spatialkg.queries.sparql.graphs import graph_by_graph
+from spatialkg.queries.sparql.tree import Select
 
 __all__ = ["SERVICE_REFUSED", "Dataset", "Engine", "Function", "Outcome", "graph_names"]
 
@@ -20,6 +23,15 @@ Function = Callable[..., Any]
 
 SERVICE_REFUSED = "SERVICE is refused, as it would reach the network; 'query --allow-network' permits it"
 _SERVICE = re.compile("service", re.IGNORECASE)
+_POSITION = re.compile(r"error at (\d+):(\d+): ")
+_REASON = re.compile(r"(?:expected (?:one of )?|, )((?!one of)[A-Za-z][\w*]*(?: [\w*]+){2,})")
+"""Among the terminals that the parser expected are the words of any rule that the query broke."""
+_EXPLAINED = {
+    "The SELECT contains a variable that is unbound": (
+        "beside an aggregate, SELECT may list only the variables of GROUP BY; and FILTER takes no aggregate"
+    ),
+    "IRI parsing failed": "an IRI is malformed",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +57,11 @@ class Engine:
     base: str | None = None
     allow_network: bool = False
     functions: dict[NamedNode, Function] = field(default_factory=dict)
+    aggregates: dict[NamedNode, Callable[[], Any]] = field(default_factory=dict)
+
+    def solve(self, select: Select) -> Outcome:
+        """Plan a query, and start it."""
+        return self.run(str(planned(graph_by_graph(select, self._named_graphs))))
 
     def run(self, text: str) -> Outcome:
         """Start a query; its solutions are computed as they are read."""
@@ -62,12 +79,16 @@ class Engine:
                 prefixes=dict(self.prefixes),
                 base_iri=self.base,
                 custom_functions=self.functions,
+                custom_aggregate_functions=self.aggregates,
                 **graphs,
             )
         except SyntaxError as error:
-            raise _invalid(error) from error
+            raise _invalid(error, text) from error
         except (RuntimeError, ValueError) as error:
             raise InputError(f"the query cannot be evaluated: {error}") from error
+
+    def _named_graphs(self) -> list[str]:
+        return list(map(str, graph_names(self.dataset.named) if self.dataset else self.store.named_graphs()))
 
     def check(self, text: str) -> None:
         """Raise InputError unless the evaluator's own parser reads ``text``, and finds no SERVICE in it.
@@ -80,10 +101,23 @@ class Engine:
         respelled = _SERVICE.sub(lambda word: word[0][:4] + letters + word[0][4:], text)
         try:
             with suppress(RuntimeError):  # An unknown function, met after parsing.
-                Store().query(respelled, prefixes=dict(self.prefixes), base_iri=self.base)
+                Store().query(
+                    respelled,
+                    prefixes=dict(self.prefixes),
+                    base_iri=self.base,
+                    custom_aggregate_functions=self.aggregates,
+                )
         except (SyntaxError, ValueError) as error:
-            raise _invalid(error) from error
+            raise _invalid(error, text) from error
 
 
-def _invalid(error: Exception) -> InputError:
-    return InputError(f"the query is not valid SPARQL: {' '.join(str(error).split())[:200]}")
+def _invalid(error: Exception, text: str) -> InputError:
+    """The parser's complaint, with the words at which it stopped in place of its table of terminals."""
+    if not (position := _POSITION.match(str(error))):
+        return InputError(f"the query is not valid SPARQL: {' '.join(str(error).split())[:200]}")
+    line, column = map(int, position.groups())
+    if reason := _REASON.search(str(error), position.end()):
+        return InputError(f"the query is not valid SPARQL: {_EXPLAINED.get(reason[1], reason[1])}", line=line)
+    # It reports how far it looked ahead, so the mistake may lie some words earlier.
+    words = " ".join("".join(text.split("\n")[line - 1 : line])[: column + 20].split()[-10:])[-100:]
+    return InputError(f"the query is not valid SPARQL near {words!r}", line=line)

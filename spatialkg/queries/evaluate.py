@@ -1,8 +1,9 @@
 """Evaluates a query over a store, with the triples that it entails but does not hold."""
 
+import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from pyoxigraph import Literal, NamedNode, Store
@@ -11,12 +12,14 @@ from spatialkg.errors import InputError, SpatialKGError
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
-from spatialkg.queries.entailment.demand import Entailment, inventories
+from spatialkg.queries.entailment.demand import Entailment, description, entailed_terms, inventories
 from spatialkg.queries.entailment.rewriting import rewrite
-from spatialkg.queries.planning import planned
+from spatialkg.queries.formats import abbreviated
+from spatialkg.queries.geosparql.vocabulary import in_stored_terms
+from spatialkg.queries.hints import hints, nearest_term
 from spatialkg.queries.results import Result, collect
 from spatialkg.queries.sparql.parser import parse_query
-from spatialkg.queries.sparql.tree import Query, calls_service, terms
+from spatialkg.queries.sparql.tree import Query, Select, calls_service, terms
 from spatialkg.reason.calculus import RCC8
 
 __all__ = ["Dataset", "Entailment", "Execution", "evaluate", "execute"]
@@ -24,6 +27,9 @@ __all__ = ["Dataset", "Entailment", "Execution", "evaluate", "execute"]
 _STORED_ONLY = (
     "a pattern that nothing narrows, such as ?s ?p ?o, lists what is stored; "
     "entailment 'all' adds entailed disjointness and 'not there' facts"
+)
+_DESCRIBES_STORED = (
+    "DESCRIBE lists what is stored; entailment 'all' adds entailed disjointness and 'not there' facts"
 )
 
 
@@ -33,6 +39,8 @@ class Execution:
 
     outcome: Outcome
     notices: tuple[str, ...] = ()
+    store: Store | None = None
+    """Where the places in the outcome can be looked up."""
 
 
 def evaluate(
@@ -82,25 +90,46 @@ def execute(
         dataset,
         query.base,
         allow_network,
-        _functions(snapshot, query, failures),
+        _functions(snapshot, failures),
     )
-    exempt = inventories(query) if entailment == Entailment.ASKED else set()
+    _add_geometry(engine, query.body)
+    notices = hints(query.body, engine.store, snapshot)
     try:
-        body = query.body if entailment == Entailment.NONE else rewrite(query, engine, snapshot, exempt)
-        outcome = engine.run(str(planned(body)))
+        body = query.body
+        if entailment != Entailment.NONE:
+            body, left_out = _entailed(query, engine, snapshot, entailment)
+            notices += left_out
+        outcome = engine.solve(body)
     except InputError:
         if not calls_service(query.body):
             engine.check(text)  # A syntax error should point at the author's lines, not the rewritten ones.
         raise
     try:
-        yield Execution(outcome, (_STORED_ONLY,) if exempt else ())
+        yield Execution(outcome, notices, engine.store)
     except RuntimeError as error:
         raise InputError(f"the query cannot be evaluated: {error}") from error
     if failures:
         raise failures[0]
 
 
-def _functions(snapshot: Snapshot, query: Query, failures: list[SpatialKGError]) -> dict[NamedNode, Function]:
+def _entailed(
+    query: Query, engine: Engine, snapshot: Snapshot, entailment: str
+) -> tuple[Select, tuple[str, ...]]:
+    """A query's body that sees entailed triples, and a notice if a part of it sees only stored ones."""
+    fresh = (f"{query.hidden}v{number}" for number in itertools.count())
+    query = replace(query, body=in_stored_terms(query.body, engine.store, fresh))
+    _add_geometry(engine, query.body)
+    exempt = inventories(query) if entailment == Entailment.ASKED else set()
+    notices: tuple[str, ...] = (_STORED_ONLY,) if exempt else ()
+    if query.form == "DESCRIBE" and not query.body.selects_all:
+        if entailment == Entailment.ALL or entailed_terms(query):
+            query = replace(query, body=description(query))
+        else:
+            notices = (_DESCRIBES_STORED,)
+    return rewrite(query, engine, snapshot, exempt), notices
+
+
+def _functions(snapshot: Snapshot, failures: list[SpatialKGError]) -> dict[NamedNode, Function]:
     """The query's extension functions. The engine turns their errors into unbound values, so keep them."""
 
     @lru_cache(maxsize=1 << 16)
@@ -116,12 +145,21 @@ def _functions(snapshot: Snapshot, query: Query, failures: list[SpatialKGError])
             failures.append(error)
             return None
 
-    functions: dict[NamedNode, Function] = {SKG.relation: relation}
-    if any(term.startswith(f"<{GEOF.iri}") for term in terms(query.body)):
-        from spatialkg.queries.geometry import FUNCTIONS
+    return {SKG.relation: relation}
 
-        functions |= FUNCTIONS
-    return functions
+
+def _add_geometry(engine: Engine, body: Select) -> None:
+    """Give the engine GeoSPARQL's functions, if the query calls any."""
+    called = {term[1:-1] for term in terms(body) if term.startswith(f"<{GEOF.iri}")}
+    if not called:
+        return
+    from spatialkg.queries.geosparql.functions import AGGREGATE_FUNCTIONS, FUNCTIONS
+
+    known = {name.value for name in FUNCTIONS | AGGREGATE_FUNCTIONS}
+    if unknown := min(called - known, default=None):
+        raise InputError(f"there is no function {abbreviated(unknown)}{nearest_term(unknown, known)}")
+    engine.functions.update(FUNCTIONS)
+    engine.aggregates.update(AGGREGATE_FUNCTIONS)
 
 
 def _with_graphs(snapshot: Snapshot, dataset: Dataset, allow_network: bool) -> Store:

@@ -13,6 +13,7 @@ from pyoxigraph import (
     QueryResultsFormat,
     QuerySolutions,
     RdfFormat,
+    Store,
     Triple,
     parse_query_results,
     serialize,
@@ -21,10 +22,19 @@ from pyoxigraph import (
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
 from spatialkg.files.spreadsheets import csv_lines
-from spatialkg.ontology.terms import PREFIXES
+from spatialkg.ontology.terms import PREFIXES, QUERY_PREFIXES
 from spatialkg.queries.engine import Outcome
 
-__all__ = ["ANSWER_BYTES", "GRAPH_FORMATS", "RESULT_FORMATS", "TABLE_ROWS", "Buffer", "solutions_of", "write"]
+__all__ = [
+    "ANSWER_BYTES",
+    "GRAPH_FORMATS",
+    "RESULT_FORMATS",
+    "TABLE_ROWS",
+    "Buffer",
+    "abbreviated",
+    "solutions_of",
+    "write",
+]
 
 ANSWER_BYTES = Limit(1_000_000_000, "bytes", "an answer that is held in memory")
 TABLE_ROWS = Limit(200_000, "rows (csv, tsv and json have no limit)", "a table")
@@ -89,11 +99,23 @@ def solutions_of(variables: Sequence[str], rows: Iterable[Iterable[object]]) -> 
     return solutions
 
 
-def write(outcome: Outcome | Iterable[Triple], stream: IO[bytes], format: str) -> None:
-    """Write an answer as it is computed. For triples, "table" means Turtle, and "json" JSON-LD."""
-    if format != "table" and format not in RESULT_FORMATS | GRAPH_FORMATS:
+def write(
+    outcome: Outcome | Iterable[Triple], stream: IO[bytes], format: str, store: Store | None = None
+) -> None:
+    """Write an answer as it is computed. For triples, "table" means Turtle, and "json" JSON-LD.
+
+    "geojson" draws a solution that has no geometry of its own where ``store`` puts its place.
+    """
+    if format not in ("table", "geojson", *RESULT_FORMATS, *GRAPH_FORMATS):
         raise InputError(f"there is no format {format!r}")
-    if not isinstance(outcome, QuerySolutions | QueryBoolean):
+    if format == "geojson":
+        if not isinstance(outcome, QuerySolutions):
+            raise InputError("the format 'geojson' is for SELECT queries")
+        from spatialkg.queries.features import geojson
+
+        for text in geojson(outcome, store):
+            stream.write(text.encode())
+    elif not isinstance(outcome, QuerySolutions | QueryBoolean):
         if format in ("csv", "tsv"):
             write(solutions_of(("subject", "predicate", "object"), outcome), stream, format)
         else:
@@ -140,11 +162,15 @@ def _table(solutions: QuerySolutions) -> Iterator[str]:
 def _cell(term: object) -> str:
     if isinstance(term, Literal):
         return _UNPRINTABLE.sub(" ", term.value)
-    if isinstance(term, NamedNode):
-        for prefix, namespace in PREFIXES.items():
-            if term.value.startswith(namespace):
-                return f"{prefix}:{term.value.removeprefix(namespace)}"
-    return _field(term)
+    return abbreviated(term.value) if isinstance(term, NamedNode) else _field(term)
+
+
+def abbreviated(iri: str) -> str:
+    """An IRI by its prefix, if it has one of the usual ones."""
+    for prefix, namespace in QUERY_PREFIXES.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return iri
 
 
 def _width(text: str) -> int:

@@ -12,16 +12,16 @@ from datetime import datetime
 from enum import StrEnum, auto
 from functools import cache
 from importlib.resources import files
+from typing import TYPE_CHECKING
 
 from pyoxigraph import Literal, NamedNode
 
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Granularity, Period
-from spatialkg.extract.time.periods import period_at
-from spatialkg.gazetteer import Gazetteer
-from spatialkg.gazetteer.agreement import places_meant
-from spatialkg.kg.presence.short_names import search_keys
 from spatialkg.kg.remote.iris import checked_iri
+
+if TYPE_CHECKING:
+    from spatialkg.extract.annotation import Period
+    from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["Kind", "NamedQuery", "Parameter", "library", "named_query"]
 
@@ -68,7 +68,7 @@ class NamedQuery:
         """Its name and parameters, with those that may be left out in brackets."""
         return " ".join([self.name, *(p.name if p.required else f"[{p.name}]" for p in self.parameters)])
 
-    def bind(self, values: Mapping[str, object] | None = None, gazetteer: Gazetteer | None = None) -> str:
+    def bind(self, values: Mapping[str, object] | None = None, gazetteer: "Gazetteer | None" = None) -> str:
         """The query's text with values for its parameters. A value can never be read as SPARQL.
 
         A place may go by any name that ``gazetteer``, or else the shipped one, has for it.
@@ -115,13 +115,17 @@ class NamedQuery:
         }
 
 
-def _called(variable: str, name: str, kind: Kind, gazetteer: Gazetteer | None) -> str:
+def _called(variable: str, name: str, kind: Kind, gazetteer: "Gazetteer | None") -> str:
     """The pattern that binds a variable to what has this IRI or label."""
     if iri := _IRI.fullmatch(name):
         return f"VALUES {variable} {{ {checked_iri(iri[1] or iri[2])} }}"
     if kind is Kind.ENTITY:
+        from spatialkg.kg.presence.short_names import search_keys
+
         keys = " ".join(str(Literal(key)) for key in search_keys(name))
         return f"VALUES {variable}Key {{ {keys} }} {variable} skos:hiddenLabel {variable}Key ."
+    from spatialkg.gazetteer.agreement import places_meant
+
     spellings = dict.fromkeys((name, name.title(), name.lower(), name.upper()))
     label = f"{variable}Label"
     labelled = f"{variable} rdfs:label|skos:altLabel {label} ."
@@ -136,11 +140,16 @@ def _called(variable: str, name: str, kind: Kind, gazetteer: Gazetteer | None) -
 
 
 @cache
-def _shipped() -> Gazetteer:
+def _shipped() -> "Gazetteer":
+    from spatialkg.gazetteer import Gazetteer
+
     return Gazetteer()
 
 
-def _period(text: str) -> Period:
+def _period(text: str) -> "Period":
+    from spatialkg.extract.annotation import Granularity
+    from spatialkg.extract.time.periods import period_at
+
     try:
         if not (match := _DATE.fullmatch(text)):
             raise ValueError("write it as 2021, 2021-05 or 2021-05-03")

@@ -10,7 +10,7 @@ from spatialkg.errors import InputError
 from spatialkg.kg.naming import DEFAULT_BASE, checked_base
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.push import check_base
-from spatialkg.ontology.terms import DCTERMS, PREFIXES, PROV, SKG, TIME
+from spatialkg.ontology.terms import DCTERMS, PROV, QUERY_PREFIXES, SKG, TIME
 from spatialkg.queries.engine import Outcome
 from spatialkg.queries.entailment.demand import Entailment, entailed_terms, spelled_out
 from spatialkg.queries.evaluate import Execution
@@ -66,7 +66,7 @@ def ask_remotely(
         RemoteError: The endpoint fails, has nothing under ``base``, or gives an incomplete answer.
     """
     base = checked_base(base or DEFAULT_BASE)
-    query = parse_query(text, {**PREFIXES, "graph": f"{base}graph/"})
+    query = parse_query(text, {**QUERY_PREFIXES, "graph": f"{base}graph/"})
     if query.form not in ("SELECT", "ASK") or (query.form == "ASK" and query.body.modifiers.parts):
         raise InputError("only SELECT and plain ASK are sent: a store can cut other answers short unnoticed")
     needed = terms(query.body) & {str(SKG.relation)}

@@ -140,7 +140,7 @@ class Solutions(_Rows):
         return solutions
 
     def serialize(self, format: str = "table") -> str:
-        """The answer as a table, or as csv, tsv, json or xml."""
+        """The answer as a table, or as csv, tsv, json, xml or geojson."""
         return _text(self._terms(), format)
 
 

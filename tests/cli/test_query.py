@@ -81,3 +81,24 @@ def test_a_pushed_graph_answers_a_named_query_as_the_store_does(run, oxigraph_se
     assert status == 0 and "triples counted" in report
     named = ["--name", "where-was", "Amina Otieno", "--format", "json"]
     assert run("query", "--endpoint", oxigraph_server.query_url, *named) == run("query", *named)
+
+
+def test_a_named_querys_places_are_drawn_as_geojson(run, tmp_path):
+    assert run("query", "--name", "inside", "Kenya", "--output", tmp_path / "kenya.geojson") == (0, "", "")
+    features = json.loads((tmp_path / "kenya.geojson").read_text("utf-8"))["features"]
+    drawn = {feature["properties"]["name"]: feature["geometry"] for feature in features}
+    assert drawn["Kisumu"]["coordinates"] == pytest.approx([34.8, -0.1], abs=0.1) and drawn["ward"] is None
+
+
+def test_an_output_is_never_a_file_of_the_store(run, sample_store, tmp_path):
+    status, _, messages = run("query", KENYA, "--output", sample_store / "answer.csv")
+    assert status == 2 and "inside the store" in messages
+    assert run("query", KENYA, "--output", tmp_path / "answer.csv")[0] == 0
+    assert (tmp_path / "answer.csv").read_bytes() == "\ufeffname\r\nKenya\r\n".encode()
+
+
+def test_a_plain_query_loads_no_heavy_module(sample_store):
+    command = [sys.executable, "-X", "importtime", "-m", "spatialkg", "query", "--store", sample_store, KENYA]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    loaded = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert not loaded & {"numpy", "requests", "spatialkg.gazetteer", "spatialkg.extract.time.periods"}

@@ -88,8 +88,8 @@ def test_relation_is_exact_for_places_and_unbound_for_anything_else(sample):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("SELECT ?a {\n ?a rdfs:label 'ward' ; geo:sfDisjoint ?b }\n\n LIMIT many", "error at 4:"),
-        ("ASK { FILTER (geof:nearness(1)) }", "nearness> is not supported"),
+        ("SELECT ?a {\n ?a rdfs:label 'ward' ; geo:sfDisjoint ?b }\n\n LIMIT many", "line 4: .*LIMIT many"),
+        ("ASK { FILTER (geof:nearness(1)) }", "no function geof:nearness"),
         ("ASK { ?s ?p '\udcff' }", "not valid SPARQL"),
     ],
 )

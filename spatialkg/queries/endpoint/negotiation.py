@@ -4,11 +4,13 @@ from collections.abc import Mapping
 
 from spatialkg.queries.formats import GRAPH_FORMATS, RESULT_FORMATS
 
-__all__ = ["GRAPH_TYPES", "RESULT_TYPES", "negotiate"]
+__all__ = ["GRAPH_TYPES", "RESULT_TYPES", "SOLUTION_TYPES", "negotiate"]
 
 _GENERIC = {"application/json": "json", "application/xml": "xml"}
 RESULT_TYPES = {f.media_type.partition(";")[0]: name for name, f in RESULT_FORMATS.items()} | _GENERIC
 """The format for each media type in which SELECT and ASK are answered. The first is the default."""
+SOLUTION_TYPES = RESULT_TYPES | {"application/geo+json": "geojson"}
+"""The same for SELECT alone."""
 GRAPH_TYPES = {f.media_type.partition(";")[0]: name for name, f in GRAPH_FORMATS.items()} | _GENERIC
 """The same for CONSTRUCT and DESCRIBE."""
 

@@ -31,8 +31,8 @@ class _Worker:
     def alive(self) -> bool:
         return self._process.is_alive()
 
-    def answer(self, job: Job) -> Reply:
-        """The reply to a job. The worker is dead afterwards if the job broke a limit."""
+    def answer(self, job: Job, abandoned: threading.Event) -> Reply:
+        """The reply to a job. The worker is dead afterwards if the job broke a limit or was abandoned."""
         limits = self._limits
         try:
             if not self._started:  # Starting up is not the query's time.
@@ -41,6 +41,8 @@ class _Worker:
             self._connection.send(job)
             deadline = time.monotonic() + limits.seconds
             while not self._connection.poll(_TICK):
+                if abandoned.is_set():
+                    return self._stopped("as its client has gone")
                 if time.monotonic() > deadline:
                     return self._stopped(f"at its time limit of {limits.seconds:g} s (serve --timeout)")
                 if self._memory() > limits.memory_bytes:
@@ -83,14 +85,14 @@ class Pool:
         if worker := self._hire():
             self._idle.put(worker)
 
-    def answer(self, job: Job) -> Reply:
-        """The reply to a job; safe to call from many threads."""
+    def answer(self, job: Job, abandoned: threading.Event) -> Reply:
+        """The reply to a job, which is stopped once ``abandoned`` is set; safe to call from many threads."""
         deadline = time.monotonic() + self._limits.seconds
         while not (worker := self._next()):
-            if self._closed or time.monotonic() > deadline:
+            if self._closed or abandoned.is_set() or time.monotonic() > deadline:
                 return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the server is busy; try again later")
         try:
-            return worker.answer(job)
+            return worker.answer(job, abandoned)
         finally:
             self._idle.put(worker)
 

@@ -1,6 +1,9 @@
 """The query operation of the SPARQL 1.1 Protocol, and the named queries over HTTP."""
 
+import asyncio
 import io
+import threading
+from contextlib import suppress
 from dataclasses import asdict
 from http import HTTPStatus
 from urllib.parse import parse_qsl
@@ -14,6 +17,7 @@ from starlette.routing import Route
 
 from spatialkg.errors import InputError
 from spatialkg.queries.endpoint.description import describe
+from spatialkg.queries.endpoint.guards import NOTICE_HEADER
 from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, negotiate
 from spatialkg.queries.endpoint.pool import Pool
 from spatialkg.queries.endpoint.worker import Job, Reply
@@ -30,7 +34,8 @@ _MAX_FIELDS = 20_000
 
 def respond(reply: Reply) -> Response:
     """A reply as an HTTP response."""
-    headers = {"Vary": "Accept"} | ({"X-SpatialKG-Notice": "; ".join(reply.notices)} if reply.notices else {})
+    notice = "; ".join(reply.notices).encode("unicode_escape").decode()  # A notice can quote the query.
+    headers = {"Vary": "Accept"} | ({NOTICE_HEADER: notice} if notice else {})
     return Response(reply.body, reply.status, headers, reply.media_type)
 
 
@@ -48,7 +53,12 @@ def sparql_routes(pool: Pool) -> list[Route]:
             Dataset(default, named) if default or named else None,
             fields.get("entailment", Entailment.ASKED),
         )
-        return respond(await to_thread.run_sync(pool.answer, job, limiter=waiting))
+        abandoned = threading.Event()
+        watch = asyncio.create_task(_set_on_leaving(request, abandoned))
+        try:
+            return respond(await to_thread.run_sync(pool.answer, job, abandoned, limiter=waiting))
+        finally:
+            watch.cancel()
 
     async def sparql(request: Request) -> Response:
         fields = await _fields(request)
@@ -74,6 +84,13 @@ def sparql_routes(pool: Pool) -> list[Route]:
         Route("/queries", listing),
         Route("/queries/{name}", named),
     ]
+
+
+async def _set_on_leaving(request: Request, abandoned: threading.Event) -> None:
+    with suppress(HTTPException):  # A GET's body that is past the limit.
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+    abandoned.set()
 
 
 async def _fields(request: Request) -> MultiDict:

@@ -14,7 +14,7 @@ from starlette.routing import BaseRoute
 
 from spatialkg.errors import InputError, SpatialKGError
 from spatialkg.kg.store import open_store
-from spatialkg.queries.endpoint.guards import Guard
+from spatialkg.queries.endpoint.guards import Guard, origin_of
 from spatialkg.queries.endpoint.limits import Limits
 from spatialkg.queries.endpoint.pool import Pool
 from spatialkg.queries.endpoint.protocol import respond, sparql_routes
@@ -26,10 +26,13 @@ _LIMITS = Limits()
 _URL_BYTES = 1 << 20
 
 
-def create_app(store: Path, *, limits: Limits = _LIMITS, routes: Sequence[BaseRoute] = ()) -> Starlette:
+def create_app(
+    store: Path, *, limits: Limits = _LIMITS, routes: Sequence[BaseRoute] = (), origins: Sequence[str] = ()
+) -> Starlette:
     """The ASGI application: the endpoint, then ``routes``, all behind the same checks and limits.
 
     A route may raise any of spatialkg's errors, which is sent as plain text with a fitting status.
+    Web pages at the sites of the URLs ``origins`` may use the endpoint, though not ``routes``.
     """
     pool = Pool(store.resolve(), limits)
 
@@ -46,7 +49,7 @@ def create_app(store: Path, *, limits: Limits = _LIMITS, routes: Sequence[BaseRo
 
     app = Starlette(
         routes=[*sparql_routes(pool), *routes],
-        middleware=[Middleware(Guard, limits.request_bytes)],
+        middleware=[Middleware(Guard, limits.request_bytes, set(map(origin_of, origins)))],
         exception_handlers={SpatialKGError: explain},
         lifespan=lifespan,
     )
@@ -68,9 +71,11 @@ def serve(
     port: int,
     limits: Limits = _LIMITS,
     routes: Sequence[BaseRoute] = (),
+    origins: Sequence[str] = (),
     listening: Callable[[str], None] = print,
 ) -> None:
     """Serve a store on 127.0.0.1 until interrupted. ``listening`` is told the address; port 0 is any."""
+    app = create_app(store, limits=limits, routes=routes, origins=origins)
     open_store(store).close()
     try:
         listener = socket.create_server(("127.0.0.1", port), backlog=512)
@@ -81,7 +86,7 @@ def serve(
     # Connections inherit this. Without it, a small answer waits 40 ms behind its own headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     config = uvicorn.Config(
-        create_app(store, limits=limits, routes=routes),
+        app,
         log_level="warning",
         http="h11",
         ws="none",

@@ -9,19 +9,20 @@ from multiprocessing import parent_process
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from pyoxigraph import QueryTriples
+from pyoxigraph import QuerySolutions, QueryTriples
 
 from spatialkg.errors import InputError, LimitError, SpatialKGError
 from spatialkg.files.limits import Limit
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store, store_version
-from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, RESULT_TYPES, negotiate
+from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, RESULT_TYPES, SOLUTION_TYPES, negotiate
 from spatialkg.queries.evaluate import Dataset, Entailment, execute
 from spatialkg.queries.formats import Buffer, write
 
 __all__ = ["Job", "Reply", "work"]
 
 _IDLE_SECONDS = 5
+_OFFERED: dict[type, dict[str, str]] = {QuerySolutions: SOLUTION_TYPES, QueryTriples: GRAPH_TYPES}
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,10 +92,10 @@ def _leave_with_parent() -> None:
 
 def _reply(snapshot: Snapshot, job: Job, limit: Limit) -> Reply:
     with execute(snapshot, job.text, dataset=job.dataset, entailment=job.entailment) as run:
-        offered = GRAPH_TYPES if isinstance(run.outcome, QueryTriples) else RESULT_TYPES
+        offered = _OFFERED.get(type(run.outcome), RESULT_TYPES)
         media_type = negotiate(job.accept, offered)
         if media_type is None:
             return Reply.refusal(HTTPStatus.NOT_ACCEPTABLE, f"this answer comes as: {', '.join(offered)}")
         body = Buffer(limit)
-        write(run.outcome, body, offered[media_type])
+        write(run.outcome, body, offered[media_type], run.store)
     return Reply(HTTPStatus.OK, body.getvalue(), media_type, run.notices)

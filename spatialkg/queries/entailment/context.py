@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pyoxigraph import QuerySolutions
 
 from spatialkg.queries.engine import Engine
-from spatialkg.queries.planning import is_broad, planned
+from spatialkg.queries.planning import is_broad
 from spatialkg.queries.sparql.tree import (
     Element,
     Filter,
@@ -24,7 +24,7 @@ __all__ = ["Context", "conditions", "rows"]
 
 def rows(engine: Engine, select: Select) -> list[tuple[str, ...]]:
     """The solutions of a query, as terms."""
-    solutions = engine.run(str(planned(select)))
+    solutions = engine.solve(select)
     assert isinstance(solutions, QuerySolutions)
     return [tuple(map(str, solution)) for solution in solutions]
 

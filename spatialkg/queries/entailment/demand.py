@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from enum import StrEnum, auto
 
-from spatialkg.ontology.terms import SKG
+from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, RELATIONS
 from spatialkg.queries.sparql.parser import RDF_TYPE, steps
 from spatialkg.queries.sparql.tree import (
@@ -30,6 +31,7 @@ __all__ = [
     "AGGREGATES",
     "Entailment",
     "could_match",
+    "description",
     "entailed_terms",
     "inventories",
     "needs_fact",
@@ -38,7 +40,10 @@ __all__ = [
     "stored_nodes",
 ]
 
-AGGREGATES = frozenset({"GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT"})
+AGGREGATES = frozenset({"GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", "GROUP_CONCAT"}) | {
+    str(GEOF[f"agg{name}"])
+    for name in ("BoundingBox", "BoundingCircle", "Centroid", "ConcaveHull", "ConvexHull", "Union")
+}
 
 
 class Entailment(StrEnum):
@@ -120,6 +125,18 @@ def entailed_terms(query: Query) -> set[str]:
         *FACT_PROPERTIES.keys() - {RDF_TYPE},
         str(SKG.Absence),
     }
+
+
+def description(query: Query) -> Select:
+    """A DESCRIBE query as the CONSTRUCT that it amounts to, in a graph without blank nodes."""
+    node, name, value = (f"{query.hidden}d{number}" for number in range(3))
+    body = query.body
+    solutions = Group((replace(body, head=Words(("SELECT", *(body.columns or "*")))),))
+    listed = [str(term) for term in body.head.parts[1:] if term != "*"]
+    ways = (Group((solutions, Bind(Words(("(", term, "AS", node, ")"))))) for term in listed)
+    described = Select.of([node], Union(tuple(ways)), Filter(Words(("isIRI", "(", node, ")"))), distinct=True)
+    triple = Pattern(node, name, value)
+    return Select(Words(("CONSTRUCT", "{", str(triple), "}")), Group((Group((described,)), triple)))
 
 
 def rows_that_suffice(query: Query) -> int | None:

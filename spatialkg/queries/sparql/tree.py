@@ -32,6 +32,7 @@ __all__ = [
     "mentioned",
     "outermost_groups",
     "terms",
+    "transformed",
     "walk",
 ]
 
@@ -266,6 +267,21 @@ def mapped(element: Element, group: Callable[[Group], Group]) -> Element:
     return element
 
 
+def transformed(select: Select, change: Callable[[Element], Element]) -> Select:
+    """A query with each element changed, innermost first. What is sent to a SERVICE stays as written."""
+
+    def group(inner: Group) -> Group:
+        return Group(tuple(e if _is_service(e) else change(mapped(e, group)) for e in inner.elements))
+
+    changed = mapped(select, group)
+    assert isinstance(changed, Select)
+    return changed
+
+
+def _is_service(node: Node) -> bool:
+    return isinstance(node, Clause) and node.keyword.startswith("SERVICE")
+
+
 def terms(node: Node) -> set[str]:
     """The terms and words in a node, but for the cells of inline data."""
     return _unfolded(node)[1]
@@ -278,7 +294,7 @@ def mentioned(node: Node) -> set[str]:
 
 def calls_service(node: Node) -> bool:
     """Whether a node holds a SERVICE clause."""
-    return any(isinstance(inner, Clause) and inner.keyword.startswith("SERVICE") for inner in walk(node))
+    return any(map(_is_service, walk(node)))
 
 
 def joins(element: Element) -> bool:

@@ -25,7 +25,12 @@ def site(sample_store, tmp_path_factory):
         return PlainTextResponse("saved")
 
     routes = [Route("/save", save, methods=["POST"]), Mount("/", StaticFiles(directory=pages, html=True))]
-    app = create_app(sample_store, limits=Limits(request_bytes=100), routes=routes)
+    app = create_app(
+        sample_store,
+        limits=Limits(request_bytes=100),
+        routes=routes,
+        origins=["http://LOCALHOST:3000/client/"],
+    )
     server = uvicorn.Server(uvicorn.Config(app, log_level="error", lifespan="off"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
@@ -76,3 +81,21 @@ def test_a_body_past_the_limit_is_refused_whether_or_not_its_length_is_declared(
 def test_an_added_routes_error_comes_as_text(site):
     response = requests.post(f"{site[0]}/save", timeout=60)
     assert (response.status_code, response.text) == (400, "nothing to save\n")
+
+
+def test_an_allowed_origin_may_ask_queries_and_nothing_else(site):
+    url, saved = site
+    page, before = {"Origin": "http://localhost:3000", "Sec-Fetch-Site": "cross-site"}, len(saved)
+    preflight = requests.options(f"{url}/sparql", headers=page | {"Access-Control-Request-Method": "POST"})
+    for response in (preflight, requests.get(f"{url}/queries", headers=page)):
+        assert response.ok and response.headers["Access-Control-Allow-Origin"] == page["Origin"]
+    mistake = requests.get(f"{url}/queries/inside", headers=page)
+    assert mistake.status_code == 400 and "Access-Control-Allow-Origin" in mistake.headers
+    assert requests.post(f"{url}/save", b"x", headers=page).status_code == 403 and len(saved) == before
+    assert requests.get(f"{url}/queries", headers={"Origin": "http://localhost:3001"}).status_code == 403
+
+
+@pytest.mark.parametrize("origin", ["*", "null", "localhost:3000", "https://*.example.org"])
+def test_only_one_named_site_can_be_allowed(sample_store, origin):
+    with pytest.raises(InputError, match="address of one site"):
+        create_app(sample_store, origins=[origin])

@@ -80,3 +80,16 @@ def test_no_busy_worker_outlives_the_server(serve, sample_store, how):
         messages = process.stderr.read()  # It ends when the last process that shares it does.
         assert "Traceback" not in messages
         assert all(w.status() == psutil.STATUS_ZOMBIE for w in psutil.wait_procs(workers, timeout=0.5)[1])
+
+
+def test_a_query_whose_client_has_gone_frees_its_worker(serve, sample_store):
+    with serve(sample_store, "--workers", "1", "--timeout", "1000") as (url, _):
+        assert ask(url, "ASK {}").ok
+        with pytest.raises(requests.Timeout):
+            requests.post(url, {"query": RUNAWAY}, timeout=0.3)
+        assert ask(url, "ASK {}").ok
+
+
+def test_a_notice_that_quotes_the_query_stays_one_header(url):
+    notice = ask(url, 'ASK { ?x rdfs:label "北\\nX: y" }').headers["X-SpatialKG-Notice"]
+    assert notice.startswith('nothing has the label "\\u5317')

@@ -1,0 +1,1 @@
+"""GeoSPARQL: its literals, its functions, and the terms that a store answers without holding them."""
