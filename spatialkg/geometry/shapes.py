@@ -67,7 +67,11 @@ class Drawing:
 
     def shape(self) -> Shape | None:
         """It, flattened and repaired; None if it is empty."""
-        return _shape(self.geometry, self.crs)
+        try:
+            with np.errstate(all="ignore"):
+                return _shape(self.geometry, self.crs)
+        except ShapelyError as error:
+            raise InputError(f"a geometry cannot be repaired ({str(error).strip()[:120]})") from None
 
 
 def shape_of_wkt(literal: str) -> Shape | None:

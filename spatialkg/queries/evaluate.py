@@ -12,7 +12,7 @@ from spatialkg.errors import InputError, SpatialKGError
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
-from spatialkg.queries.entailment.demand import Entailment, description, entailed_terms, inventories
+from spatialkg.queries.entailment.demand import EntailmentMode, description, entailed_terms, inventories
 from spatialkg.queries.entailment.rewriting import rewrite
 from spatialkg.queries.formats import abbreviated
 from spatialkg.queries.geosparql.vocabulary import in_stored_terms
@@ -22,7 +22,7 @@ from spatialkg.queries.sparql.parser import parse_query
 from spatialkg.queries.sparql.tree import Query, Select, calls_service, terms
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["Dataset", "Entailment", "Execution", "evaluate", "execute"]
+__all__ = ["Dataset", "EntailmentMode", "Execution", "evaluate", "execute"]
 
 _STORED_ONLY = (
     "a pattern that nothing narrows, such as ?s ?p ?o, lists what is stored; "
@@ -49,14 +49,14 @@ def evaluate(
     *,
     dataset: Dataset | None = None,
     allow_network: bool = False,
-    entailment: str = Entailment.ASKED,
+    entailment: str = EntailmentMode.ASKED,
 ) -> Result:
     """Answer a SPARQL query.
 
     Args:
         dataset: Takes the place of the query's FROM clauses.
         allow_network: Follow SERVICE, and fetch what FROM names if the store has no such graph.
-        entailment: "asked", "all" or "none": see ``Entailment``.
+        entailment: "asked", "all" or "none": see ``EntailmentMode``.
 
     Raises:
         InputError: The query is not valid, is an update, or would reach the network.
@@ -73,11 +73,11 @@ def execute(
     *,
     dataset: Dataset | None = None,
     allow_network: bool = False,
-    entailment: str = Entailment.ASKED,
+    entailment: str = EntailmentMode.ASKED,
 ) -> Iterator[Execution]:
     """Like ``evaluate``, for a caller that streams the outcome. Leaving the block can still raise."""
-    if entailment not in list(Entailment):
-        raise InputError(f"entailment must be one of {', '.join(Entailment)}, not {entailment!r}")
+    if entailment not in list(EntailmentMode):
+        raise InputError(f"entailment must be one of {', '.join(EntailmentMode)}, not {entailment!r}")
     query = parse_query(text, snapshot.prefixes)
     if calls_service(query.body) and not allow_network:
         raise InputError(SERVICE_REFUSED)
@@ -96,7 +96,7 @@ def execute(
     notices = hints(query.body, engine.store, snapshot)
     try:
         body = query.body
-        if entailment != Entailment.NONE:
+        if entailment != EntailmentMode.NONE:
             body, left_out = _entailed(query, engine, snapshot, entailment)
             notices += left_out
         outcome = engine.solve(body)
@@ -119,10 +119,10 @@ def _entailed(
     fresh = (f"{query.hidden}v{number}" for number in itertools.count())
     query = replace(query, body=in_stored_terms(query.body, engine.store, fresh))
     _add_geometry(engine, query.body)
-    exempt = inventories(query) if entailment == Entailment.ASKED else set()
+    exempt = inventories(query) if entailment == EntailmentMode.ASKED else set()
     notices: tuple[str, ...] = (_STORED_ONLY,) if exempt else ()
     if query.form == "DESCRIBE" and not query.body.selects_all:
-        if entailment == Entailment.ALL or entailed_terms(query):
+        if entailment == EntailmentMode.ALL or entailed_terms(query):
             query = replace(query, body=description(query))
         else:
             notices = (_DESCRIBES_STORED,)

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from spatialkg.extract.annotation import Period
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["Kind", "NamedQuery", "Parameter", "library", "named_query"]
+__all__ = ["NamedQuery", "Parameter", "ParameterKind", "library", "named_query"]
 
 _DECLARATION = re.compile(r"^# \$(\w+) \((\w+)(?:(, optional)| = ([^)]+))?\): (.*)$", re.MULTILINE)
 _USE = re.compile(r"(?:(\?\w+) rdfs:label )?\$([a-z]+)(?:_(start|end))?(?(1) \.)")
@@ -31,7 +31,7 @@ _IRI = re.compile(r"<(.+)>|((?:https?://|urn:)\S+)")
 _DATE = re.compile(r"(\d{4})(?:-(\d\d?)(?:-(\d\d?))?)?")
 
 
-class Kind(StrEnum):
+class ParameterKind(StrEnum):
     """What a parameter's value is, and how a query uses it."""
 
     NAME = auto()
@@ -48,7 +48,7 @@ class Parameter:
     """A value that a named query takes."""
 
     name: str
-    kind: Kind
+    kind: ParameterKind
     help: str
     required: bool
     default: str | None
@@ -106,7 +106,7 @@ class NamedQuery:
 
     def name_tests(self, values: Mapping[str, str]) -> dict[str, str]:
         """For each name among ``values``, an ASK query for whether anything in a graph has it."""
-        named = (p for p in self.parameters if p.kind in (Kind.NAME, Kind.ENTITY))
+        named = (p for p in self.parameters if p.kind in (ParameterKind.NAME, ParameterKind.ENTITY))
         names = {values.get(p.name, "").strip(): p.kind for p in named}
         return {
             name: f"ASK {{ {_called('?x', name, kind, None)} ?x rdfs:label [] }}"
@@ -115,11 +115,11 @@ class NamedQuery:
         }
 
 
-def _called(variable: str, name: str, kind: Kind, gazetteer: "Gazetteer | None") -> str:
+def _called(variable: str, name: str, kind: ParameterKind, gazetteer: "Gazetteer | None") -> str:
     """The pattern that binds a variable to what has this IRI or label."""
     if iri := _IRI.fullmatch(name):
         return f"VALUES {variable} {{ {checked_iri(iri[1] or iri[2])} }}"
-    if kind is Kind.ENTITY:
+    if kind is ParameterKind.ENTITY:
         from spatialkg.kg.presence.short_names import search_keys
 
         keys = " ".join(str(Literal(key)) for key in search_keys(name))
@@ -164,7 +164,7 @@ def _read() -> Iterator[NamedQuery]:
     for file in sorted((files(__package__) / "named").iterdir(), key=lambda file: file.name):
         text = file.read_text("utf-8")
         parameters = tuple(
-            Parameter(name, Kind(kind), help, not (optional or default), default or None)
+            Parameter(name, ParameterKind(kind), help, not (optional or default), default or None)
             for name, kind, optional, default, help in _DECLARATION.findall(text)
         )
         yield NamedQuery(file.name.removesuffix(".rq"), text.partition("\n")[0][2:], parameters, text)

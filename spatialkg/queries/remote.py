@@ -12,7 +12,7 @@ from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.push import check_base
 from spatialkg.ontology.terms import DCTERMS, PROV, QUERY_PREFIXES, SKG, TIME
 from spatialkg.queries.engine import Outcome
-from spatialkg.queries.entailment.demand import Entailment, entailed_terms, spelled_out
+from spatialkg.queries.entailment.demand import EntailmentMode, entailed_terms, spelled_out
 from spatialkg.queries.evaluate import Execution
 from spatialkg.queries.formats import solutions_of
 from spatialkg.queries.sparql.parser import parse_query
@@ -54,7 +54,12 @@ _DETAILS = {
 
 
 def ask_remotely(
-    url: str, text: str, *, scoped: bool = False, base: str | None = None, entailment: str = Entailment.ASKED
+    url: str,
+    text: str,
+    *,
+    scoped: bool = False,
+    base: str | None = None,
+    entailment: str = EntailmentMode.ASKED,
 ) -> Execution:
     """Run a query, with the usual prefixes, at a SPARQL endpoint, and read all of its answer.
 
@@ -70,7 +75,7 @@ def ask_remotely(
     if query.form not in ("SELECT", "ASK") or (query.form == "ASK" and query.body.modifiers.parts):
         raise InputError("only SELECT and plain ASK are sent: a store can cut other answers short unnoticed")
     needed = terms(query.body) & {str(SKG.relation)}
-    if entailment != Entailment.NONE:
+    if entailment != EntailmentMode.NONE:
         needed |= entailed_terms(query)
     if needed:
         raise InputError(

@@ -8,9 +8,7 @@ import numba
 from numba import types
 from numba.extending import overload, register_jitable
 
-from spatialkg.reason.kernels import borrowed
-
-__all__ = ["compile_kernel"]
+__all__ = ["compile_kernel", "define_borrowing"]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -46,17 +44,20 @@ def _unowned(array: Any) -> Any:
     return numba.carray(pointer, array.shape, array.dtype)  # type: ignore[attr-defined]
 
 
-@overload(borrowed, jit_options={"forceinline": True}, strict=False)
-def _borrowed(argument: Any) -> Callable[[Any], Any]:
-    """``borrowed`` in compiled code. An array that is made from a pointer has no owner to count."""
-    if isinstance(argument, types.Array):
-        return lambda argument: _unowned(argument)
-    if isinstance(argument, types.BaseNamedTuple):
-        build = argument.instance_class  # type: ignore[attr-defined]
-        return lambda argument: build(*borrowed(argument[0:]))
-    if isinstance(argument, types.BaseTuple) and len(argument):
-        return lambda argument: (borrowed(argument[0]),) + borrowed(argument[1:])  # noqa: RUF005
-    return lambda argument: argument
+@cache
+def define_borrowing(borrowed: Callable[[Any], Any]) -> None:
+    """Say what ``borrowed`` does in compiled code. An array made from a pointer has no owner to count."""
+
+    @overload(borrowed, jit_options={"forceinline": True}, strict=False)
+    def for_type(argument: Any) -> Callable[[Any], Any]:
+        if isinstance(argument, types.Array):
+            return lambda argument: _unowned(argument)
+        if isinstance(argument, types.BaseNamedTuple):
+            build = argument.instance_class  # type: ignore[attr-defined]
+            return lambda argument: build(*borrowed(argument[0:]))
+        if isinstance(argument, types.BaseTuple) and len(argument):
+            return lambda argument: (borrowed(argument[0]),) + borrowed(argument[1:])  # noqa: RUF005
+        return lambda argument: argument
 
 
 @cache

@@ -72,6 +72,7 @@ def _viewed(value: Any) -> Any:
 
 
 def _compile(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    from spatialkg.reason.compiler import compile_kernel
+    from spatialkg.reason.compiler import compile_kernel, define_borrowing
 
+    define_borrowing(borrowed)
     return compile_kernel(function, _subroutines)

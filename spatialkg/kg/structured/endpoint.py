@@ -7,7 +7,7 @@ from pyoxigraph import NamedNode, Quad
 
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import ClaimSet
-from spatialkg.kg.remote.reading import read_triples
+from spatialkg.kg.remote.fetching import read_triples
 from spatialkg.kg.structured.triples import claims_of_triples
 from spatialkg.ontology.terms import RDF
 

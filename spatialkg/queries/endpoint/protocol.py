@@ -21,7 +21,7 @@ from spatialkg.queries.endpoint.guards import NOTICE_HEADER
 from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, negotiate
 from spatialkg.queries.endpoint.pool import Pool
 from spatialkg.queries.endpoint.worker import Job, Reply
-from spatialkg.queries.evaluate import Dataset, Entailment
+from spatialkg.queries.evaluate import Dataset, EntailmentMode
 from spatialkg.queries.formats import write
 from spatialkg.queries.library import library, named_query
 from spatialkg.queries.sparql.parser import UPDATE_REFUSED
@@ -51,7 +51,7 @@ def sparql_routes(pool: Pool) -> list[Route]:
             text,
             ",".join(request.headers.getlist("accept")),
             Dataset(default, named) if default or named else None,
-            fields.get("entailment", Entailment.ASKED),
+            fields.get("entailment", EntailmentMode.ASKED),
         )
         abandoned = threading.Event()
         watch = asyncio.create_task(_set_on_leaving(request, abandoned))

@@ -16,7 +16,7 @@ from spatialkg.files.limits import Limit
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store, store_version
 from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, RESULT_TYPES, SOLUTION_TYPES, negotiate
-from spatialkg.queries.evaluate import Dataset, Entailment, execute
+from spatialkg.queries.evaluate import Dataset, EntailmentMode, execute
 from spatialkg.queries.formats import Buffer, write
 
 __all__ = ["Job", "Reply", "work"]
@@ -32,7 +32,7 @@ class Job:
     text: str
     accept: str = ""
     dataset: Dataset | None = None
-    entailment: str = Entailment.ASKED
+    entailment: str = EntailmentMode.ASKED
 
 
 @dataclass(frozen=True, slots=True)

@@ -29,7 +29,7 @@ from spatialkg.queries.sparql.tree import (
 
 __all__ = [
     "AGGREGATES",
-    "Entailment",
+    "EntailmentMode",
     "could_match",
     "description",
     "entailed_terms",
@@ -46,7 +46,7 @@ AGGREGATES = frozenset({"GROUP", "COUNT", "SUM", "MIN", "MAX", "AVG", "SAMPLE", 
 }
 
 
-class Entailment(StrEnum):
+class EntailmentMode(StrEnum):
     """Which patterns see the triples that are entailed but not stored."""
 
     ASKED = auto()

@@ -5,17 +5,19 @@ Terms are written as in N-Triples. ``None`` in place of a set of terms stands fo
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 from weakref import WeakKeyDictionary
 
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import LimitError
-from spatialkg.kg.presence.absences import Absence, Absences
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import RDF, SKG
 from spatialkg.reason import rcc
+
+if TYPE_CHECKING:
+    from spatialkg.kg.presence.absences import Absence, Absences
 
 __all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
 
@@ -80,7 +82,9 @@ class Unstored:
             )
 
     @cached_property
-    def _derived(self) -> Absences:
+    def _derived(self) -> "Absences":
+        from spatialkg.kg.presence.absences import Absences
+
         return Absences(self._snapshot)
 
     @property
@@ -142,7 +146,7 @@ class Unstored:
             if all(any(p == name and o in values for _, p, o in triples) for name, values in wanted.items()):
                 yield triples
 
-    def _absences(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterable[Absence]:
+    def _absences(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterable["Absence"]:
         if subjects is not None:
             return filter(None, map(self._absence, _iris(subjects)))
         entities, places = wanted.get(ENTITY), wanted.get(PLACE)

@@ -9,7 +9,7 @@ from pyoxigraph import RdfFormat, parse
 
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
-from spatialkg.queries.sparql.scanner import Kind, Scanner
+from spatialkg.queries.sparql.scanner import Scanner, TokenKind
 from spatialkg.queries.sparql.tree import (
     Bind,
     Clause,
@@ -35,8 +35,8 @@ UPDATE_REFUSED = "SPARQL Update is refused: a store changes only through 'build'
 _RDF = "<http://www.w3.org/1999/02/22-rdf-syntax-ns#{}>"
 RDF_TYPE = _RDF.format("type")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "CREATE", "DROP", "COPY", "MOVE", "ADD", "WITH")
-_NAMES = (Kind.IRI, Kind.PREFIXED)
-_TERMS = (*_NAMES, Kind.VARIABLE, Kind.STRING, Kind.NUMBER)
+_NAMES = (TokenKind.IRI, TokenKind.PREFIXED)
+_TERMS = (*_NAMES, TokenKind.VARIABLE, TokenKind.STRING, TokenKind.NUMBER)
 _ABSOLUTE = re.compile(r"<[A-Za-z][A-Za-z0-9+.-]*:[^\\]*")
 
 
@@ -102,7 +102,7 @@ class _Parser:
             body = self._select(
                 Words(("CONSTRUCT", str(where))) if head == Words(("CONSTRUCT",)) else head, where
             )
-        if self._in.next.kind is not Kind.END:
+        if self._in.next.kind is not TokenKind.END:
             raise self._in.unexpected("the end of the query")
         return Query(body, tuple(default), tuple(named), self._base, self._hidden)
 
@@ -111,7 +111,7 @@ class _Parser:
             if self._in.skip("BASE"):
                 self._base = self._iri()[1:-1]
             elif self._in.skip("PREFIX"):
-                prefix = self._in.take_kind(Kind.PREFIXED, "a prefix, such as 'ex:'").text
+                prefix = self._in.take_kind(TokenKind.PREFIXED, "a prefix, such as 'ex:'").text
                 self._prefixes[prefix.removesuffix(":")] = self._iri()[1:-1]
             elif self._in.skip("VERSION"):
                 self._in.take()
@@ -172,7 +172,7 @@ class _Parser:
         return self._values() if self._in.skip("VALUES") else None
 
     def _values(self) -> Values:
-        single = self._in.next.kind is Kind.VARIABLE
+        single = self._in.next.kind is TokenKind.VARIABLE
         variables = (self._term(),) if single else self._row()
         rows = []
         with self._in.between("{", "}"):
@@ -195,14 +195,14 @@ class _Parser:
     def _constraint(self) -> Words:
         parts: list[str | Group] = []
         while not self._in.at("(", "{"):
-            if self._in.next.kind not in (*_NAMES, Kind.WORD):
+            if self._in.next.kind not in (*_NAMES, TokenKind.WORD):
                 raise self._in.unexpected("'(' after FILTER")
             parts.extend(self._piece())
         return Words((*parts, *self._piece()))
 
     def _words(self, *stops: str) -> Words:
         parts: list[str | Group] = []
-        while self._in.next.kind is not Kind.END and not self._in.at(*stops):
+        while self._in.next.kind is not TokenKind.END and not self._in.at(*stops):
             parts.extend(self._piece())
         return Words(tuple(parts))
 
@@ -225,9 +225,9 @@ class _Parser:
             while not self._in.at(")"):
                 operand = self._in.next.kind in _TERMS or self._in.at("(", "{", "TRUE", "FALSE")
                 yield from self._piece()
-                if operand and self._in.next.kind is Kind.IRI:
+                if operand and self._in.next.kind is TokenKind.IRI:
                     self._in.read_as_less_than()
-                elif operand and self._in.next.kind is Kind.NUMBER:
+                elif operand and self._in.next.kind is TokenKind.NUMBER:
                     self._count()  # Its sign is an operator.
             yield ")"
 
@@ -240,11 +240,11 @@ class _Parser:
             raise self._in.unexpected("'.' between two patterns")
 
     def _at_verb(self) -> bool:
-        return self._in.next.kind in (*_NAMES, Kind.VARIABLE) or self._in.at("A", "^", "!", "(")
+        return self._in.next.kind in (*_NAMES, TokenKind.VARIABLE) or self._in.at("A", "^", "!", "(")
 
     def _properties(self, subject: str, found: list[Element]) -> None:
         while True:
-            verb = self._term() if self._in.next.kind is Kind.VARIABLE else self._path("|")
+            verb = self._term() if self._in.next.kind is TokenKind.VARIABLE else self._path("|")
             while True:
                 self._count()
                 found.extend(list(steps(subject, verb, self._node(found), self._fresh)))
@@ -265,7 +265,7 @@ class _Parser:
             return node
         if self._in.at("("):
             return self._collection(found)
-        if self._in.next.kind is Kind.BLANK:
+        if self._in.next.kind is TokenKind.BLANK:
             return self._blanks.setdefault(self._in.take().text, next(self._fresh))
         return self._term()
 
@@ -314,24 +314,24 @@ class _Parser:
         kind = self._in.next.kind
         if kind in _NAMES:
             return self._iri()
-        if kind is Kind.VARIABLE:
+        if kind is TokenKind.VARIABLE:
             variable = "?" + self._in.take().text[1:]
             return self._written.setdefault(variable, variable)
-        if kind is Kind.NUMBER or self._in.at("TRUE", "FALSE"):
+        if kind is TokenKind.NUMBER or self._in.at("TRUE", "FALSE"):
             return self._in.take().text.lower()
-        literal = self._in.take_kind(Kind.STRING, "a variable, an IRI or a literal").text
-        if self._in.next.kind is Kind.LANGUAGE:
+        literal = self._in.take_kind(TokenKind.STRING, "a variable, an IRI or a literal").text
+        if self._in.next.kind is TokenKind.LANGUAGE:
             return literal + self._in.take().text
         return f"{literal}^^{self._iri()}" if self._in.skip("^^") else literal
 
     def _iri(self) -> str:
-        if self._in.next.kind is Kind.PREFIXED:
+        if self._in.next.kind is TokenKind.PREFIXED:
             prefix, _, local = self._in.next.text.partition(":")
             if prefix not in self._prefixes:
                 raise self._in.error(f"the prefix '{prefix}:' is not declared")
             self._in.take()
             return f"<{self._prefixes[prefix]}{local}>".replace("\\", "")
-        iri = self._in.take_kind(Kind.IRI, "an IRI").text
+        iri = self._in.take_kind(TokenKind.IRI, "an IRI").text
         if _ABSOLUTE.fullmatch(iri):
             return iri
         try:

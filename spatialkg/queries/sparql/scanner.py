@@ -9,13 +9,13 @@ from typing import NamedTuple
 from spatialkg.errors import InputError
 from spatialkg.files.limits import Limit
 
-__all__ = ["DEPTH", "Kind", "Scanner", "Token"]
+__all__ = ["DEPTH", "Scanner", "Token", "TokenKind"]
 
 DEPTH = Limit(50, "levels of brackets", "a query")
 """The engine's parser recurses, and has no limit of its own."""
 
 
-class Kind(StrEnum):
+class TokenKind(StrEnum):
     """The kinds of terminal."""
 
     VARIABLE = auto()
@@ -33,7 +33,7 @@ class Kind(StrEnum):
 class Token(NamedTuple):
     """A terminal, and its offset in the query."""
 
-    kind: Kind
+    kind: TokenKind
     text: str
     start: int
 
@@ -43,20 +43,24 @@ _WIDE = r"[^\x00-\x7f]"
 _NAME = rf"(?:[A-Za-z0-9_-]|{_WIDE})"
 _LOCAL = rf"(?:{_NAME}|:|%[0-9A-Fa-f]{{2}}|\\[-_~.!$&'()*+,;=/?\#@%])"
 _TERMINALS = {
-    Kind.VARIABLE: rf"[?$](?:[A-Za-z0-9_]|{_WIDE})+",
-    Kind.IRI: r"""<(?:[^<>"{}|^`\\\x00-\x20]|\\[uU])*+>""",
-    Kind.STRING: "|".join(
+    TokenKind.VARIABLE: rf"[?$](?:[A-Za-z0-9_]|{_WIDE})+",
+    TokenKind.IRI: r"""<(?:[^<>"{}|^`\\\x00-\x20]|\\[uU])*+>""",
+    TokenKind.STRING: "|".join(
         rf"{q * 3}(?:[^{q}\\]|\\.|{q}(?!{q * 2}))*+{q * 3}|{q}(?:[^{q}\\\n\r]|\\.)*+{q}" for q in "\"'"
     ),
-    Kind.LANGUAGE: r"@[A-Za-z]+(?:-+[A-Za-z0-9]+)*",
-    Kind.NUMBER: r"[+-]?(?:[0-9]++\.?[0-9]*+[eE][+-]?[0-9]+|[0-9]*+\.[0-9]++(?:[eE][+-]?[0-9]+)?|[0-9]+)",
-    Kind.BLANK: rf"_:{_NAME}(?:\.*+{_NAME})*+",
-    Kind.PREFIXED: rf"(?:(?:[A-Za-z]|{_WIDE})(?:\.*+{_NAME}){{0,200}}+)?:(?:{_LOCAL}(?:\.*+{_LOCAL})*+)?",
-    Kind.WORD: r"[A-Za-z][A-Za-z0-9_]*",
-    Kind.MARK: r"\^\^|&&|\|\||[<>!]=|.",
-    Kind.END: r"\Z",
+    TokenKind.LANGUAGE: r"@[A-Za-z]+(?:-+[A-Za-z0-9]+)*",
+    TokenKind.NUMBER: (
+        r"[+-]?(?:[0-9]++\.?[0-9]*+[eE][+-]?[0-9]+|[0-9]*+\.[0-9]++(?:[eE][+-]?[0-9]+)?|[0-9]+)"
+    ),
+    TokenKind.BLANK: rf"_:{_NAME}(?:\.*+{_NAME})*+",
+    TokenKind.PREFIXED: (
+        rf"(?:(?:[A-Za-z]|{_WIDE})(?:\.*+{_NAME}){{0,200}}+)?:(?:{_LOCAL}(?:\.*+{_LOCAL})*+)?"
+    ),
+    TokenKind.WORD: r"[A-Za-z][A-Za-z0-9_]*",
+    TokenKind.MARK: r"\^\^|&&|\|\||[<>!]=|.",
+    TokenKind.END: r"\Z",
 }
-_KINDS = {kind.value: kind for kind in Kind}
+_KINDS = {kind.value: kind for kind in TokenKind}
 _TOKEN = re.compile(
     r"(?:[ \t\r\n]|\#[^\r\n]*+)*+(?:"
     + "|".join(f"(?P<{kind}>{rule})" for kind, rule in _TERMINALS.items())
@@ -81,14 +85,14 @@ class Scanner:
     def take(self) -> Token:
         """Move past the next terminal, and return it."""
         token = self.next
-        if token.kind is Kind.END:
+        if token.kind is TokenKind.END:
             raise self.error("the query ends too early; is a bracket left open?")
         self.next = self._read(token.start + len(token.text))
         return token
 
     def read_as_less_than(self) -> None:
         """Take the next IRI's "<" for the operator, as in ``?a<?b&&?b>1``."""
-        self.next = Token(Kind.MARK, "<=" if self.next.text.startswith("<=") else "<", self.next.start)
+        self.next = Token(TokenKind.MARK, "<=" if self.next.text.startswith("<=") else "<", self.next.start)
 
     def at(self, *expected: str) -> bool:
         """Whether one of these marks or keywords (given in capitals) comes next."""
@@ -103,7 +107,7 @@ class Scanner:
         if not self.skip(expected):
             raise self.unexpected(f"'{expected}'")
 
-    def take_kind(self, kind: Kind, description: str) -> Token:
+    def take_kind(self, kind: TokenKind, description: str) -> Token:
         """Move past a terminal that must be of ``kind``."""
         if self.next.kind is not kind:
             raise self.unexpected(description)
@@ -121,7 +125,7 @@ class Scanner:
 
     def unexpected(self, wanted: str) -> InputError:
         """The error for a terminal that is not the one wanted."""
-        found = "the end of the query" if self.next.kind is Kind.END else repr(self.next.text[:40])
+        found = "the end of the query" if self.next.kind is TokenKind.END else repr(self.next.text[:40])
         return self.error(f"expected {wanted}, found {found}")
 
     def error(self, cause: str) -> InputError:

@@ -5,7 +5,7 @@ import pytest
 from pyoxigraph import QueryResultsFormat, RdfFormat, Store
 
 from spatialkg.kg.remote.connection import RemoteError
-from spatialkg.kg.remote.reading import read_triples
+from spatialkg.kg.remote.fetching import read_triples
 from spatialkg.ontology.terms import GEO
 from tests.queries.stores import web_server
 
