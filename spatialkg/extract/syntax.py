@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from spatialkg.extract.annotation import Span
 
-__all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "word_at"]
+__all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "span_of", "word_at"]
 
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
 
@@ -33,6 +33,21 @@ class Word:
     def relation(self) -> str:
         """``deprel`` without its subtype: "nsubj" for "nsubj:pass"."""
         return self.deprel.partition(":")[0]
+
+    @property
+    def span(self) -> Span:
+        """Its stretch of the text."""
+        return Span(self.start, self.end, self.text)
+
+    @property
+    def is_present_tense(self) -> bool:
+        """Whether it is a finite verb in the present tense."""
+        return self.xpos in ("VBZ", "VBP")
+
+    @property
+    def is_tensed(self) -> bool:
+        """Whether it is a finite verb in the present or the past tense. A modal is neither."""
+        return self.is_present_tense or self.xpos == "VBD"
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +125,10 @@ class Sentence:
         words = self.covering(span.start, span.end)
         return words[0].index, words[-1].index + 1
 
+    def head_of_span(self, span: Span) -> Word:
+        """The highest of the words that ``span`` touches."""
+        return self.head_of(*self.range_of(span))
+
     def preposition(self, word: Word) -> str | None:
         """The lemma of the preposition that introduces ``word``."""
         return next((case.lemma for case in self.children(word, "case") if case.index < word.index), None)
@@ -143,6 +162,11 @@ def by_sentence(sentences: Sequence[Sentence], offsets: Iterable[int]) -> defaul
     for index, offset in enumerate(offsets):
         members[max(bisect_right(starts, offset) - 1, 0)].append(index)
     return members
+
+
+def span_of(text: str, words: Sequence[Word]) -> Span:
+    """The stretch of ``text`` from the first of ``words`` to the last."""
+    return Span.of(text, words[0].start, words[-1].end)
 
 
 def word_at(sentences: Sequence[Sentence], offset: int) -> tuple[int, Word] | None:

@@ -70,9 +70,9 @@ def find_zones(document: Document) -> tuple[Zone, ...]:
     zones: list[Zone] = []
     for zone in filter(None, chain(document.zones, headers, (dateline, title, _signature(text)))):
         at = bisect_right(zones, zone.start, key=lambda other: other.start)
-        if zone.start < zone.end and not any(
-            other.start < zone.end and zone.start < other.end for other in zones[max(at - 1, 0) : at + 1]
-        ):
+        neighbours = zones[max(at - 1, 0) : at + 1]
+        overlaps = any(other.start < zone.end and zone.start < other.end for other in neighbours)
+        if zone.start < zone.end and not overlaps:
             zones.insert(at, zone)
     return tuple(zones)
 
@@ -117,9 +117,9 @@ def _title(text: str, dateline: Zone | None) -> Zone | None:
     words = line.casefold().split()
     if len(line) > _TITLE_CHARACTERS or not words or words[-1] in _WORDS["unfinished"]:
         return None
-    if re.search(r"[,;:]$|(?<![A-Z])\.[\"”’')]?$|。$", line) or (
-        following[0].islower() and not line.islower()
-    ):
+    ends_in_a_stop = re.search(r"[,;:]$|(?<![A-Z])\.[\"”’')]?$|。$", line)
+    runs_on = following[0].islower() and not line.islower()
+    if ends_in_a_stop or runs_on:
         return None
     unwrapped = len(following) > _WRAP and len(line) < _WRAP
     if underline or gap or unwrapped or (dateline and dateline.start == match.end()):

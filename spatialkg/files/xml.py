@@ -1,4 +1,4 @@
-"""Parsing XML that nobody vouches for, and writing it an element at a time."""
+"""Parses untrusted XML, and writes XML an element at a time."""
 
 import re
 from collections.abc import Iterable

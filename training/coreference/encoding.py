@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from spatialkg.extract.annotation import Annotation, Document, Place, Span
+from spatialkg.extract.annotation import Annotation, Document, Place
 from spatialkg.extract.coreference.questions import RankerChooser
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.languages import ENGLISH
@@ -53,7 +53,7 @@ def with_vectors(encoded: Encoded) -> Encoded:
     """``encoded`` with whole vectors in place of its analyses, which keep only the shipped traits."""
     vectors = {}
     for sentence in encoded.draft.sentences:
-        encoding = shipped_model().encode([Span(word.start, word.end, word.text) for word in sentence.words])
+        encoding = shipped_model().encode([word.span for word in sentence.words])
         for word, vector in zip(sentence.words, encoding.vectors[0], strict=True):
             if word.upos not in ("PUNCT", "ADP", "AUX", "CCONJ", "PART", "SCONJ"):
                 vectors[word.start] = vector.astype(np.float16)

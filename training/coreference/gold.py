@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from spatialkg.extract.annotation import EntityKind
-from spatialkg.extract.coreference.grammar import governor, role
+from spatialkg.extract.coreference.mention_syntax import governor, role
 from spatialkg.extract.coreference.named_mentions import NamedMention, find_names
 from spatialkg.extract.coreference.personal_names import PEOPLE
 from spatialkg.extract.coreference.place_anaphors import PlaceChain

@@ -39,10 +39,7 @@ class Constituent:
         head, dependents = self.head, self._dependents
         relations = {word.relation for word in dependents}
         if head.upos == "VERB" or "cop" in relations:
-            if any(
-                word.xpos != "TO" and (word.relation == "mark" or word.xpos in _WH_PHRASES)
-                for word in dependents
-            ):
+            if any(map(_subordinates, dependents)):
                 return "SBAR"
             return "S" if relations & {"nsubj", "csubj", "expl", "mark"} else "VP"
         if any(word.relation == "case" and word.index < head.index for word in dependents):
@@ -88,3 +85,8 @@ def path(one: Constituent, other: Constituent) -> str:
 
 def _lineage(node: Constituent) -> list[Word]:
     return [node.head, *node.sentence.ancestors(node.head)]
+
+
+def _subordinates(word: Word) -> bool:
+    """Whether a word opens a subordinate clause: "that" or "which", but not "to"."""
+    return word.xpos != "TO" and (word.relation == "mark" or word.xpos in _WH_PHRASES)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location, Span
+from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location
 from spatialkg.extract.classifiers.pairs import Pair, Values, features
 from spatialkg.extract.classifiers.svm import SVM, Labels
 from spatialkg.extract.draft import extent, is_within
 from spatialkg.extract.model.network import Encoding, LanguageModel
 from spatialkg.extract.model.segmentation import split_sentences
-from spatialkg.extract.syntax import Argument, Predicate, Sentence
+from spatialkg.extract.syntax import Argument, Predicate, Sentence, span_of
 
 __all__ = ["PaperLabeller", "labelled_pairs", "role_pairs"]
 
@@ -49,7 +49,7 @@ class PaperLabeller:
             pair = Pair(sentence, *roles)
             event = pair.y_predicate.word
             ranges = (pair.x.start, pair.x.end), (pair.y.start, pair.y.end), (event, event + 1)
-            x, y, at = (Span.of(text, words[first].start, words[end - 1].end) for first, end in ranges)
+            x, y, at = (span_of(text, words[first:end]) for first, end in ranges)
             if Location(x, y, at) not in pairs or pair.x_predicate is pair.y_predicate:
                 pairs[Location(x, y, at)] = pair
         found = self._labelled(list(pairs), list(pairs.values()))

@@ -75,8 +75,8 @@ class WordUnits:
                 continue
             for end in range(min(first + _LONGEST_NAME, len(words)), first, -1):
                 last = words[end - 1]
-                if _is_capitalised(last) and (bearer := self._listing(" ".join(words[first:end]))):
-                    listed[first:] = [f"{part} {bearer}" for part in parts_of(end - first)]
+                if _is_capitalised(last) and (listing := self._listing(" ".join(words[first:end]))):
+                    listed[first:] = [f"{part} {listing}" for part in parts_of(end - first)]
                     break
         return listed
 

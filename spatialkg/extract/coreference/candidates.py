@@ -6,12 +6,12 @@ from itertools import combinations
 
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.entity_features import Candidate
-from spatialkg.extract.coreference.grammar import determiner, first_conjunct
+from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["bearers", "for_name", "for_noun", "for_pronoun", "forerunners"]
+__all__ = ["for_name", "for_noun", "for_pronoun", "forerunners", "so_named"]
 
 _PEOPLE, _GROUPS, _THINGS, _PAIRED = 10, 6, 4, 4
 """How many of the last mentioned are considered."""
@@ -19,7 +19,7 @@ _SENTENCES_BACK = 3
 """Beyond this only people, and those called by the same word, are considered."""
 
 
-def bearers(memory: Memory, name: ProperName) -> list[Referent]:
+def so_named(memory: Memory, name: ProperName) -> list[Referent]:
     """The people who have borne ``name``, or a longer form of it."""
     people = (one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON or one is memory.title)
     return [one for one in people if _fits(one, name.gender) and any(map(name.shortens, one.names))]

@@ -8,7 +8,7 @@ is an entity of its own.
 from collections.abc import Sequence
 
 from spatialkg.extract.annotation import EntityKind, Form, Span
-from spatialkg.extract.coreference import candidates, grammar
+from spatialkg.extract.coreference import candidates, mention_syntax
 from spatialkg.extract.coreference.entity_features import Candidate, entity_question
 from spatialkg.extract.coreference.named_mentions import NamedMention, find_names, is_description, is_heading
 from spatialkg.extract.coreference.personal_names import (
@@ -22,7 +22,7 @@ from spatialkg.extract.coreference.questions import Chooser, RankerChooser, Word
 from spatialkg.extract.coreference.quotations import Quotations, cited
 from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
 from spatialkg.extract.draft import Draft
-from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.extract.syntax import Sentence, Word, span_of, word_at
 
 __all__ = ["Cast", "Referent"]
 
@@ -44,7 +44,7 @@ class Cast:
         self._by_name: dict[tuple[object, ...], Referent] = {}
         self._aliases: dict[int, Referent] = {}
         """By the offset of a word in the brackets after a name."""
-        self._voices: dict[tuple[str, Span | None], Referent] = {}
+        self._unnamed_speakers: dict[tuple[str, Span | None], Referent] = {}
         self._is_read = False
         self.narrator: Referent | None = None
         if narrator := draft.document.narrator:
@@ -98,7 +98,7 @@ class Cast:
         number, word = position
         if word.start not in self._referents:
             self._referents[word.start] = None  # Ends any circle of references.
-            if word.upos == "PRON" or grammar.is_relative(word):
+            if word.upos == "PRON" or mention_syntax.is_relative(word):
                 self._referents[word.start] = self._pronoun(position)
             elif word.upos == "PROPN" and not is_description(self._sentences[number], word):
                 personal = word.kind == "person"
@@ -115,7 +115,7 @@ class Cast:
         referent = self._by_name.get(key) if name.is_full or not named.personal else None
         referent = self._aliases.get(word.start, referent)
         if referent is None or (name.gender and referent.gender not in (None, name.gender)):
-            referent = self._bearer(mention, name) if named.personal else None
+            referent = self._person_named(mention, name) if named.personal else None
         referent = referent or Referent(name.label, EntityKind.OBJECT if named.vessel else _kind(word))
         referent.kind = EntityKind.PERSON if named.personal else referent.kind
         referent.gender, referent.vessel = referent.gender or name.gender, referent.vessel or named.vessel
@@ -128,41 +128,33 @@ class Cast:
                 self._referents[sentence.words[index].start] = referent
         for alias in bracketed_aliases(sentence, name) if named.personal else ():
             words = sentence.words[alias.start : alias.stop]
-            referent.shared.append(Span.of(self._text, words[0].start, words[-1].end))
+            referent.shared.append(span_of(self._text, words))
             self._aliases |= {one.start: referent for one in words}
             self._referents |= {one.start: referent for one in words}
 
-    def _bearer(self, mention: EntityMention, name: ProperName) -> Referent | None:
-        bearers = candidates.bearers(self._memory, name)
-        narrator = self.narrator
-        if (
-            narrator
-            and name.shortens(narrator.names[0])
-            and name.gender in (None, narrator.names[0].usual_gender)
-        ):
-            bearers = list(dict.fromkeys([*bearers, narrator]))
-        if not bearers and grammar.stands_alone(
-            self._sentences[mention.position.number], mention.position.word
-        ):
-            bearers = candidates.forerunners(self._memory, name)
-        if len(bearers) == 1:
-            return bearers[0]
-        options = [(one,) for one in bearers if one.mentions] or candidates.for_name(
-            self._memory, mention, name
-        )
-        if chosen := self._ask(mention, options):
+    def _person_named(self, mention: EntityMention, name: ProperName) -> Referent | None:
+        people = candidates.so_named(self._memory, name)
+        if self.narrator and _may_name(name, self.narrator):
+            people = list(dict.fromkeys([*people, self.narrator]))
+        number, word = mention.position
+        if not people and mention_syntax.stands_alone(self._sentences[number], word):
+            people = candidates.forerunners(self._memory, name)
+        if len(people) == 1:
+            return people[0]
+        options: list[Candidate] = [(one,) for one in people if one.mentions]
+        if chosen := self._ask(mention, options or candidates.for_name(self._memory, mention, name)):
             return chosen[0]
-        return next((one for one in bearers if one.name == name.label), None)
+        return next((one for one in people if one.name == name.label), None)
 
     def _noun(self, position: WordInText) -> Referent:
         sentence, word = self._sentences[position.number], position.word
-        span, kind = grammar.description(self._text, sentence, word), _kind(word)
+        span, kind = mention_syntax.description(self._text, sentence, word), _kind(word)
         possessor = next(
             (self._referents.get(one.start) for one in sentence.children(word, "nmod:poss")), None
         )
         mention = self._mention(position, span, Wording.NOUN, word.lemma, possessor=possessor)
         label, inner = _label(sentence, span), sentence.covering(span.start, span.end)
-        same = self._at(grammar.described(sentence, word))
+        same = self._at(mention_syntax.described(sentence, word))
         if same and (same.kind is kind or word.kind is None or word.deprel == "nmod:desc"):
             found = same
         else:
@@ -177,10 +169,10 @@ class Cast:
 
     def _pronoun(self, position: WordInText) -> Referent | None:
         sentence, word = self._sentences[position.number], position.word
-        form, span = word.text.lower(), Span(word.start, word.end, word.text)
+        form, span = word.text.lower(), word.span
         pronoun = _PRONOUNS.get(form)
         if pronoun is None:
-            head = grammar.relative_head(sentence, word) if grammar.is_relative(word) else None
+            head = mention_syntax.relative_head(sentence, word) if mention_syntax.is_relative(word) else None
             found = self._read(WordInText(position.number, head)) if head else None
             if form.endswith(("one", "body")) and form != "one":
                 found = Referent(form, EntityKind.OTHER)
@@ -189,11 +181,14 @@ class Cast:
             return found
         mention = self._mention(position, span, Wording.PRONOUN, pronoun)
         if pronoun in _SPEAKERS:
-            voice = self._voice(pronoun, word)
-            if not voice.mentions and voice in (self.narrator, self._voices.get((pronoun, None))):
-                voice.add(mention, voice.name)  # It can own a group, but no "he" can mean it.
-            voice.shared.append(span)
-            return voice
+            speaker = self._first_person(pronoun, word)
+            if not speaker.mentions and speaker in (
+                self.narrator,
+                self._unnamed_speakers.get((pronoun, None)),
+            ):
+                speaker.add(mention, speaker.name)  # It can own a group, but no "he" can mean it.
+            speaker.shared.append(span)
+            return speaker
         chosen = self._ask(mention, candidates.for_pronoun(self._sentences, self._memory, mention))
         if pronoun == "it" and not chosen:
             return None
@@ -204,12 +199,12 @@ class Cast:
         self._add(found, mention, pronoun)
         return found
 
-    def _voice(self, pronoun: str, word: Word) -> Referent:
+    def _first_person(self, pronoun: str, word: Word) -> Referent:
         """Who says "I" or "we": the speaker of a quotation, or else the narrator."""
         quotation = self._quotations.around(word)
         known = self._at(self._quotations.speaker(quotation)) if quotation else self.narrator
         new = Referent("I", EntityKind.PERSON) if pronoun == "i" else Referent("we", EntityKind.GROUP)
-        return known or self._voices.setdefault((pronoun, quotation), new)
+        return known or self._unnamed_speakers.setdefault((pronoun, quotation), new)
 
     def _mention(
         self,
@@ -222,8 +217,8 @@ class Cast:
         name: ProperName | None = None,
     ) -> EntityMention:
         sentence, word = self._sentences[position.number], position.word
-        role, quoted = grammar.role(sentence, word), self._quotations.around(word) is not None
-        modifiers = grammar.modifiers(sentence, word)
+        role, quoted = mention_syntax.role(sentence, word), self._quotations.around(word) is not None
+        modifiers = mention_syntax.modifiers(sentence, word)
         return EntityMention(position, span, wording, lemma, role, quoted, modifiers, possessor, name)
 
     def _ask(self, mention: EntityMention, options: Sequence[Candidate]) -> Candidate | None:
@@ -240,6 +235,11 @@ class Cast:
         for referent in _with_members(found):
             if referent is not found:
                 referent.shared.append(mention.span)
+
+
+def _may_name(name: ProperName, narrator: Referent) -> bool:
+    full = narrator.names[0]
+    return name.shortens(full) and name.gender in (None, full.usual_gender)
 
 
 def _resolved(chosen: Candidate | None, new: Referent, lemma: str) -> Referent:
@@ -279,13 +279,15 @@ def _is_inner(word: Word) -> bool:
 
 def _is_mention(sentence: Sentence, word: Word) -> bool:
     if word.upos == "PRON":
-        return grammar.is_relative(word) or (word.text.lower() in _PRONOUNS and word.relation != "expl")
+        return mention_syntax.is_relative(word) or (
+            word.text.lower() in _PRONOUNS and word.relation != "expl"
+        )
     if word.relation in ("compound", "flat", "amod", "nummod", "det", "cc"):
         return False
     if word.upos == "PROPN":
         return is_description(sentence, word)
     is_concrete = word.kind in _CONCRETE or (
-        word.kind is None and grammar.described(sentence, word) is not None
+        word.kind is None and mention_syntax.described(sentence, word) is not None
     )
     return word.lemma in PEOPLE["pairs"] or (word.upos == "NOUN" and is_concrete)
 

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import partial
 
 from spatialkg.extract.annotation import EntityKind
-from spatialkg.extract.coreference.grammar import determiner, first_conjunct, governor
+from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
 from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
@@ -135,9 +135,8 @@ def _agreement(mention: EntityMention, referent: Referent) -> Iterator[str]:
         if any(referent.lemmas[title] for title in name.titles):
             yield "same.noun"
     elif mention.wording is Wording.NOUN:
-        if referent.lemmas[mention.lemma] or any(
-            mention.lemma in one.titles + one.parts for one in referent.names
-        ):
+        in_a_name = any(mention.lemma in one.titles + one.parts for one in referent.names)
+        if referent.lemmas[mention.lemma] or in_a_name:
             yield "same.noun"
         for other in [one for one in referent.latest() if one.lemma == mention.lemma][-1:]:
             yield f"same.number={other.position.word.xpos == mention.position.word.xpos}"

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 
-from spatialkg.extract.coreference.grammar import described, governor
+from spatialkg.extract.coreference.mention_syntax import described, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, is_given_name, proper_name
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
@@ -57,11 +57,8 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
             personal = word.xpos != "NNPS" and not vessel and (votes[name.parts] > 0 or is_short)
             is_place = word.start in places and not _is_used_for_person(sentence, word, personal)
             is_office = is_description(sentence, word) and not (is_short or vessel)
-            if (
-                word.index < end
-                or is_office
-                or (is_place and not (number == 0 and is_heading(text, sentence)))
-            ):
+            is_title = number == 0 and is_heading(text, sentence)
+            if word.index < end or is_office or (is_place and not is_title):
                 continue
             if not personal:
                 name = proper_name(text, sentence, word, person=False)

@@ -7,7 +7,7 @@ from itertools import groupby, takewhile
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.syntax import Sentence, Word, span_of
 from spatialkg.gazetteer.spelling import fold
 
 __all__ = ["PEOPLE", "ProperName", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
@@ -88,7 +88,7 @@ def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> P
             _plain(word) for word in sentence.children(head, "nmod:desc", "compound") if word.index < first
         ]
         words = _without_titles(words, titles)
-    span = Span.of(text, words[0].start, words[-1].end)
+    span = span_of(text, words)
     parts = [fold(word.text) or word.text for word in words]
     suffix = parts.pop() if person and len(parts) > 1 and _is_suffix(parts[-1]) else ""
     label = re.sub(r"""\s(["“(‘']|``)[^"”)]{1,40}?(["”)’']|'')\s""", " ", span.text) if person else span.text
@@ -149,9 +149,8 @@ def _without_titles(words: list[Word], titles: list[str]) -> list[Word]:
     # The last word is never a title: "Stephen King", "the President".
     for index in range(len(words) - 2, -1, -1):
         is_surname = index > 0 and is_given_name(words[index - 1]) and words[index].text[-1] != "."
-        if _plain(words[index]) in PEOPLE["titles"] and not (
-            is_surname or _is_suffix(_plain(words[index + 1]))
-        ):
+        before_a_suffix = _is_suffix(_plain(words[index + 1]))
+        if _plain(words[index]) in PEOPLE["titles"] and not (is_surname or before_a_suffix):
             titles += map(_plain, words[: index + 1])
             return words[index + 1 :]
     return words

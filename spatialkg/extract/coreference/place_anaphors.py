@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from spatialkg.extract.annotation import Form, Place, ZoneKind
-from spatialkg.extract.coreference import grammar
+from spatialkg.extract.coreference import mention_syntax
 from spatialkg.extract.coreference.questions import (
     Chooser,
     Option,
@@ -72,7 +72,7 @@ class PlaceAnaphors:
         """In text order, each definite noun that refers back, with a mention of the place that it means."""
         for index, (number, word) in self._heads.items():
             sentence, place = self._sentences[number], self._places[index]
-            is_definite = grammar.determiner(sentence, word) in ("definite", "possessed")
+            is_definite = mention_syntax.determiner(sentence, word) in ("definite", "possessed")
             if place.form is Form.NAM or not is_definite or _name_beside(sentence, word):
                 continue
             if chain := self._ask(WordInText(number, word), place):
@@ -94,7 +94,7 @@ class PlaceAnaphors:
         for index, place in sorted(enumerate(self._places), key=lambda item: item[1].span):
             if found := word_at(self._sentences, place.span.end - 1):
                 sentence = self._sentences[found[0]]
-                heads[index] = WordInText(found[0], sentence.head_of(*sentence.range_of(place.span)))
+                heads[index] = WordInText(found[0], sentence.head_of_span(place.span))
         return heads
 
     @cached_property
@@ -177,14 +177,13 @@ class PlaceAnaphors:
 
     def _last_place_of_subject(self, anaphor: WordInText, earlier: Sequence[int]) -> int | None:
         """The last of the mentions in an earlier sentence whose clause has the same name for its subject."""
-        if (
-            subject := grammar.clause_subject(self._sentences[anaphor.number], anaphor.word)
-        ) is None or subject.upos != "PROPN":
+        subject = mention_syntax.clause_subject(self._sentences[anaphor.number], anaphor.word)
+        if subject is None or subject.upos != "PROPN":
             return None
         for index in earlier:
             number, head = self._heads[index]
             if number < anaphor.number and index in self._chains and head.relation in ("obl", "obj", "root"):
-                other = grammar.clause_subject(self._sentences[number], head)
+                other = mention_syntax.clause_subject(self._sentences[number], head)
                 if other and other.text == subject.text:
                     return index
         return None
@@ -198,17 +197,17 @@ class PlaceAnaphors:
     def _anaphor(self, anaphor: WordInText, noun: Place | None) -> Iterator[str]:
         sentence, word = self._sentences[anaphor.number], anaphor.word
         yield from ("is.place", f"is.place={'noun' if noun else word.text.lower().removesuffix('s')}")
-        yield from (f"is.role={grammar.role(sentence, word)}", f"is.case={sentence.preposition(word)}")
+        yield from (f"is.role={mention_syntax.role(sentence, word)}", f"is.case={sentence.preposition(word)}")
         yield from (
             f"is.sentence={bucket(anaphor.number)}",
-            f"is.governor={grammar.governor(sentence, word)}",
+            f"is.governor={mention_syntax.governor(sentence, word)}",
         )
         if self._quotations.around(word):
             yield "is.quoted"
         if noun:
             yield from (f"is.noun={word.lemma}", f"is.type={noun_type(word.lemma)}", f"is.xpos={word.xpos}")
             yield from (f"is.det={child.lemma}" for child in sentence.children(word, "det"))
-            yield f"is.determiner={grammar.determiner(sentence, word)}"
+            yield f"is.determiner={mention_syntax.determiner(sentence, word)}"
             children = sentence.children(word, "nmod", "acl", "amod", "compound")
             yield from sorted({f"is.with={child.relation}" for child in children})
             yield from (f"is.modifier={child.lemma}" for child in children if child.upos == "ADJ")
@@ -221,11 +220,16 @@ class PlaceAnaphors:
             f"place.mentions={bucket(bisect_left(chain.starts, word.start))}",
         )
         yield from (f"place.named={chain.name is not None}", f"place.form={self._places[index].form}")
-        yield from (f"place.role={grammar.role(sentence, head)}", f"place.case={sentence.preposition(head)}")
-        yield f"governor={grammar.governor(sentence, head)}"
+        yield from (
+            f"place.role={mention_syntax.role(sentence, head)}",
+            f"place.case={sentence.preposition(head)}",
+        )
+        yield f"governor={mention_syntax.governor(sentence, head)}"
         yield from (f"place.{name}" for name, one in self._prominent.items() if one is chain)
         earlier = (self._heads[one] for one in chain.before(word.start))
-        yield from sorted({f"place.was={grammar.role(self._sentences[at], one)}" for at, one in earlier})
+        yield from sorted(
+            {f"place.was={mention_syntax.role(self._sentences[at], one)}" for at, one in earlier}
+        )
         before, after = (self._neighbour(index, step) for step in (-1, 1))
         first = self._heads[chain.indexes[0]]
         flags = {
@@ -236,7 +240,7 @@ class PlaceAnaphors:
             "opens": before is None,
             "closes": after is None,
             "presupposed": chain.name is None
-            and grammar.determiner(self._sentences[first.number], first.word) == "definite",
+            and mention_syntax.determiner(self._sentences[first.number], first.word) == "definite",
             "ahead": head.start > word.start,
         }
         yield from (f"place.{name}" for name, value in flags.items() if value)
@@ -254,8 +258,8 @@ class PlaceAnaphors:
         features = [f"place.type={kind}", f"place.types={noun_type(word.lemma)},{kind}"]
         features += [f"place.noun={word.lemma},{kind}", f"place.called={word.lemma in chain.nouns}"]
         if head.lemma == word.lemma:
-            own = grammar.modifiers(self._sentences[anaphor.number], word)
-            its = grammar.modifiers(self._sentences[number], head)
+            own = mention_syntax.modifiers(self._sentences[anaphor.number], word)
+            its = mention_syntax.modifiers(self._sentences[number], head)
             features += [f"same.number={head.xpos.endswith('S') == word.xpos.endswith('S')}"]
             features += [f"modifiers={own <= its},{bool(its)}"]
         return features
@@ -275,4 +279,4 @@ def _name_beside(sentence: Sentence, noun: Word) -> Word | None:
         for child in sentence.children(noun, "nmod")
         if child.upos == "PROPN" and sentence.preposition(child) == "of" and noun.lemma in _NAMED_AS["of"]
     ]
-    return names[0] if names else grammar.described(sentence, noun)
+    return names[0] if names else mention_syntax.described(sentence, noun)

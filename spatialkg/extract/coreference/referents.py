@@ -1,4 +1,4 @@
-"""An entity whose mentions are being gathered, and the entities that a reader has in mind."""
+"""Entities under construction, their mentions, and an index of the recently mentioned."""
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
@@ -115,15 +115,15 @@ class Memory:
         )
 
     def note(self, referent: Referent, mention: EntityMention) -> None:
-        """Bring an entity to mind."""
+        """Record that an entity has just been mentioned."""
         for recent in self._recent.values():
             recent.pop(referent, None)
         self._recent[referent.kind][referent] = None
         for word in mention.name.parts if mention.name else [mention.lemma]:
-            bearers = self._by_word[mention.wording, word]
-            if referent in bearers:
-                bearers.remove(referent)
-            bearers.appendleft(referent)
+            referents = self._by_word[mention.wording, word]
+            if referent in referents:
+                referents.remove(referent)
+            referents.appendleft(referent)
         if mention.wording is Wording.PRONOUN:
             self.last_meant[mention.lemma] = referent
         if referent.kind is EntityKind.PERSON:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Anchor, Certainty, Event, Location, Period, Span, Stance
+from spatialkg.extract.annotation import Anchor, Certainty, Event, Location, Period, Stance
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.clauses import clause_of
 from spatialkg.extract.coreference.cast import Referent
@@ -109,7 +109,7 @@ def _record(
     ]
     cited = found.stance is not EventStance.ASSERTED and occurrences.cast.speaker(sentence, word)
     return Event(
-        Span(word.start, word.end, word.text),
+        word.span,
         _lemma(word, born=bool(born), died=bool(died)),
         participants=_indexes(entities, present),
         speaker=_indexes(entities, [cited])[0] if cited else None,
@@ -133,7 +133,7 @@ def _lemma(word: Word, *, born: bool, died: bool) -> str:
 def _is_present(sentence: Sentence, word: Word) -> bool:
     clause = clause_of(sentence, word)
     verbs = [*sentence.children(clause, "aux", "cop"), clause]
-    finite = word.upos in ("VERB", "AUX") and verbs[0].xpos in ("VBZ", "VBP")
+    finite = word.upos in ("VERB", "AUX") and verbs[0].is_present_tense
     return finite and not (verbs[0].lemma == "have" and len(verbs) > 1)
 
 

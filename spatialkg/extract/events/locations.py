@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from spatialkg.extract.analysis import EventScores, Scores
-from spatialkg.extract.annotation import Certainty, Location, Span
+from spatialkg.extract.annotation import Certainty, Location
 from spatialkg.extract.draft import Draft, is_within, unlabelled
 from spatialkg.extract.model.network import Encoding, shipped_model
 from spatialkg.extract.model.prose import Reading
@@ -56,7 +56,7 @@ def label_pairs(draft: Draft, paper: "PaperLabeller | None") -> Draft:
     for number, whole in enumerate(draft.sentences):
         if not (asked_in[number] if given else mentions.of_sentence(number)):
             continue
-        encoding = model.encode([Span(word.start, word.end, word.text) for word in whole.words[:MAX_WORDS]])
+        encoding = model.encode([word.span for word in whole.words[:MAX_WORDS]])
         sentence, reading = Sentence(encoding.analysis.words), Reading(model, encoding)
         if paper and not given:
             labelled += (found := paper.find(draft.document.text, encoding))
@@ -89,6 +89,4 @@ def _label_given(
 def _events_of(
     sentence: Sentence, reading: Reading, locations: Sequence[Location]
 ) -> tuple[EventScores, ...]:
-    return reading.events(
-        sorted({sentence.head_of(*sentence.range_of(one.event)).index for one in locations})
-    )
+    return reading.events(sorted({sentence.head_of_span(one.event).index for one in locations}))

@@ -17,7 +17,7 @@ from spatialkg.extract.events.roles import Filler, fillers
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, TIME_ROLES, EventStance, Role
 from spatialkg.extract.links.references import is_offset_place
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
-from spatialkg.extract.syntax import Sentence, Word, by_sentence
+from spatialkg.extract.syntax import Sentence, Word, by_sentence, span_of
 
 __all__ = ["Occurrences", "ReadEvent"]
 
@@ -167,9 +167,7 @@ class Occurrences:
 
     def _tie(self, number: int, location: Location) -> tuple[Location, Referent | None]:
         sentence = self._draft.sentences[number]
-        entity, place = (
-            sentence.head_of(*sentence.range_of(one)) for one in (location.entity, location.place)
-        )
+        entity, place = (sentence.head_of_span(one) for one in (location.entity, location.place))
         referent = next(iter(self.cast.of(sentence, entity)), None)
         return replace(location, place_index=self._place(number, place)), referent
 
@@ -193,7 +191,7 @@ class Occurrences:
         location = Location(
             self._phrase(sentence, person.word),
             self._phrase(sentence, place.word, preposition=place.role in _THEREABOUTS),
-            Span(event.word.start, event.word.end, event.word.text),
+            event.word.span,
             confidence=round(
                 event.scores.chance * place.chance * person.chance * self.cast.confidence(person.word), 3
             ),
@@ -214,7 +212,7 @@ class Occurrences:
 
     def _phrase(self, sentence: Sentence, word: Word, *, preposition: bool = False) -> Span:
         first, end = sentence.phrase(sentence.name_head(word), preposition=preposition)
-        return Span.of(self._draft.document.text, sentence.words[first].start, sentence.words[end - 1].end)
+        return span_of(self._draft.document.text, sentence.words[first:end])
 
 
 def _describes(noun: Place, name: Place) -> bool:

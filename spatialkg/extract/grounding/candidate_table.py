@@ -25,7 +25,7 @@ from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM
 
-__all__ = ["FEATURES", "OWN_FEATURES", "CandidateTable", "blocks", "softmax"]
+__all__ = ["FEATURES", "OWN_FEATURES", "CandidateTable", "blocks", "softmax_by_sense"]
 
 _DISTANCES_KM = (20, 70, 200, 600)
 _COSINES = tuple(math.cos(km / EARTH_RADIUS_KM) for km in _DISTANCES_KM)
@@ -83,7 +83,7 @@ def blocks(senses: Sequence[Sense]) -> Iterator[tuple[list[Sense], int]]:
         yield list(dict.fromkeys([*own, *joined, *around, *recurring])), len(own)
 
 
-def softmax(scores: npt.NDArray[np.floating], starts: Keys, owners: Keys) -> Floats:
+def softmax_by_sense(scores: npt.NDArray[np.floating], starts: Keys, owners: Keys) -> Floats:
     """The paper's Pr(G | M): scores normalised within each sense, whose rows begin at ``starts``."""
     odds = np.exp(scores - np.maximum.reduceat(scores, starts)[owners])
     probabilities: Floats = odds / np.add.reduceat(odds, starts)[owners]
@@ -108,7 +108,7 @@ class CandidateTable:
 
     @classmethod
     def of(cls, senses: Sequence[Sense], candidates: Callable[[Sense], Candidates]) -> "CandidateTable":
-        """The field of all the candidates of ``senses``."""
+        """The table of all the candidates of ``senses``."""
         described = [candidates(sense) for sense in senses]
         sizes = np.array([len(each.keys) for each in described])
         owners = np.repeat(np.arange(len(senses)), sizes)
@@ -132,7 +132,7 @@ class CandidateTable:
         return np.asarray(kept)
 
     def only(self, rows: npt.NDArray[np.bool_]) -> "CandidateTable":
-        """The field with fewer rows."""
+        """The table with fewer rows."""
         arrays = {name: getattr(self, name)[rows] for name in ("owners", "ranks", "own", "keys", "vectors")}
         return replace(self, **arrays)
 

@@ -49,15 +49,8 @@ _KNEES = (3, 4, 5, 6, 7)
 _LOCAL_KM = 120
 
 _ENTRY_FEATURES = (
-    *(
-        "prominence",
-        "spelt alike",
-        "capital",
-        "notable",
-        "of a minor source",
-        "approximate",
-        "English-speaking",
-    ),
+    *("prominence", "spelt alike", "capital", "notable"),
+    *("of a minor source", "approximate", "English-speaking"),
 )
 NAME_FEATURES = (
     *_ENTRY_FEATURES,

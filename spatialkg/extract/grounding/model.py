@@ -10,7 +10,12 @@ from pathlib import Path
 import numpy as np
 
 from spatialkg.errors import InputError
-from spatialkg.extract.grounding.candidate_table import FEATURES, OWN_FEATURES, CandidateTable, softmax
+from spatialkg.extract.grounding.candidate_table import (
+    FEATURES,
+    OWN_FEATURES,
+    CandidateTable,
+    softmax_by_sense,
+)
 from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
 
 __all__ = ["ROUNDS", "SHIPPED", "GroundingModel"]
@@ -61,21 +66,21 @@ class GroundingModel:
         """A digest of the weights."""
         return sha256(np.concatenate(self.weights).tobytes()).hexdigest()[:16]
 
-    def infer(self, field: CandidateTable, bonus: Floats | None = None) -> tuple[CandidateTable, Floats]:
+    def infer(self, table: CandidateTable, bonus: Floats | None = None) -> tuple[CandidateTable, Floats]:
         """The likeliest rows and their probabilities, after all rounds. ``bonus`` is added to scores."""
-        bias = np.zeros(len(field.owners), np.float32) if bonus is None else bonus.copy()
-        given = np.array([sense.given is not None for sense in field.senses])
-        bias[given[field.owners] & (field.keys[:, Column.KIND] == NOTHING)] = -np.inf
-        probabilities = softmax(
-            (field.own @ self.weights[0] + bias) / _TEMPERATURE, field.starts, field.owners
+        bias = np.zeros(len(table.owners), np.float32) if bonus is None else bonus.copy()
+        given = np.array([sense.given is not None for sense in table.senses])
+        bias[given[table.owners] & (table.keys[:, Column.KIND] == NOTHING)] = -np.inf
+        probabilities = softmax_by_sense(
+            (table.own @ self.weights[0] + bias) / _TEMPERATURE, table.starts, table.owners
         )
         for weights in self.weights[1:]:
-            probabilities = softmax(
-                field.features(probabilities) @ weights + bias, field.starts, field.owners
+            probabilities = softmax_by_sense(
+                table.features(probabilities) @ weights + bias, table.starts, table.owners
             )
-            kept = field.likeliest(probabilities)
-            field, bias, probabilities = field.only(kept), bias[kept], probabilities[kept]
-        return field, probabilities
+            kept = table.likeliest(probabilities)
+            table, bias, probabilities = table.only(kept), bias[kept], probabilities[kept]
+        return table, probabilities
 
 
 def _names(round_index: int) -> tuple[str, ...]:

@@ -51,11 +51,8 @@ def support(gazetteer: Gazetteer, sense: Sense, regions: Sequence[Entry]) -> lis
         for entry in shares.keys() & {region, *held}:
             shares[entry] += weight
         abroad = nesting.standing is Standing.CONFLICT and not name.plain
-        if (
-            region == regions[0]
-            and region not in shares
-            and (abroad or nesting.standing is Standing.NEW_PART)
-        ):
+        is_missing = region not in shares and (abroad or nesting.standing is Standing.NEW_PART)
+        if region == regions[0] and is_missing:
             unlisted = 2.0
     return [*shares.values(), unlisted]
 

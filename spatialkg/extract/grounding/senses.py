@@ -9,6 +9,7 @@ from itertools import pairwise
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
+from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Descriptor, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 from spatialkg.gazetteer.spelling import HEADS, fold
@@ -35,7 +36,6 @@ _DEFINITION = re.compile(
 )
 _JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)")
 _DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
-_DIVISIONS = frozenset({Kind.COUNTRY, Kind.STATE, Kind.COUNTY})
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,11 +182,8 @@ def _group(
         gazref = None if mention.index is None else places[mention.index].gazref
         noun = _noun_beside(text, mention.span)
         division = mention in holders or Kind.STATE in noun
-        if (
-            mention in qualifiers
-            and not division
-            and not _is_wider(gazetteer, qualifiers[mention], latest[key])
-        ):
+        is_qualified = mention in qualifiers and not division
+        if is_qualified and not _is_wider(gazetteer, qualifiers[mention], latest[key]):
             latest[key] = qualifiers[mention]
         signature = key, gazref, division, None if division else fold(latest.get(key, ""))
         if signature not in senses:
@@ -195,7 +192,7 @@ def _group(
             senses[signature] = Sense(name, matches, given=given)
         sense = sense_of[mention] = senses[signature]
         sense.mentions.append(mention)
-        sense.nouns |= noun or (_DIVISIONS if mention in holders else frozenset())
+        sense.nouns |= noun or (frozenset(DIVISIONS) if mention in holders else frozenset())
     return sense_of
 
 

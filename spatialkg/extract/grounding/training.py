@@ -15,7 +15,7 @@ from spatialkg.extract.grounding.candidate_table import (
     OWN_FEATURES,
     CandidateTable,
     blocks,
-    softmax,
+    softmax_by_sense,
 )
 from spatialkg.extract.grounding.candidates import Floats, describer
 from spatialkg.extract.grounding.model import ROUNDS, GroundingModel
@@ -31,7 +31,7 @@ _TOLERANCES_KM = (30, 161)
 
 @dataclass(frozen=True, slots=True)
 class _Example:
-    field: CandidateTable
+    table: CandidateTable
     right: list[frozenset[int]]
     """For each sense, the ranks that are right."""
     weights: list[float]
@@ -96,13 +96,13 @@ def _fit_round(examples: list[_Example], earlier: GroundingModel, prior: Floats,
     """Maximise the probability of the right rows, on features made by the ``earlier`` rounds."""
     matrices, rights, sizes, weights = [], [], [], []
     for example in examples:
-        field, features = example.field, example.field.own
+        table, features = example.table, example.table.own
         if earlier.weights:
-            field, probabilities = earlier.infer(field)
-            features = field.features(probabilities)
-        ends = [*field.starts[1:], len(field.owners)]
-        for start, end, ranks, weight in zip(field.starts, ends, example.right, example.weights, strict=True):
-            if weight and (right := np.isin(field.ranks[start:end], list(ranks))).any():
+            table, probabilities = earlier.infer(table)
+            features = table.features(probabilities)
+        ends = [*table.starts[1:], len(table.owners)]
+        for start, end, ranks, weight in zip(table.starts, ends, example.right, example.weights, strict=True):
+            if weight and (right := np.isin(table.ranks[start:end], list(ranks))).any():
                 matrices.append(features[start:end].copy())
                 rights.append(right)
                 sizes.append(end - start)
@@ -112,7 +112,7 @@ def _fit_round(examples: list[_Example], earlier: GroundingModel, prior: Floats,
     starts, counts = np.cumsum(sizes) - sizes, np.array(weights)
 
     def loss(theta: npt.NDArray[np.float64]) -> tuple[float, npt.NDArray[np.float64]]:
-        probabilities = softmax((features @ theta.astype(np.float32)).astype(float), starts, owners)
+        probabilities = softmax_by_sense((features @ theta.astype(np.float32)).astype(float), starts, owners)
         mass = np.add.reduceat(probabilities * is_right, starts) + 1e-300
         errors = probabilities * (1 - is_right / mass[owners]) * counts[owners]
         drift = theta - prior

@@ -15,7 +15,6 @@ from spatialkg.extract.annotation import (
     RLink,
     Signal,
     SignalType,
-    Span,
 )
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.draft import Draft
@@ -25,7 +24,7 @@ from spatialkg.extract.links.references import Offsets, is_offset_place
 from spatialkg.extract.links.relations import End, Relation, find_relations
 from spatialkg.extract.measures.offsets import StatedOffset
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.syntax import Sentence, Word, span_of
 
 __all__ = ["containers", "find_links"]
 
@@ -98,15 +97,12 @@ class _Linker:
         relations = find_relations(sentence, analysis, self._places, lambda word: self._end(number, word))
         figures = [one.figure_word for one in relations if one.tie is Tie.OFF]
         for one in relations:
-            if (
-                isinstance(one.figure, int)
-                and isinstance(one.ground, int)
-                and self._can_link(one.figure, one.ground)
-            ):
-                offset = offsets.measured_from(one.ground)
+            figure, ground = one.figure, one.ground
+            if isinstance(figure, int) and isinstance(ground, int) and self._can_link(figure, ground):
+                offset = offsets.measured_from(ground)
                 if one.tie is Tie.OFF:
                     offset = offset or offsets.between(one.figure_word, one.ground_word, figures)
-                yield from self._links(sentence, one, one.figure, one.ground, offset)
+                yield from self._links(sentence, one, figure, ground, offset)
         if any(one.span.overlaps(other.span) for one, other in pairwise(mentions.values())):
             yield from self._inside_names(number)
 
@@ -120,12 +116,8 @@ class _Linker:
 
         for one in find_relations(sentence, analysis, self._places, narrowest):
             site, town = self._index.at(number, one.ground_word), one.ground
-            if (
-                one.tie is Tie.IN
-                and isinstance(town, int)
-                and site is not None
-                and town != site == one.figure
-            ):
+            is_within_one_name = one.tie is Tie.IN and town != site == one.figure
+            if is_within_one_name and isinstance(town, int) and site is not None:
                 yield from self._links(sentence, one, site, town, None)
 
     def _end(self, number: int, word: Word) -> End:
@@ -144,7 +136,7 @@ class _Linker:
     ) -> Iterator[_Stated]:
         tie, confidence = relation.tie, min(round(relation.confidence, 2), 0.99)
         words, denied = self._licence(sentence, relation), relation.stance is LinkStance.DENIED
-        spans = [Span.of(self._text, words[0].start, words[-1].end)] if words else []
+        spans = [span_of(self._text, words)] if words else []
         if tie not in (Tie.NEAR, Tie.OFF):
             link = Link(figure, ground, LinkType[tie.name], confidence=confidence)
             yield _Stated(link, tuple(map(Signal, spans)), denied)

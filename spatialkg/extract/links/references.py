@@ -50,9 +50,7 @@ class Offsets:
             complete = all(leg.vector for leg in offset.legs)
             return complete and bool(_ADJOINING.fullmatch(text, offset.span.end, span.start))
         between = self._sentence.covering(joint.end(), span.start)
-        breaks = any(
-            word.xpos in ("VBD", "VBZ", "VBP") or word.text.lower() in ("in", "at") for word in between
-        )
+        breaks = any(word.is_tensed or word.text.lower() in ("in", "at") for word in between)
         return len(between) <= _MOST_WORDS_BETWEEN and not breaks
 
     def measured_from(self, ground: int) -> StatedOffset | None:

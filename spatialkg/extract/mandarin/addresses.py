@@ -35,10 +35,12 @@ def split_address(span: Span, names: HanNames) -> list[Span]:
 def _leads(outer: str, rest: str, names: HanNames) -> bool:
     """Whether ``outer`` says where ``rest`` is. It does not in 南京东路, a road in Shanghai."""
     plain = simplified(rest)
-    if plain in NOUNS or plain == generic_ending(plain) or not (bearer := names.bearer(outer)):
+    if plain in NOUNS or plain == generic_ending(plain) or not (container := names.best_known(outer)):
         return False
     return (
-        bearer.type == "COUNTRY" or bool(_DIVISION.fullmatch(simplified(outer))) or names.has_in(rest, outer)
+        container.type == "COUNTRY"
+        or bool(_DIVISION.fullmatch(simplified(outer)))
+        or names.has_in(rest, outer)
     )
 
 

@@ -41,11 +41,8 @@ class HanNames:
         for name, plain in zip(list(self._kinds), simplified(" ".join(self._kinds)).split(), strict=True):
             if plain not in self._kinds:
                 self._kinds[plain], self._spellings[plain] = self._kinds[name], name
-            if (
-                self._kinds[name] is Kind.COUNTRY
-                and len(plain) > 2
-                and plain.removesuffix("国") not in self._kinds
-            ):
+            is_long_country_name = self._kinds[name] is Kind.COUNTRY and len(plain) > 2
+            if is_long_country_name and plain.removesuffix("国") not in self._kinds:
                 self._kinds[plain[:-1]], self._spellings[plain[:-1]] = Kind.COUNTRY, name
 
     def find(self, text: str) -> Iterator[tuple[int, int, Kind]]:
@@ -60,7 +57,7 @@ class HanNames:
                     break
 
     def fame(self, name: str) -> str:
-        """How well known the best bearer of a simplified name is, as a digit; empty if there is none."""
+        """How prominent the best-known place of a simplified name is, as a digit; empty if there is none."""
         matches = self._gazetteer.lookup(self._spellings.get(name, name)) if name in self._kinds else ()
         return str(min(max(int(matches[0].prominence), 3), 7)) if matches else ""
 
@@ -77,7 +74,7 @@ class HanNames:
         matches = self._gazetteer.lookup(bare) if len(bare) > 1 else ()
         return bare if matches and matches[0].entry.type in fitting else None
 
-    def bearer(self, name: str) -> Entry | None:
+    def best_known(self, name: str) -> Entry | None:
         """The best-known place of that name."""
         spelling = self.listed_as(name)
         return self._gazetteer.lookup(spelling)[0].entry if spelling else None

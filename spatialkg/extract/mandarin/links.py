@@ -84,11 +84,8 @@ def find_links(annotation: Annotation, could_hold: Callable[[Place, Place], bool
                     clause.places_in(match, "figure") or topic, clause.places_in(match, "ground")
                 ):
                     ends = frozenset((figure, ground))
-                    if (
-                        len(ends) == 2
-                        and ends not in found
-                        and (not checked or could_hold(places[ground], places[figure]))
-                    ):
+                    is_new = len(ends) == 2 and ends not in found
+                    if is_new and (not checked or could_hold(places[ground], places[figure])):
                         found[ends] = _link(relation, figure, ground, match, signals_of(clause, match))
     ordered = sorted(found.values(), key=lambda link: (link.source, link.target))
     return replace(

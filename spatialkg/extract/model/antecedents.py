@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from spatialkg.extract.analysis import Traits
 from spatialkg.extract.model import WEIGHTS
+from spatialkg.extract.model.decoding import softmax
 
 __all__ = ["ANTECEDENT_WEIGHTS", "AntecedentRanker", "shipped_ranker"]
 
@@ -52,9 +53,7 @@ class AntecedentRanker:
             np.concatenate([words, words * word], axis=1).reshape(len(features), -1) @ weights["mentions"]
         )
         scores = np.maximum(np.maximum(hidden, 0) @ weights["hidden"] + weights["bias"], 0) @ weights["score"]
-        odds: NDArray[np.float32] = np.exp(scores - scores.max())
-        odds /= odds.sum()
-        return odds
+        return softmax(scores)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""From the network's scores to trees, spans and lemmas."""
+"""From the network's scores to probabilities, trees, spans and lemmas."""
 
 from collections.abc import Sequence
 from itertools import takewhile
@@ -9,7 +9,14 @@ from numpy.typing import NDArray
 
 from spatialkg.extract.analysis import Scores
 
-__all__ = ["apply_lemma_rule", "best_spans", "best_tree", "lemma_rule"]
+__all__ = ["apply_lemma_rule", "best_spans", "best_tree", "lemma_rule", "softmax"]
+
+
+def softmax(scores: Scores) -> Scores:
+    """Scores as probabilities along the last axis."""
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    chances: Scores = odds / odds.sum(axis=-1, keepdims=True)
+    return chances
 
 
 def best_tree(scores: Scores) -> list[int]:
@@ -70,10 +77,7 @@ def best_spans(scores: Scores) -> list[tuple[int, int, int]]:
     Column 0 is O; class c begins in column 2c + 1 and goes on in column 2c + 2.
     """
     tags: list[int] = scores.argmax(axis=1).tolist()
-    if any(
-        tag and tag % 2 == 0 and tag - before not in (0, 1)
-        for before, tag in zip([0, *tags], tags, strict=False)
-    ):
+    if not all(map(_may_follow, [0, *tags], tags)):
         tags = _viterbi(scores)
     spans: list[tuple[int, int, int]] = []
     for index, tag in enumerate(tags):
@@ -82,6 +86,11 @@ def best_spans(scores: Scores) -> list[tuple[int, int, int]]:
         elif tag:
             spans[-1] = (*spans[-1][:2], index + 1)
     return spans
+
+
+def _may_follow(before: int, tag: int) -> bool:
+    """Whether BIO allows ``tag`` after ``before``: a span goes on only from its own beginning or middle."""
+    return not tag or tag % 2 == 1 or tag - before in (0, 1)
 
 
 def _viterbi(scores: Scores) -> list[int]:

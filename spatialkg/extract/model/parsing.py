@@ -51,7 +51,7 @@ def _segments(draft: Draft) -> list[Sequence[Span]]:
 
 def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
     """The model's reading of another parser's words, under that parser's tree."""
-    words = [Span(word.start, word.end, word.text) for word in sentence.words]
+    words = [word.span for word in sentence.words]
     parts = [_analyse(model, words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
     own = [word for part in parts for word in part.words]
     return Analysis(

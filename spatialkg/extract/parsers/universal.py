@@ -12,7 +12,7 @@ from spatialkg.extract.draft import Draft, Mentions, Stage, merged
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.stages import corefer, ground, position
-from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.extract.syntax import Sentence, Word, span_of, word_at
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.gazetteer.nesting import nest
@@ -69,7 +69,7 @@ def _listed_names(text: str, sentences: Sequence[Sentence], gazetteer: Gazetteer
     for sentence in sentences:
         for proper, group in groupby(sentence.words, key=lambda word: word.upos == "PROPN"):
             run = list(group)
-            span = Span.of(text, run[0].start, run[-1].end)
+            span = span_of(text, run)
             if proper and gazetteer.namesakes(span.text).well_known:
                 places.append(Place(span))
     return Mentions(tuple(places))
@@ -84,13 +84,12 @@ def _with_links(
     heads: dict[Word, tuple[Sentence, int]] = {}
     for index, place in enumerate(places):
         if found := word_at(sentences, place.span.start):
-            words = (sentence := sentences[found[0]]).covering(place.span.start, place.span.end)
-            heads[sentence.head_of(words[0].index, words[-1].index + 1)] = sentence, index
+            sentence = sentences[found[0]]
+            heads[sentence.head_of_span(place.span)] = sentence, index
     links, signals = {}, list[Signal]()
     for (inner, first), (outer, second) in pairwise(enumerate(places)):
-        if text[first.span.end : second.span.start].strip() in (",", "(") and has_in(
-            gazetteer, first.span.text, second.span.text
-        ):
+        is_address = text[first.span.end : second.span.start].strip() in (",", "(")
+        if is_address and has_in(gazetteer, first.span.text, second.span.text):
             links[inner, outer] = Link(inner, outer, LinkType.IN, confidence=_CONFIRMED)
     for word, (sentence, outer) in heads.items():
         case = next(

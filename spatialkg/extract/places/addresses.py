@@ -42,7 +42,7 @@ def _division(sentence: Sentence, noun: Word, gazetteer: Gazetteer) -> list[Rang
     first = noun.index
     while first > max(noun.index - _LONGEST_TOWN, 0) and is_capitalised(words[first - 1]):
         first -= 1
-    prose = any(word.xpos in ("VBD", "VBZ", "VBP") for word in words)
+    prose = any(word.is_tensed for word in words)
     if first == noun.index or (prose and sentence.head_of(first, end).kind == "organization"):
         return []
     listed = gazetteer.namesakes(text_of(words[first:end])).of_kind(DIVISIONS)
@@ -71,12 +71,8 @@ def _before_code(words: Sequence[Word], code: Word, named: set[int], gazetteer: 
         name = text_of(words[start:end])
         inside_a_name = start > first and {start - 1, start} <= named
         bare_person = end == code.index and start not in named and is_personal_name(name)
-        if (
-            inside_a_name
-            or bare_person
-            or (end == code.index and is_compass_point(name))
-            or not gazetteer.has_name(name)
-        ):
+        bare_direction = end == code.index and is_compass_point(name)
+        if inside_a_name or bare_person or bare_direction or not gazetteer.has_name(name):
             continue
         if nest(gazetteer, gazetteer.namesakes(name).of_kind(SETTLEMENTS), state).inside:
             surname = start > first and words[start].relation == "flat" and start not in named
@@ -98,7 +94,7 @@ def _parts(words: Sequence[Word], first: int, end: int, marked: bool, gazetteer:
     if end - first < 2:
         return []
     if gazetteer.has_name(name := text_of(words[first:end])):
-        if any(fold(bearer.entry.name) == fold(name) for bearer in gazetteer.namesakes(name).ranked):
+        if any(fold(each.entry.name) == fold(name) for each in gazetteer.namesakes(name).ranked):
             return []
         marked = False  # It is an alias, which is an address only if the gazetteer bears that out.
     for cut in range(first + 1, end):

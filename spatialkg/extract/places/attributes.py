@@ -25,7 +25,7 @@ def describe(place: Place, sentence: Sentence) -> Place:
     words = sentence.covering(place.span.start, place.span.end)
     if not words:
         return place
-    head = sentence.head_of(words[0].index, words[-1].index + 1)
+    head = sentence.head_of_span(place.span)
     common = head.upos == "NOUN" and (noun_type(head.lemma) or sentence.children(head, "det", "nmod:poss"))
     if common and place.span.text.islower():
         place = replace(place, form=Form.NOM)

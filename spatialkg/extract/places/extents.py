@@ -5,14 +5,24 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from spatialkg.extract.analysis import Range
+from spatialkg.extract.annotation import Place
 from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.places.attributes import noun_type
-from spatialkg.extract.syntax import Word
+from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.namesakes import LISTED, coincide
 
-__all__ = ["conjoined_names", "indexes_of", "is_capitalised", "is_home_of", "mend", "overlaid", "text_of"]
+__all__ = [
+    "conjoined_names",
+    "indexes_of",
+    "indexes_of_places",
+    "is_capitalised",
+    "is_home_of",
+    "mend",
+    "overlaid",
+    "text_of",
+]
 
 _LISTS = en.word_lists("mentions")
 _LONGEST_CONJUNCT = 4
@@ -31,6 +41,11 @@ def is_capitalised(word: Word) -> bool:
 def indexes_of(ranges: Iterable[Range]) -> set[int]:
     """The indexes of the words in ``ranges``."""
     return {index for first, end in ranges for index in range(first, end)}
+
+
+def indexes_of_places(sentence: Sentence, places: Iterable[Place]) -> set[int]:
+    """The indexes of the words that ``places`` touch."""
+    return {word.index for place in places for word in sentence.covering(place.span.start, place.span.end)}
 
 
 def overlaid(ranges: Sequence[Range], above: Sequence[Range]) -> list[Range]:
@@ -56,7 +71,7 @@ def mend(words: Sequence[Word], ranges: Sequence[Range], gazetteer: Gazetteer) -
                 first, end = mended.pop()[0], max(end, reached)
             elif reached - start == 1 and find_headings(words[start].text):
                 mended.pop()
-        if _goes_on(words, first, end, gazetteer):
+        if _ends_the_name(words, first, end, gazetteer):
             end += 1
         elif end - first > 1 and _is_modifier(words[first]) and not listed(first, end):
             first += listed(first + 1, end)
@@ -72,7 +87,7 @@ def _is_pictograph(word: Word) -> bool:
     return unicodedata.category(word.text[0]) == "So"
 
 
-def _goes_on(words: Sequence[Word], first: int, end: int, gazetteer: Gazetteer) -> bool:
+def _ends_the_name(words: Sequence[Word], first: int, end: int, gazetteer: Gazetteer) -> bool:
     """Whether the next word ends this name: "Front Street", but not "Florida Highway Patrol"."""
     if end == len(words) or any(word.upos == "PROPN" for word in words[end + 1 : end + 2]):
         return False
@@ -117,7 +132,7 @@ def conjoined_names(words: Sequence[Word], names: Sequence[Range], gazetteer: Ga
 def _is_one_place(left: Sequence[Word], whole: Sequence[Word], gazetteer: Gazetteer) -> bool:
     """Whether ``whole`` is listed, and is not rather two countries or states: "Serbia and Montenegro"."""
     name = text_of(whole)
-    if not (gazetteer.has_name(name) and (bearers := gazetteer.namesakes(name).ranked)):
+    if not (gazetteer.has_name(name) and (namesakes := gazetteer.namesakes(name).ranked)):
         return False
     parts = (gazetteer.dominant(text_of(part)) for part in (left, whole[len(left) + 1 :]))
-    return not all(part and part.kind in LISTED and part != bearers[0].entry for part in parts)
+    return not all(part and part.kind in LISTED and part != namesakes[0].entry for part in parts)

@@ -8,11 +8,11 @@ from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import PLACE_ROLES, EventStance, Role, Tie
 from spatialkg.extract.measures.offsets import StatedOffset, find_offsets
 from spatialkg.extract.places.attributes import describe, noun_type
-from spatialkg.extract.places.extents import indexes_of, text_of
+from spatialkg.extract.places.extents import indexes_of, indexes_of_places, text_of
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
 from spatialkg.extract.places.sites import institution_at
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.syntax import Sentence, Word, span_of
 
 __all__ = ["add_implied_places"]
 
@@ -28,7 +28,7 @@ def add_implied_places(draft: Draft) -> Draft:
         return draft
     places, text = draft.annotation.places, draft.document.text
     index, barred = MentionIndex(places, draft.sentences), draft.marked.forms if draft.marked else frozenset()
-    people = {word.text for one in draft.sentences for word in one.words if _names_a_person(one, word)}
+    people = {word.text for one in draft.sentences for word in one.words if _is_surname(one, word)}
     nouns = {word.text for one in draft.sentences for word in one.words if word.upos == "NOUN"}
     added: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
@@ -38,7 +38,7 @@ def add_implied_places(draft: Draft) -> Draft:
     return draft.annotated(places=tuple(sorted([*places, *added], key=lambda place: place.span)))
 
 
-def _names_a_person(sentence: Sentence, word: Word) -> bool:
+def _is_surname(sentence: Sentence, word: Word) -> bool:
     return word.relation == "flat" and sentence.name_head(word).kind == "person"
 
 
@@ -51,14 +51,14 @@ def _implied(
     nouns: set[str],
 ) -> Iterator[Place]:
     words = sentence.words
-    marked = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
+    marked = indexes_of_places(sentence, known)
     offsets = _measured_offsets(text, sentence, known)
     measures = indexes_of(sentence.range_of(offset.span) for offset in offsets)
     taken = marked | measures
     for word, chance in (*_references(sentence, offsets), *_used_as_places(sentence, analysis, marked)):
         if word.index in taken or word.text in people or not _could_be_a_place(sentence, word):
             continue
-        first, end = _name_around(sentence, word, measures)
+        first, end = _whole_name(sentence, word, measures)
         name = text_of(words[first:end]) if end - first > 1 else None
         common = word.text.lower() in nouns or noun_type(word.text.lower())
         named = word.upos == "PROPN" and bool(name or not common)
@@ -70,7 +70,7 @@ def _implied(
             form = Form.NAM
         else:  # The word alone, which bears the whole name.
             first, end, form = word.index, word.index + 1, Form.NOM
-        span = Span.of(text, words[first].start, words[end - 1].end)
+        span = span_of(text, words[first:end])
         free = (taken - marked).isdisjoint(range(first, end))
         if free and all(_is_apart_or_within(place.span, span) for place in known):
             taken.update(range(first, end))
@@ -79,7 +79,7 @@ def _implied(
 
 
 def _is_apart_or_within(inner: Span, outer: Span) -> bool:
-    return not inner.overlaps(outer) or (outer.start <= inner.start and inner.end <= outer.end)
+    return not inner.overlaps(outer) or outer.contains(inner)
 
 
 def _measured_offsets(text: str, sentence: Sentence, known: Sequence[Place]) -> list[StatedOffset]:
@@ -129,7 +129,7 @@ def _could_be_a_place(sentence: Sentence, word: Word) -> bool:
     return sentence.words[word.head].kind not in ("person", "organization", "object")
 
 
-def _name_around(sentence: Sentence, word: Word, measures: set[int]) -> Range:
+def _whole_name(sentence: Sentence, word: Word, measures: set[int]) -> Range:
     parts = [word if sentence.name_head(word).index in measures else sentence.name_head(word)]
     for part in parts:
         parts += [

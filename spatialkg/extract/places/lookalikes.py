@@ -73,9 +73,8 @@ def _is_namesake(sentence: Sentence, first: int, end: int) -> bool:
     if name in _LISTS["software"]:
         verb = sentence.parent(words[first])
         written = verb is not None and verb.lemma in _LISTS["authoring"]
-        return (written or any(word.lemma in _LISTS["computing"] for word in words)) and not _is_qualified(
-            sentence, end
-        )
+        about_computing = written or any(word.lemma in _LISTS["computing"] for word in words)
+        return about_computing and not _is_qualified(sentence, end)
     return False
 
 

@@ -5,15 +5,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 from spatialkg.extract.analysis import Analysis, Range
-from spatialkg.extract.annotation import Form, Place, Span
+from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import describe, noun_type
-from spatialkg.extract.places.extents import indexes_of
+from spatialkg.extract.places.extents import indexes_of, indexes_of_places
 from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
-from spatialkg.extract.places.name_spans import name_ranges
+from spatialkg.extract.places.name_spans import chance_of_name, name_ranges
 from spatialkg.extract.places.sites import home_names, site_names
 from spatialkg.extract.places.usage import is_placed
-from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.extract.syntax import Sentence, Word, span_of
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["find_mentions"]
@@ -38,10 +38,10 @@ def find_mentions(
     Only a town in the name of a site that is there lies inside another mention: "[[Amherst] College]".
     """
     places, words, names = list(known), sentence.words, name_ranges(analysis)
-    taken = {word.index for place in known for word in sentence.covering(place.span.start, place.span.end)}
+    taken = indexes_of_places(sentence, known)
 
     def mention(first: int, end: int, form: Form, confidence: float) -> Place:
-        span = Span.of(text, words[first].start, words[end - 1].end)
+        span = span_of(text, words[first:end])
         return describe(Place(span, form, confidence=round(confidence, 3)), sentence)
 
     for site in site_names(sentence, names, gazetteer):
@@ -49,7 +49,7 @@ def find_mentions(
             taken.update(range(*site))
             places.append(mention(*site, Form.NAM, _SITE))
             for town in home_names(words, site, names, gazetteer):
-                places.append(mention(*town, Form.NAM, _chance_of_name(analysis, *town)))
+                places.append(mention(*town, Form.NAM, chance_of_name(analysis, *town)))
     for first, end, form, confidence in _extents(sentence, analysis, names, taken.copy()):
         if not taken.isdisjoint(range(first, end)):
             continue
@@ -57,16 +57,12 @@ def find_mentions(
         if form is Form.NAM and _is_eponym(words[end:]):
             continue
         place = mention(first, end, form, confidence)
-        if form is Form.NOM and (whole := _name_around(sentence, words[first])) != (first, end):
+        if form is Form.NOM and (whole := _compound_name(sentence, words[first])) != (first, end):
             place = replace(
                 place, name=" ".join(text[words[whole[0]].start : words[whole[1] - 1].end].split())
             )
         places.append(place)
     return sorted(places, key=lambda place: place.span)
-
-
-def _chance_of_name(analysis: Analysis, first: int, end: int) -> float:
-    return 1 - float(analysis.names[first:end, 0].mean())
 
 
 def _extents(
@@ -79,13 +75,13 @@ def _extents(
             yield noun.index, label.index + 1, Form.NAM, max(float(analysis.sites[noun.index]), 0.5)
     for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
-            yield first, end, Form.NAM, _chance_of_name(analysis, first, end)
+            yield first, end, Form.NAM, chance_of_name(analysis, first, end)
     chances = analysis.sites.tolist()
     places = indexes_of(names) | known
     places.update(index for index, chance in enumerate(chances) if chance > _OTHER_NOUN)
     for word, chance in zip(sentence.words, chances, strict=True):
         if word.upos == "PROPN" and _is_named_site(sentence, word, chance, places):
-            yield *_name_around(sentence, word), Form.NAM, max(chance, 0.5)
+            yield *_compound_name(sentence, word), Form.NAM, max(chance, 0.5)
         if word.upos in ("NOUN", "PROPN") and _is_nominal(sentence, word, chance, places):
             yield word.index, word.index + 1, Form.NOM, max(chance, 0.5)
 
@@ -102,7 +98,7 @@ def _is_labelled(sentence: Sentence, noun: Word, label: Word) -> bool:
     return located or noun_type(noun.lemma) == "FAC"
 
 
-def _name_around(sentence: Sentence, head: Word) -> Range:
+def _compound_name(sentence: Sentence, head: Word) -> Range:
     """The capitalised words that make one name with ``head``: "Mercy Hospital", "Kamau's Butchery"."""
     parts = [head]
     if head.upos == "PROPN" and not noun_type(head.lemma):
@@ -121,12 +117,11 @@ def _name_around(sentence: Sentence, head: Word) -> Range:
 
 def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
     """Whether a name that is no toponym is used as a place's: a hospital's, a room's, a camp's."""
-    first, end = _name_around(sentence, word)
+    first, end = _compound_name(sentence, word)
     if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
         return False
-    if sentence.words[end - 1].text.lower() in _LISTS["firm_endings"] or not could_name_a_place(
-        sentence, first, end
-    ):
+    is_firm = sentence.words[end - 1].text.lower() in _LISTS["firm_endings"]
+    if is_firm or not could_name_a_place(sentence, first, end):
         return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
     if sentence.preposition(word) in _LISTS["locatives"] | _LISTS["paths"]:
@@ -168,9 +163,8 @@ def _is_generic(sentence: Sentence, word: Word) -> bool:
     predicate = sentence.parent(word)
     if word.deprel != "nsubj" or predicate is None or sentence.children(predicate, "case"):
         return False
-    return any(verb.xpos in ("VBZ", "VBP", "MD") for verb in sentence.children(predicate, "cop", "aux")) and (
-        predicate.upos != "VERB"
-    )
+    verbs = sentence.children(predicate, "cop", "aux")
+    return predicate.upos != "VERB" and any(verb.is_present_tense or verb.xpos == "MD" for verb in verbs)
 
 
 def _is_eponym(following: Sequence[Word]) -> bool:

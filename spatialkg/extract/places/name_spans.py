@@ -35,7 +35,7 @@ from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind, NameKind
 from spatialkg.gazetteer.namesakes import COMPARABLE, LISTED, NOTED, TOWN, WELL_KNOWN, Namesakes
 
-__all__ = ["name_ranges", "revise_names"]
+__all__ = ["chance_of_name", "name_ranges", "revise_names"]
 
 _LISTS = en.word_lists("mentions")
 _SENTENCES_AT_ONCE = 400
@@ -50,6 +50,11 @@ _AREAS = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY, Kind.STATE)
 def name_ranges(analysis: Analysis) -> list[Range]:
     """The runs of words that are place names."""
     return [(first, end) for _, first, end in best_spans(np.log(analysis.names + 1e-9))]
+
+
+def chance_of_name(analysis: Analysis, first: int, end: int) -> float:
+    """The mean probability that the words from ``first`` up to ``end`` are in a place name."""
+    return 1 - float(analysis.names[first:end, 0].mean())
 
 
 def revise_names(analyses: Iterable[Analysis], gazetteer: Gazetteer) -> Iterator[Analysis]:
@@ -75,7 +80,7 @@ def _with_names(analysis: Analysis, ranges: Sequence[Range]) -> Analysis:
     names = np.zeros_like(analysis.names)
     names[:, 0] = 1
     for first, end in ranges:
-        chance = max(1 - float(analysis.names[first:end, 0].mean()), _ADDED)
+        chance = max(chance_of_name(analysis, first, end), _ADDED)
         names[first:end, 0], names[first, 1], names[first + 1 : end, 2] = 1 - chance, chance, chance
     return replace(analysis, names=names)
 
@@ -139,7 +144,7 @@ class _Evidence:
         return [one for one in mended if self._credible(analysis, *one)]
 
     def _listed_together(self, sentence: Sentence, marked: Sequence[Range]) -> list[Range]:
-        """The names whose parts vouch for each other: "Antigua and Barbuda", "Salem, OR"."""
+        """The names whose parts confirm each other: "Antigua and Barbuda", "Salem, OR"."""
         conjoined = list(conjoined_names(sentence.words, marked, self._gazetteer))
         return overlaid(address_names(sentence, marked, self._gazetteer), conjoined)
 
@@ -167,14 +172,12 @@ class _Evidence:
             return not language or bool(sentence.children(head, "det"))
         key, listed = name.casefold(), self._gazetteer.has_name(name)
         surnamed = any(part.index >= end for part in sentence.children(head, "flat") if part.upos == "PROPN")
-        if surnamed and (
-            head.kind == "person" or (is_personal_name(key) and sentence.words[end].text != "-")
-        ):
+        opens_a_full_name = surnamed and is_personal_name(key) and sentence.words[end].text != "-"
+        if opens_a_full_name or (surnamed and head.kind == "person"):
             return False
         if head.deprel == "nmod:poss" and key.startswith(("st ", "st. ", "saint ")):
-            saint = is_personal_name(
-                key.split()[-1]
-            )  # "St. Paul's Church", but not "St. Petersburg's Hermitage".
+            # "St. Paul's Church", but not "St. Petersburg's Hermitage".
+            saint = is_personal_name(key.split()[-1])
             return not saint or sentence.words[head.head].upos != "PROPN"
         if key not in self._standalone and self._is_borrowed(sentence, first, end):
             return False
@@ -291,9 +294,9 @@ class _Evidence:
 
     def _seems_invented(self, name: str) -> bool:
         """Whether a place's name is unlisted, or is obscure and the text troubles to say where it is."""
-        bearers = self._gazetteer.namesakes(name).ranked
-        obscure = all(bearer.prominence < TOWN for bearer in bearers)
-        return not bearers or (obscure and not self._located.isdisjoint(name.casefold().split()))
+        namesakes = self._gazetteer.namesakes(name).ranked
+        obscure = all(each.prominence < TOWN for each in namesakes)
+        return not namesakes or (obscure and not self._located.isdisjoint(name.casefold().split()))
 
 
 def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:
@@ -305,6 +308,6 @@ def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:
     site = predicate.kind == "place" and predicate.text[0].isupper() and predicate.index > word.index
     if not site and not any(first > word.index for first, _ in names):
         return False
-    present = any(verb.xpos in ("VBZ", "VBP") for verb in (predicate, *sentence.children(predicate, "cop")))
+    present = any(verb.is_present_tense for verb in (predicate, *sentence.children(predicate, "cop")))
     position = predicate.kind == "place" or predicate.upos in ("PROPN", "ADV") or predicate.lemma == "be"
     return predicate.lemma in _LISTS["lying"] or (present and position and predicate.kind != "person")

@@ -34,7 +34,7 @@ def site_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazetteer)
             sentence.head_of(first, end),
             *(word for word in words[first:end] if sentence.preposition(word) == "at"),
         ]
-        if any(_is_used_as_a_place(sentence, head, named) for head in heads):
+        if any(_is_used_as_a_site(sentence, head, named) for head in heads):
             reached = end
             yield first, end
 
@@ -53,9 +53,8 @@ def home_names(
     """Those of ``names`` in a site's name that are its town or state: Amherst, but not Logan or Columbia."""
     whole = text_of(words[slice(*site)])
     for first, end in names:
-        if not (site[0] <= first and end <= site[1] and (first, end) != site) or _is_site_noun(
-            words[end - 1]
-        ):
+        is_part = site[0] <= first and end <= site[1] and (first, end) != site
+        if not is_part or _is_site_noun(words[end - 1]):
             continue
         town = gazetteer.namesakes(text_of(words[first:end]))
         if not town or town.ranked[0].entry.kind in _LOCAL:
@@ -142,7 +141,7 @@ def _end(sentence: Sentence, noun: Word, named: set[int]) -> int | None:
     return after
 
 
-def _is_used_as_a_place(sentence: Sentence, head: Word, named: set[int]) -> bool:
+def _is_used_as_a_site(sentence: Sentence, head: Word, named: set[int]) -> bool:
     """Whether something is at the site, goes to or from it, or says where it is."""
     if is_placed(sentence, head, named):
         return True
@@ -155,7 +154,7 @@ def _is_used_as_a_place(sentence: Sentence, head: Word, named: set[int]) -> bool
         return parent.lemma in _LISTS["parts"] or noun_type(parent.lemma) == "FAC"
     if head.relation in ("conj", "appos") and preposition is None:
         return parent.index in named or (
-            _is_site_noun(parent) and _is_used_as_a_place(sentence, parent, named)
+            _is_site_noun(parent) and _is_used_as_a_site(sentence, parent, named)
         )
     if head.relation == "compound":
         return parent.text.islower() and parent.lemma in _LISTS["parts"]

@@ -150,9 +150,7 @@ class Timing:
         for resolved in self._resolved(sentence):
             parts, last = resolved.expression.parts, -1
             for index, part in enumerate(parts):
-                if index <= last or not any(
-                    part.span.start < w.end and w.start < part.span.end for w in words
-                ):
+                if index <= last or not any(part.span.overlaps(word.span) for word in words):
                     continue
                 first, last = extent(resolved.times, resolved.expression.joints, index)
                 selection = _Selection(resolved, first, last)

@@ -84,9 +84,8 @@ def described(sentence: Sentence, noun: Word) -> Word | None:
         return None
     if noun.relation == "nsubj" and parent.upos == "PROPN" and sentence.children(parent, "cop"):
         return None if sentence.preposition(parent) else parent  # "His father was John Hill".
-    if parent.lemma in _WORDS["equating"] and (
-        first.relation == "xcomp" or sentence.preposition(first) == "as"
-    ):
+    is_complement = first.relation == "xcomp" or sentence.preposition(first) == "as"
+    if is_complement and parent.lemma in _WORDS["equating"]:
         return next(iter(sentence.children(parent, "obj")), None) or subject_of(sentence, parent)
     return None
 
