@@ -1,7 +1,7 @@
 """Finds the claims of a store that cannot all be true."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import TYPE_CHECKING
 
@@ -13,13 +13,13 @@ from spatialkg.check.reports import Report, report_of
 from spatialkg.check.verdict import Outcome
 from spatialkg.check.wording import evidence_of, relation_in_words
 from spatialkg.extract.measures import point_name
-from spatialkg.kg.claims import Claim, Origin, RelationClaim, RelativeClaim
+from spatialkg.kg.claims import Claim, Conflict, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.presence.clashes import possible_conflicts
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
 
-__all__ = ["check"]
+__all__ = ["check", "reports"]
 
 _SURE_GROUNDING = 0.6
 _Clash = tuple[tuple[Claim, ...], tuple[str, ...]]
@@ -31,27 +31,30 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
 
     With ``possible``, also those that hold only if namesakes in different documents are one person or place.
     """
-    from spatialkg.check.sites import (
-        namesake_sites,  # These two load lexicons that ``verify`` can do without.
-    )
+    return list(reports(records, records.conflicts(), possible=possible))
+
+
+def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool = True) -> Iterator[Report]:
+    """What ``check`` lists, each as soon as it is found. ``conflicts`` are the store's own, in any order."""
+    # These two load lexicons that ``verify`` can do without.
+    from spatialkg.check.sites import namesake_sites
     from spatialkg.check.texts import refuted_sentences
 
     knowledge = Knowledge(records.gazetteer, records)
-    conflicts = [each for each in records.conflicts() if not _is_misread(each.claims)]
-    clashes = [each for each in _offsets(records, knowledge) if not _is_misread(each[0])]
-    reported = [claim for each in conflicts for claim in each.claims if claim.iri in each.disputed]
-    reports = [
-        *(report_of(conflict, records) for conflict in conflicts),
-        *_against_polygons(records, knowledge),
-        *(Report("offset", tuple(map(evidence_of, claims)), why) for claims, why in clashes),
-        *refuted_sentences(records, [*reported, *(claims[0] for claims, _ in clashes)]),
-    ]
+    reported: list[Claim] = []
+    for conflict in conflicts:
+        if not _is_misread(conflict.claims):
+            reported += (claim for claim in conflict.claims if claim.iri in conflict.disputed)
+            yield report_of(conflict, records)
+    yield from _against_polygons(records, knowledge)
+    for claims, why in _offsets(records, knowledge):
+        if not _is_misread(claims):
+            reported.append(claims[0])
+            yield Report("offset", tuple(map(evidence_of, claims)), why)
+    yield from refuted_sentences(records, reported)
     if possible:
-        reports += [
-            *(report_of(each, records) for each in possible_conflicts(records)),
-            *namesake_sites(records),
-        ]
-    return reports
+        yield from (report_of(each, records) for each in possible_conflicts(records))
+        yield from namesake_sites(records)
 
 
 def _is_misread(claims: Sequence[Claim]) -> bool:

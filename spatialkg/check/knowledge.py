@@ -98,7 +98,7 @@ class Knowledge:
         entry = self.gazetteer.entry(node.gazref) if node.gazref else None
         return Candidate.of(entry) if entry else Candidate(node.iri, node.label, _OWN_PROMINENCE, node=node)
 
-    def describe(self, place: Candidate) -> str:
+    def describe(self, place: Candidate, *, county: bool = False) -> str:
         """Enough to tell a place from its namesakes: "Paris, a town in Texas, United States"."""
         if place.entry is None:
             document = place.node and place.node.document
@@ -107,7 +107,8 @@ class Knowledge:
             )
         noun = _NOUNS.get(place.entry.kind, place.entry.kind.value.replace("_", " "))
         above = self.gazetteer.ancestors(place.entry)
-        around = [entry.name for entry in above if entry.kind in (Kind.STATE, Kind.COUNTRY)]
+        kinds = (Kind.COUNTY, Kind.STATE, Kind.COUNTRY) if county else (Kind.STATE, Kind.COUNTRY)
+        around = [entry.name for entry in above if entry.kind in kinds]
         where = f" in {', '.join(around)}" if around else ""
         view = " (in the source's view)" if place.entry.contested else ""
         return f"{place.label}, {'an' if noun[0] in 'aeiou' else 'a'} {noun}{where}{view}"

@@ -150,9 +150,7 @@ def stated_offset(direction: str | None, frame: Frame | None, metres: float | No
     point = direction if direction in POINTS and frame in (None, Frame.EXTRINSIC) else None
     if metres is None:
         return Offset(point)
-    stated = (
-        d for d in find_distances(quote) if d.metres is not None and math.isclose(d.metres, metres, abs_tol=1)
-    )
+    stated = (each for each in find_distances(quote) if each.measures(metres))
     return Offset(point, next(stated, Distance(Span(0, 0, ""), metres, metres, metres)))
 
 

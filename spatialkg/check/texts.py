@@ -17,6 +17,7 @@ from spatialkg.check.verdict import Evidence, Outcome, Part
 from spatialkg.check.wording import proposition_in_words
 from spatialkg.extract.annotation import Annotation, Link, RLink, Span
 from spatialkg.kg.claims import Claim
+from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.naming import number
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
                     and passage.span not in corrected
                     and known.isdisjoint(named)
                 ):
-                    yield _report(document.id, passage, stated, part)
+                    yield _report(document, passage, stated, part)
 
 
 def _names_are_known(claim: StatedClaim) -> bool:
@@ -68,15 +69,11 @@ def _corrected_sentences(corrected: Annotation, automatic: Annotation) -> set[Sp
     return {corrected.quote(span) for span, _ in marks(corrected) ^ marks(automatic)}
 
 
-def _report(document: str, passage: Passage, stated: StatedClaim, part: Part) -> Report:
+def _report(document: StoredDocument, passage: Passage, stated: StatedClaim, part: Part) -> Report:
     sentence = passage.span
+    quoted = sentence.text, sentence.start, sentence.end
     claim = Evidence(
-        proposition_in_words(stated.proposition),
-        "text",
-        document,
-        sentence.text,
-        sentence.start,
-        sentence.end,
+        proposition_in_words(stated.proposition), "text", document.id, *quoted, document_iri=document.iri
     )
     facts = [each for each in part.evidence if each.source == "gazetteer"]
     lines = [f"But {each.text}." for each in part.evidence if each.source == "measurement"]

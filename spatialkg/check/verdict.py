@@ -58,6 +58,8 @@ class Evidence:
     line: int | None = None
     confidence: float | None = None
     disputed: bool = False
+    document_iri: str | None = None
+    """It tells apart documents of one id from different files."""
 
     @classmethod
     def fact(cls, text: str) -> "Evidence":

@@ -15,6 +15,7 @@ from spatialkg.kg.claims import (
     LocationClaim,
     Node,
     OrderClaim,
+    Origin,
     RelationClaim,
     RelativeClaim,
 )
@@ -122,6 +123,7 @@ def evidence_of(claim: Claim, *, disputed: bool = False) -> Evidence:
         claim.line,
         claim.confidence,
         disputed,
+        None if claim.origin is Origin.GAZETTEER else claim.document_iri,
     )
 
 

@@ -27,7 +27,7 @@ _MB = 1_000_000
     type=click.FloatRange(0, min_open=True),
     default=_DEFAULT.seconds,
     metavar="SECONDS",
-    help="Stop a query after this long.",
+    help="Stop a query, or give up a request, after this long.",
 )
 @click.option(
     "--max-answer",
@@ -55,21 +55,28 @@ def command(
 ) -> None:
     """Serve the workbench at / and the SPARQL 1.1 Protocol at /sparql, on 127.0.0.1, until interrupted.
 
+    Where there is no store yet, it starts with an empty one, and files can be dropped on the page.
     The server goes on answering while 'build' runs, and then shows the new graph. Texts that are pasted
     into the workbench are tagged with the options that 'build' was last given, and with --model.
     """
     from spatialkg.kg.build.options import tagger_of
+    from spatialkg.kg.ledger.folder import Folder
     from spatialkg.queries.endpoint.server import serve
     from spatialkg.server.app import routes
 
     options = {"model": model.absolute()} if model else {}
     if model:
         tagger_of(options)  # A folder that holds no model is refused now, and not at the first text.
+    if Folder(store).current() is None:
+        from spatialkg.graph import SpatialGraph
+
+        with SpatialGraph(store) as graph:
+            graph.add()
     limits = Limits(timeout, answer_bytes=max_answer * _MB, memory_bytes=max_memory * _MB, workers=workers)
     serve(
         store,
         port=port,
         limits=limits,
-        routes=routes(store, options),
+        routes=routes(store, options, timeout),
         listening=lambda url: click.echo(f"Serving {store} at {url} (SPARQL: {url}/sparql)", err=True),
     )

@@ -43,7 +43,7 @@ def estimate_positions(annotation: Annotation) -> Annotation:
                 best.update((roots[one], known) for known in _known(places[other]))
     offsets = defaultdict(list)
     for rlink in annotation.rlinks:
-        if _is_unlocated(places[rlink.target]) and not places[rlink.target].mod:
+        if is_unlocated(places[rlink.target]) and not places[rlink.target].mod:
             offsets[rlink.source].append(rlink)
     mentions = defaultdict(list)
     for index, root in enumerate(roots):
@@ -52,7 +52,7 @@ def estimate_positions(annotation: Annotation) -> Annotation:
         index for index, place in enumerate(places) if place.lat is not None or roots[index] in best
     ]
     for reference in references:  # It grows, as each located place can locate others.
-        estimated = best.get(roots[reference]) if _is_unlocated(places[reference]) else None
+        estimated = best.get(roots[reference]) if is_unlocated(places[reference]) else None
         origin = min(filter(None, (estimated, *_known(places[reference]))), default=None)
         for rlink in offsets.pop(reference, ()):
             root = roots[rlink.target]
@@ -75,7 +75,7 @@ def with_record_position(annotation: Annotation) -> Annotation:
     around.update(roots[rlink.source] for rlink in annotation.rlinks)
     venues = (set(event.places) - set(event.near) for event in annotation.events if event.places)
     innermost = {roots[at] for at in next(venues, range(len(places))) if not places[at].adjectival} - around
-    unlocated = [root for root in innermost if _is_unlocated(places[root]) and not places[root].mod]
+    unlocated = [root for root in innermost if is_unlocated(places[root]) and not places[root].mod]
     if len(unlocated) != 1 or (len(innermost) > 1 and not annotation.events):
         return annotation
     best = {unlocated[0]: _Estimate(position.uncertainty_m, position.lat, position.lon)}
@@ -85,7 +85,7 @@ def with_record_position(annotation: Annotation) -> Annotation:
 def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Estimate]) -> Iterator[Place]:
     for place, root in zip(places, roots, strict=True):
         at = best.get(root)
-        if at and _is_unlocated(place) and at.uncertainty_m < (place.uncertainty_m or math.inf):
+        if at and is_unlocated(place) and at.uncertainty_m < (place.uncertainty_m or math.inf):
             place = replace(
                 place,
                 lat=round(at.lat, 5),
@@ -95,7 +95,7 @@ def _located(places: Sequence[Place], roots: Sequence[int], best: dict[int, _Est
         yield place
 
 
-def _is_unlocated(place: Place) -> bool:
+def is_unlocated(place: Place) -> bool:
     """Whether it has no position but, perhaps, a guess."""
     return not place.gazref and (place.lat is None or place.uncertainty_m is not None)
 
@@ -123,8 +123,9 @@ def _offset(origin: _Estimate, rlink: RLink, annotation: Annotation) -> _Estimat
         bearing, metres = resultant(legs)
         point, radius = offset_position((origin.lat, origin.lon), bearing, 0, *_range(metres, metres))
         return _Estimate(origin.uncertainty_m + radius, *point)
-    stated = find_distances(signals.get(SignalType.DISTANCE, ""))
-    # The words of a signal that is not English cannot be read for hedges, so its figure stands.
+    worded = find_distances(signals.get(SignalType.DISTANCE, ""))
+    stated = [each for each in worded if each.measures(rlink.distance_m)]
+    # The link's own figure stands if it was corrected, or if its signal is not English and cannot be read.
     figure = rlink.distance_m or math.inf
     metres, error = _range(stated[0].low_m, stated[0].high_m) if stated else _range(figure, figure)
     if math.isinf(metres) or rlink.direction not in (None, *POINTS):

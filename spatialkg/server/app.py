@@ -3,18 +3,20 @@
 import inspect
 import json
 from collections.abc import Callable, Mapping
-from functools import cache
+from functools import cache, partial
 from http import HTTPStatus
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING, Any, get_origin
 
-from anyio import to_thread
+from anyio import move_on_after, to_thread
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, Response
+from starlette.responses import FileResponse, JSONResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from spatialkg.errors import InputError
+from spatialkg.queries.endpoint.limits import Limits
 from spatialkg.server import STATIC
 
 if TYPE_CHECKING:
@@ -27,16 +29,27 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 _LARGEST_OFFSET = 2**31
 
 
-def routes(store: Path, options: Mapping[str, Any] | None = None) -> list[BaseRoute]:
-    """The routes, to be put behind the endpoint's checks of Host and Origin. See ``Workbench``."""
+def routes(
+    store: Path, options: Mapping[str, Any] | None = None, seconds: float = Limits().seconds
+) -> list[BaseRoute]:
+    """The routes, to be put behind the endpoint's checks of Host and Origin. See ``Workbench``.
+
+    A request that is not answered within ``seconds`` is refused.
+    """
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
 
+    making = Lock()
+
     @cache
-    def workbench() -> "Workbench":
+    def made() -> "Workbench":
         # Imported at first use, so that a server for SPARQL alone starts fast and stays small.
         from spatialkg.server.workbench import Workbench
 
         return Workbench(store, options)
+
+    def workbench() -> "Workbench":
+        with making:  # A page's first requests come at once, and must share one.
+            return made()
 
     def answer(name: str, body: bytes) -> Response:
         from spatialkg.extract.formats.jsonl import dumps
@@ -46,11 +59,26 @@ def routes(store: Path, options: Mapping[str, Any] | None = None) -> list[BaseRo
         value = method(**_arguments(method, body))
         return Response(dumps(value), media_type="application/json")
 
+    async def in_time(request: Request, media_type: str, work: Callable[[bytes], Response]) -> Response:
+        # A form on another site cannot send these types, which backs up the check of Origin.
+        if request.headers.get("content-type", "").partition(";")[0].strip() != media_type:
+            raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"send {media_type}")
+        with move_on_after(seconds):
+            return await to_thread.run_sync(work, await request.body(), abandon_on_cancel=True)
+        raise HTTPException(
+            HTTPStatus.SERVICE_UNAVAILABLE,
+            f"there was no answer within the time limit of {seconds:g} s (serve --timeout); "
+            "a change to the store may yet be completed",
+        )
+
     async def api(request: Request) -> Response:
-        # A form on another site cannot send this type, which backs up the check of Origin.
-        if request.headers.get("content-type", "").partition(";")[0].strip() != "application/json":
-            raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, "send application/json")
-        return await to_thread.run_sync(answer, request.path_params["name"], await request.body())
+        return await in_time(request, "application/json", partial(answer, request.path_params["name"]))
+
+    async def upload(request: Request) -> Response:
+        def keep(content: bytes) -> Response:
+            return JSONResponse(workbench().upload(request.query_params.get("name", ""), content))
+
+        return await in_time(request, "application/octet-stream", keep)
 
     async def home(request: Request) -> Response:
         return FileResponse(STATIC / "index.html", media_type="text/html")
@@ -64,6 +92,7 @@ def routes(store: Path, options: Mapping[str, Any] | None = None) -> list[BaseRo
     return [
         Route("/", home),
         Route("/static/{path:path}", static),
+        Route("/api/upload", upload, methods=["POST"]),
         Route("/api/{name}", api, methods=["POST"]),
     ]
 

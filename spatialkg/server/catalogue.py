@@ -1,5 +1,6 @@
 """A store's documents, places and entities, searched and a page at a time."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice, starmap
@@ -17,20 +18,28 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import RDFS
 from spatialkg.server.sheets import outline
 
-__all__ = ["PAGE", "Page", "document", "documents", "entities", "located", "most_mentioned", "places"]
+__all__ = ["PAGE", "Page", "document", "documents", "entities", "located", "most_mentioned", "page", "places"]
 
 PAGE = 50
 """The items on a page."""
 _MAPPED = 1_000
+_OPENING = 120
 
 Page = dict[str, Any]
 """``items``, from ``offset`` on, of ``total``."""
 
 
 def documents(snapshot: Snapshot, words: str, offset: int) -> Page:
-    """The documents with ``words`` in their id, file or date, or in the name of a place or an entity."""
+    """The documents that a search finds, each with its first words and the name that ``matched``."""
+
+    def item(stored: StoredDocument, matched: str | None) -> dict[str, Any]:
+        text = "" if stored.structured else snapshot.ledger.documents.text(number(stored.iri))
+        spelt = matched and re.search(re.escape(matched), text, re.IGNORECASE)
+        opening = " ".join(text.lstrip()[:_OPENING].split())
+        return asdict(stored) | {"opening": opening, "matched": spelt[0] if spelt else matched}
+
     total, found = snapshot.ledger.catalogue.documents(words, offset, PAGE, _meant(snapshot, words))
-    return _page(map(asdict, found), offset, total)
+    return page(starmap(item, found), offset, total)
 
 
 def places(snapshot: Snapshot, words: str, offset: int) -> Page:
@@ -43,7 +52,7 @@ def places(snapshot: Snapshot, words: str, offset: int) -> Page:
         return _named(node, knowledge) | {"documents": count}
 
     total, rows = snapshot.ledger.catalogue.places(words, offset, PAGE, _meant(snapshot, words))
-    return _page(starmap(item, rows), offset, total)
+    return page(starmap(item, rows), offset, total)
 
 
 def entities(snapshot: Snapshot, words: str, offset: int) -> Page:
@@ -55,18 +64,17 @@ def entities(snapshot: Snapshot, words: str, offset: int) -> Page:
         return {"name": label.value, "documents": count}
 
     total, rows = snapshot.ledger.catalogue.entities(words, offset, PAGE)
-    return _page(starmap(item, rows), offset, total)
+    return page(starmap(item, rows), offset, total)
 
 
 def document(snapshot: Snapshot, *, iri: str = "", id: str = "", quote: str = "") -> StoredDocument:
-    """The document with an IRI; or, as evidence cites it, the one with an id that holds a quote."""
+    """The document with an IRI; or, as a query may cite it, the one with an id that holds a quote."""
     stored = snapshot.ledger.documents
-    found = list(filter(None, [stored.get(number(iri))])) if iri else stored.with_id(id)
+    exact = stored.get(number(iri))
+    found = [exact] if exact and id in ("", exact.id) else stored.with_id(id) if id else []
     if not found:
-        raise InputError(f"the store has no document {iri or id!r}")
-    quoting = (
-        each for each in found if not each.structured and quote in snapshot.annotation(each.iri).document.text
-    )
+        raise InputError(f"the store has no document {id or iri!r}")
+    quoting = (each for each in found if quote in stored.text(number(each.iri)))
     return next(quoting, found[0]) if found[1:] else found[0]
 
 
@@ -92,13 +100,14 @@ def most_mentioned(snapshot: Snapshot) -> list[dict[str, Any]]:
 
 
 def _meant(snapshot: Snapshot, words: str) -> list[str]:
-    return [entry.gazref for entry in places_meant(snapshot.gazetteer, words)]
+    return [entry.gazref for entry in places_meant(snapshot.gazetteer, words)] if words else []
 
 
 def _named(node: Node, knowledge: Knowledge) -> dict[str, Any]:
-    description = knowledge.describe(knowledge.bearer(node))
+    description = knowledge.describe(knowledge.bearer(node), county=True)
     return {"iri": node.iri, "name": node.label, "gazref": node.gazref, "description": description}
 
 
-def _page(items: Iterable[dict[str, Any]], offset: int, total: int) -> Page:
-    return {"items": list(items), "offset": offset, "size": PAGE, "total": total}
+def page(items: Iterable[dict[str, Any]], offset: int, total: int, size: int = PAGE) -> Page:
+    """The items from ``offset`` on, as a page."""
+    return {"items": list(items), "offset": offset, "size": size, "total": total}

@@ -1,6 +1,6 @@
 """The server's side of the annotation editor."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 from hashlib import sha256
@@ -8,17 +8,25 @@ from importlib.resources import files
 from typing import Any
 
 from spatialkg.errors import InputError
-from spatialkg.extract.annotation import Annotation, Certainty, Document, Place, Span
+from spatialkg.extract.annotation import Annotation, Document, EntityKind, Place, Span, Stance
 from spatialkg.extract.formats.jsonl import dumps, to_json
-from spatialkg.extract.formats.records import encode
+from spatialkg.extract.formats.records import REFERENCES, encode
 from spatialkg.extract.grounding import Disambiguator
-from spatialkg.extract.positions import estimate_positions
+from spatialkg.extract.positions import estimate_positions, is_unlocated
+from spatialkg.extract.time.periods import read_period
 from spatialkg.files.xml import parse_xml
-from spatialkg.gazetteer import Gazetteer
-from spatialkg.server.sheets import description
+from spatialkg.gazetteer import Entry, Gazetteer
+from spatialkg.gazetteer.agreement import read_address
+from spatialkg.geometry.geodesy import Point
+from spatialkg.kg.claims.patches import merge, patches_between
+from spatialkg.server.sheets import description, worded
 
-__all__ = ["candidates", "checked", "revision", "vocabulary"]
+__all__ = ["candidates", "checked", "merged", "period", "revision", "vocabulary"]
 
+_Position = tuple[float | None, float | None, float | None]
+"""A latitude, a longitude and an uncertainty in metres."""
+
+_NOWHERE: _Position = (None, None, None)
 _CANDIDATES = 100
 _GROUNDING = (
     *("gazref", "geonameid", "lat", "lon", "uncertainty_m"),
@@ -27,14 +35,14 @@ _GROUNDING = (
 
 
 @cache
-def vocabulary() -> dict[str, list[str]]:
-    """The values of each of SpatialML's attributes, by the name of its type in the schema; and the labels."""
+def vocabulary() -> dict[str, Any]:
+    """The values of each attribute, by the name of its type; and how records refer to each other."""
     path = files("spatialkg.extract.formats.spatialml") / "spatialml.xsd"
     patterns = parse_xml(path.read_bytes(), str(path)).iterfind("{*}simpleType/{*}restriction/{*}pattern")
     lists = {
         each.xpath("string(../../@name)"): each.get("value").strip("()?").split("|") for each in patterns
     }
-    return lists | {"Certainty": list(Certainty)}
+    return lists | {"Stance": list(Stance), "EntityKind": list(EntityKind), "references": REFERENCES}
 
 
 def candidates(gazetteer: Gazetteer, name: str) -> list[dict[str, Any]]:
@@ -42,21 +50,24 @@ def candidates(gazetteer: Gazetteer, name: str) -> list[dict[str, Any]]:
 
     What follows a comma narrows them down: "Springfield, Ohio".
     """
-    head, *qualifiers = (part.strip() for part in name.split(","))
-    matches = [match.entry for match in gazetteer.lookup(name) or gazetteer.lookup(head)]
     disambiguator, found = Disambiguator(gazetteer), []
-    for entry in filter(None, (gazetteer.entry(name.strip()), *matches)):
-        words = description(entry, gazetteer)
-        if all(qualifier.casefold() in words.casefold() for qualifier in qualifiers):
-            mention = Place(Span.of(entry.name, 0, len(entry.name)), gazref=entry.gazref)
-            (place,) = encode(disambiguator.ground(Document("", entry.name), [mention]))
-            fields = {field: place[field] for field in _GROUNDING}
-            found.append(
-                {"name": entry.name, "description": words, "population": entry.population, "fields": fields}
-            )
-        if len(found) == _CANDIDATES:
-            break
+    for entry in (each.entry for each in read_address(gazetteer, name.strip()).ranked[:_CANDIDATES]):
+        mention = Place(Span.of(entry.name, 0, len(entry.name)), gazref=entry.gazref)
+        (place,) = encode(disambiguator.ground(Document("", entry.name), [mention]))
+        about = {
+            "name": entry.name,
+            "description": description(entry, gazetteer),
+            "population": entry.population,
+        }
+        found.append(about | {"fields": {field: place[field] for field in _GROUNDING}})
     return found
+
+
+def period(words: str) -> dict[str, Any]:
+    """The period that a typed date or range gives."""
+    if (found := read_period(words)) is None:
+        raise InputError(f"{words!r} is not a date: write 2021-05-03, May 2021, 2019 to 2021 or since 1990")
+    return worded(found)
 
 
 def revision(annotation: Annotation) -> str:
@@ -64,7 +75,20 @@ def revision(annotation: Annotation) -> str:
     return sha256(dumps(to_json(annotation)).encode()).hexdigest()
 
 
-def checked(edited: Annotation, stored: Annotation) -> Annotation:
+def merged(stored: Annotation, before: Annotation, after: Annotation) -> Annotation:
+    """``stored`` with the changes that were made to an older version of it.
+
+    Raises ``InputError`` if one of them is in a sentence that the text no longer has.
+    """
+    patches = patches_between(before, after)
+    result = merge(stored, patches)
+    for patch, placed in zip(patches, result.placed, strict=True):
+        if not placed:
+            raise InputError(f"the text no longer has “{patch.quote}”: undo your edits there, and save again")
+    return result.annotation
+
+
+def checked(edited: Annotation, stored: Annotation, gazetteer: Gazetteer) -> Annotation:
     """An edited annotation, fit to store: positions that were estimated from what has changed are redone.
 
     Raises ``InputError`` if it is of another text, or holds a value that cannot be right.
@@ -78,30 +102,58 @@ def checked(edited: Annotation, stored: Annotation) -> Annotation:
             raise InputError(f"{place.span.text!r} must lie within 90° of latitude and 180° of longitude")
     if any((link.distance_m or 0) < 0 for link in edited.rlinks):
         raise InputError("a distance cannot be negative")
-    if _landmarks(edited) != _landmarks(stored):
-        edited = estimate_positions(replace(edited, places=_unestimated(edited.places)))
-    return replace(edited, document=stored.document)
+    return replace(edited, document=stored.document, places=tuple(_positioned(edited, stored, gazetteer)))
 
 
-def _is_estimate(place: Place) -> bool:
-    return place.gazref is None and place.uncertainty_m is not None
+def _positioned(edited: Annotation, stored: Annotation, gazetteer: Gazetteer) -> Iterator[Place]:
+    """The edited places. An estimate changes only if what it rests on has."""
+    earlier = {place.span: place for place in stored.places}
+    linked_before = dict(zip((place.span for place in stored.places), _by_links(stored), strict=True))
+    moves = _moves(edited, earlier, gazetteer)
+    for place, linked in zip(edited.places, _by_links(edited), strict=True):
+        old = earlier.get(place.span)
+        if not is_unlocated(place):
+            position = _position(place)
+        elif linked != linked_before.get(place.span, _NOWHERE) and (linked != _NOWHERE or not _is_given(old)):
+            position = linked
+        elif old and linked != _NOWHERE:
+            position = _position(old)
+        else:
+            # The tagger centres its guess on a place of the text, which the guess therefore follows.
+            position = _followed(_position(place), moves)
+        yield replace(place, lat=position[0], lon=position[1], uncertainty_m=position[2])
 
 
-def _landmarks(annotation: Annotation) -> set[tuple[object, ...]]:
-    """What estimates rest on."""
-    places = annotation.places
-    return {
-        *((each.span, each.lat, each.lon) for each in places if each.lat is not None),
-        *((places[each.source].span, places[each.target].span, each.type) for each in annotation.links),
-        *(
-            (places[each.source].span, places[each.target].span, each.direction, each.distance_m)
-            for each in annotation.rlinks
-        ),
-    }
-
-
-def _unestimated(places: Sequence[Place]) -> tuple[Place, ...]:
-    return tuple(
-        replace(place, lat=None, lon=None, uncertainty_m=None) if _is_estimate(place) else place
-        for place in places
+def _by_links(annotation: Annotation) -> list[_Position]:
+    """The position of each place when those that are open to estimates have only their links to go by."""
+    bare = tuple(
+        replace(place, lat=None, lon=None, uncertainty_m=None) if is_unlocated(place) else place
+        for place in annotation.places
     )
+    return list(map(_position, estimate_positions(replace(annotation, places=bare)).places))
+
+
+def _moves(edited: Annotation, earlier: Mapping[Span, Place], gazetteer: Gazetteer) -> dict[Point, Entry]:
+    """For each point that no mention has any longer, the entry that has taken its place."""
+    kept, moves = {place.gazref for place in edited.places}, {}
+    for place in edited.places:
+        old = earlier.get(place.span)
+        if old and old.gazref and old.gazref not in kept and place.gazref:
+            was, now = gazetteer.entry(old.gazref), gazetteer.entry(place.gazref)
+            if was and was.point and now and now.point:
+                moves[was.point] = now
+    return moves
+
+
+def _followed(guess: _Position, moves: Mapping[Point, Entry]) -> _Position:
+    lat, lon, radius = guess
+    entry = moves.get((lat, lon)) if lat is not None and lon is not None else None
+    return (entry.lat, entry.lon, max(radius or 0, round(entry.radius_km) * 1000.0)) if entry else guess
+
+
+def _is_given(place: Place | None) -> bool:
+    return place is not None and not is_unlocated(place)
+
+
+def _position(place: Place) -> _Position:
+    return place.lat, place.lon, place.uncertainty_m

@@ -3,8 +3,7 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
-from functools import lru_cache
+from dataclasses import asdict, replace
 from http import HTTPStatus
 from pathlib import Path
 from threading import Lock
@@ -12,22 +11,25 @@ from typing import TYPE_CHECKING, Any
 
 from starlette.exceptions import HTTPException
 
-from spatialkg.check import check, verify
+from spatialkg.check import verify
 from spatialkg.check.whereabouts import where
 from spatialkg.check.wording import evidence_of
-from spatialkg.errors import InputError
+from spatialkg.errors import InputError, StoreError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.spatialml import to_spatialml
 from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
 from spatialkg.graph import SpatialGraph
+from spatialkg.kg.naming import number
 from spatialkg.kg.rdf import export
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store, store_version
 from spatialkg.queries.library import named_query
-from spatialkg.server import catalogue, editing
-from spatialkg.server.catalogue import PAGE, Page
+from spatialkg.server import catalogue, citing, editing
+from spatialkg.server.catalogue import PAGE, Page, page
+from spatialkg.server.checking import Check
+from spatialkg.server.dropping import Copies, DroppedBuild
 from spatialkg.server.sheets import base_map, sheet
 
 if TYPE_CHECKING:
@@ -49,7 +51,9 @@ class Workbench:
     def __init__(self, store: Path, options: Mapping[str, Any] | None = None) -> None:
         self._store, self._options = store.resolve(), options or {}
         self._writing, self._checking = Lock(), Lock()
-        self._reports = lru_cache(2)(self._check)
+        self._copies = Copies(self._store)
+        self._build: DroppedBuild | None = None
+        self._check: Check | None = None
 
     def overview(self) -> dict[str, Any]:
         """The store's name and size, and the prefixes of queries."""
@@ -64,7 +68,7 @@ class Workbench:
         """The outlines under every map."""
         return base_map()
 
-    def vocabulary(self) -> dict[str, list[str]]:
+    def vocabulary(self) -> dict[str, Any]:
         """The values that the editor offers."""
         return editing.vocabulary()
 
@@ -85,6 +89,29 @@ class Workbench:
             tagged = self._tagger().tag(text, id=id, date=parse_date(date) if date else None)
             return {"iri": graph.add(tagged)[0]}
 
+    def upload(self, name: str, content: bytes) -> str:
+        """Keep a copy of a dropped file, and give the name by which it can be built."""
+        return self._copies.keep(name, content)
+
+    def build(self, names: list[str], text_column: str = "") -> dict[str, Any] | None:
+        """Start to build uploaded files."""
+        if self._build and self._build.running:
+            raise HTTPException(HTTPStatus.CONFLICT, "other files are being built; add these when that ends")
+        options = {**self._options, **({"text_column": text_column} if text_column else {})}
+        self._build = DroppedBuild(self._changing, self._copies, list(map(str, names)), options)
+        return self.progress()
+
+    def progress(self) -> dict[str, Any] | None:
+        """How far the last build of uploaded files is."""
+        return self._build.progress() if self._build else None
+
+    def remove(self, iri: str) -> None:
+        """Remove a document; and the copy of a dropped file, if that has no other."""
+        with self._changing() as graph:
+            source = catalogue.document(graph.snapshot, iri=iri).source
+            graph.remove(iri)
+            self._copies.tidy([graph.snapshot.project.root / source], graph)
+
     def documents(self, words: str = "", offset: int = 0) -> Page:
         """A page of documents."""
         with open_store(self._store) as snapshot:
@@ -103,17 +130,37 @@ class Workbench:
     def claims(self, iri: str, offset: int = 0) -> Page:
         """A page of what a document states."""
         with open_store(self._store) as snapshot:
-            return _page([evidence_of(claim) for claim in snapshot.contents(iri).claims], offset)
+            claims = snapshot.contents(iri).claims
+        return page(
+            (asdict(evidence_of(each)) for each in claims[offset : offset + PAGE]), offset, len(claims)
+        )
 
     def candidates(self, name: str) -> list[dict[str, Any]]:
         """The gazetteer's entries for a name."""
         return editing.candidates(self._tagger().gazetteer, name)
 
+    def period(self, words: str) -> dict[str, Any]:
+        """The period that a typed date gives."""
+        return editing.period(words)
+
     def save(self, iri: str, revision: str, annotation: dict[str, Any]) -> dict[str, Any]:
         """Store a correction, and give the document as it then is."""
         with self._changing() as graph:
             stored = _unchanged(graph.snapshot, iri, revision)
-            graph.correct(editing.checked(from_json(annotation), stored))
+            graph.correct(editing.checked(from_json(annotation), stored, graph.snapshot.gazetteer))
+        return self.document(iri)
+
+    def merge(self, iri: str, before: dict[str, Any], after: dict[str, Any]) -> dict[str, Any]:
+        """Store the edits of a document that has changed since it was opened. One that has gone returns."""
+        with self._changing() as graph:
+            opened, gazetteer = from_json(before), graph.snapshot.gazetteer
+            edited = editing.checked(from_json(after), opened, gazetteer)
+            if graph.snapshot.ledger.documents.get(number(iri)):
+                stored = graph.snapshot.annotation(iri)
+                edited = editing.checked(editing.merged(stored, opened, edited), stored, gazetteer)
+            else:
+                (iri,) = graph.add(opened)
+            graph.correct(edited)
         return self.document(iri)
 
     def revert(self, iri: str, revision: str) -> dict[str, Any]:
@@ -143,6 +190,16 @@ class Workbench:
                 return found[0]
         raise InputError(f"the store has no place {iri!r}")
 
+    def mentioning(self, iri: str, offset: int = 0, parts: bool = False) -> Page:
+        """A page of the documents that mention a place, or else a part of it."""
+        with open_store(self._store) as snapshot:
+            return citing.mentioning(snapshot, iri, offset, parts=parts)
+
+    def visitors(self, iri: str, offset: int = 0) -> Page:
+        """A page of those who were in a place."""
+        with open_store(self._store) as snapshot:
+            return citing.visitors(snapshot, iri, offset)
+
     def most_mentioned(self) -> list[dict[str, Any]]:
         """The places for the map of the whole store."""
         with open_store(self._store) as snapshot:
@@ -161,28 +218,35 @@ class Workbench:
     def timeline(self, name: str, at: str = "", merge: bool = False) -> dict[str, Any]:
         """A timeline, with its stops and legs under ``route``."""
         with open_store(self._store) as snapshot:
-            timeline = where(snapshot, name, at=at or None, merge=merge)
-            return timeline.to_json() | {"route": timeline.to_geojson()}
+            return citing.timeline(where(snapshot, name, at=at or None, merge=merge))
 
-    def conflicts(self, words: str = "", offset: int = 0, possible: bool = False) -> Page:
-        """A page of the conflicts whose reports hold ``words``."""
-        with self._checking:  # Each letter typed in the search asks again, and must not start another check.
-            reports = self._reports(store_version(self._store), possible)
-        return _page([report for wording, report in reports if words.casefold() in wording], offset)
+    def conflicts(self, words: str = "", offset: int = 0, possible: bool = True) -> Page:
+        """A page of the conflicts found so far whose reports hold ``words``."""
+        with self._checking:
+            if self._check is None or self._check.version != store_version(self._store):
+                if self._check:
+                    self._check.stop()
+                self._check = Check(self._store)
+            check = self._check
+        try:
+            return check.page(words, offset, possible=possible)
+        except StoreError:
+            self._check = None
+            raise
 
     def verify(self, claim: str) -> dict[str, Any]:
-        """A claim's verdict and evidence."""
+        """The verdict on a text, and on each of its claims, with the evidence."""
+        _PASTED.check(len(claim))
         with open_store(self._store) as snapshot:
             return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot).to_json()
 
-    def bind(self, name: str, values: dict[str, Any]) -> dict[str, str]:
-        """The text of a named query, with its parameters filled in."""
-        return {"text": named_query(name).bind(values)}
-
-    def _check(self, version: str, possible: bool) -> list[tuple[str, Any]]:
-        """The reports and their wording. ``version`` is only the key under which they are kept."""
+    def bind(self, name: str, text: str, values: dict[str, Any]) -> dict[str, str]:
+        """The text of a named query, as it may have been edited, with its parameters filled in."""
         with open_store(self._store) as snapshot:
-            return [(str(report).casefold(), report) for report in check(snapshot, possible=possible)]
+            try:
+                return {"text": replace(named_query(name), text=text).bind(values, snapshot.gazetteer)}
+            except KeyError as error:
+                raise InputError(f"the query '{name}' has no parameter {error}") from None
 
     def _tagger(self) -> "Tagger":
         with SpatialGraph(self._store) as graph:
@@ -190,20 +254,19 @@ class Workbench:
 
     @contextmanager
     def _changing(self) -> Iterator[SpatialGraph]:
-        with self._writing, SpatialGraph(self._store, wait=_WAIT_SECONDS) as graph:
-            yield graph
+        if not self._writing.acquire(timeout=_WAIT_SECONDS):
+            raise StoreError("the store is being changed; try again when that ends")
+        try:
+            with SpatialGraph(self._store, wait=_WAIT_SECONDS) as graph:
+                yield graph
+        finally:
+            self._writing.release()
 
 
 def _unchanged(snapshot: Snapshot, iri: str, revision: str) -> Annotation:
+    if snapshot.ledger.documents.get(number(iri)) is None:
+        raise HTTPException(HTTPStatus.GONE, "the document has been removed from the store")
     stored = snapshot.annotation(iri)
     if editing.revision(stored) != revision:
-        raise HTTPException(
-            HTTPStatus.CONFLICT,
-            "the document has changed in the store since it was opened: discard your edits to see it",
-        )
+        raise HTTPException(HTTPStatus.CONFLICT, "the document has changed in the store since it was opened")
     return stored
-
-
-def _page(items: list[Any], offset: int) -> Page:
-    shown = [asdict(item) for item in items[offset : offset + PAGE]]
-    return {"items": shown, "offset": offset, "size": PAGE, "total": len(items)}

@@ -45,6 +45,10 @@ class Distance:
     approximate: bool = False
     """Whether the text says so: "about", "some", "or so"."""
 
+    def measures(self, metres: float | None) -> bool:
+        """Whether a link with this figure, or with none, can stand for these words."""
+        return metres is None or (self.metres is not None and math.isclose(self.metres, metres, abs_tol=1))
+
 
 def find_distances(text: str, start: int = 0, end: int | None = None) -> list[Distance]:
     """The distances in ``text``, or between two of its offsets, in order. Speeds and areas are none.

@@ -13,6 +13,7 @@ from spatialkg.extract.annotation import (
     EventOrder,
     Form,
     LinkType,
+    Location,
     Span,
     Stance,
 )
@@ -70,7 +71,7 @@ def interpret(
     """
     if isinstance(item, ClaimSet):
         return structured_contents(item, iri, base, gazetteer)
-    text = _Text(item, iri, base, gazetteer)
+    text = _Text(item, iri, base, gazetteer, basis)
     if basis:
         automatic = set(_Text(basis, iri, base, gazetteer).signatures)
         text.contents.claims = [
@@ -85,9 +86,19 @@ def interpret(
 class _Text:
     """The reading of one annotation. ``signatures`` identify its claims in another annotation of the text."""
 
-    def __init__(self, annotation: Annotation, iri: str, base: str, gazetteer: "Gazetteer") -> None:
+    def __init__(
+        self,
+        annotation: Annotation,
+        iri: str,
+        base: str,
+        gazetteer: "Gazetteer",
+        basis: Annotation | None = None,
+    ) -> None:
         document = annotation.document
         self._annotation, self._gazetteer = annotation, gazetteer
+        self._tagged = {
+            (each.entity, each.place, each.event): each for each in (basis or annotation).locations
+        }
         self._worded = Links(annotation)
         self._referents = Referents(annotation, self._worded.described, iri, base, gazetteer)
         self.contents = Contents(
@@ -212,7 +223,7 @@ class _Text:
             )
             occurrence = self._event(event)
             if occurrence.hedged:
-                labels = [at_most_probable(label) for label in labels]
+                labels = [self._hedged(location, anchor) for anchor in Anchor]
             presence = self._presence(occurrence, place)
             if location.during is location.after is Certainty.UNK:  # "Is from Leeds" is not about today.
                 presence["period"] = occurrence.event.period
@@ -226,6 +237,14 @@ class _Text:
                 during=labels[1],
                 after=labels[2],
             )
+
+    def _hedged(self, location: Location, anchor: Anchor) -> Certainty:
+        """A label of hearsay or of a plan, which is at most probable unless a user gave it."""
+        label, tagged = (
+            location.label(anchor),
+            self._tagged.get((location.entity, location.place, location.event)),
+        )
+        return at_most_probable(label) if tagged and tagged.label(anchor) is label else label
 
     def _venues(self) -> Iterator[Claim]:
         """The places of events. One that lists none is where its participants are, or end up."""

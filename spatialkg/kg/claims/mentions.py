@@ -69,8 +69,9 @@ class Referents:
         )
         if earlier is None or earlier not in self._sites:
             return None
-        same = _gazref(place) in (None, _gazref(self._annotation.places[earlier]))
-        return earlier if same else None
+        other = self._annotation.places[earlier]
+        apart = _given_point(other) and _given_point(place) not in (None, _given_point(other))
+        return earlier if _gazref(place) in (None, _gazref(other)) and not apart else None
 
     def _site(self, index: int) -> Site:
         place = self._annotation.places[index]
@@ -89,7 +90,12 @@ class Referents:
         )
         named = place.form is Form.NAM or bool(place.name)
         site = Site(node, Scope.DOCUMENT, place.type, named=named)
-        return self._own.setdefault(self._name_key(index, site), site) if named else site
+        if not named:
+            return site
+        key, point = self._name_key(index, site), _given_point(place)
+        first = self._own.setdefault(key, site)
+        elsewhere = point and (first.node.lat, first.node.lon) != point
+        return self._own.setdefault((key, point), site) if elsewhere else first
 
     def _name_key(self, index: int, site: Site) -> Hashable:
         """A repeated name is one place, unless its qualifiers differ: "Avon, Ohio" and "Avon, Iowa"."""
@@ -105,6 +111,13 @@ class Referents:
         node = Node(f"{self._document}#region-{index}", label, document=self._annotation.document.id)
         region = Site(node, Scope.DOCUMENT, "RGN", mod=mod, modifies=whole.node.iri, named=whole.named)
         return self._own.setdefault((whole.node.iri, "mod", mod), region)
+
+
+def _given_point(place: Place) -> tuple[float, float] | None:
+    """The position of a place that the gazetteer lacks, unless that is only an estimate."""
+    if _gazref(place) or place.uncertainty_m is not None or place.lat is None or place.lon is None:
+        return None
+    return place.lat, place.lon
 
 
 def _gazref(place: Place) -> str | None:

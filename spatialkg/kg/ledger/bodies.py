@@ -8,7 +8,7 @@ from spatialkg.extract.formats.jsonl import from_json, to_json
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.patches import Patch
 
-__all__ = ["decode", "decode_annotation", "decode_patch", "encode", "encode_patch"]
+__all__ = ["decode", "decode_annotation", "decode_patch", "decode_text", "encode", "encode_patch"]
 
 
 def encode(item: Annotation | ClaimSet) -> bytes:
@@ -25,6 +25,11 @@ def decode(body: bytes) -> Annotation | ClaimSet:
 def decode_annotation(body: bytes) -> Annotation:
     """The inverse of ``encode``, for what is known to be an annotation."""
     return from_json(json.loads(zlib.decompress(body)))
+
+
+def decode_text(body: bytes) -> str:
+    """Only the text, which is much faster to read; empty for structured input."""
+    return str(json.loads(zlib.decompress(body)).get("text", ""))
 
 
 def encode_patch(patch: Patch) -> bytes:

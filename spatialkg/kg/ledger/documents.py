@@ -7,7 +7,7 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims import RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.contents import Contents
-from spatialkg.kg.ledger.bodies import decode
+from spatialkg.kg.ledger.bodies import decode, decode_text
 from spatialkg.kg.ledger.tables import Tables, storable
 from spatialkg.kg.naming import number
 
@@ -102,6 +102,10 @@ class DocumentTables(Tables):
             "SELECT digest, body FROM documents JOIN bodies ON document = id WHERE id = ?", document
         )
         return Original(decode(row[1]), *row) if row else None
+
+    def text(self, document: int) -> str:
+        """The text of a document that is here; empty for structured input."""
+        return decode_text(self._value("SELECT body FROM bodies WHERE document = ?", document))
 
     def body_with(self, digest: str) -> bytes | None:
         """The body of any document that was added under a digest."""

@@ -67,6 +67,18 @@ export function checkbox(caption, checked, onchange) {
   return h("label.check", input, caption);
 }
 
+/** A handler of keys with which Ctrl+Enter submits a field's form. */
+export function submitting({ key, ctrlKey, metaKey, target }) {
+  if (key === "Enter" && (ctrlKey || metaKey)) target.form.requestSubmit();
+}
+
+/** Scroll a pane, and nothing around it, until an element in it can be seen. */
+export function reveal(element, pane) {
+  if (!element) return;
+  const [inner, outer] = [element.getBoundingClientRect(), pane.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - outer.height / 3;
+}
+
 /** What a pane shows when it has nothing to show. */
 export function empty(title, hint) {
   return h("div.empty", h("strong", title), hint && h("p", hint));

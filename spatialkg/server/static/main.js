@@ -1,7 +1,8 @@
 // The workbench's frame. A view is { element, show(values) }, made on first use and then kept with its state.
 
-import { address, currentAddress } from "./address.js";
+import { address, currentAddress, go } from "./address.js";
 import { counted, fill, h } from "./dom.js";
+import { dropping } from "./dropping.js";
 import { useBaseMap } from "./map/ground.js";
 import { api, failure, load } from "./server.js";
 import { conflictsView } from "./views/conflicts.js";
@@ -50,7 +51,9 @@ function focusSearch(event) {
   search.focus();
 }
 
-fill(document.body, h("header.top", h("span.brand", "spatialkg"), h("nav", [...tabs.values()]), store), main);
+const files = dropping(() => (currentAddress().view === "documents" ? route() : go("documents")));
+const top = h("header.top", h("span.brand", "spatialkg"), h("nav", [...tabs.values()]), store, files.button);
+fill(document.body, top, files.progress, main);
 try {
   useBaseMap(await api("base_map"));
   addEventListener("hashchange", route);

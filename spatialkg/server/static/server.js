@@ -1,16 +1,17 @@
 // Requests to the server, and the panes that wait for them.
 
-import { fill, h } from "./dom.js";
+import { fill, h, pager } from "./dom.js";
 
 const latest = new WeakMap();
 
-/** The response to a request. It throws the server's own words if that refuses. */
+/** The response to a request. It throws the server's own words, and its `status`, if that refuses. */
 export async function request(path, options) {
   const response = await fetch(path, options).catch(() => {
+    if (options?.signal?.aborted) throw new Error("Stopped.");
     throw new Error("The server does not answer. Is “spatialkg serve” still running?");
   });
-  if (!response.ok) throw new Error((await response.text()).trim() || response.statusText);
-  return response;
+  if (response.ok) return response;
+  throw Object.assign(new Error((await response.text()).trim() || response.statusText), { status: response.status });
 }
 
 /** Call a method of the workbench. */
@@ -33,6 +34,17 @@ export async function load(element, asked, render) {
   };
   await show().catch((error) => latest.get(element) === asked && fill(element, failure(error)));
   if (latest.get(element) === asked) element.removeAttribute("aria-busy");
+}
+
+/** A pane of the pages that `ask(offset)` gives, each drawn by `render(items)`, or else of `nothing`. */
+export function pages(ask, render, nothing) {
+  const element = h("div.scroll");
+  const turn = (offset) => {
+    element.scrollTop = 0;
+    load(element, ask(offset), (page) => (page.total ? [render(page.items), pager(page, turn)] : nothing));
+  };
+  turn(0);
+  return element;
 }
 
 /** Hand the user a file. */

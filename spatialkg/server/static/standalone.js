@@ -3,6 +3,7 @@
 import { choice, empty, fill, h } from "./dom.js";
 import { useBaseMap } from "./map/ground.js";
 import { Reading } from "./reading/reading.js";
+import { provenance } from "./reading/wording.js";
 
 const carried = (name) => Array.from(document.querySelectorAll(`script.${name}`), ({ text }) => JSON.parse(text));
 
@@ -10,16 +11,31 @@ useBaseMap(carried("base-map")[0]);
 const sheets = carried("sheet");
 const reading = new Reading();
 
-function open(sheet) {
-  document.title = `${sheet.annotation.id} · spatialkg`;
-  reading.open(sheet);
+/** Ids repeat from file to file, so each is given with its file, its date and its first words. */
+function caption({ annotation: { id, source_file, date, text } }) {
+  const file = !source_file.endsWith(id) && source_file;
+  return [id, file, date, Array.from(text.trim().slice(0, 80)).slice(0, 40).join("")].filter(Boolean).join(" · ");
 }
 
-const titles = sheets.map((sheet) => [sheet, sheet.annotation.id]);
-const title = sheets.length > 1 ? choice(titles, sheets[0], open, { "aria-label": "Document" }) : titles[0]?.[1];
+/** Show the document whose number is in the address. */
+function open() {
+  const number = Math.max(0, sheets.findIndex((_, index) => location.hash === `#${index + 1}`));
+  const { annotation } = sheets[number];
+  menu.selectedIndex = number;
+  document.title = `${annotation.id} · spatialkg`;
+  fill(about, provenance(annotation));
+  reading.open(sheets[number]);
+}
+
+const about = h("span.about");
+const captions = sheets.map((sheet, index) => [index + 1, caption(sheet)]);
+const menu = choice(captions, 1, (number) => (location.hash = number), { "aria-label": "Document" });
 fill(
   document.body,
-  h("header.top", h("span.brand", "spatialkg"), h("h1", title)),
+  h("header.top", h("span.brand", "spatialkg"), h("h1", sheets.length > 1 ? menu : sheets[0]?.annotation.id), about),
   h("main", sheets.length ? reading.element : empty("No documents")),
 );
-if (sheets.length) open(sheets[0]);
+if (sheets.length) {
+  addEventListener("hashchange", open);
+  open();
+}

@@ -1,40 +1,12 @@
-// Changes to an annotation. Each gives a new one and leaves the old, which is all that undoing needs.
-// Records refer to each other by index, and places and signals stay in the order of the text.
+// Deleting and moving marks, and changes to what a place means.
 
 import { identity } from "../reading/wording.js";
+import { added, changed, referredTo, sorted, without } from "./records.js";
+import { unlocated } from "./whereabouts.js";
 
 export const UNGROUNDED = Object.fromEntries(
   "gazref geonameid lat lon uncertainty_m continent country state county".split(" ").map((name) => [name, null]),
 );
-
-/** The annotation with a layer's records in `order`, a list of old indexes. What needs a lost place goes too. */
-function rearranged(annotation, layer, order) {
-  const moved = new Map(order.map((old, index) => [old, index]));
-  const result = { ...annotation, [layer]: order.map((old) => annotation[layer][old]) };
-  for (const name of ["links", "rlinks"]) {
-    if (layer === "signals") {
-      result[name] = result[name].map((link) => ({ ...link, signals: link.signals.flatMap((s) => moved.get(s) ?? []) }));
-    } else if (layer === "places") {
-      const kept = result[name].filter(({ source, target }) => moved.has(source) && moved.has(target));
-      result[name] = kept.map((link) => ({ ...link, source: moved.get(link.source), target: moved.get(link.target) }));
-    }
-  }
-  if (layer === "places") {
-    result.places = result.places.map((place) => ({ ...place, antecedent: moved.get(place.antecedent) ?? null }));
-    result.locations = result.locations
-      .filter(({ place_index }) => place_index == null || moved.has(place_index))
-      .map((location) => ({ ...location, place_index: moved.get(location.place_index) ?? null }));
-  }
-  return result;
-}
-
-/** The annotation in the text's order, and where the record `index` of a layer has gone. */
-function sorted(annotation, layer, index) {
-  const records = annotation[layer];
-  const order = [...records.keys()];
-  if ("start" in records[index]) order.sort((a, b) => records[a].start - records[b].start);
-  return [rearranged(annotation, layer, order), { layer, index: order.indexOf(index) }];
-}
 
 /** The annotation in which a mention is no longer one with the others of its place, which stay together. */
 function detached(annotation, index) {
@@ -47,28 +19,47 @@ function detached(annotation, index) {
   return { ...annotation, places: relinked };
 }
 
-export function changed(annotation, { layer, index }, fields) {
-  return { ...annotation, [layer]: annotation[layer].with(index, { ...annotation[layer][index], ...fields }) };
+/** The indexes of a layer's records that serve a purpose. An event must place something, or date a life. */
+function needed(annotation, layer) {
+  if (layer !== "events") return referredTo(annotation, layer);
+  const located = annotation.locations.map(({ event_index }) => event_index);
+  const tells = ({ places, born, died, period }) => places.length || (period && born.length + died.length);
+  return new Set([...located, ...[...annotation.events.keys()].filter((index) => tells(annotation.events[index]))]);
 }
 
-/** The new annotation, and the choice of the new record. */
-export function added(annotation, layer, record) {
-  return sorted({ ...annotation, [layer]: [...annotation[layer], record] }, layer, annotation[layer].length);
+/** `after` without the events, signals and entities that were only there for what it has lost since `before`. */
+function tidied(before, after) {
+  const key = ({ start, end, lemma, name, mentions }) => JSON.stringify([start, end, lemma, name, mentions?.[0]]);
+  return ["events", "signals", "entities"].reduce((annotation, layer) => {
+    const once = new Set(Array.from(needed(before, layer), (index) => before[layer][index]).filter(Boolean).map(key));
+    const still = needed(annotation, layer);
+    return without(annotation, layer, (record, index) => !still.has(index) && once.has(key(record)));
+  }, after);
 }
 
-export function removed(annotation, { layer, index }) {
-  const order = [...annotation[layer].keys()].filter((each) => each !== index);
-  return rearranged(layer === "places" ? detached(annotation, index) : annotation, layer, order);
+/** The annotation without a record and all that rests on it. `everywhere` takes all the mentions of a place. */
+export function removed(annotation, { layer, index }, everywhere = false) {
+  if (layer === "locations") return tidied(annotation, unlocated(annotation, index));
+  const lost = new Set(layer === "places" && everywhere ? mentionsOf(annotation, index) : [index]);
+  const base = layer === "places" && !everywhere ? detached(annotation, index) : annotation;
+  return tidied(annotation, without(base, layer, (_, each) => lost.has(each)));
 }
 
-/** The annotation with a place or a signal over other words, and its choice. */
+/** The annotation with a place, a signal or an event over other words, and its choice. */
 export function respanned(annotation, choice, span) {
   const { layer, index } = choice;
   const { start } = annotation[layer][index];
-  const follows = (location) => layer === "places" && location.place_index === index && location.place.start === start;
-  const locations = annotation.locations.map((each) => (follows(each) ? { ...each, place: span } : each));
+  const role = { places: "place", events: "event" }[layer];
+  const follows = (location) => role && location[`${role}_index`] === index && location[role].start === start;
+  const locations = annotation.locations.map((each) => (follows(each) ? { ...each, [role]: span } : each));
   const fields = layer === "places" ? { ...span, name: null } : span;
   return sorted({ ...changed(annotation, choice, fields), locations }, layer, index);
+}
+
+/** The annotation in which a link is denied or, if it was, asserted; and its choice. */
+export function negated(annotation, { layer, index }) {
+  const rest = without(annotation, layer, (_, each) => each === index);
+  return added(rest, layer === "links" ? "denied_links" : "links", annotation[layer][index]);
 }
 
 /** The indexes of all the mentions of the place that one mentions. */
@@ -86,9 +77,15 @@ export function grounded(annotation, index, fields, everywhere) {
 }
 
 /** The annotation in which a mention means the place of an earlier one or, with null, a place of its own. */
-export function identified(annotation, index, earlier) {
+export function identified(annotation, index, earlier, everywhere) {
   const other = annotation.places[earlier];
   const fields = Object.fromEntries(Object.keys(UNGROUNDED).map((name) => [name, other?.[name] ?? null]));
   const type = other?.type ?? annotation.places[index].type;
-  return grounded(annotation, index, { ...fields, type, antecedent: other?.antecedent ?? earlier }, false);
+  const antecedent = other?.antecedent ?? earlier;
+  const result = grounded(annotation, index, { ...fields, type, antecedent }, Boolean(other) && everywhere);
+  if (!other) return result;
+  // An antecedent is the first of all the mentions, which may be one of those that have joined.
+  const all = [...result.places.keys()].filter((each) => each === antecedent || result.places[each].antecedent === antecedent);
+  const pointed = (place, each) => (all.includes(each) ? { ...place, antecedent: each === all[0] ? null : all[0] } : place);
+  return { ...result, places: result.places.map(pointed) };
 }

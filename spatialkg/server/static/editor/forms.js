@@ -1,19 +1,22 @@
 // The form of each kind of record. Every change goes to the editor at once.
 
 import { button, checkbox, choice, field, fill, h } from "../dom.js";
-import { ANCHORS, identity, LABELS, RELATIONS, summary } from "../reading/wording.js";
-import { changed, identified } from "./edits.js";
+import { identity, legend, RELATIONS, summary } from "../reading/wording.js";
+import { identified, negated } from "./edits.js";
+import { entity, event, location } from "./event_forms.js";
 import { groundingOf } from "./grounding.js";
+import { changed } from "./records.js";
 
 const CONTEXT = 28;
 const NEIGHBOURS = 100;
-const FORMS = { places: place, signals: signal, links: link, rlinks: rlink, locations: location };
+const FORMS = { places: place, signals: signal, links: link, denied_links: link, rlinks: rlink, locations: location, events: event, entities: entity };
 
 /** The form of the record that is chosen in an editor. */
 export function formOf(editor) {
   const { choice: chosen, sheet } = editor.reading;
   if (!chosen) {
-    return h("p.quiet", "Choose a mark to change it. To add one, select its words; to link a place, choose it first.");
+    const hint = "Choose a mark to change it. To add one, select its words. A link starts from the chosen place, and whereabouts from the chosen event.";
+    return [h("p.quiet", hint), legend()];
   }
   const record = editor.annotation[chosen.layer][chosen.index];
   const set = (fields) => editor.apply(changed(editor.annotation, chosen, fields));
@@ -23,6 +26,7 @@ export function formOf(editor) {
     const known = new Set([null, ...editor.vocabulary[type], record[name] ?? null]);
     return list(caption, name, Array.from(known, (value) => [value, value ?? "none"]));
   };
+  const mentions = (...indexes) => mentionsNear(editor, ...indexes);
   const extent = "start" in record && button("Move to selected words", () => editor.respan());
   const heading = h("h3", summary(sheet, chosen)[0]);
   const type = (input, fields) => {
@@ -31,7 +35,7 @@ export function formOf(editor) {
   };
   return [
     h("div.form-head", heading, extent, button("Delete", () => editor.remove(), { class: "danger" })),
-    FORMS[chosen.layer]({ editor, record, index: chosen.index, set, type, list, values }),
+    FORMS[chosen.layer]({ editor, record, index: chosen.index, set, type, list, values, mentions }),
   ];
 }
 
@@ -50,7 +54,7 @@ function place({ editor, record, index, set, list, values }) {
   const earlier = mentionsNear(editor, index, antecedent).filter(([each]) => each < index || each === antecedent);
   const firsts = Map.groupBy(earlier, ([each]) => (each === antecedent ? each : identity(places, each)));
   const options = [[null, "no earlier mention"], ...Array.from(firsts.values(), ([first]) => first)];
-  const same = (other) => editor.apply(identified(editor.annotation, index, other));
+  const same = (other) => editor.apply(identified(editor.annotation, index, other, editor.everywhere));
   return [
     h(
       "div.fields",
@@ -98,7 +102,10 @@ function link(form) {
     list("Relation", "type", relations),
     list("Other place", "target", ends(form, record.source)),
   ];
-  return [h("div.fields", fields, swap(form)), signalsOf(form)];
+  const { editor } = form;
+  const chosen = editor.reading.choice;
+  const denied = checkbox("Denied", chosen.layer === "denied_links", () => editor.apply(...negated(editor.annotation, chosen)));
+  return [h("div.fields", fields, swap(form), denied), signalsOf(form)];
 }
 
 function rlink(form) {
@@ -116,9 +123,4 @@ function rlink(form) {
     checkbox("Near", record.near, (near) => set({ near })),
   ];
   return [h("div.fields", fields), signalsOf(form)];
-}
-
-function location({ record, list }) {
-  const labels = Object.entries(LABELS).map(([label, words]) => [label, `${words} (${label})`]);
-  return h("div.fields", ANCHORS.map((anchor) => list(`There ${anchor} “${record.event.text}”`, anchor, labels)));
 }

@@ -11,8 +11,7 @@ export function groundingOf(editor, index) {
   const probabilities = new Map((place.alternatives ?? []).map((each) => [each.gazref, each.probability]));
   const name = h("input", { type: "search", value: place.name ?? place.text, "aria-label": "Name in the gazetteer" });
   const list = h("div.candidates");
-  let everywhere = true;
-  const ground = (fields) => editor.apply(grounded(editor.annotation, index, fields, everywhere));
+  const ground = (fields) => editor.apply(grounded(editor.annotation, index, fields, editor.everywhere));
 
   function candidate({ name, description, population, fields }) {
     const { gazref } = fields;
@@ -46,7 +45,7 @@ export function groundingOf(editor, index) {
   function coordinate(caption, key, most) {
     const oninput = ({ target }) => {
       const fields = { [key]: target.value ? target.valueAsNumber : null, uncertainty_m: null };
-      editor.type(target, grounded(editor.annotation, index, fields, everywhere));
+      editor.type(target, grounded(editor.annotation, index, fields, editor.everywhere));
     };
     const attributes = { name: key, type: "number", min: -most, max: most, step: "any", value: place[key], oninput };
     return field(caption, h("input", attributes));
@@ -61,7 +60,7 @@ export function groundingOf(editor, index) {
       name,
       h("button", "Look up"),
       place.gazref && button("Not in the gazetteer", () => ground(UNGROUNDED)),
-      mentions > 1 && checkbox(`All ${mentions} mentions`, true, (checked) => (everywhere = checked)),
+      mentions > 1 && checkbox(`All ${mentions} mentions`, editor.everywhere, (checked) => (editor.everywhere = checked)),
     ),
     list,
     !place.gazref && h("div.fields", coordinate("Latitude", "lat", 90), coordinate("Longitude", "lon", 180)),

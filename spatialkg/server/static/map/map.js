@@ -1,6 +1,8 @@
 // A map that pans and zooms, with places and the arrows between them.
 
 import { button, fill, h, svg } from "../dom.js";
+import { Crowd } from "./crowd.js";
+import { listen } from "./gestures.js";
 import { mainlandOf, paint } from "./ground.js";
 import { bounds, metresPerUnit, nearest, pathOf, project, strokes } from "./projection.js";
 
@@ -8,8 +10,8 @@ const CLOSEST = 40_000;
 const CLOSEST_FIT = 160;
 const MARGIN = 55;
 const LETTER = 6.8;
-const DRAG = 3;
-const KEYS = { ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
+const INSET = 24;
+const DOT = 6;
 
 export class MapView {
   #canvas = h("canvas");
@@ -40,32 +42,41 @@ export class MapView {
       this.#note,
       h("p.map-credit", "Natural Earth · GeoNames"),
     );
-    this.#listen();
+    listen(this.element, {
+      pan: (right, down) => this.#pan(right, down),
+      zoom: (factor, right, down) => this.#zoom(factor, right, down),
+      fit: () => this.fit(),
+    });
+    new ResizeObserver(() => this.#resize()).observe(this.element);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => this.#move({}));
   }
 
   /**
    * Show places { key, name, note, lat, lon, uncertainty_m, gazref, outline }, the first with the best claim
-   * to a label, and arrows { key, from, to, label, kind } between their keys.
+   * to a label, and arrows { key, from, to, label, kind } between their keys. `note` is written on the map.
    */
-  show(places, arrows = [], { fit = true } = {}) {
+  show(places, arrows = [], { fit = true, note } = {}) {
     this.#places = places.map((place) => this.#marker(place)).filter(Boolean);
     const byKey = new Map(this.#places.map((place) => [place.key, place]));
     this.#arrows = arrows
       .map((arrow) => ({ ...arrow, from: byKey.get(arrow.from), to: byKey.get(arrow.to) }))
       .filter(({ from, to }) => from && to && from !== to)
       .map((arrow) => this.#arrow(arrow));
-    fill(this.#overlay, [...this.#arrows, ...this.#places.toReversed()].map(({ element }) => element));
+    const beneath = this.#places.flatMap(({ halo, tether }) => [halo, tether]);
+    fill(this.#overlay, beneath, [...this.#arrows, ...this.#places.toReversed()].map(({ element }) => element));
     const unplaced = places.length - this.#places.length;
-    fill(this.#note, unplaced > 0 && `${unplaced.toLocaleString("en")} without a position`);
+    fill(this.#note, [note, unplaced > 0 && `${unplaced.toLocaleString("en")} without a position`].filter(Boolean).join(" · "));
     if (fit) this.fit();
     else this.#move({});
   }
 
-  /** Highlight places and arrows, and bring the first such place into view. */
+  /** Highlight places and arrows, and raise the first such place and bring it into view. */
   choose(...keys) {
     this.#chosen = new Set(keys);
     const place = this.#places.find(({ key }) => this.#chosen.has(key));
-    const hidden = place && this.#view.width && !this.#inView(this.#pixel(place.point));
+    const hidden = place && this.#view.width && !this.#inView(this.#pixel(place.point), INSET);
+    if (place) this.#overlay.append(place.element);
+    if (hidden) this.#fitted = false;
     this.#move(hidden ? { x: place.point[0], y: place.point[1] } : {});
   }
 
@@ -90,18 +101,20 @@ export class MapView {
     const halo = place.uncertainty_m ? svg("circle.halo") : null;
     const label = svg("text", { y: 4 }, place.name);
     const note = place.note ? svg("text.note", { y: 18 }, place.note) : null;
+    const others = svg("text.others", { y: 3 });
     const element = svg(
       place.uncertainty_m ? "g.marker.rough" : "g.marker",
-      { onclick: () => this.#onpick(place.key) },
+      { onclick: () => (others.textContent ? this.#approach(point) : this.#onpick(place.key)) },
       svg("title", place.description ?? place.name),
-      halo,
       note && svg("circle.visited", { r: 8.5 }),
       svg("circle.dot", { r: 5 }),
       label,
       note,
+      others,
     );
     const shape = lines.length ? { path: pathOf(lines), closed: place.outline.type.includes("Polygon") } : {};
-    return { ...place, ...shape, point, extent: [point, ...extent], element, halo, texts: [label, note] };
+    const parts = { halo, others, tether: svg("path.tether"), texts: [label, note] };
+    return { ...place, ...shape, point, extent: [point, ...extent], element, ...parts };
   }
 
   #arrow(arrow) {
@@ -115,8 +128,21 @@ export class MapView {
     return [view.width / 2 + (nearest(x, view.x) - view.x) * view.scale, view.height / 2 + (y - view.y) * view.scale];
   }
 
-  #inView([x, y]) {
-    return x >= 0 && y >= 0 && x <= this.#view.width && y <= this.#view.height;
+  #inView([x, y], inset = 0) {
+    return x >= inset && y >= inset && x <= this.#view.width - inset && y <= this.#view.height - inset;
+  }
+
+  #resize() {
+    const { clientWidth: width, clientHeight: height } = this.element;
+    if (!width) return;
+    this.#move({ width, height });
+    if (this.#fitted) this.fit();
+  }
+
+  /** Zoom in on a cluster. */
+  #approach([x, y]) {
+    this.#fitted = false;
+    this.#move({ x, y, scale: this.#view.scale * 4 });
   }
 
   #move(change) {
@@ -144,24 +170,36 @@ export class MapView {
     this.#frame = 0;
     if (!this.#view.width) return;
     paint(this.#canvas, this.#view, this.#places);
-    const taken = [];
+    const visible = this.#places.filter(({ point }) => this.#inView(this.#pixel(point)));
+    const crowd = new Crowd(visible.length, this.#view.scale / CLOSEST, (pixel) => this.#inView(pixel, DOT));
+    const seats = new Map(visible.map((place) => [place, crowd.seat(this.#pixel(place.point))]));
+    const taken = [...seats.values()].filter(Boolean).map(({ x, y }) => [x - DOT, y - DOT, 2 * DOT, 2 * DOT]);
     const claim = (left, top, width, height) => {
       const free = taken.every(([l, t, w, h]) => left > l + w || l > left + width || top > t + h || t > top + height);
       return free && left >= 0 && left + width <= this.#view.width && taken.push([left, top, width, height]) > 0;
     };
     const chosenFirst = (a, b) => this.#chosen.has(b.key) - this.#chosen.has(a.key);
-    for (const place of this.#places.toSorted(chosenFirst)) this.#drawPlace(place, claim);
+    for (const place of this.#places.toSorted(chosenFirst)) this.#drawPlace(place, seats.get(place), claim);
     for (const arrow of this.#arrows) this.#drawArrow(arrow, claim);
   }
 
-  #drawPlace({ key, name, note, point, uncertainty_m, element, halo, texts }, claim) {
-    const [x, y] = this.#pixel(point);
+  /** Without a `seat` it is out of view, or counted in a cluster; but the chosen place is always drawn. */
+  #drawPlace({ key, name, note, point, uncertainty_m, element, halo, others, tether, texts }, seat, claim) {
+    const [trueX, trueY] = this.#pixel(point);
+    const { x, y, more } = seat ?? { x: trueX, y: trueY };
+    const chosen = this.#chosen.has(key);
     element.setAttribute("transform", `translate(${x.toFixed(1)} ${y.toFixed(1)})`);
-    element.classList.toggle("chosen", this.#chosen.has(key));
+    element.setAttribute("display", seat || chosen ? "inline" : "none");
+    element.classList.toggle("chosen", chosen);
+    element.classList.toggle("cluster", more > 0 && !chosen);
+    others.textContent = more > 0 && !chosen ? more + 1 : "";
+    tether.setAttribute("d", x === trueX && y === trueY ? "" : `M${trueX} ${trueY}L${x} ${y}`);
+    halo?.setAttribute("transform", `translate(${trueX} ${trueY})`);
     halo?.setAttribute("r", (uncertainty_m / metresPerUnit(point[1])) * this.#view.scale);
+    halo?.classList.toggle("chosen", chosen);
     const [width, height] = [Math.max(name.length, note?.length ?? 0) * LETTER, note ? 28 : 14];
     const fits = (side) => claim(side > 0 ? x + 11 : x - 11 - width, y - 7, width, height);
-    const side = this.#inView([x, y]) && [1, -1].find(fits);
+    const side = ((seat || chosen) && [1, -1].find(fits)) || (chosen && (x < this.#view.width / 2 ? 1 : -1));
     for (const text of texts.filter(Boolean)) {
       text.setAttribute("display", side ? "inline" : "none");
       text.setAttribute("x", side > 0 ? 11 : -11);
@@ -184,44 +222,5 @@ export class MapView {
     head.setAttribute("transform", `translate(${bx} ${by}) rotate(${degrees})`);
     text.setAttribute("transform", `translate(${x} ${y + 4})`);
     text.setAttribute("display", long && width && claim(x - width / 2, y - 7, width, 14) ? "inline" : "none");
-  }
-
-  #listen() {
-    const { element } = this;
-    const fromCentre = (event) => {
-      const { left, top, width, height } = element.getBoundingClientRect();
-      return [event.clientX - left - width / 2, event.clientY - top - height / 2];
-    };
-    new ResizeObserver(() => {
-      if (!element.clientWidth) return;
-      this.#move({ width: element.clientWidth, height: element.clientHeight });
-      if (this.#fitted) this.fit();
-    }).observe(element);
-    const onwheel = (event) => {
-      event.preventDefault();
-      this.#zoom(2 ** (-event.deltaY / (event.deltaMode ? 10 : 300)), ...fromCentre(event));
-    };
-    element.addEventListener("wheel", onwheel, { passive: false });
-    this.#overlay.addEventListener("dblclick", (event) => this.#zoom(2, ...fromCentre(event)));
-    let last = null;
-    element.addEventListener("pointerdown", (event) => (last = event));
-    element.addEventListener("pointermove", (event) => {
-      if (!event.buttons) last = null;
-      if (last?.pointerId !== event.pointerId) return;
-      const [right, down] = [event.clientX - last.clientX, event.clientY - last.clientY];
-      // Capturing the pointer at once would take clicks away from the markers.
-      if (!element.hasPointerCapture(event.pointerId) && Math.hypot(right, down) < DRAG) return;
-      element.setPointerCapture(event.pointerId);
-      this.#pan(right, down);
-      last = event;
-    });
-    element.addEventListener("keydown", (event) => {
-      if (event.ctrlKey || event.metaKey || event.altKey) return;
-      if (event.key in KEYS) this.#pan(...KEYS[event.key].map((sign) => sign * 80));
-      else if ("+=-".includes(event.key)) this.#zoom(event.key === "-" ? 0.5 : 2);
-      else if (event.key === "0") this.fit();
-      else return;
-      event.preventDefault();
-    });
   }
 }

@@ -1,12 +1,13 @@
 // A stretch of a text with its places, signals, entities and events marked, and a badge for each link.
 
-import { fill, h } from "../dom.js";
+import { fill, h, reveal } from "../dom.js";
 import { distance, offset, partsOf } from "./wording.js";
 
 const STEPS = { ArrowRight: 1, ArrowLeft: -1 };
 
 export class MarkedText {
-  element = h("div.text", { dir: "auto", role: "group", "aria-label": "Text. Arrow keys go from mark to mark." });
+  element = h("div.text", { tabindex: 0, role: "group", "aria-label": "Text. Arrow keys go from mark to mark." });
+  page = h("div.page", this.element);
   #pieces = [];
   #characters;
   #start;
@@ -20,7 +21,8 @@ export class MarkedText {
     this.element.addEventListener("click", (event) => !this.selection() && pick(event));
     this.element.addEventListener("keydown", (event) => {
       const stops = [...this.element.querySelectorAll("[role=button]")];
-      if (event.key in STEPS) stops[stops.indexOf(event.target) + STEPS[event.key]]?.focus();
+      const from = event.target === this.element ? this.element.querySelector("[role=button].chosen") : event.target;
+      if (event.key in STEPS) visit(stops[stops.indexOf(from) + STEPS[event.key]]);
       else if (event.key === "Enter" || event.key === " ") pick(event);
       else return;
       event.preventDefault();
@@ -30,7 +32,7 @@ export class MarkedText {
   /** Show the text between two offsets with the records `shown`; `quote` is a span to point out. */
   show(annotation, characters, { start, end }, shown, quote) {
     [this.#characters, this.#start] = [characters, start];
-    const marks = shown.flatMap((choice) => marksOf(annotation, choice));
+    const marks = shown.flatMap((choice) => marksOf(annotation, choice)).filter((mark) => mark.end >= start);
     if (quote) marks.push({ ...quote, kind: "quoted" });
     const clamp = (at) => Math.max(start, Math.min(end, at));
     const opening = Map.groupBy(marks, (mark) => clamp(mark.start));
@@ -44,7 +46,6 @@ export class MarkedText {
       return cut === end ? badges : [...badges, piece(characters, cut, cuts[i + 1], open)];
     });
     fill(this.element, this.#pieces.map(({ element }) => element));
-    this.element.querySelector("[role=button]")?.setAttribute("tabindex", 0);
   }
 
   /** Highlight a record and its spans, and more faintly the spans `akin`. */
@@ -55,7 +56,8 @@ export class MarkedText {
       piece.element.classList.toggle("chosen", own || meets(piece, spans));
       piece.element.classList.toggle("akin", meets(piece, akin));
     }
-    this.element.querySelector(choice ? ".chosen" : ".quoted")?.scrollIntoView({ block: "nearest" });
+    const own = this.#pieces.find((piece) => meets(piece, spans.slice(0, 1)))?.element;
+    reveal(own ?? this.element.querySelector(choice ? ".chosen" : ".quoted"), this.page);
   }
 
   /** The span that the user has selected in the text, without the spaces round it; or null. */
@@ -71,6 +73,14 @@ export class MarkedText {
   }
 }
 
+/** Focus a mark. It takes the focus only meanwhile, as a drag that starts on a focusable one selects nothing. */
+function visit(mark) {
+  if (!mark) return;
+  mark.tabIndex = -1;
+  mark.addEventListener("blur", () => mark.removeAttribute("tabindex"), { once: true });
+  mark.focus();
+}
+
 function marksOf(annotation, choice) {
   const record = annotation[choice.layer][choice.index];
   const mark = ({ start, end }, kind) => ({ start, end, kind, choice });
@@ -79,27 +89,34 @@ function marksOf(annotation, choice) {
       return [mark(record, record.gazref ? "place" : "place.own")];
     case "signals":
       return [mark(record, "signal")];
+    case "events":
+      return [mark(record, "event")];
+    case "entities":
+      return record.mentions.map((span) => mark(span, "mention"));
     case "locations":
       return [mark(record.event, "event"), mark(record.entity, "entity")];
     default: {
       const { end } = partsOf(annotation, choice).spans[0];
       const measure = record.distance_m == null ? offset(record).toUpperCase() : distance(record.distance_m);
-      return [{ start: end, end, choice, badge: record.type ?? record.direction ?? measure }];
+      const word = record.type ?? record.direction ?? measure;
+      return [{ start: end, end, choice, badge: choice.layer === "denied_links" ? `NOT ${word}` : word }];
     }
   }
 }
 
 function piece(characters, start, end, marks) {
-  const order = ["places", "signals", "locations"];
-  const choices = marks.flatMap((mark) => mark.choice ?? []);
-  choices.sort((a, b) => order.indexOf(a.layer) - order.indexOf(b.layer));
-  const selector = [choices.length ? "mark" : "span", ...marks.map((mark) => mark.kind)].join(".");
-  const attributes = choices.length ? { role: "button", tabindex: -1 } : {};
+  const order = ["places", "signals", "locations", "events", "entities"];
+  const rank = ({ choice }) => order.indexOf(choice.layer);
+  const narrowestFirst = (a, b) => rank(a) - rank(b) || a.end - a.start - (b.end - b.start);
+  const choices = marks.filter(({ choice }) => choice).sort(narrowestFirst).map(({ choice }) => choice);
+  const nested = choices.filter(({ layer }) => layer === "places").length > 1 ? ["nested"] : [];
+  const selector = [choices.length ? "mark" : "span", ...marks.map((mark) => mark.kind), ...nested].join(".");
+  const attributes = choices.length ? { role: "button" } : {};
   return { start, end, choices, element: h(selector, attributes, characters.slice(start, end)) };
 }
 
 /** The style sheet draws a badge's word, so that the element's text stays the document's. */
 function badge({ badge: word, choice }) {
-  const attributes = { role: "button", tabindex: -1, "data-word": word, "aria-label": `Link ${word}` };
+  const attributes = { role: "button", "data-word": word, "aria-label": `Link ${word}` };
   return { choices: [choice], element: h("span.badge", attributes) };
 }

@@ -1,14 +1,20 @@
 // One annotated text: its marks, its findings and its map, which all follow one choice.
 
-import { counted, fill, h, pager } from "../dom.js";
+import { counted, fill, h, pager, reveal } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { MarkedText } from "./marked.js";
 import { Characters } from "./offsets.js";
-import { ANCHORS, identity, offset, partsOf, percent, summary } from "./wording.js";
+import { ANCHORS, identity, legend, LINK_LAYERS, offset, partsOf, percent, summary, timeOf } from "./wording.js";
 
 const PART = 12_000;
-const LAYERS = ["places", "signals", "links", "rlinks", "locations"];
+const LAYERS = ["places", "signals", ...LINK_LAYERS, "locations", "events", "entities"];
 const MAPPED = 2_000;
+const LAYER_OF_IRI = new Map(
+  Object.entries({
+    place: "places", region: "places", mention: "places", mod: "places", link: "links", rlink: "rlinks",
+    location: "locations", event: "events", venue: "events", entity: "entities",
+  }),
+);
 
 export class Reading {
   /** { annotation, entries }, as the server gives it. */
@@ -19,6 +25,8 @@ export class Reading {
   shown = [];
   /** Gives what stands under the map, or undefined to leave it. The editor puts its forms here. */
   inspect = null;
+  /** Is told the offset of each part of the text that is turned to. */
+  onturn = null;
   text = new MarkedText((choices) => this.#cycle(choices));
   #map = new MapView((key) => this.#pickOnMap(key));
   #pager = h("div.parts");
@@ -31,17 +39,17 @@ export class Reading {
 
   element = h(
     "div.reading",
-    h("div.reading-text", h("div.page", this.text.element), this.#pager, this.#findings),
+    h("div.reading-text", this.text.page, this.#pager, this.#findings),
     h("div.reading-map", this.#map.element, this.#inspector),
   );
 
-  /** Show another text, at the words `quote` if given: the first such from the offset `start` on. */
-  open(sheet, { quote, start } = {}) {
+  /** Show another text: at the offset `at`, or else at the sentence that the other values cite. */
+  open(sheet, { at, ...cited } = {}) {
     this.characters = new Characters(sheet.annotation.text);
     this.#parts = partition(sheet.annotation, this.characters);
-    this.#quote = this.characters.find(quote, start) ?? this.characters.find(quote);
-    this.#part = this.#partAt(this.#quote?.start ?? 0);
-    this.text.element.parentNode.scrollTop = 0;
+    this.#quote = citedSpan(sheet.annotation, this.characters, cited);
+    this.#part = this.#partAt(at ?? this.#quote?.start ?? 0);
+    this.text.page.scrollTop = 0;
     this.update(sheet, null);
     this.#map.fit();
   }
@@ -62,7 +70,7 @@ export class Reading {
   choose(choice) {
     const { annotation } = this.sheet;
     const { places, spans } = choice ? partsOf(annotation, choice) : { places: [], spans: [] };
-    if (choice && this.#partAt(spans[0].start) !== this.#part) this.#turn(this.#partAt(spans[0].start));
+    if (choice && !this.#isShown(choice)) this.#turn(this.#partAt(spans[0].start));
     this.choice = choice;
     const keys = places.map((index) => identity(annotation.places, index));
     const akin = this.shown
@@ -72,8 +80,8 @@ export class Reading {
     this.#map.choose(...keys, choice && keyOf(choice));
     const chosen = this.#rows.get(choice && this.#rowKey(choice));
     for (const row of this.#rows.values()) row.setAttribute("aria-pressed", row === chosen);
-    chosen?.scrollIntoView({ block: "nearest" });
-    const inspected = this.inspect ? this.inspect() : choice && details(this.sheet, choice);
+    reveal(chosen, this.#findings);
+    const inspected = this.inspect ? this.inspect() : choice ? details(this.sheet, choice) : overview(annotation);
     if (inspected !== undefined) fill(this.#inspector, inspected);
   }
 
@@ -81,16 +89,21 @@ export class Reading {
     return Math.max(0, this.#parts.findLastIndex(({ start }) => start <= offset));
   }
 
+  /** Whether a record begins in the part that is shown. An entity is wherever it is mentioned. */
+  #isShown(choice) {
+    const { spans } = partsOf(this.sheet.annotation, choice);
+    const { start, end } = this.part;
+    return spans.slice(0, choice.layer === "entities" ? Infinity : 1).some((span) => start <= span.start && span.start < end);
+  }
+
   #turn(part) {
     const { annotation } = this.sheet;
-    if (part !== this.#part) this.text.element.parentNode.scrollTop = 0;
+    if (part !== this.#part) {
+      this.text.page.scrollTop = 0;
+      this.onturn?.(this.#parts[part].start);
+    }
     this.#part = part;
-    const { start, end } = this.part;
-    const inPart = (choice) => {
-      const [first] = partsOf(annotation, choice).spans;
-      return start <= first.start && first.start < end;
-    };
-    this.shown = recordsOf(annotation).filter(inPart);
+    this.shown = recordsOf(annotation).filter((choice) => this.#isShown(choice));
     this.text.show(annotation, this.characters, this.part, this.shown, this.#quote);
     const turn = (other) => {
       this.#turn(other);
@@ -101,8 +114,10 @@ export class Reading {
     fill(
       this.#findings,
       this.#section("Places", ["places"], "No places were found."),
-      this.#section("Links", ["links", "rlinks"], "No relation between places is stated."),
+      this.#section("Links", LINK_LAYERS, "No relation between places is stated."),
       this.#section("Whereabouts", ["locations"], "Nobody is said to be anywhere."),
+      this.#section("Events", ["events"], "No event is placed."),
+      this.#section("People and things", ["entities"], "None takes part in an event."),
     );
   }
 
@@ -128,6 +143,9 @@ export class Reading {
   #cycle(choices) {
     const now = choices.findIndex((choice) => this.choice && keyOf(choice) === keyOf(this.choice));
     this.choose(choices[(now + 1) % choices.length]);
+    // On a narrow screen the lists lie below the text and the map.
+    this.element.scrollTop = 0;
+    this.element.scrollIntoView({ block: "nearest" });
   }
 
   #pickOnMap(key) {
@@ -178,22 +196,38 @@ function features({ annotation, entries }) {
   return [markers, [...arrows("links", links, ({ type }) => type), ...arrows("rlinks", rlinks, bearing)]];
 }
 
-function when({ start, end }) {
-  const moment = (start ?? end).replace("T00:00:00", "").replace("T", " ");
-  if (start && end) return moment;
-  return `${start ? "since" : "before"} ${moment}`;
+/**
+ * The sentence `quote`, from the offset `start` on. Of a repeated one without an offset, the occurrence
+ * that holds the record `about`, which is named as in its IRI: "entity-3".
+ */
+function citedSpan(annotation, characters, { quote, start = 0, about = "" }) {
+  const [, kind, index] = about.match(/^(\w+)-(\d+)/) ?? [];
+  const layer = LAYER_OF_IRI.get(kind);
+  const spans = annotation[layer]?.[index] ? partsOf(annotation, { layer, index }).spans : [];
+  const found = [...characters.findAll(quote, start)];
+  const holds = (sentence) => spans.some((span) => sentence.start <= span.start && span.start < sentence.end);
+  return found.find(holds) ?? found[0] ?? characters.find(quote);
+}
+
+function overview({ unread_language: language }) {
+  return [language && h("p", `This text seems to be in a language (${language}) that is not read.`), legend()];
 }
 
 function details(sheet, choice) {
   const { annotation } = sheet;
   const record = annotation[choice.layer][choice.index];
   const [heading, detail] = summary(sheet, choice);
-  const event = annotation.events[record.event_index];
+  const event = choice.layer === "events" ? record : annotation.events[record.event_index];
+  const names = (indexes) => indexes?.map((each) => annotation.entities[each].name).join(", ");
   const facts = {
     Type: choice.layer === "places" && record.type,
     Position: record.lat != null && record.lon != null && `${record.lat.toFixed(3)}, ${record.lon.toFixed(3)}`,
     Entry: record.gazref,
-    When: event?.period && when(event.period),
+    When: timeOf(sheet, event),
+    Who: names(record.participants),
+    Born: names(record.born),
+    Died: names(record.died),
+    Stance: event?.stance !== "asserted" && event?.stance,
     "According to": annotation.entities[event?.speaker]?.name,
     Confidence: record.confidence != null && percent(record.confidence),
   };

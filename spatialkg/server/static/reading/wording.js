@@ -5,7 +5,9 @@ import { h } from "../dom.js";
 export const RELATIONS = { IN: "is in", EC: "borders", PO: "overlaps", DC: "is apart from", EQ: "is" };
 export const LABELS = { certYES: "yes", probYES: "probably", UNK: "unknown", probNO: "probably not", certNO: "no" };
 export const ANCHORS = ["before", "during", "after"];
+export const LINK_LAYERS = ["links", "rlinks", "denied_links"];
 
+const DENIALS = { IN: "is not in", EC: "does not border", PO: "does not overlap", DC: "is not apart from", EQ: "is not" };
 const SIDES = { ABOVE: "above", BELOW: "below", FRONT: "in front of", BEHIND: "behind" };
 
 export function distance(metres) {
@@ -31,6 +33,26 @@ export function meaning(place, entries) {
   return place.form === "NOM" ? "Not named" : "Not in the gazetteer";
 }
 
+/** An event's time in words, if it has one. */
+export function timeOf({ times }, event) {
+  const same = ({ period }) => ["start", "end", "granularity"].every((name) => period[name] === event.period[name]);
+  return event?.period && times.find(same)?.words;
+}
+
+/** A document's date and address. The address is a link only if it is HTTP or HTTPS. */
+export function provenance({ date, url }) {
+  const link = /^https?:\/\//i.test(url ?? "") && { href: url, target: "_blank", rel: "noreferrer" };
+  return [date && h("span.quiet", date), url && (link ? h("a", link, url) : h("span.quiet", url))];
+}
+
+/** What the marks and badges mean. */
+export function legend() {
+  const badges = { ...RELATIONS, NE: "lies in that direction from another", "5 km": "is that far from another" };
+  const marks = [h("b.place", "place"), h("b.signal", "signal"), h("b.entity", "person or thing"), h("i.event", "event")];
+  const item = ([word, sense]) => h("span", h("span.badge", { "data-word": word }), ` ${sense}`);
+  return h("p.legend", { "aria-label": "Key" }, marks, Object.entries(badges).map(item));
+}
+
 /** The three labels of a location or a sighting. */
 export function labels(location) {
   const chip = (anchor) => h(`span.label.${location[anchor]}`, `${anchor}: ${LABELS[location[anchor]]}`);
@@ -42,7 +64,8 @@ export function identity(places, index) {
   const place = places[index];
   const first = place.antecedent ?? index;
   const named = places[first].form === "NAM" && `name ${places[first].text.toLowerCase()}`;
-  return place.gazref ?? places[first].gazref ?? (named || `mention ${first}`);
+  const given = [place, places[first]].find(({ lat, uncertainty_m }) => lat != null && uncertainty_m == null);
+  return place.gazref ?? places[first].gazref ?? [named || `mention ${first}`, given?.lat, given?.lon].join();
 }
 
 /** The indexes of the places that a record is about, and the spans that it covers. */
@@ -50,17 +73,26 @@ export function partsOf(annotation, { layer, index }) {
   const record = annotation[layer][index];
   if (layer === "places") return { places: [index], spans: [record] };
   if (layer === "signals") return { places: [], spans: [record] };
+  if (layer === "events") return { places: record.places, spans: [record] };
+  if (layer === "entities") return { places: [], spans: record.mentions.length ? record.mentions : [{ start: 0, end: 0 }] };
   if (layer === "locations") {
     const places = record.place_index == null ? [] : [record.place_index];
     return { places, spans: [record.event, record.entity, record.place] };
   }
-  const places = layer === "links" ? [record.source, record.target] : [record.target, record.source];
+  const places = layer === "rlinks" ? [record.target, record.source] : [record.source, record.target];
   const signals = record.signals.map((each) => annotation.signals[each]);
   return { places, spans: [...places.map((each) => annotation.places[each]), ...signals] };
 }
 
+/** Its word; or what the bracket or the dash of a lifespan stands for. */
+export function eventWord({ text, born, died }) {
+  if (/[\p{L}\p{N}]/u.test(text)) return text;
+  return born?.length ? "born" : died?.length ? "died" : text;
+}
+
 /** A record's heading and its detail, each a list of nodes. */
-export function summary({ annotation, entries }, { layer, index }) {
+export function summary(sheet, { layer, index }) {
+  const { annotation, entries } = sheet;
   const record = annotation[layer][index];
   const place = (each) => h("b.place", annotation.places[each].text);
   switch (layer) {
@@ -70,11 +102,20 @@ export function summary({ annotation, entries }, { layer, index }) {
       return [h("b.signal", record.text), record.type?.toLowerCase() ?? "topological"];
     case "links":
       return [[place(record.source), ` ${RELATIONS[record.type]} `, place(record.target)], record.type];
+    case "denied_links":
+      return [[place(record.source), ` ${DENIALS[record.type]} `, place(record.target)], `not ${record.type}`];
+    case "entities":
+      return [h("b.entity", record.name), record.kind];
+    case "events": {
+      const where = record.places.map((each) => [record.near.includes(each) ? " · near " : " · ", place(each)]);
+      const facts = [record.stance !== "asserted" && record.stance, timeOf(sheet, record) || "undated"];
+      return [[h("i", eventWord(record)), where], facts.filter(Boolean).join(" · ")];
+    }
     case "rlinks":
       return [[place(record.target), ` is ${offset(record)} `, place(record.source)], "RLINK"];
     default: {
       const who = h("b.entity", annotation.entities[record.entity_index]?.name ?? record.entity.text);
-      return [[who, " · ", h("i", record.event.text), " · ", h("b.place", record.place.text)], labels(record)];
+      return [[who, " · ", h("i", eventWord(annotation.events[record.event_index] ?? record.event)), " · ", h("b.place", record.place.text)], labels(record)];
     }
   }
 }

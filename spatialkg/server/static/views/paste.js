@@ -1,7 +1,7 @@
 // Paste a text and see it marked and mapped.
 
-import { go } from "../address.js";
-import { button, empty, field, form, h } from "../dom.js";
+import { go, keep, kept, recall } from "../address.js";
+import { button, empty, field, form, h, submitting } from "../dom.js";
 import { Reading } from "../reading/reading.js";
 import { api, load } from "../server.js";
 
@@ -15,27 +15,32 @@ const EXAMPLE = {
 };
 
 export function pasteView() {
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && entry.requestSubmit();
-  const text = h("textarea", { required: true, dir: "auto", rows: 12, placeholder: "Paste a text here", onkeydown });
-  const date = h("input", { name: "date", placeholder: "2021-05-07" });
+  const attributes = { required: true, dir: "auto", rows: 12, placeholder: "Paste a text here", onkeydown: submitting };
+  const text = kept("pasted text", h("textarea", attributes));
+  const date = kept("pasted date", h("input", { name: "date", placeholder: "2021-05-07" }));
+  const typed = () => ({ text: text.value, date: date.value.trim() });
+  const stale = h("p.hint", { hidden: true }, "The text has changed since it was tagged. “Add to store” stores it as it is now.");
   const reading = new Reading();
   const result = h("div.detail", invitation());
 
   function invitation() {
-    const hint = "Paste a text to see its places, their relations and who was where. Nothing is stored.";
+    const hint = "Paste a text to see its places, their relations and who was where. Nothing is stored. To build files, drop them on this page.";
     return [empty("Where is it, and who was there?", hint), button("Try an example", example, { class: "example" })];
   }
 
   function example() {
     [text.value, date.value] = [EXAMPLE.text, EXAMPLE.date];
+    for (const each of [text, date]) each.dispatchEvent(new Event("input"));
     tag();
   }
 
   function tag() {
-    const values = { text: text.value, date: date.value.trim() };
+    const values = typed();
+    keep("pasted is tagged", "yes");
     load(result, api("tag", values), (sheet) => {
       reading.open(sheet);
-      return [keeping(values), reading.element];
+      stale.hidden = JSON.stringify(values) === JSON.stringify(typed());
+      return [keeping(typed), stale, reading.element];
     });
   }
 
@@ -46,12 +51,20 @@ export function pasteView() {
     field("Its date, for “Monday” (optional)", date),
     h("button.primary", { title: "Ctrl+Enter" }, "Tag"),
   );
+  entry.addEventListener("input", () => (stale.hidden = false));
+  if (text.value && recall("pasted is tagged")) tag();
   return { element: h("div.split", entry, result), show: () => text.value || text.focus() };
 }
 
-function keeping(values) {
+/** The form that stores what `typed()` gives when it is sent. */
+function keeping(typed) {
   const name = h("input", { required: true, placeholder: "Name", "aria-label": "Name in the store" });
   const status = h("span.status");
-  const add = () => load(status, api("add", { ...values, id: name.value }), (added) => go("documents", added));
-  return form("bar", add, h("h2", "Pasted text"), status, name, h("button", "Add to store"));
+  const store = h("button", "Add to store");
+  const add = async () => {
+    store.disabled = true;
+    await load(status, api("add", { ...typed(), id: name.value }), (added) => go("documents", added));
+    store.disabled = false;
+  };
+  return form("bar", add, h("h2", "Pasted text"), status, name, store);
 }

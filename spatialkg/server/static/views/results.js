@@ -15,16 +15,28 @@ const LINKS = [
   [/^https:\/\/sws\.geonames\.org\/|wikidata\.org\/entity\/|\/(place|region)\/|#(place|region)-\d+$/, "places", "iri"],
 ];
 
-export function resultsTable({ head, results }, prefixes) {
+/** The records by which a row can be traced to its sentence, the most telling first. */
+const TRACES = [/#(link|rlink|location|venue|event|mention|mod)-\d+/, /#(entity|place|region)-\d+/, /\/document\/[^#/]+$/];
+
+/** With `plain`, the columns of IRIs are left out, and a row's name links to its first place. */
+export function resultsTable({ head, results }, prefixes, { plain = false } = {}) {
+  const isShown = (name) => !plain || !results.bindings.some((row) => row[name]?.type === "uri");
+  const names = head.vars.filter(isShown);
   const cell = (row, name) => {
-    if (name === "document" && row.document?.type === "literal") {
-      return citation({ document: row.document.value, quote: row.quote?.value });
-    }
-    return row[name] && term(row[name], prefixes);
+    const iris = head.vars.flatMap((each) => (row[each]?.type === "uri" ? row[each].value : []));
+    if (name === "document" && row.document.type === "literal") return cited(row, iris);
+    if (plain && name === "name") return h("a", { href: address("places", { iri: iris[0] }) }, row.name.value);
+    return term(row[name], prefixes);
   };
-  const line = (row) => h("tr", head.vars.map((name) => h("td", Object.hasOwn(row, name) && cell(row, name))));
-  const header = () => h("thead", h("tr", head.vars.map((name) => h("th", { scope: "col" }, name))));
+  const line = (row) => h("tr", names.map((name) => h(name === "quote" ? "td.quote" : "td", Object.hasOwn(row, name) && cell(row, name))));
+  const header = () => h("thead", h("tr", names.map((name) => h("th", { scope: "col" }, name))));
   return paged(results.bindings, ROWS, (rows) => h("div.table", h("table", header(), h("tbody", rows.map(line)))));
+}
+
+/** Ids repeat from file to file, and sentences in a text, so the row's IRIs say which are meant. */
+function cited({ document, quote, start }, iris) {
+  const [iri, about] = TRACES.flatMap((pattern) => iris.filter((each) => pattern.test(each)))[0]?.split("#") ?? [];
+  return citation({ document: document.value, document_iri: iri, quote: quote?.value, start: Number(start?.value), about });
 }
 
 function term({ type, value }, prefixes) {
@@ -36,7 +48,10 @@ function term({ type, value }, prefixes) {
   return h(view ? "a.iri" : "span.iri", { title: value, href: view && address(view, { [key]: value }) }, short);
 }
 
-/** For a map, from the first rows: their geometries, else their ?lat and ?lon, else the places that they name. */
+/**
+ * For a map, from the first rows: their geometries, else their ?lat and ?lon, else the places that they name.
+ * Gives { places, note }, where the note says what was left out.
+ */
 export async function placesIn({ results }) {
   const iris = new Set();
   const drawn = results.bindings.slice(0, MAPPED_ROWS).flatMap((row, number) => {
@@ -48,5 +63,11 @@ export async function placesIn({ results }) {
     if (!shapes.length) for (const { type, value } of terms) if (type === "uri") iris.add(value);
     return shapes.map((shape) => ({ ...shape, name: label?.value ?? `Row ${number + 1}` }));
   });
-  return [...drawn, ...(iris.size ? await api("locate", { iris: [...iris] }) : []).map(mappable)];
+  const located = iris.size ? await api("locate", { iris: [...iris] }) : [];
+  const [most, all] = [MAPPED_ROWS, results.bindings.length].map((count) => count.toLocaleString("en"));
+  const notes = [
+    results.bindings.length > MAPPED_ROWS && `Only the first ${most} of ${all} rows are mapped`,
+    located.length >= MAPPED_ROWS && iris.size > located.length && `Only the first ${most} places are mapped`,
+  ];
+  return { places: [...drawn, ...located.map(mappable)], note: notes.find(Boolean) };
 }

@@ -1,7 +1,7 @@
 // The SPARQL editor, with the named queries, and results as a table or on a map.
 
-import { go } from "../address.js";
-import { button, counted, empty, field, fill, form, h } from "../dom.js";
+import { go, keep, kept, recall } from "../address.js";
+import { button, counted, empty, field, fill, form, h, submitting } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { api, download, load, request } from "../server.js";
 import { placesIn, resultsTable } from "./results.js";
@@ -18,57 +18,71 @@ const ACCEPT = "application/sparql-results+json, text/turtle;q=0.9";
 const SHOWN_CHARACTERS = 200_000;
 
 export function sparqlView() {
-  const onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && editor.requestSubmit();
-  const oninput = () => named && choose(null);
-  const text = h("textarea.code", { "aria-label": "Query", spellcheck: "false", onkeydown, oninput }, FIRST_QUERY);
+  const oninput = () => keep(draft(), text.value);
+  const text = h("textarea.code", { "aria-label": "Query", spellcheck: "false", onkeydown: submitting, oninput });
+  const stop = button("Stop", () => running.abort(), { hidden: true });
+  const restore = button("Undo my changes", () => (text.value = named.text) && oninput(), { hidden: true });
   const parameters = h("div.parameters");
   const library = h("div.results");
-  const output = h("div.answer", empty("Run a query", "Ctrl+Enter runs it. Choose a named query on the left."));
+  const output = h("div.answer");
   const map = new MapView((iri) => iri && go("places", { iri }));
   let named = null;
   let onMap = false;
+  let running = new AbortController();
 
-  /** Take up a named query; or none, once the user edits its text. */
+  /** The name under which the text is kept: the user's own query and each named one have theirs. */
+  const draft = () => `query ${named?.name ?? ""}`;
+
+  /** Take up a named query, or with null the user's own. */
   function choose(query) {
     named = query;
-    for (const each of library.children) each.ariaCurrent = each.name === query?.name ? "true" : null;
-    const input = ({ name, help, required, default: value }) =>
-      field(required ? name : `${name} (optional)`, h("input", { name, required, value, placeholder: help, title: help }));
+    keep("query chosen", query?.name ?? "");
+    for (const each of library.children) each.ariaCurrent = each.name === (query?.name ?? "") ? "true" : null;
+    const input = ({ name, help, required, default: value }) => {
+      const control = kept(`${draft()} ${name}`, h("input", { name, required, value, placeholder: help, title: help }));
+      return field(required ? name : `${name} (optional)`, control);
+    };
     fill(parameters, query?.parameters.map(input));
-    if (!query) return;
-    text.value = query.text;
-    if (query.parameters.some(({ required }) => required)) parameters.querySelector("input").focus();
-    else run();
+    text.value = recall(draft()) ?? query?.text ?? FIRST_QUERY;
+    restore.hidden = !query;
+    running.abort();
+    load(output, Promise.resolve(), () => empty("Run a query", "Ctrl+Enter runs it. Named queries are in the list."));
   }
 
-  async function answered() {
-    const query = named;
+  function pick(query) {
+    choose(query);
+    if (query?.parameters.some(({ required }) => required)) parameters.querySelector("input").focus();
+    else if (query) run();
+  }
+
+  async function answered(signal) {
     let body = text.value;
-    if (query) {
-      body = (await api("bind", { name: query.name, values: Object.fromEntries(new FormData(editor)) })).text;
-      if (named === query) text.value = body;
-    }
+    if (named) body = (await api("bind", { name: named.name, text: body, values: Object.fromEntries(new FormData(editor)) })).text;
     const began = performance.now();
-    const [response, { prefixes }] = await Promise.all([post(body, ACCEPT), api("overview")]);
+    const [response, { prefixes }] = await Promise.all([post(body, ACCEPT, signal), api("overview")]);
     const results = await (response.headers.get("content-type").includes("json") ? response.json() : response.text());
     const notice = response.headers.get("x-spatialkg-notice");
     return { body, results, prefixes, notice, milliseconds: Math.round(performance.now() - began) };
   }
 
-  function run() {
-    load(output, answered(), (answer) => {
+  async function run() {
+    running.abort();
+    const own = (running = new AbortController());
+    stop.hidden = false;
+    await load(output, answered(own.signal), (answer) => {
       const { results, notice } = answer;
       const shown = typeof results === "string" ? triples(results) : results.results ? rows(answer) : truth(results);
       return [notice && h("p.hint", notice), shown];
     });
+    if (own === running) stop.hidden = true;
   }
 
   function rows({ body, results, prefixes, milliseconds }) {
     const count = results.results.bindings.length;
     const [pane, status] = [h("div.answer"), h("span.status")];
     const tabs = [button("Table", () => turn(false)), button("Map", () => turn(true))];
-    function mapped(places) {
-      map.show(places);
+    function mapped({ places, note }) {
+      map.show(places, [], { note });
       return places.length ? map.element : empty("Nothing to map", "Select a place, a geometry, or ?lat and ?lon.");
     }
     function turn(toMap) {
@@ -84,16 +98,25 @@ export function sparqlView() {
     return [h("div.tabs", tabs, size, status, save), pane];
   }
 
-  const offer = (query) =>
-    h("button.item", { name: query.name, onclick: () => choose(query) }, h("b", query.name), h("span.quiet", query.summary));
-  load(library, request("/queries").then((response) => response.json()), (queries) => queries.map(offer));
-  const editor = form("query", run, text, h("div.bar", parameters, h("button.primary", { title: "Ctrl+Enter" }, "Run")));
+  const offer = (query, title, summary) =>
+    h("button.item", { name: query?.name, onclick: () => pick(query) }, h("b", title), h("span.quiet", summary));
+  const actions = [restore, stop, h("button.primary", { title: "Ctrl+Enter" }, "Run")];
+  const editor = form("query", run, text, h("div.bar", parameters, actions));
+  const chosen = recall("query chosen");
+  choose(null);
+  load(library, request("/queries").then((response) => response.json()), (queries) => {
+    const offers = [offer(null, "Your own query", "It is kept while you use the others."), queries.map((each) => offer(each, each.name, each.summary))];
+    fill(library, offers);
+    if (chosen) choose(queries.find(({ name }) => name === chosen) ?? null);
+    else library.firstChild.ariaCurrent = "true";
+    return offers;
+  });
   const sidebar = h("aside.sidebar", h("h3", "Named queries"), library);
   return { element: h("div.split", sidebar, h("div.detail", editor, output)), show() {} };
 }
 
-function post(body, accept) {
-  return request("/sparql", { method: "POST", body, headers: { "Content-Type": "application/sparql-query", accept } });
+function post(body, accept, signal) {
+  return request("/sparql", { method: "POST", body, signal, headers: { "Content-Type": "application/sparql-query", accept } });
 }
 
 function truth({ boolean }) {

@@ -1,15 +1,13 @@
 // Where someone was, in order, with the sentences that say so and the route on a map.
 
-import { address, go } from "../address.js";
+import { address, entitle, go } from "../address.js";
 import { button, checkbox, counted, empty, form, h, paged } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { labels } from "../reading/wording.js";
 import { api, download, load } from "../server.js";
-import { citation } from "./evidence.js";
+import { citation, movement } from "./evidence.js";
 import { item, Listing } from "./listing.js";
 
-const MOVEMENTS = { to: "came to", from: "left", at: "was at", "not at": "was not at", "maybe at": "may have been at" };
-const PLANS = { to: "is to come to", from: "is to leave", at: "is to be at", "not at": "is not to be at" };
 const SIGHTINGS = 100;
 
 export function timelinesView() {
@@ -17,13 +15,12 @@ export function timelinesView() {
     noun: "name",
     placeholder: "Person, group or thing",
     ask: (values) => api("entities", values),
-    item: ({ name, documents }) => item(address("timelines", { name }), name, counted(documents, "document")),
+    item: ({ name, documents }) => item(address("timelines", { name }), name, null, counted(documents, "document")),
     nothing: empty("No whereabouts yet", "No document says who was where."),
   });
   const detail = h("div.detail");
   const body = h("div.beside");
   const map = new MapView((iri) => choose(iri)?.scrollIntoView({ block: "nearest" }));
-  let route = null;
 
   function choose(iri) {
     map.choose(iri);
@@ -33,7 +30,6 @@ export function timelinesView() {
   }
 
   function sighting(seen) {
-    const certain = seen.movement === "maybe at" || [seen.before, seen.during, seen.after].includes(seen.movement === "not at" ? "certNO" : "certYES");
     const pick = () => choose(seen.place_iri);
     return h(
       seen.disputed ? "div.sighting.disputed" : "div.sighting",
@@ -43,20 +39,17 @@ export function timelinesView() {
         "div",
         h(
           "p",
-          seen.stance === "planned" ? PLANS[seen.movement] : `${certain ? "" : "probably "}${MOVEMENTS[seen.movement]}`,
-          seen.near ? " a place near " : " ",
-          h("a", { href: address("places", { iri: seen.place_iri }) }, h("b", seen.place)),
+          movement(seen),
           seen.speaker && `, says ${seen.speaker}`,
           seen.disputed && h("span.tag.warning", "set aside"),
         ),
-        h("blockquote", { dir: "auto" }, seen.quote),
+        h("blockquote", seen.quote),
         h("p", labels(seen), citation(seen)),
       ),
     );
   }
 
   function tracks(timeline) {
-    route = timeline.route;
     if (!timeline.tracks.length) return empty("Nothing is known", "No document says where they were then.");
     map.show(...features(timeline));
     const rows = timeline.tracks.flatMap((track) => track.sightings.map((seen) => ({ track, seen })));
@@ -70,23 +63,26 @@ export function timelinesView() {
   }
 
   function show({ name, at = "", merge }) {
-    listing.show(address("timelines", { name }));
+    listing.show(address("timelines", { name }), name);
     load(detail, Promise.resolve(), () => {
       if (!name) return empty("Choose a name", "See where someone was, in order, and which sentences say so.");
       const when = h("input", { value: at, placeholder: "Any time, or 2021-05-03", "aria-label": "When" });
       const ask = (together) => go("timelines", { name, at: when.value.trim(), merge: together && "1" });
       const title = h("h2", name);
+      let route = null;
+      const save = button("GeoJSON", () => download("timeline.geojson", JSON.stringify(route)), { disabled: true });
       load(body, api("timeline", { name, at, merge: Boolean(merge) }), (timeline) => {
         if (name.includes("://") && timeline.tracks.length) title.textContent = timeline.tracks[0].name;
+        entitle("timelines", title.textContent, "Timelines");
+        [route, save.disabled] = [timeline.route, false];
         return tracks(timeline);
       });
-      const save = button("GeoJSON", () => download("timeline.geojson", JSON.stringify(route)));
       const together = checkbox("Namesakes are one", Boolean(merge), ask);
       return [form("bar", () => ask(merge), title, together, when, h("button", "Show"), save), body];
     });
   }
 
-  return { element: h("div.split", listing.sidebar(), detail), show };
+  return { element: listing.beside("timelines", detail), show };
 }
 
 /** A marker for each place of the route, with when it was first reached, and an arrow for each leg. */

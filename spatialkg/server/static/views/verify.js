@@ -1,16 +1,26 @@
 // Type a claim and get its verdict and evidence.
 
-import { address, go } from "../address.js";
-import { empty, form, h } from "../dom.js";
+import { address, entitle, go, keep, kept, recall } from "../address.js";
+import { empty, form, h, reveal } from "../dom.js";
 import { MapView } from "../map/map.js";
 import { mappable } from "../map/wkt.js";
+import { Characters } from "../reading/offsets.js";
 import { api, load } from "../server.js";
 import { evidenceCard } from "./evidence.js";
 
 const EXAMPLES = ["Lyon is in Europe.", "Kenya borders Chad.", "Kampala is about 230 km west of Kisumu."];
+const LONGEST_IN_ADDRESS = 2_000;
+/** Where claims share words, the gravest verdict shows. */
+const GRAVITY = ["refuted", "unknown", "supported"];
 
 export function verifyView() {
-  const claim = h("input.claim", { required: true, placeholder: "The clinic is in Kenya.", "aria-label": "Claim" });
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
+    event.preventDefault();
+    bar.requestSubmit();
+  };
+  const placeholder = "A claim, such as “The clinic is in Kenya”, or a whole paragraph";
+  const claim = kept("claim", h("textarea.claim", { required: true, rows: 2, dir: "auto", placeholder, "aria-label": "Claim", onkeydown }));
   const body = h("div.beside");
   const map = new MapView((iri) => map.choose(iri));
 
@@ -27,10 +37,16 @@ export function verifyView() {
     const { evidence, readings, stored, parts, note } = answer;
     map.show(readings.map((reading) => mappable(stored.find(({ iri }) => iri === reading.iri) ?? reading)));
     const names = readings.map(({ name, place }) => h("li", `“${name}” is read as ${place}`));
+    const sections = new Map(parts.length > 1 ? parts.map((each) => [each, part(each)]) : []);
+    const pick = (picked) => {
+      for (const [each, section] of sections) section.classList.toggle("chosen", each === picked);
+      reveal(sections.get(picked), report);
+      map.choose(...picked.readings.map(({ iri }) => iri));
+    };
     const report = h(
       "div.scroll",
-      h(`div.verdict.${answer.verdict}`, { role: "status" }, h("strong", answer.verdict), h("span", answer.claim)),
-      parts.length > 1 ? parts.flatMap(part) : evidence.map(evidenceCard),
+      h(`div.verdict.${answer.verdict}`, { role: "status" }, h("strong", answer.verdict), h("span.judged", marked(answer, pick))),
+      sections.size ? [...sections.values()] : evidence.map(evidenceCard),
       names.length > 0 && h("ul.quiet", names),
       h("p.quiet", note),
     );
@@ -38,15 +54,35 @@ export function verifyView() {
   }
 
   function show(values) {
-    claim.value = values.claim ?? claim.value;
+    const asked = values.claim ?? (values.long && recall("long claim"));
+    if (asked) keep("claim", (claim.value = asked));
     claim.focus();
-    load(body, values.claim ? judged(values.claim) : Promise.resolve(), verdict);
+    entitle("verify", asked?.slice(0, 60), "Verify");
+    load(body, asked ? judged(asked) : Promise.resolve(), verdict);
   }
 
-  const bar = form("bar", () => go("verify", { claim: claim.value.trim() }), claim, h("button.primary", "Verify"));
+  function ask() {
+    const text = claim.value.trim();
+    keep("long claim", text);
+    go("verify", text.length > LONGEST_IN_ADDRESS ? { long: 1 } : { claim: text });
+  }
+
+  const bar = form("bar", ask, claim, h("button.primary", "Verify"));
   return { element: h("div.detail", bar, body), show };
 }
 
+/** The text, with the words of each claim marked by its verdict. A click on them calls `pick(part)`. */
+function marked({ claim, parts }, pick) {
+  const characters = new Characters(claim);
+  const gravest = parts.toSorted((a, b) => GRAVITY.indexOf(a.verdict) - GRAVITY.indexOf(b.verdict));
+  const cuts = [...new Set([0, characters.length, ...parts.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  return cuts.slice(1).map((end, index) => {
+    const words = characters.slice(cuts[index], end);
+    const own = gravest.find((each) => each.start <= cuts[index] && end <= each.end);
+    return own ? h(`mark.${own.verdict}`, { title: own.verdict, onclick: () => pick(own) }, words) : words;
+  });
+}
+
 function part({ verdict, text, evidence }) {
-  return [h(`div.verdict.${verdict}`, h("strong", verdict), h("span", text)), ...evidence.map(evidenceCard)];
+  return h("section.part", h(`div.verdict.${verdict}`, h("strong", verdict), h("span", text)), evidence.map(evidenceCard));
 }
