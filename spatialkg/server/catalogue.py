@@ -18,11 +18,23 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import RDFS
 from spatialkg.server.sheets import outline
 
-__all__ = ["PAGE", "Page", "document", "documents", "entities", "located", "most_mentioned", "page", "places"]
+__all__ = [
+    "MAPPED",
+    "PAGE",
+    "Page",
+    "document",
+    "documents",
+    "entities",
+    "located",
+    "most_mentioned",
+    "page",
+    "places",
+]
 
 PAGE = 50
 """The items on a page."""
-_MAPPED = 1_000
+MAPPED = 1_000
+"""The places on a map."""
 _OPENING = 120
 
 Page = dict[str, Any]
@@ -82,7 +94,7 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
     """The first thousand of ``iris`` that are places of the store, each with its position if it has one."""
     knowledge = Knowledge(snapshot.gazetteer, snapshot)
     found = []
-    for node in islice(filter(None, map(snapshot.place, iris)), _MAPPED):
+    for node in islice(filter(None, map(snapshot.place, iris)), MAPPED):
         bearer = knowledge.bearer(node)
         point, radius = bearer.point, node.uncertainty_m
         if point is None and (position := next(knowledge.positions(bearer), None)):
@@ -96,7 +108,7 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
 
 def most_mentioned(snapshot: Snapshot) -> list[dict[str, Any]]:
     """The thousand places that most documents name, among those that have a position of their own."""
-    return located(snapshot, snapshot.ledger.catalogue.most_mentioned(_MAPPED))
+    return located(snapshot, snapshot.ledger.catalogue.most_mentioned(MAPPED))
 
 
 def _meant(snapshot: Snapshot, words: str) -> list[str]:

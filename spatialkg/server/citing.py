@@ -1,4 +1,4 @@
-"""What the texts say of a place or of someone, each sentence cited by document IRI and offset."""
+"""What the texts say of a place, of someone or in conflict, cited by document IRI and offset."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -8,6 +8,8 @@ from typing import Any
 
 from pyoxigraph import NamedNode
 
+from spatialkg.check import Report
+from spatialkg.check.conflicts import reports
 from spatialkg.check.whereabouts import Timeline
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Certainty, Span
@@ -19,7 +21,7 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.queries.evaluate import evaluate
 from spatialkg.server.catalogue import Page, page
 
-__all__ = ["mentioning", "timeline", "visitors"]
+__all__ = ["mentioning", "timeline", "visitors", "worded_reports"]
 
 _ROWS = 20
 """Each row of a page needs its whole document read."""
@@ -86,6 +88,12 @@ def timeline(found: Timeline) -> dict[str, Any]:
     ]
     ordered = sorted(zip(firsts, record["tracks"], strict=True), key=lambda pair: pair[0])
     return record | {"tracks": [track for _, track in ordered], "route": found.to_geojson()}
+
+
+def worded_reports(snapshot: Snapshot) -> Iterator[tuple[str, Report]]:
+    """Each conflict as soon as it is found, after its wording in lower case."""
+    conflicts = (each for finding in snapshot.ledger.findings() for each in snapshot.conflicts([finding]))
+    return ((str(report).casefold(), report) for report in reports(snapshot, conflicts))
 
 
 def _move(claim: LocationClaim) -> dict[str, Any]:

@@ -20,16 +20,21 @@ from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.spatialml import to_spatialml
 from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
+from spatialkg.files.spreadsheets import FILE_ENCODING
 from spatialkg.graph import SpatialGraph
 from spatialkg.kg.naming import number
 from spatialkg.kg.rdf import export
 from spatialkg.kg.snapshot import Snapshot
-from spatialkg.kg.store import open_store, store_version
+from spatialkg.kg.store import open_store
+from spatialkg.queries.events import EventTable
+from spatialkg.queries.events.rows import rows_of
+from spatialkg.queries.events.selection import Selection, selected
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, citing, editing
 from spatialkg.server.catalogue import PAGE, Page, page
-from spatialkg.server.checking import Check
 from spatialkg.server.dropping import Copies, DroppedBuild
+from spatialkg.server.events import Explorer
+from spatialkg.server.scans import Scanner
 from spatialkg.server.sheets import base_map, sheet
 
 if TYPE_CHECKING:
@@ -38,6 +43,7 @@ if TYPE_CHECKING:
 __all__ = ["Workbench"]
 
 _PASTED = Limit(200_000, "characters", "a pasted text")
+_EVENT_FILTERS = ("place", "start", "end", "who", "what")
 _WAIT_SECONDS = 5
 """How long a save waits for a running build."""
 
@@ -50,10 +56,13 @@ class Workbench:
 
     def __init__(self, store: Path, options: Mapping[str, Any] | None = None) -> None:
         self._store, self._options = store.resolve(), options or {}
-        self._writing, self._checking = Lock(), Lock()
+        self._writing = Lock()
         self._copies = Copies(self._store)
         self._build: DroppedBuild | None = None
-        self._check: Check | None = None
+        self._conflicts, self._events = (
+            Scanner(self._store, citing.worded_reports),
+            Scanner(self._store, rows_of),
+        )
 
     def overview(self) -> dict[str, Any]:
         """The store's name and size, and the prefixes of queries."""
@@ -222,17 +231,24 @@ class Workbench:
 
     def conflicts(self, words: str = "", offset: int = 0, possible: bool = True) -> Page:
         """A page of the conflicts found so far whose reports hold ``words``."""
-        with self._checking:
-            if self._check is None or self._check.version != store_version(self._store):
-                if self._check:
-                    self._check.stop()
-                self._check = Check(self._store)
-            check = self._check
-        try:
-            return check.page(words, offset, possible=possible)
-        except StoreError:
-            self._check = None
-            raise
+        reports, partial = self._conflicts.found()
+        words = words.casefold()
+        found = [each for wording, each in reports if words in wording and (possible or not each.possible)]
+        return page(map(asdict, found[offset : offset + PAGE]), offset, len(found)) | {"partial": partial}
+
+    def events(self, filters: dict[str, Any], spot: str = "", bar: str = "", offset: int = 0) -> Page:
+        """A page of the events found so far that pass some filters, with a map and a histogram."""
+        selection, partial = self._selection(filters)
+        explored = Explorer(selection.rows, spot, bar).to_json(offset)
+        return explored | {"partial": partial, "notes": selection.notes}
+
+    def events_file(self, filters: dict[str, Any], format: str, spot: str = "", bar: str = "") -> str:
+        """All those events as CSV, GeoJSON or JSON Lines."""
+        selection, partial = self._selection(filters)
+        if partial:
+            raise StoreError("the store is still being read; try again when the view is complete")
+        text = EventTable(Explorer(selection.rows, spot, bar).rows, selection.headers, ()).text(format)
+        return text.encode(FILE_ENCODING).decode() if format == "csv" else text
 
     def verify(self, claim: str) -> dict[str, Any]:
         """The verdict on a text, and on each of its claims, with the evidence."""
@@ -247,6 +263,12 @@ class Workbench:
                 return {"text": replace(named_query(name), text=text).bind(values, snapshot.gazetteer)}
             except KeyError as error:
                 raise InputError(f"the query '{name}' has no parameter {error}") from None
+
+    def _selection(self, filters: Mapping[str, Any]) -> tuple[Selection, bool]:
+        found, partial = self._events.found()
+        given = {name: str(filters[name]) for name in _EVENT_FILTERS if filters.get(name)}
+        with open_store(self._store) as snapshot:
+            return selected(snapshot, found, **given), partial
 
     def _tagger(self) -> "Tagger":
         with SpatialGraph(self._store) as graph:

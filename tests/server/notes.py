@@ -30,6 +30,25 @@ def notes():
         Note("labelling").at("Wanjiru", "passed", "Nakuru", "?Y?"),
         Note("placing").link("hut", "IN", "Thika"),
         Note("stale").link("kiosk", "IN", "Thika"),
+        Note("razing")
+        .at("Kamau", "reached", "Eldoret", "N?Y")
+        .at("Kamau", "left", "Kitale", "Y?N")
+        .order(0, "<", 1)
+        .link("silo", "IN", "Eldoret"),
+        Note("merging").link("pier", "IN", "Lamu").link("dock", "IN", "Malindi"),
+        Note("removing").link("stall", "IN", "Voi"),
+        Note("hurrying").link("gate", "IN", "Embu").link("fence", "IN", "Meru"),
+        Note("narrating").event("shook", "Kericho", "A million saw Achieng open the mill, which"),
+        Note("joining").at("Musa", "reached", "Garissa", "N?Y").at("He", "left", "Wajir", "Y?N"),
+        Note("1", source="a.csv").at("Ola Nordmann", "visited", "Bergen", "?Y?", day("2020-02-01")),
+        Note("1", source="b.csv")
+        .at("Per", "visited", "Tromsø", "?Y?", day("2019-02-01"))
+        .at("Per", "visited", "Tromsø", "?Y?", day("2019-07-01"))
+        .at("Ola Nordmann", "visited", "Stavanger", "?Y?", day("2018-03-01")),
+        Note("crowd").mention("Warsaw", "Poland", "Łódź", "Radom", "Tokyo", "Lima"),
+        Note("spelling")
+        .mention("Kiev", "Zurich", "Sao Paulo", "Canada")
+        .at("Ada King", "saw", "London", "?Y?"),
         table("zones.csv", "a TPP b"),
         *(Note(f"other {number:02}", source="~").mention("Oslo") for number in range(60)),
     ]

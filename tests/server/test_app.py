@@ -1,6 +1,8 @@
 import pytest
 import requests
 
+from tests.queries.endpoint.conftest import serving
+
 
 @pytest.fixture
 def call(home):
@@ -36,7 +38,10 @@ def test_another_sites_page_cannot_change_the_store(call, graph, headers):
         ("tag", {"text": "x" * 200_001}, 422),
         ("tag", {"text": "Oslo", "date": "never"}, 400),
         ("timeline", {"name": "Amina", "at": "never"}, 400),
-        ("_check", {}, 404),
+        ("events", {"filters": {"start": "never"}}, 400),
+        ("visitors", {"iri": "> } #"}, 400),
+        ("bind", {"name": "inside", "text": "$other", "values": {"place": "Oslo"}}, 400),
+        ("_tagger", {}, 404),
     ],
 )
 def test_a_faulty_request_is_refused(call, method, values, status):
@@ -58,6 +63,45 @@ def test_a_faulty_correction_is_refused_with_its_cause(call, change, cause):
     edited = stored["annotation"] | change
     assert cause in call("save", iri=stored["iri"], revision=stored["revision"], annotation=edited).text
     assert call("document", id="depot").json() == stored
+
+
+def test_a_request_is_given_up_at_the_time_limit(graph):
+    with serving(graph.path, "--timeout", "0.001") as (endpoint, _):
+        response = requests.post(endpoint.replace("sparql", "api/tag"), json={"text": "She flew to Oslo."})
+    assert response.status_code == 503 and "time limit of 0.001 s" in response.text
+
+
+@pytest.mark.parametrize(
+    ("words", "matched"),
+    [
+        ("Kiev", "Kiev"),
+        ("Kyiv", "Kiev"),
+        ("zürich", "Zurich"),
+        ("São Paulo", "Sao Paulo"),
+        ("Ada", "Ada King"),
+        ("Zur", "Zurich"),
+    ],
+)
+def test_a_document_is_found_by_whole_names_in_any_spelling(call, words, matched):
+    (item,) = call("documents", words=words).json()["items"]
+    assert (item["id"], item["matched"]) == ("spelling", matched)
+    assert item["opening"].startswith("Kiev and Zurich")
+
+
+def test_a_search_never_matches_inside_a_word(call):
+    assert [call(method, words="nada").json()["total"] for method in ("documents", "places")] == [0, 0]
+
+
+def test_a_places_count_of_documents_is_that_of_its_list(call):
+    for name in ("Kenya", "Oslo", "UK"):
+        place = call("places", words=name).json()["items"][0]
+        assert call("mentioning", iri=place["iri"]).json()["total"] == place["documents"]
+
+
+def test_namesakes_in_one_state_are_told_apart_by_their_counties(call):
+    described = [each["description"] for each in call("candidates", name="Springfield Township, Ohio").json()]
+    assert len(set(described)) == len(described) > 1
+    assert call("candidates", name="Paris, TX").json()[0]["fields"]["state"] == "TX"
 
 
 def test_a_qualifier_or_a_gazref_narrows_the_candidates(call):

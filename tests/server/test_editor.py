@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 from playwright.sync_api import expect
 
-from spatialkg.extract.annotation import Certainty
+from spatialkg.extract.annotation import Certainty, LinkType
+from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.spatialml import from_spatialml
 from tests.kg.notation import add
 from tests.server.notes import ADDING
@@ -78,6 +80,7 @@ def test_deleting_a_mention_keeps_the_others_one_place_and_can_be_undone(edit, p
     page.keyboard.press("Delete")
     page.keyboard.press("Control+z")
     choose(view, "barn")
+    view.get_by_label("All 3 mentions").uncheck()
     press(view, "Delete")
     view.get_by_role("button", name="cart is in barn").click()
     view.get_by_label("Relation").select_option(label="borders (EC)")
@@ -139,6 +142,9 @@ def test_unsaved_edits_are_neither_lost_nor_written_over_newer_ones(edit, page, 
     expect(view.get_by_role("alert")).to_contain_text("has changed in the store")
     expect(view.locator("mark.place")).to_have_text(["Thika"])
     assert len(graph.annotation("stale").places) == 2
+    with page.expect_download() as saved:
+        press(view, "Download my edits")
+    assert len(from_json(json.loads(saved.value.path().read_bytes())).places) == 1
 
 
 def test_a_place_takes_other_words_and_typed_coordinates(edit, page, graph):
@@ -154,6 +160,93 @@ def test_a_place_takes_other_words_and_typed_coordinates(edit, page, graph):
     save(view)
     (place,) = graph.snapshot.places_named("hut is")
     assert (place.lat, place.lon) == (-1.25, 36)
+
+
+def test_deleting_all_the_mentions_of_a_place_takes_what_rests_on_it(edit, graph):
+    view = edit("razing")
+    choose(view, "Eldoret")
+    expect(view.get_by_label("All 2 mentions")).to_be_checked()
+    press(view, "Delete")
+    save(view)
+    stored = graph.annotation("razing")
+    assert [place.span.text for place in stored.places] == ["Kitale", "silo"]
+    assert [(event.lemma, event.places) for event in stored.events] == [("left", (0,))]
+    assert (stored.order, stored.links, len(stored.locations)) == ((), (), 1)
+
+
+def test_edits_join_those_of_another_tab(edit, graph):
+    view = edit("merging")
+    choose(view, "pier")
+    press(view, "Delete")
+    other = graph.annotation("merging")
+    graph.correct(replace(other, links=(other.links[0], replace(other.links[1], type=LinkType.EC))))
+    press(view, "Save")
+    press(view, "Add my edits to it")
+    expect(view).to_contain_text("Saved.")
+    assert links(graph.annotation("merging")) == ["dock EC Malindi"]
+
+
+def test_edits_outlive_the_removal_of_their_document(edit, graph):
+    view = edit("removing")
+    choose(view, "stall")
+    press(view, "Delete")
+    graph.remove("removing")
+    press(view, "Save")
+    press(view, "Store it again")
+    expect(view).to_contain_text("Saved.")
+    assert [place.span.text for place in graph.annotation("removing").places] == ["Voi"]
+
+
+def test_edits_made_during_a_save_are_kept(edit, page, graph):
+    view, held = edit("hurrying"), []
+    page.route("**/api/save", lambda route: held.append(route), times=1)
+    choose(view, "gate")
+    press(view, "Delete")
+    press(view, "Save")
+    choose(view, "fence")
+    press(view, "Delete")
+    held[0].continue_()
+    expect(view).to_contain_text("the edits that you made meanwhile")
+    save(view)
+    assert [place.span.text for place in graph.annotation("hurrying").places] == ["Embu", "Meru"]
+
+
+def test_an_event_its_date_and_whereabouts_can_be_added(edit, graph):
+    view = edit("narrating")
+    for words, tool in (("mill", "place"), ("Achieng", "person or thing"), ("open", "event")):
+        view.get_by_label("Words to mark").fill(words)
+        press(view, f"Add {tool}")
+    press(view, "Add whereabouts")
+    press(view, "Its event and date")
+    view.get_by_label("When").fill("someday")
+    view.get_by_label("When").press("Enter")
+    expect(view.get_by_role("alert")).to_contain_text("is not a date")
+    view.get_by_label("When").fill("3 May 2021")
+    save(view)
+    stored = graph.annotation("narrating")
+    assert stored.places[0].span.start == stored.document.text.index("mill,")
+    assert [(each.lemma, each.participants) for each in stored.events] == [("open", (0,)), ("shook", ())]
+    assert [str(each) for each in graph.where("Achieng").tracks[0].sightings] == [
+        "Achieng was at mill (2021-05-03)"
+    ]
+
+
+def test_two_entities_can_be_joined(edit, graph):
+    view = edit("joining")
+    view.get_by_label("People and things").get_by_role("button", name="He").click()
+    view.get_by_label("Same as").select_option(label="Musa")
+    save(view)
+    assert [each.place.label for each in graph.where("Musa").tracks[0].sightings] == ["Garissa", "Wajir"]
+
+
+def test_a_drag_from_the_first_letter_of_a_mark_selects(edit, page):
+    view = edit("depot")
+    first, last = (view.locator("mark.place").nth(index).bounding_box() for index in (1, 2))
+    page.mouse.move(first["x"] + 2, first["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(last["x"] + last["width"] - 1, last["y"] + 10, steps=4)
+    page.mouse.up()
+    expect(view.get_by_label("Words to mark")).to_have_value("Uganda. depot")
 
 
 def test_marks_cannot_overlap(edit):

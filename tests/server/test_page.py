@@ -22,9 +22,10 @@ def test_tag_writes_one_file_that_loads_nothing_and_keeps_markup_as_text(page, t
     expect(page.locator("mark.place").last).to_have_text("Kisumu")
     assert page.locator(".text").text_content() == texts[MARKUP]
     assert page.title() == f"{MARKUP} · spatialkg"
-    page.get_by_label("Document").select_option(label="second")
+    page.get_by_label("Document").select_option(label="second · in.jsonl · She flew to Lisbon.")
+    page.reload()
     expect(page.locator(".marker", has_text="Lisbon")).to_be_visible()
-    assert page.locator("img").count() == 0 and len(requests) == 1
+    assert page.locator("img").count() == 0 and len(requests) == 2
 
 
 def test_a_page_without_documents_says_so(page, tmp_path):

@@ -82,11 +82,16 @@ class EventRow:
         stated = self.placement.basis in ("text", None)
         return self.claim.certainty if stated else at_most_probable(self.claim.certainty)
 
+    @property
+    def moment(self) -> datetime | None:
+        """When it began or, if only its end is known, ended."""
+        return self.period and (self.period.start or _last_moment(self.period))
+
     def calendar(self, unit: str) -> str | None:
         """The year, month or ISO week in which it began. What happened "in 2021" has no month."""
-        if self.period is None or self.period.granularity in _TOO_COARSE[unit]:
+        moment = self.moment
+        if moment is None or (self.period and self.period.granularity in _TOO_COARSE[unit]):
             return None
-        moment = self.period.start or _last_moment(self.period)
         if unit == "week":
             return "{:04d}-W{:02d}".format(*moment.isocalendar())
         return moment.isoformat()[: len("2021" if unit == "year" else "2021-05")]

@@ -1,8 +1,9 @@
 """Choosing events by place, time, participant and word."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
@@ -18,7 +19,7 @@ from spatialkg.queries.events.rows import EventRow, rows_of
 from spatialkg.queries.events.table import EventTable
 from spatialkg.reason import rcc
 
-__all__ = ["events"]
+__all__ = ["Selection", "events", "selected"]
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ings?|ed|es|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(?<=\w\w)(\w)\1$")
@@ -39,6 +40,30 @@ def events(
     Raises:
         InputError: A date cannot be read, ``start`` is after ``end``, or no place has the name.
     """
+    return EventTable(
+        *selected(records, rows_of(records), place=place, start=start, end=end, who=who, what=what)
+    )
+
+
+class Selection(NamedTuple):
+    """The rows that pass some filters, the headers of their records, and what was left out."""
+
+    rows: list[EventRow]
+    headers: list[str]
+    notes: list[str]
+
+
+def selected(
+    records: Records,
+    documents: Iterable[tuple[str, list[EventRow]]],
+    *,
+    place: str | None = None,
+    start: str | None = None,
+    end: str | None = None,
+    who: str | None = None,
+    what: str | None = None,
+) -> Selection:
+    """What ``events`` keeps of the rows that ``rows_of`` gives."""
     tests: list[Callable[[EventRow], bool]] = []
     notes = []
     if place is not None:
@@ -53,7 +78,7 @@ def events(
         notes += [] if meant else [f"nobody and nothing in the store is called {who!r}"]
     kept: list[EventRow] = []
     empty, headers, undated = [], dict[str, None](), 0
-    for document, rows in rows_of(records):
+    for document, rows in documents:
         empty += [] if rows else [document]
         headers |= dict.fromkeys(rows[0].record if rows else ())
         undated += sum(row.period is None for row in rows)
@@ -64,7 +89,7 @@ def events(
     if empty:
         listed = ", ".join(empty[:_LISTED]) + (", ..." if empty[_LISTED:] else "")
         notes.append(f"documents that place no event: {len(empty)} ({listed})")
-    return EventTable(kept, list(headers), notes)
+    return Selection(kept, list(headers), notes)
 
 
 @dataclass(frozen=True)

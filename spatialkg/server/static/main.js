@@ -7,6 +7,7 @@ import { useBaseMap } from "./map/ground.js";
 import { api, failure, load } from "./server.js";
 import { conflictsView } from "./views/conflicts.js";
 import { documentsView } from "./views/documents.js";
+import { eventsView } from "./views/events.js";
 import { pasteView } from "./views/paste.js";
 import { placesView } from "./views/places.js";
 import { sparqlView } from "./views/sparql.js";
@@ -17,6 +18,7 @@ const VIEWS = new Map([
   ["text", ["Tag text", pasteView]],
   ["documents", ["Documents", documentsView]],
   ["places", ["Places", placesView]],
+  ["events", ["Events", eventsView]],
   ["timelines", ["Timelines", timelinesView]],
   ["conflicts", ["Conflicts", conflictsView]],
   ["verify", ["Verify", verifyView]],
