@@ -52,8 +52,8 @@ class Copies:
 
     def tidy(self, paths: Sequence[Path], graph: SpatialGraph) -> None:
         """Delete those of ``paths`` that are copies, and from which the store has no document."""
-        root = graph.snapshot.project.root
-        used = {(root / source).resolve() for source in {each.source for each in graph.documents()}}
+        sources = {each.source for each in graph.documents()}
+        used = {path.resolve() for path in map(graph.snapshot.project.path_of, sources) if path}
         for path in map(Path.resolve, paths):
             if path.parent == self._folder and path not in used:
                 path.unlink(missing_ok=True)

@@ -16,7 +16,8 @@ from spatialkg.extract.positions import estimate_positions, is_unlocated
 from spatialkg.extract.time.periods import read_period
 from spatialkg.files.xml import parse_xml
 from spatialkg.gazetteer import Entry, Gazetteer
-from spatialkg.gazetteer.agreement import read_address
+from spatialkg.gazetteer.agreement import places_meant, read_address
+from spatialkg.gazetteer.nesting import lies_in
 from spatialkg.geometry.geodesy import Point
 from spatialkg.kg.claims.patches import merge, patches_between
 from spatialkg.server.sheets import description, worded
@@ -51,7 +52,7 @@ def candidates(gazetteer: Gazetteer, name: str) -> list[dict[str, Any]]:
     What follows a comma narrows them down: "Springfield, Ohio".
     """
     disambiguator, found = Disambiguator(gazetteer), []
-    for entry in (each.entry for each in read_address(gazetteer, name.strip()).ranked[:_CANDIDATES]):
+    for entry in list(dict.fromkeys(_entries(gazetteer, name.strip())))[:_CANDIDATES]:
         mention = Place(Span.of(entry.name, 0, len(entry.name)), gazref=entry.gazref)
         (place,) = encode(disambiguator.ground(Document("", entry.name), [mention]))
         about = {
@@ -61,6 +62,15 @@ def candidates(gazetteer: Gazetteer, name: str) -> list[dict[str, Any]]:
         }
         found.append(about | {"fields": {field: place[field] for field in _GROUNDING}})
     return found
+
+
+def _entries(gazetteer: Gazetteer, name: str) -> Iterator[Entry]:
+    """What a name most likely means; then, after a comma, its obscure namesakes in the same container."""
+    yield from (each.entry for each in read_address(gazetteer, name).ranked)
+    head, _, rest = name.partition(",")
+    for container in places_meant(gazetteer, rest) if rest else ():
+        namesakes = (each.entry for each in gazetteer.namesakes(head.strip()).ranked)
+        yield from (entry for entry in namesakes if lies_in(gazetteer, entry, container))
 
 
 def period(words: str) -> dict[str, Any]:

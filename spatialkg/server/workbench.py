@@ -118,8 +118,9 @@ class Workbench:
         """Remove a document; and the copy of a dropped file, if that has no other."""
         with self._changing() as graph:
             source = catalogue.document(graph.snapshot, iri=iri).source
+            path = graph.snapshot.project.path_of(source)
             graph.remove(iri)
-            self._copies.tidy([graph.snapshot.project.root / source], graph)
+            self._copies.tidy([path] if path else [], graph)
 
     def documents(self, words: str = "", offset: int = 0) -> Page:
         """A page of documents."""

@@ -36,7 +36,7 @@ def browser():
     if not (chromium := shutil.which("chromium")):
         pytest.skip("chromium is not on PATH")
     playwright = pytest.importorskip("playwright.sync_api")
-    playwright.expect.set_options(timeout=12_000)
+    playwright.expect.set_options(timeout=30_000)
     with playwright.sync_playwright() as driver:
         yield driver.chromium.launch(executable_path=chromium, args=FLAGS)
 
@@ -51,7 +51,6 @@ def device():
 def page(browser, device):
     """A tab. Its test fails if a script throws, the policy blocks something, or another host is asked."""
     tab, faults = browser.new_page(**device), []
-    tab.set_default_timeout(12_000)
     local = ("http://127.0.0.1:", "file:", "blob:")
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message))

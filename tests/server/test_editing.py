@@ -73,7 +73,9 @@ def test_a_label_that_a_user_gives_in_reported_speech_is_not_hedged():
     note = Note().at("Ann", "was", "Oslo", "Yy?", speaker="police")
     graph = add(SpatialGraph(), note)
     graph.correct(changed(note.annotation, "locations", 0, during=Certainty.CERT_YES))
-    rows = graph.query("SELECT ?a ?c { [] skg:place/rdfs:label 'Oslo'; skg:anchor ?a; skg:certainty ?c }")
+    rows = graph.query(
+        f"SELECT ?a ?c {{ [] skg:place <{entry('Oslo').iri}>; skg:anchor ?a; skg:certainty ?c }}"
+    )
     found = {tuple(term.rpartition("#")[2] for term in row) for row in rows}
     assert found == {("before", "probYES"), ("during", "certYES")}
 

@@ -240,10 +240,8 @@ class _Text:
 
     def _hedged(self, location: Location, anchor: Anchor) -> Certainty:
         """A label of hearsay or of a plan, which is at most probable unless a user gave it."""
-        label, tagged = (
-            location.label(anchor),
-            self._tagged.get((location.entity, location.place, location.event)),
-        )
+        label = location.label(anchor)
+        tagged = self._tagged.get((location.entity, location.place, location.event))
         return at_most_probable(label) if tagged and tagged.label(anchor) is label else label
 
     def _venues(self) -> Iterator[Claim]:

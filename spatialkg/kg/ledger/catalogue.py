@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
-from spatialkg.gazetteer.names import fold
 from spatialkg.kg.ledger.documents import STORED, StoredDocument
 from spatialkg.kg.ledger.tables import Tables
 
@@ -101,4 +100,6 @@ class Catalogue(Tables):
 @lru_cache(1 << 17)
 def _spaced(name: str | None) -> str:
     """The keys of a name's words, with a space on either side of each."""
+    from spatialkg.gazetteer.spelling import fold  # Queries open the ledger without the gazetteer.
+
     return f" {' '.join(map(fold, _WORD.findall(name or '')))} "
