@@ -27,7 +27,7 @@ COLUMNS = {
 
 
 def records(path: Path) -> list[dict[str, str]]:
-    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def twins(path: Path, *, show: bool) -> None:

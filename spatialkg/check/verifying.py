@@ -22,6 +22,8 @@ if TYPE_CHECKING:
 __all__ = ["verify"]
 
 _LONGEST_TYPED_CLAIM = 1000
+_LONGEST_REFUTED_UNTAGGED = 75
+"""A longer claim is refuted only once the tagger has weighed its names in their whole context."""
 _SURROUNDINGS = "\"'“”‘’ \t\r\n"
 _CHAIN = re.compile(r"[,(]")
 
@@ -48,6 +50,8 @@ def verify(
     if isinstance(claim, Annotation):
         return _verdict(claim, list(_prose_parts(claim, knowledge)))
     parts = _typed_parts(claim, knowledge) if len(claim) <= _LONGEST_TYPED_CLAIM else []
+    if len(claim) > _LONGEST_REFUTED_UNTAGGED and any(part.verdict is Outcome.REFUTED for part in parts):
+        parts = []
     undecided = all(part.verdict is Outcome.UNKNOWN for part in parts)
     # The grammar takes "Kent, England" as one name, and so misses a claim in "Oz is in Kent, England".
     if claim.strip() and undecided and (not parts or _CHAIN.search(claim)):

@@ -12,6 +12,7 @@ from itertools import pairwise
 from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, RLink, Span
 from spatialkg.extract.lang.en import table
 from spatialkg.extract.lang.en.relations import SENSES, Sense, senses_in
+from spatialkg.extract.measures import POINTS
 from spatialkg.files.data import read_toml
 
 __all__ = ["Links", "WordedLink"]
@@ -89,6 +90,8 @@ class Links:
             return True
         if source.span.overlaps(target.span):  # A site need not be in the town that it is named after.
             return True
+        if self._may_be_a_name(source) or self._may_be_a_name(target):
+            return True
         if isinstance(link, RLink) and self._has_stray_signal(link):
             return True
         if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
@@ -102,6 +105,14 @@ class Links:
         return link.type is LinkType.IN and bool(
             _CUES["superlative"].search(self._between(link.source, link.target))
         )
+
+    def _may_be_a_name(self, place: Place) -> bool:
+        """Whether a capitalised compass word and a town may be the name of another place: "North Gower"."""
+        local = place.type in _LOCAL_TYPES or place.county is not None
+        if place.mod not in POINTS or not local:
+            return False
+        before = self._annotation.document.text[max(0, place.span.start - 20) : place.span.start].split()
+        return bool(before) and before[-1].istitle()
 
     def _has_stray_signal(self, link: RLink) -> bool:
         """Whether another name stands between a measure and the place that it is taken to be from."""
