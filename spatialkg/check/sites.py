@@ -54,7 +54,8 @@ def _owner(node: Node) -> str:
 
 def _report(a: Node, b: Node, records: "Records") -> Report | None:
     premises = records.separation(a.iri, b.iri) and records.premises(a.iri, b.iri, rcc.DISCRETE)
-    if not premises:
+    # Each Athens has its Athens Police Department.
+    if not premises or any(claim.object.gazref and claim.object.label in a.label for claim in premises):
         return None
     claims = sorted(premises, key=lambda claim: (claim.origin is Origin.GAZETTEER, claim.document))
     why = f'So the "{a.label}" of {a.document} and that of {b.document} are two places, or one is misplaced.'

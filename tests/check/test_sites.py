@@ -37,7 +37,13 @@ def test_a_site_in_discrete_places_is_a_possible_conflict_by_default(mines):
 
 @pytest.mark.parametrize(
     ("site", "other"),
-    [("Blackrock Mine", "United States"), ("City Hall", "Utah"), ("mine", "Utah"), ("Oak Street", "Utah")],
+    [
+        ("Blackrock Mine", "United States"),
+        ("City Hall", "Utah"),
+        ("mine", "Utah"),
+        ("Nevada Gold Depot", "Utah"),
+        ("Oak Street", "Utah"),
+    ],
 )
 def test_nested_places_and_names_that_every_town_has_are_no_conflict(graph, site, other):
     graph.add(placed("a", site, "Nevada"), placed("b", site, other))
