@@ -48,7 +48,7 @@ def with_conflict(network: Network, seed: int = 0) -> Network:
             return Network.from_table(table.plus(Constraint(part, whole, rcc.PROPER_PART)))
 
 
-def with_odd_claims(network: Network, count: int, seed: int = 0) -> Network:
+def with_nondistributive_claims(network: Network, count: int, seed: int = 0) -> Network:
     """A map with true claims from outside D41, about regions of all sizes, half of which need a choice."""
     random, table = np.random.default_rng(seed), network.table
     parents = np.arange(network.size)

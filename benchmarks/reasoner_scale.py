@@ -54,7 +54,7 @@ def solve(path: Path) -> str:
 TASKS = {
     "Decide": (decide, "map.npz"),
     "Decide, and explain a planted conflict": (decide, "conflict.npz"),
-    f"Decide with {CLAIMS} claims from outside D41": (decide, "odd.npz"),
+    f"Decide with {CLAIMS} claims from outside D41": (decide, "nondistributive.npz"),
     "`solve` on its .csp file": (solve, "map.csp"),
     "List the connected pairs": (close, "map.npz"),
     "Admit by rank, with the planted conflict": (rank, "conflict.npz"),
@@ -63,11 +63,15 @@ TASKS = {
 
 
 def prepare(regions: int, folder: Path) -> None:
-    from benchmarks.reasoner_networks import map_like, with_conflict, with_odd_claims, write
+    from benchmarks.reasoner_networks import map_like, with_conflict, with_nondistributive_claims, write
 
     network = map_like(regions)
     write(network, folder / "map.csp")
-    variants = {"map": network, "conflict": with_conflict(network), "odd": with_odd_claims(network, CLAIMS)}
+    variants = {
+        "map": network,
+        "conflict": with_conflict(network),
+        "nondistributive": with_nondistributive_claims(network, CLAIMS),
+    }
     for name, variant in variants.items():
         table = variant.table
         np.savez(

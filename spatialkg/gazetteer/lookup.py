@@ -13,7 +13,7 @@ from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
 from spatialkg.gazetteer.layer import Layer
-from spatialkg.gazetteer.namesakes import Namesakes
+from spatialkg.gazetteer.namesakes import HAMLET, Namesakes
 from spatialkg.gazetteer.spelling import LONGEST_NAME, beheadings, demonym_stems, fold, is_han, respellings
 from spatialkg.gazetteer.topology import Topology
 from spatialkg.geometry.geodesy import rough_km
@@ -86,7 +86,7 @@ class Gazetteer:
         return bool(self._entries.first("SELECT 1 FROM name WHERE key = ? LIMIT 1", fold(name)))
 
     def han_names(self) -> Iterator[tuple[str, Kind]]:
-        """Every name in Han characters, with the kind of its best-known bearer."""
+        """Every name in Han characters, with the kind of the best-known place so called."""
         query = """SELECT key, max(prominence), entry.kind FROM name JOIN entry USING (id)
             WHERE key >= '\u3400' AND key < '\ua000' GROUP BY key"""
         rows = sorted(row for layer in self._entries.layers for row in layer.rows(query))
@@ -240,7 +240,8 @@ class Gazetteer:
         They are only aliases beside a place that is really so called: "Nevada County" is not Nevada.
         """
         matches = {match.entry: match for match in exact}
-        called = any(match.kind is NameKind.PRIMARY and match.prominence > 3 for match in exact)
+        called = any(match.kind is NameKind.PRIMARY and match.prominence > HAMLET for match in exact)
+        countries = {match.entry.country for match in exact}
         for rest, kinds in beheadings(name):
             for match in self._entries.named(fold(rest)):
                 if match.entry.kind not in kinds or match.kind not in _HEADED:
@@ -250,9 +251,7 @@ class Gazetteer:
                     matches[match.entry] = max(
                         headed, matches.get(match.entry, headed), key=lambda each: each.prominence
                     )
-                elif match.entry.kind is not Kind.STATE or match.entry.country not in {
-                    each.entry.country for each in exact
-                }:
+                elif match.entry.kind is not Kind.STATE or match.entry.country not in countries:
                     matches.setdefault(match.entry, Match(match.entry, NameKind.ALTERNATE))
         return list(matches.values())
 

@@ -1,6 +1,7 @@
 """Which places two names mean, when one is said to lie at some distance from the other."""
 
 import math
+from itertools import islice
 
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, WELL_KNOWN, Namesake, Namesakes
@@ -24,7 +25,7 @@ _KM_PER_INHABITANT = 0.03
 def space(located: Namesakes, reference: Namesakes, km: float) -> Nesting:
     """The readings of "``located`` is ``km`` from ``reference``". Only a short distance confirms one.
 
-    If every bearer of one name is far from every bearer of the other, a much-used name is an unlisted place.
+    If all the places of one name are far from all those of the other, a much-used name is an unlisted place.
 
     >>> from spatialkg.gazetteer import Gazetteer
     >>> names = map(Gazetteer().namesakes, ["Cambridge", "Kitchener"])
@@ -103,12 +104,9 @@ def adjoin(first: Namesakes, second: Namesakes) -> Nesting:
     if not all(name and _is_a_town(name) for name in (first, second)):
         return Nesting(Standing.OPEN)
     spacing = space(first, second, _SLACK_KM)
-    if (
-        spacing.standing is Standing.OPEN
-        and _gap_km(first.ranked[0].entry, second.ranked[0].entry) > _LOCAL_KM
-    ):
-        return Nesting(Standing.NEW_PART) if _is_much_used(first) and not first.settled else spacing
-    return spacing
+    far_apart = _gap_km(first.ranked[0].entry, second.ranked[0].entry) > _LOCAL_KM
+    unlisted = far_apart and _is_much_used(first) and not first.settled
+    return Nesting(Standing.NEW_PART) if spacing.standing is Standing.OPEN and unlisted else spacing
 
 
 def _is_a_town(name: Namesakes) -> bool:
@@ -121,9 +119,8 @@ def _plausible(name: Namesakes) -> list[Namesake]:
     """A division is at no one distance, and a hamlet is not what a well-known name means."""
     least = HAMLET if name.well_known else 0
     towns = (each for each in name.ranked if each.entry.kind not in DIVISIONS)
-    return [each for each in towns if each in name.likely or (each.called and each.prominence >= least)][
-        :_MOST
-    ]
+    meant = (each for each in towns if each in name.likely or (each.called and each.prominence >= least))
+    return list(islice(meant, _MOST))
 
 
 def _is_only_a_county(name: Namesakes) -> bool:

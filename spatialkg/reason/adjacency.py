@@ -17,11 +17,11 @@ from spatialkg.reason.constraints import ConstraintTable
 from spatialkg.reason.kernels import Kernel
 from spatialkg.reason.lookup_tables import Array, tables
 
-__all__ = ["APART", "KINDS", "ODD", "UP", "Adjacency", "Layout", "Memberships", "lay_out", "memberships"]
+__all__ = ["APART", "EITHER", "KINDS", "UP", "Adjacency", "Layout", "Memberships", "lay_out", "memberships"]
 
-# A region's arcs are sorted by kind. An odd label, one outside D41, may be narrowed to anything, so
-# its arcs lie where both UP..ODD (the wholes of a region) and ODD..APART (what is outside it) find them.
-_OTHER, UP, ODD, APART, KINDS = range(5)
+# A region's arcs are sorted by kind. A label outside D41 may be narrowed to anything, so its arcs lie where
+# both UP..EITHER (the wholes of a region) and EITHER..APART (what is outside it) find them.
+_OTHER, UP, EITHER, APART, KINDS = range(5)
 
 
 class Adjacency(NamedTuple):
@@ -78,7 +78,7 @@ def _kinds() -> Array:
     """By label: the kinds of its two arcs, or KINDS for none."""
     rcc8 = tables(RCC8.algebra)
     part, discrete = (rcc8.labels | label == label for label in (rcc.PART, rcc.DISCRETE))
-    kinds = np.select([rcc8.hull != rcc8.labels, part, discrete], [ODD, UP, APART], _OTHER)
+    kinds = np.select([rcc8.hull != rcc8.labels, part, discrete], [EITHER, UP, APART], _OTHER)
     kinds[[0, rcc.ANY]] = KINDS
     return np.column_stack([kinds, kinds[rcc8.converse]])
 
@@ -135,7 +135,7 @@ def _find_equals(
                 cursor[region] = start[KINDS * region + UP]
                 stack[stacked] = region
                 stacked += 1
-            if cursor[region] < start[KINDS * region + ODD]:
+            if cursor[region] < start[KINDS * region + EITHER]:
                 whole = target[cursor[region]]
                 if found[whole]:
                     if low[whole] < low[region]:
@@ -168,7 +168,7 @@ def _tour(
     for position in range(len(order) - 1, -1, -1):
         region = order[position]
         parent[region] = region
-        for slot in range(start[KINDS * region + UP], start[KINDS * region + ODD]):
+        for slot in range(start[KINDS * region + UP], start[KINDS * region + EITHER]):
             part, whole = leader[region], leader[target[slot]]
             if part != whole:
                 parent[region] = target[slot]

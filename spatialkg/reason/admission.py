@@ -139,11 +139,11 @@ class _Round:
 
     def remaining_conflicts(self) -> Iterator[_Conflict]:
         """Conflicts among what was kept. The weakest member of each is switched off to find the next."""
-        odd = [index for index in self.table.odd() if self._on[index]]
-        settling = Settling(self._sparse, odd) if self._sparse else None
+        pending = [index for index in self.table.nondistributive() if self._on[index]]
+        settling = Settling(self._sparse, pending) if self._sparse else None
         while True:
             if settling:
-                settling.odd = [index for index in settling.odd if self._on[index]]
+                settling.pending = [index for index in settling.pending if self._on[index]]
                 core = settling.conflict(self._deadline)
             else:
                 off = np.flatnonzero(~self._on).tolist()
@@ -189,10 +189,12 @@ class _Round:
 
     def _known_conflicts(self, index: int) -> Iterator[_Conflict]:
         for conflict in self._contest.known.get(index, ()):
-            if all(self._on[other] for other in conflict if other != index) and (
-                not self.waived or solver_for(self.table.excerpt(conflict)[0], self._deadline).core
-            ):
+            in_force = all(self._on[other] for other in conflict if other != index)
+            if in_force and (not self.waived or self._is_inconsistent(conflict)):
                 yield conflict
+
+    def _is_inconsistent(self, conflict: _Conflict) -> bool:
+        return bool(solver_for(self.table.excerpt(conflict)[0], self._deadline).core)
 
     def _separate(self, index: int) -> None:
         assert self._sparse

@@ -185,10 +185,10 @@ class ConstraintTable:
         labels[loops] = np.where(labels[loops] & self.calculus.identity, self.calculus.universal, 0)
         return labels
 
-    def odd(self) -> list[int]:
+    def nondistributive(self) -> list[int]:
         """The constraints whose labels are outside the distributive subalgebra."""
-        odd = self.tables.hull != self.tables.labels
-        indexes: list[int] = np.flatnonzero(odd[self.binary_labels]).tolist()
+        outside = self.tables.hull != self.tables.labels
+        indexes: list[int] = np.flatnonzero(outside[self.binary_labels]).tolist()
         return indexes
 
     def unfolded(self) -> "ConstraintTable":

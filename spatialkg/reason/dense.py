@@ -56,14 +56,16 @@ class DenseNetwork:
         table, tables = self._table, self._table.tables
         labels = table.binary_labels
         hulls = tables.hull[labels]
-        odd = hulls != labels
-        expect(_STEPS_PER_WORD * len(self._matrix.lost_words) * (8 * len(table) + 10 * int(odd.sum())))
+        outside = hulls != labels
+        expect(_STEPS_PER_WORD * len(self._matrix.lost_words) * (8 * len(table) + 10 * int(outside.sum())))
         if not self._close_distributive(hulls, deadline):
             return False
-        if not odd.any():
+        if not outside.any():
             return True
         agenda = self._agenda(trail=0)
-        rows = np.column_stack([table.sources[odd], table.targets[odd], labels[odd].astype(np.int64)])
+        rows = np.column_stack(
+            [table.sources[outside], table.targets[outside], labels[outside].astype(np.int64)]
+        )
         if not propagation.impose(self._matrix, agenda, rows):
             return False
         while (outcome := propagation.propagate(self._matrix, agenda, _PAIRS_PER_CALL)) == PAUSED:

@@ -10,7 +10,7 @@ if none does, and a path with the constraint that denies it is a conflict.
 from typing import NamedTuple
 
 from spatialkg.reason import rcc
-from spatialkg.reason.adjacency import APART, KINDS, ODD, UP, Adjacency, Memberships
+from spatialkg.reason.adjacency import APART, EITHER, KINDS, UP, Adjacency, Memberships
 from spatialkg.reason.calculus import RCC8
 from spatialkg.reason.kernels import Kernel, subroutine
 from spatialkg.reason.lookup_tables import Array
@@ -170,7 +170,7 @@ def _telling_slots(search: Search, region: int, descend: bool) -> tuple[int, int
     """The arcs from a reached region that can deny an atom: all from a part, else those to outsiders."""
     start, bucket = search.adjacency.start, KINDS * region
     inside = descend and search.forward.atoms[region] & _HAS_PART != 0
-    return start[bucket if inside else bucket + ODD], start[bucket + KINDS]
+    return start[bucket if inside else bucket + EITHER], start[bucket + KINDS]
 
 
 @subroutine

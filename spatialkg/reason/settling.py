@@ -1,9 +1,9 @@
-"""Settles an RCC8 network's odd labels, those outside D41, against its sparse core.
+"""Settles an RCC8 network's non-distributive labels, those outside D41, against its sparse core.
 
-The atoms that follow from the core give every pair a least base relation. Only an odd label that lacks
-its pair's least relation needs a decision, and then only among the nearest relations above it. A Horn
+The atoms that follow from the core give every pair a least base relation. Only a label outside D41 that
+lacks its pair's least relation needs a decision, and then only among the nearest relations above it. A Horn
 label has at most one, so H8 takes no search. Where choices lead to a dead end, the constraints involved
-join a knot, which is solved on a matrix of its own before the next attempt.
+join a subnetwork, which is solved on a matrix of its own before the next attempt.
 """
 
 from collections.abc import Mapping
@@ -19,66 +19,68 @@ from spatialkg.reason.sparse import SparseNetwork, laws, least
 
 __all__ = ["Settling"]
 
-# After so many attempts, or with so many odd labels to a region, the whole network is one knot.
+# After so many attempts, or with so many pending labels to a region, the whole network goes on the matrix.
 _ATTEMPTS = 8
-_ODD_PER_REGION = 1.0
+_PENDING_PER_REGION = 1.0
 
 _WAYS = 16
 
 
 class Settling:
-    """A search over some odd constraints of a sparse network whose current labels are consistent."""
+    """A search over ``pending``, the constraints outside D41, in a sparse network that is consistent."""
 
-    def __init__(self, network: SparseNetwork, odd: list[int]) -> None:
+    def __init__(self, network: SparseNetwork, pending: list[int]) -> None:
         self._network = network
-        self.odd = odd
+        self.pending = pending
         self.bases: dict[int, int] = {}
-        """After a success: a base relation for each odd constraint, which together fit the core."""
+        """After a success: a base relation for each pending constraint, which together fit the core."""
         self._position = 0
 
     def conflict(self, deadline: Deadline) -> set[int] | None:
         """Some constraints that are inconsistent, if any are. The network is left as it was."""
         network, table = self._network, self._network.table
         fits_a_matrix = table.size <= SEARCH_REGIONS.maximum and not table.separations
-        attempts = _ATTEMPTS if len(self.odd) <= _ODD_PER_REGION * table.size else 0
-        knot: set[int] = set()
-        while self.odd:
+        attempts = _ATTEMPTS if len(self.pending) <= _PENDING_PER_REGION * table.size else 0
+        subnetwork: set[int] = set()
+        while self.pending:
             whole = fits_a_matrix and not attempts
             if whole:
-                knot = {*network.in_force(), *self.odd}
-            if knot and not self._untie(sorted(knot), deadline):
-                return knot
+                subnetwork = {*network.in_force(), *self.pending}
+            if subnetwork and not self._solve_densely(sorted(subnetwork), deadline):
+                return subnetwork
             if whole:
                 break
-            with network.relabelled({index: network.label(index) for index in self.odd}):
-                blocked, forced = self._attempt(knot, deadline)
+            with network.relabelled({index: network.label(index) for index in self.pending}):
+                blocked, forced = self._attempt(subnetwork, deadline)
             if forced:
                 return blocked
             if not blocked:
                 break
-            knot |= blocked
+            subnetwork |= blocked
             attempts -= 1
         return None
 
     def tightened(self, deadline: Deadline) -> dict[int, int]:
-        """For each odd constraint, the D41 label around those of its base relations that the core allows."""
+        """For each pending constraint, the D41 hull of those of its base relations that the core allows."""
         network, changed = self._network, True
-        with network.relabelled({index: network.label(index) for index in self.odd}):
+        with network.relabelled({index: network.label(index) for index in self.pending}):
             while changed:
                 changed = False
-                for index in self.odd:
+                for index in self.pending:
                     deadline.check()
                     source, target, label = network.table.edge(index)
                     known = network.relation(source, target)
                     if (tight := int(network.table.tables.hull[label & known])) != known:
                         network.relabel(index, tight)
                         changed = True
-            return {index: network.label(index) for index in self.odd}
+            return {index: network.label(index) for index in self.pending}
 
     def loosened(self) -> dict[int, int]:
-        """For each odd constraint, a largest D41 part of its label that holds its base relation."""
-        cases = {index: _parts(self._network.table.edge(index).label) for index in self.odd}
-        return {index: next(case for case in cases[index] if case & self.bases[index]) for index in self.odd}
+        """For each pending constraint, a largest D41 part of its label that holds its base relation."""
+        cases = {index: _parts(self._network.table.edge(index).label) for index in self.pending}
+        return {
+            index: next(case for case in cases[index] if case & self.bases[index]) for index in self.pending
+        }
 
     def varied(self, cases: Mapping[int, int]) -> dict[int, int]:
         """From D41 parts that fit the core, others that do: each label's next, where one can be had."""
@@ -94,10 +96,10 @@ class Settling:
             return {index: network.label(index) for index in cases}
 
     def cases(self, constraints: set[int]) -> list[dict[int, int]]:
-        """The ways to give D41 parts to the first few odd ones of some constraints, so that they fit."""
+        """The ways to give D41 parts to the first few pending ones of some constraints, so that they fit."""
         network = self._network
         ways: list[dict[int, int]] = [{}]
-        for index in sorted(constraints.intersection(self.odd)):
+        for index in sorted(constraints.intersection(self.pending)):
             if len(ways) > _WAYS:
                 break
             constraint, earlier, ways = network.table.edge(index), ways, []
@@ -107,24 +109,26 @@ class Settling:
                     ways += [way | {index: part.label} for part in parts if network.obstacle(part) is None]
         return ways
 
-    def _untie(self, knot: list[int], deadline: Deadline) -> bool:
+    def _solve_densely(self, subnetwork: list[int], deadline: Deadline) -> bool:
         """Solve some constraints by themselves, and note the least scenario of the result."""
-        table, _ = self._network.table.excerpt(knot)
+        table, _ = self._network.table.excerpt(subnetwork)
         SEARCH_REGIONS.check(table.size)
         dense = DenseNetwork(table)
         if not (dense.close(deadline) and dense.solve(deadline)):
             return False
-        bases = dict(zip(knot, least()[dense.labels[table.sources, table.targets]].tolist(), strict=True))
-        self.bases |= {index: bases[index] for index in self.odd if index in bases}
+        bases = dict(
+            zip(subnetwork, least()[dense.labels[table.sources, table.targets]].tolist(), strict=True)
+        )
+        self.bases |= {index: bases[index] for index in self.pending if index in bases}
         return True
 
-    def _attempt(self, knot: set[int], deadline: Deadline) -> tuple[set[int], bool]:
-        """Keep to the knot's solution, and satisfy the other labels without ever going back.
+    def _attempt(self, subnetwork: set[int], deadline: Deadline) -> tuple[set[int], bool]:
+        """Keep to the subnetwork's solution, and satisfy the other labels without ever going back.
 
         Returns the constraints behind the dead ends, and whether those came about without any choice.
         """
         network, blocked = self._network, set()
-        chosen = knot.intersection(self.odd)
+        chosen = subnetwork.intersection(self.pending)
         for index in sorted(chosen):
             core = network.obstacle(network.table.edge(index)._replace(label=self.bases[index]))
             if core is None:
@@ -134,10 +138,10 @@ class Settling:
             return blocked, False
         reasons: dict[int, set[int]] = {}
         satisfied = 0
-        while satisfied < len(self.odd):
+        while satisfied < len(self.pending):
             deadline.check()
-            self._position %= len(self.odd)
-            index = self.odd[self._position]
+            self._position %= len(self.pending)
+            index = self.pending[self._position]
             source, target, label = network.table.edge(index)
             base = self.bases[index] = network.least(source, target)
             if base & label or index in blocked:

@@ -35,7 +35,7 @@ class Solver(ABC):
 
     def __init__(self, table: ConstraintTable, deadline: Deadline) -> None:
         self.table = table
-        self._odd = table.odd()
+        self._nondistributive = table.nondistributive()
 
     def relations(self, question: RelationQuery) -> Array:
         """The exact answer to a question.
@@ -44,7 +44,7 @@ class Solver(ABC):
         Either outcome is made to settle as many others as it can.
         """
         allowed = self._allowed(question)
-        if not self._odd:
+        if not self._nondistributive:
             return allowed
         possible, witnesses = np.zeros_like(allowed), self._witnessed(question)
         while (doubtful := allowed & ~possible).any():
@@ -75,7 +75,7 @@ class Solver(ABC):
 
     @abstractmethod
     def _allowed(self, question: RelationQuery) -> Array:
-        """Labels that hold all the possible base relations, and no others if no label is odd."""
+        """Labels that hold all the possible base relations, and no others if every label is distributive."""
 
     def _allowed_by_cases(self, core: set[int], question: RelationQuery) -> Array:
         """Such labels again, after a closer look at some constraints that have ruled a relation out."""
@@ -131,7 +131,7 @@ class RegionSolver(Solver):
     def __init__(self, table: ConstraintTable, deadline: Deadline) -> None:
         super().__init__(table, deadline)
         self._network = SparseNetwork(table)
-        self._settling = Settling(self._network, self._odd)
+        self._settling = Settling(self._network, self._nondistributive)
         self._tight: dict[int, int] | None = None
         self._variations: list[dict[int, int]] = []
         self.core = self._network.conflict(deadline) or self._settling.conflict(deadline)
@@ -140,9 +140,9 @@ class RegionSolver(Solver):
         """The pairs that cannot be disconnected."""
         with self._network.relabelled(self._tightened(deadline)):
             pairs = self._network.connected(deadline)
-        if self._odd:
+        if self._nondistributive:
             keys = pairs.sources * self.table.size + pairs.targets
-            for source, target, label in map(self.table.edge, self._odd):
+            for source, target, label in map(self.table.edge, self._nondistributive):
                 key = min(source, target) * self.table.size + max(source, target)
                 found = slice(keys.searchsorted(key), keys.searchsorted(key, "right"))
                 pairs.labels[found] &= label if source < target else RCC8.converse(label)
@@ -156,13 +156,13 @@ class RegionSolver(Solver):
     def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
         hull = int(self.table.tables.hull[denial.label])
         core = self._network.obstacle(denial._replace(label=hull))
-        if core is not None or (hull == denial.label and not self._odd):
+        if core is not None or (hull == denial.label and not self._nondistributive):
             return core
         parts = [denial._replace(label=base) for base in RCC8.relations.values() if base & denial.label]
         cores = [core for core in map(self._network.obstacle, parts) if core is not None]
         if len(cores) == len(parts):
             return set().union(*cores)
-        return super().premises(denial, deadline) if self._odd else None
+        return super().premises(denial, deadline) if self._nondistributive else None
 
     def _allowed(self, question: RelationQuery) -> Array:
         return self._under(self._tightened(question.deadline), question)
@@ -184,7 +184,7 @@ class RegionSolver(Solver):
         return self._under(trial._settling.loosened(), question)
 
     def _under(self, labels: Mapping[int, int], question: RelationQuery) -> Array:
-        """The answer if some odd constraints had D41 labels."""
+        """The answer if some constraints outside D41 had D41 labels."""
         with self._network.relabelled(labels):
             if question.target is None:
                 return self._network.row(question.source)

@@ -91,12 +91,12 @@ class SparseNetwork:
         return indexes
 
     def relabel(self, index: int, label: int) -> None:
-        """Give an odd constraint another D41 label."""
+        """Give a non-distributive constraint another D41 label."""
         self._relabel(index, label)
 
     @contextmanager
     def relabelled(self, labels: Mapping[int, int]) -> Iterator[None]:
-        """Give some odd constraints other labels for a while, and then their earlier ones again."""
+        """Give some non-distributive constraints other labels for the length of a block."""
         indexes = list(labels)
         before = self._labels[self._slots[indexes, 0]]
         self._relabel(indexes, list(labels.values()))

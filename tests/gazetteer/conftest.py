@@ -10,7 +10,7 @@ def gazetteer():
 
 @pytest.fixture(scope="package")
 def place(gazetteer):
-    """The best-known bearer of "Name", or of "Name/kind"."""
+    """The best-known place called "Name", or of "Name/kind"."""
 
     def find(description):
         name, _, kind = description.partition("/")

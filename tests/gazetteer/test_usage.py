@@ -20,7 +20,7 @@ THEIR_TOWNS = (
 
 @pytest.fixture(scope="module")
 def found(gazetteer):
-    """The best-known bearer of "Name", or of "Name, CC" in a country."""
+    """The best-known place called "Name", or of "Name, CC" in a country."""
 
     def find(description):
         name, _, country = description.partition(", ")

@@ -65,7 +65,7 @@ def is_minimal_conflict(constraints, calculus=RCC8):
     return not solutions(constraints, calculus) and all(solutions(rest, calculus) for rest in subsets)
 
 
-def labels(calculus, odd=True):
+def labels(calculus, nondistributive=True):
     hull = tables(calculus.algebra).hull
     distributive = st.sampled_from(sorted(set(hull[1:].tolist())))
     if calculus is RCC8:
@@ -73,14 +73,14 @@ def labels(calculus, odd=True):
             [rcc.PART, rcc.PROPER_PART, rcc.NTPP, rcc.TPP, rcc.EC, rcc.SHARES_PART]
         )
     negated = st.sampled_from([calculus.complement(base) for base in calculus.relations.values()])
-    return distributive | negated | st.integers(0, calculus.universal) if odd else distributive
+    return distributive | negated | st.integers(0, calculus.universal) if nondistributive else distributive
 
 
 @st.composite
-def constraint_lists(draw, calculus=RCC8, odd=True):
+def constraint_lists(draw, calculus=RCC8, nondistributive=True):
     size = SIZES[calculus]
     pairs = st.sampled_from([(a, b) for a in range(size) for b in range(size) if a != b] * 4 + [(0, 0)])
-    edge = st.builds(lambda pair, label: Constraint(*pair, label), pairs, labels(calculus, odd))
+    edge = st.builds(lambda pair, label: Constraint(*pair, label), pairs, labels(calculus, nondistributive))
     constraints = draw(st.lists(edge, min_size=2, max_size=9))
     if calculus is RCC8:
         members = st.lists(st.integers(0, size - 1), min_size=2, max_size=size)

@@ -40,12 +40,12 @@ def world(seed, size):
     return np.array([[relate(a, b) for b in shapes] for a in shapes])
 
 
-def true_claims(truth, seed, *, odd):
+def true_claims(truth, seed, *, nondistributive):
     rng, hull = random.Random(seed), tables(RCC8.algebra).hull
     claims = []
     for a, b in rng.sample(list(combinations(range(len(truth)), 2)), 3 * len(truth)):
         label = int(truth[a, b]) | rng.getrandbits(8) & rng.getrandbits(8) & rng.getrandbits(8)
-        claims.append(Constraint(a, b, label if odd and rng.random() < 0.3 else int(hull[label])))
+        claims.append(Constraint(a, b, label if nondistributive and rng.random() < 0.3 else int(hull[label])))
     members = rng.sample(range(len(truth)), 8)
     exempt = [pair for pair in combinations(members, 2) if truth[pair] & rcc.SHARES_PART]
     return [Separation(members, rcc.DISCRETE, exempt), *claims]
@@ -59,11 +59,11 @@ def test_the_composition_table_is_exactly_what_polygons_do():
     assert seen == {pair: RCC8.compose(*pair) for pair in seen}
 
 
-@pytest.mark.parametrize("odd", [False, True])
+@pytest.mark.parametrize("nondistributive", [False, True])
 @pytest.mark.parametrize("seed", range(6))
-def test_nothing_false_follows_from_true_claims(seed, odd):
+def test_nothing_false_follows_from_true_claims(seed, nondistributive):
     truth = world(seed, 24)
-    claims = true_claims(truth, seed, odd=odd)
+    claims = true_claims(truth, seed, nondistributive=nondistributive)
     network = Network(24, claims)
     assert network.is_consistent()
     assert np.all(network.closure() & truth)
@@ -75,7 +75,7 @@ def test_nothing_false_follows_from_true_claims(seed, odd):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_paths_and_the_matrix_give_one_closure(seed):
-    network = Network(40, true_claims(world(seed, 40), seed, odd=False))
+    network = Network(40, true_claims(world(seed, 40), seed, nondistributive=False))
     closure = network.closure()
     assert np.array_equal([network.row(region) for region in range(40)], closure)
     assert [network.relation(seed, region) for region in range(40)] == closure[seed].tolist()
@@ -87,7 +87,7 @@ def test_paths_and_the_matrix_give_one_closure(seed):
 @pytest.mark.parametrize("seed", range(6))
 def test_only_false_claims_are_disputed_and_each_conflict_is_minimal(seed):
     truth, rng = world(seed, 24), random.Random(seed)
-    true = true_claims(truth, seed, odd=True)
+    true = true_claims(truth, seed, nondistributive=True)
     pairs = rng.sample(list(combinations(range(24), 2)), 30)
     claims = true + [Constraint(*pair, rng.getrandbits(8) & ~int(truth[pair])) for pair in pairs]
     admission = admit(Network(24, claims), [Rank((-index,)) for index in range(len(claims))])

@@ -23,7 +23,7 @@ from tests.reason.oracles import (
 pytestmark = pytest.mark.usefixtures("either_mode")
 examples = settings(max_examples=60, derandomize=True, deadline=None)
 kinds = pytest.mark.parametrize(
-    ("calculus", "odd"), [(RCC8, False), (RCC8, True), (ALLEN, False), (ALLEN, True)], ids=str
+    ("calculus", "nondistributive"), [(RCC8, False), (RCC8, True), (ALLEN, False), (ALLEN, True)], ids=str
 )
 
 
@@ -38,8 +38,8 @@ def consistent_part(constraints, calculus):
 @kinds
 @examples
 @given(data=st.data())
-def test_verdicts_and_conflicts_agree_with_brute_force(calculus, odd, data):
-    constraints = data.draw(constraint_lists(calculus, odd))
+def test_verdicts_and_conflicts_agree_with_brute_force(calculus, nondistributive, data):
+    constraints = data.draw(constraint_lists(calculus, nondistributive))
     network = Network(SIZES[calculus], constraints, calculus)
     assert network.is_consistent() == bool(solutions(constraints, calculus))
     conflict = network.conflict()
@@ -50,8 +50,8 @@ def test_verdicts_and_conflicts_agree_with_brute_force(calculus, odd, data):
 @kinds
 @examples
 @given(data=st.data())
-def test_relations_rows_and_scenarios_agree_with_brute_force(calculus, odd, data):
-    constraints = consistent_part(data.draw(constraint_lists(calculus, odd)), calculus)
+def test_relations_rows_and_scenarios_agree_with_brute_force(calculus, nondistributive, data):
+    constraints = consistent_part(data.draw(constraint_lists(calculus, nondistributive)), calculus)
     network, found = Network(SIZES[calculus], constraints, calculus), solutions(constraints, calculus)
     regions = range(network.size)
     source = data.draw(st.sampled_from(regions))
@@ -65,7 +65,7 @@ def test_relations_rows_and_scenarios_agree_with_brute_force(calculus, odd, data
 
 
 @examples
-@given(constraint_lists(odd=False))
+@given(constraint_lists(nondistributive=False))
 def test_informative_pairs_are_the_exact_closure_without_dc(constraints):
     constraints = consistent_part(constraints, RCC8)
     network, found = Network(5, constraints), solutions(constraints)
@@ -76,7 +76,7 @@ def test_informative_pairs_are_the_exact_closure_without_dc(constraints):
 
 @examples
 @given(constraint_lists())
-def test_informative_pairs_are_sound_with_odd_labels(constraints):
+def test_informative_pairs_are_sound_with_nondistributive_labels(constraints):
     constraints = consistent_part(constraints, RCC8)
     found, listed = (
         solutions(constraints),
@@ -90,12 +90,12 @@ def test_informative_pairs_are_sound_with_odd_labels(constraints):
 @kinds
 @examples
 @given(data=st.data())
-def test_a_derivation_is_minimal_and_its_chains_compose(calculus, odd, data):
-    constraints = consistent_part(data.draw(constraint_lists(calculus, odd)), calculus)
+def test_a_derivation_is_minimal_and_its_chains_compose(calculus, nondistributive, data):
+    constraints = consistent_part(data.draw(constraint_lists(calculus, nondistributive)), calculus)
     network, found = Network(SIZES[calculus], constraints, calculus), solutions(constraints, calculus)
     source, target = data.draw(st.sampled_from(list(product(range(network.size), repeat=2))))
     exact = relation(found, source, target, calculus)
-    for label in (exact, data.draw(labels(calculus, odd))):
+    for label in (exact, data.draw(labels(calculus, nondistributive))):
         derivation = network.explain(source, target, label)
         assert (derivation is None) == bool(exact & ~label)
         if derivation is None:
@@ -115,7 +115,7 @@ def test_a_derivation_is_minimal_and_its_chains_compose(calculus, odd, data):
         start = calculus.identity if source == target else calculus.universal
         shown = reduce(and_, (chain[-1].entailed for chain in derivation.chains), start)
         assert derivation.by_cases == bool(shown & ~label)
-        assert odd or not derivation.by_cases
+        assert nondistributive or not derivation.by_cases
 
 
 @examples
@@ -125,9 +125,9 @@ def test_sparse_and_dense_search_agree_with_brute_force(masks):
         Constraint(*pair, m & ~rcc.PO) for pair, m in zip(combinations(range(5), 2), masks, strict=True)
     ]
     found = solutions(constraints)
-    for odd_per_region in (0, 100):
+    for pending_per_region in (0, 100):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(settling, "_ODD_PER_REGION", odd_per_region)
+            patch.setattr(settling, "_PENDING_PER_REGION", pending_per_region)
             network = Network(5, constraints)
             assert network.is_consistent() == bool(found)
             assert not found or network.row(0).tolist() == [relation(found, 0, b) for b in range(5)]

@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from benchmarks.reasoner_networks import map_like, random_network, with_conflict, with_odd_claims
+from benchmarks.reasoner_networks import map_like, random_network, with_conflict, with_nondistributive_claims
 from spatialkg.reason import RCC8, Constraint, Network, Separation, UndecidedError, rcc, settling
 from spatialkg.reason.deadline import Deadline
 from spatialkg.reason.dense import DenseNetwork
@@ -26,9 +26,9 @@ def large_map():
     return map_like(20_000)
 
 
-def test_a_large_map_is_decided_with_odd_claims_or_a_conflict(large_map):
+def test_a_large_map_is_decided_with_nondistributive_claims_or_a_conflict(large_map):
     assert large_map.is_consistent()
-    assert with_odd_claims(large_map, 100).is_consistent()
+    assert with_nondistributive_claims(large_map, 100).is_consistent()
     spoilt = with_conflict(large_map)
     assert len(large_map) in spoilt.conflict()
     assert is_minimal(spoilt, spoilt.conflict())
@@ -83,7 +83,7 @@ def test_a_long_run_of_equal_regions_is_decided_in_linear_time():
 
 
 def test_a_row_is_exact_among_many_independent_choices(large_map):
-    network = with_odd_claims(large_map, 40)
+    network = with_nondistributive_claims(large_map, 40)
     row = network.row(large_map.size)
     targets = [0, 1, *range(large_map.size, network.size)]
     assert row[targets].tolist() == [network.relation(large_map.size, target) for target in targets]

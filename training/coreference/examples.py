@@ -51,9 +51,8 @@ class _Teacher:
             return self._guess(question) if self._guess else None
         passage, vector = self._encoded.passage, self._encoded.vector
         # Only an "it" that stands for a place is ever asked about as one.
-        if not all(allowed) and not (
-            allowed[0] and passage.anaphors is None and "is.place=it" in question.features
-        ):
+        is_other_it = allowed[0] and passage.anaphors is None and "is.place=it" in question.features
+        if not all(allowed) and not is_other_it:
             features = [list(NEW), *(option.features for option in options)]
             mentions = [vector(one.word) for option in options for one in (option.nearest, option.anchor)]
             anaphor = vector(question.anaphor.word)

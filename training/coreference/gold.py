@@ -86,12 +86,8 @@ class Gold:
         for number, mentions in enumerate(names):
             for named in (one for one in mentions if one.personal):
                 is_alias = governor(self._sentences[number], named.head) in ("bear", "know", "call", "name")
-                if (
-                    number > 1
-                    and named.name.is_full
-                    and named.name.parts[0][0] not in initials
-                    and not is_alias
-                ):
+                is_new = named.name.is_full and named.name.parts[0][0] not in initials
+                if number > 1 and is_new and not is_alias:
                     self.chains.setdefault(named.head.start, named.name.label)
                     self.asked.add(named.head.start)
                 initials.update(part[0] for part in named.name.parts)

@@ -89,7 +89,11 @@ def _loosen_cities(atlas: Atlas) -> None:
         if states and radius_km(country) / math.sqrt(len(states)) < _SMALL_STATE_KM:
             for town in towns:
                 state = atlas.ancestor(town, Kind.STATE)
-                if state and 2 * radius_km(town) > radius_km(state) and state not in atlas.bearers(town.name):
+                if (
+                    state
+                    and 2 * radius_km(town) > radius_km(state)
+                    and state not in atlas.namesakes(town.name)
+                ):
                     town.parent, town.certain = state.gazref, 1
                     town.traits |= Trait.SHARES_PARENT
 
@@ -100,10 +104,10 @@ def _yield_to_namesakes(atlas: Atlas) -> None:
         name = short_name(division.name)
         towns = [
             each
-            for each in atlas.bearers(name)
+            for each in atlas.namesakes(name)
             if each.kind in SETTLEMENTS and division in atlas.lineage(each)
         ]
-        if not towns or division in atlas.rated or atlas.bearers(name).get(division) is NameKind.ALTERNATE:
+        if not towns or division in atlas.rated or atlas.namesakes(name).get(division) is NameKind.ALTERNATE:
             continue
         town = max(towns, key=lambda each: each.prominence)
         if division.prominence < town.prominence + (0.7 if Trait.NOTABLE in division.traits else 1.3):
@@ -114,16 +118,13 @@ def _yield_to_namesakes(atlas: Atlas) -> None:
             division.name = atlas.titles.get(division, division.name)
     for feature in atlas.of_kind(Kind.RIVER, Kind.LAKE, Kind.RANGE, Kind.TERRAIN, Kind.ISLAND, Kind.SEA):
         for name in (feature.name, feature.name.removeprefix("Lake ")):
-            bearers = atlas.bearers(name)
+            namesakes = atlas.namesakes(name)
             rivals = [
-                each for each, kind in bearers.items() if kind is NameKind.PRIMARY and each is not feature
+                each for each, kind in namesakes.items() if kind is NameKind.PRIMARY and each is not feature
             ]
             rivals = [each for each in rivals if each.kind in _PEOPLED or each in atlas.rated]
-            if (
-                feature in bearers
-                and feature not in atlas.rated
-                and (most := max((each.prominence for each in rivals), default=0)) > 6
-            ):
+            most = max((each.prominence for each in rivals), default=0)
+            if feature in namesakes and feature not in atlas.rated and most > 6:
                 feature.prominence = min(feature.prominence, most - 1.1)
 
 

@@ -56,7 +56,7 @@ def _name(atlas: Atlas, airport: Record, row: dict[str, str], short: str) -> Non
     if not (city and own and short.endswith(" Airport")):
         return
     atlas.name(airport, [f"{own} Airport"], NameKind.SHORT)
-    if international and short.startswith(f"{city} ") and not atlas.bearers(own):
+    if international and short.startswith(f"{city} ") and not atlas.namesakes(own):
         atlas.name(airport, [own], NameKind.ALTERNATE)
     if international and city not in own:
         surname = own.split()[-1]
@@ -66,13 +66,13 @@ def _name(atlas: Atlas, airport: Record, row: dict[str, str], short: str) -> Non
 
 
 def _is_a_city(atlas: Atlas, name: str, country: str) -> bool:
-    called = (each for each, how in atlas.bearers(name).items() if how is NameKind.PRIMARY)
+    called = (each for each, how in atlas.namesakes(name).items() if how is NameKind.PRIMARY)
     return any(each.prominence > 5.3 and atlas.country_code(each) == country for each in called)
 
 
 def _take_code(atlas: Atlas, airport: Record, code: str) -> None:
     """GeoNames lists an airport's code among the names of its city."""
     for city in atlas.namesakes_near(code, airport.point, _SERVED_KM):
-        if city.kind in SETTLEMENTS and atlas.bearers(code)[city] is NameKind.CODE:
+        if city.kind in SETTLEMENTS and atlas.namesakes(code)[city] is NameKind.CODE:
             atlas.unname(city, code)
     atlas.name(airport, [code], NameKind.CODE)

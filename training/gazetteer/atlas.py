@@ -50,7 +50,7 @@ class Atlas:
         """The records whose prominence is stated in a table, and so is final."""
         self.successors: dict[str, Record] = {}
         """The records that took the place of others, by the keys that stores may still hold."""
-        self._bearers: dict[str, dict[Record, NameKind]] = defaultdict(dict)
+        self._namesakes: dict[str, dict[Record, NameKind]] = defaultdict(dict)
 
     def add(self, record: Record) -> Record:
         """Add a record, and index its names."""
@@ -70,16 +70,16 @@ class Atlas:
             elif not name.isascii() and is_han(name):
                 forms.append(short_name(name))
             for form in forms:
-                bearers = self._bearers[fold(form)]
-                if _misnames(record, kind, bearers):
+                namesakes = self._namesakes[fold(form)]
+                if _misnames(record, kind, namesakes):
                     continue
-                if record not in bearers or _RANKS[kind] < _RANKS[bearers[record]]:
-                    bearers[record] = kind
+                if record not in namesakes or _RANKS[kind] < _RANKS[namesakes[record]]:
+                    namesakes[record] = kind
                     record.names.append((form, kind))
 
     def unname(self, record: Record, name: str) -> None:
         """Take a name from a record."""
-        del self._bearers[fold(name)][record]
+        del self._namesakes[fold(name)][record]
         record.names = [each for each in record.names if fold(each[0]) != fold(name)]
 
     def rekey(self, record: Record, gazref: str) -> None:
@@ -92,20 +92,20 @@ class Atlas:
         del self.records[twin.gazref]
         self.successors[twin.gazref] = record
         for name, kind in twin.names:
-            self._bearers[fold(name)].pop(twin, None)
+            self._namesakes[fold(name)].pop(twin, None)
             self.name(record, [name], kind)
         if twin in self.outlines:
             self.outlines[record] = self.outlines.pop(twin)
 
-    def bearers(self, name: str) -> dict[Record, NameKind]:
+    def namesakes(self, name: str) -> dict[Record, NameKind]:
         """The records that bear a name."""
-        return self._bearers.get(fold(name), {})
+        return self._namesakes.get(fold(name), {})
 
     def namesakes_near(self, name: str, point: Point, km: float) -> list[Record]:
         """The records that bear a name within ``km`` of a point."""
         return [
             record
-            for record in self.bearers(name)
+            for record in self.namesakes(name)
             if record.point
             and abs(record.point[0] - point[0]) * 111 < km
             and rough_km(record.point, point) < km
@@ -153,9 +153,9 @@ class Atlas:
         return KDTree([unit_vector(town.point) for town in self.towns])
 
 
-def _misnames(record: Record, kind: NameKind, bearers: dict[Record, NameKind]) -> bool:
+def _misnames(record: Record, kind: NameKind, namesakes: dict[Record, NameKind]) -> bool:
     """Whether a country or state is being given another country's own name as an alias."""
     if record.kind not in (Kind.COUNTRY, Kind.STATE) or kind not in (NameKind.SHORT, NameKind.ALTERNATE):
         return False
     countries = (Kind.COUNTRY, Kind.FORMER_COUNTRY)
-    return any(each.kind in countries and how is NameKind.PRIMARY for each, how in bearers.items())
+    return any(each.kind in countries and how is NameKind.PRIMARY for each, how in namesakes.items())

@@ -130,7 +130,7 @@ def _own_city(atlas: Atlas, division: Record) -> Record | None:
     city = max(towns, key=lambda town: town.population, default=None)
     if city is None or city.population < _CITY_SHARE * sum(town.population for town in towns):
         return None
-    named = division in atlas.bearers(city.name) or city in atlas.bearers(short_name(division.name))
+    named = division in atlas.namesakes(city.name) or city in atlas.namesakes(short_name(division.name))
     return city if named else None
 
 
@@ -153,7 +153,7 @@ def _city_states(atlas: Atlas) -> Iterator[tuple[Record, Record]]:
         if city is None or city.population < LARGE_CITY or state.radius_km > _CITY_STATE_KM:
             continue
         names = (city.name, *(f"{city.name} {word}" for word in ("Oblast", "Region", "Province")))
-        for host in dict.fromkeys(each for name in names for each in atlas.bearers(name)):
+        for host in dict.fromkeys(each for name in names for each in atlas.namesakes(name)):
             rival = host.kind is Kind.STATE and host is not state and host.parent == state.parent
             if rival and host.point and rough_km(host.point, city.point) < _NAMESAKE_STATE_KM:
                 atlas.name(host, names[1:], NameKind.PRIMARY)

@@ -41,10 +41,10 @@ def add_abbreviations(atlas: Atlas, sources: Path) -> None:
 
 def _abbreviate(atlas: Atlas, record: Record, initials: str) -> None:
     """Postal codes keep their meaning: "TN" is Tennessee."""
-    bearers = atlas.bearers(initials)
-    taken = any(each.kind is Kind.STATE and how in _POSTAL for each, how in bearers.items())
+    namesakes = atlas.namesakes(initials)
+    taken = any(each.kind is Kind.STATE and how in _POSTAL for each, how in namesakes.items())
     if record.kind is Kind.STATE and not taken:
-        if bearers.get(record) in (NameKind.SHORT, NameKind.ALTERNATE):
+        if namesakes.get(record) in (NameKind.SHORT, NameKind.ALTERNATE):
             atlas.unname(record, initials)
         atlas.name(record, [initials], NameKind.CODE)
 
@@ -61,7 +61,7 @@ def capitals(atlas: Atlas) -> dict[int, list[int]]:
     for code, names in POLITICS["other_capitals"].items():
         country = atlas.codes[code[:2]]
         for name in names:
-            towns = [each for each in atlas.bearers(name) if country in atlas.lineage(each)]
+            towns = [each for each in atlas.namesakes(name) if country in atlas.lineage(each)]
             town = max((each for each in towns if each.kind in SETTLEMENTS), key=lambda each: each.prominence)
             if town not in seats.setdefault(atlas.codes[code], []):
                 seats[atlas.codes[code]].append(town)

@@ -104,11 +104,8 @@ def _add(atlas: Atlas, fields: dict, geometry: shapely.Geometry, kind: Kind) -> 
                 atlas.name(twin, names, NameKind.ALTERNATE)
                 return None
     bare = name
-    if (
-        kind is Kind.RIVER
-        and "River" not in name
-        and any(each.prominence > 5.5 for each in atlas.bearers(name))
-    ):
+    is_bare_river = kind is Kind.RIVER and "River" not in name
+    if is_bare_river and any(each.prominence > 5.5 for each in atlas.namesakes(name)):
         name = f"{name} River"
     prominence = max(3.5, (7.2 if kind is Kind.SEA else 6.6) - 0.35 * fields["scalerank"])
     record = atlas.add(Record(gazref_of(atlas, fields), name, kind, point, 0, prominence, max(radius, 10)))

@@ -178,16 +178,15 @@ def _alternate(name: str, population: int) -> tuple[str, NameKind] | None:
 def _rank_towns(atlas: Atlas, rows: list[list[str]]) -> None:
     """Mark seats and parts of cities, by the feature codes of a raw dump."""
     for geonameid, _, _, _, _, _, _, code, *_ in rows:
-        if (kind := {"PPLA": Kind.SEAT, "PPLX": Kind.NEIGHBOURHOOD}.get(code)) and (
-            town := atlas.records.get(f"geonames:{geonameid}")
-        ):
+        kind = {"PPLA": Kind.SEAT, "PPLX": Kind.NEIGHBOURHOOD}.get(code)
+        if kind and (town := atlas.records.get(f"geonames:{geonameid}")):
             town.kind = kind
             town.prominence += 0.15 if kind is Kind.SEAT else -0.2
 
 
 def _crown_capital(atlas: Atlas, country: Record, name: str) -> None:
     towns = [
-        each for each in atlas.bearers(name) if each.kind in SETTLEMENTS and country in atlas.lineage(each)
+        each for each in atlas.namesakes(name) if each.kind in SETTLEMENTS and country in atlas.lineage(each)
     ]
     if name and towns:
         capital = max(towns, key=lambda town: town.prominence + (town.name == name))

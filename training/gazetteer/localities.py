@@ -61,11 +61,8 @@ def _add_census(atlas: Atlas, path: Path) -> None:
         if len(fips) == 5 and county:
             moved = rough_km(county.point, point) if county.point else 0
             county.point, county.radius_km = point, max(25, (county.radius_km or 0) + moved)
-        if (
-            len(fips) == 5
-            or not (parsed := _CENSUS_NAME.fullmatch(description))
-            or not _PLAIN_NAME.fullmatch(parsed[1])
-        ):
+        parsed = _CENSUS_NAME.fullmatch(description)
+        if len(fips) == 5 or not parsed or not _PLAIN_NAME.fullmatch(parsed[1]):
             continue
         name, township = parsed[1], parsed[2]
         twins = [each for each in atlas.namesakes_near(name, point, 15) if each.kind in SETTLEMENTS]
@@ -75,7 +72,7 @@ def _add_census(atlas: Atlas, path: Path) -> None:
                 f"census:{int(fips)}", f"{name} Township", Kind.DISTRICT, point, 0, 2.4, 7, names=names
             )
         elif twins:
-            if len(fips) == 7 and all(atlas.bearers(name)[each] is not NameKind.PRIMARY for each in twins):
+            if len(fips) == 7 and all(atlas.namesakes(name)[each] is not NameKind.PRIMARY for each in twins):
                 atlas.name(twins[0], [name], NameKind.PRIMARY)
             continue
         else:
@@ -95,7 +92,9 @@ def _add_census(atlas: Atlas, path: Path) -> None:
 def _districts(atlas: Atlas, path: Path) -> Iterator[_Locality]:
     with path.open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            country = next((each for each in atlas.bearers(row["admin1"]) if each.kind is Kind.COUNTRY), None)
+            country = next(
+                (each for each in atlas.namesakes(row["admin1"]) if each.kind is Kind.COUNTRY), None
+            )
             name = row["name"].title() if row["name"].isupper() else row["name"]
             if country and country.setting["country"] != "US" and row["lat"] and _PLAIN_NAME.fullmatch(name):
                 point = round(float(row["lat"]), 2), round(float(row["lon"]), 2)
@@ -152,7 +151,7 @@ def _add_all(atlas: Atlas, localities: list[_Locality]) -> None:
 
 def _locates_county(atlas: Atlas, locality: _Locality, short: str) -> bool:
     """Give its point to a division of that name which has no town to place it."""
-    for record in atlas.bearers(short):
+    for record in atlas.namesakes(short):
         if not record.point and atlas.ancestor(record, Kind.COUNTRY) is locality.country:
             parent = atlas.records[record.parent]
             if not parent.point or rough_km(parent.point, locality.point) < 1.3 * parent.radius_km + 50:
@@ -176,7 +175,7 @@ def put_in_state(atlas: Atlas, record: Record, country: Record, state_name: str,
     """A state that the source names is certain; that of the nearest towns is only probable."""
     named = [
         each
-        for each in atlas.bearers(state_name)
+        for each in atlas.namesakes(state_name)
         if each.kind is Kind.STATE and each.parent == country.gazref
     ]
     around = Counter(

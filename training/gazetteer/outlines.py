@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from spatialkg.gazetteer.entry import Kind, NameKind, Trait
+from spatialkg.gazetteer.entry import DIVISIONS, Kind, NameKind, Trait
 from spatialkg.gazetteer.extent import extent_of
 from spatialkg.gazetteer.writer import Record
 from spatialkg.reason import rcc
@@ -32,12 +32,8 @@ def add_outlines(atlas: Atlas, sources: Path) -> None:
     for fields, geometry in natural_earth(sources, "10m_admin_0_countries"):
         if country := _country(atlas, fields["iso_a2_eh"], fields["adm0_a3"]):
             parts[country].append(geometry)
-            if fields["adm0_a3"] not in _UNRECOGNISED and fields["iso_a2_eh"] in (
-                fields["iso_a2"],
-                "FR",
-                "NO",
-                "TW",
-            ):
+            is_the_country = fields["iso_a2_eh"] in (fields["iso_a2"], "FR", "NO", "TW")
+            if is_the_country and fields["adm0_a3"] not in _UNRECOGNISED:
                 atlas.name(country, [fields["name_long"], fields["formal_en"]], NameKind.SHORT)
                 foreign_names(atlas, country, fields, every_language=True)
     units = list(natural_earth(sources, "10m_admin_1_states_provinces_lakes"))
@@ -142,9 +138,9 @@ def _outline(atlas: Atlas, record: Record, outline: shapely.Geometry) -> None:
 
 def _name_unit(atlas: Atlas, record: Record, fields: dict) -> None:
     english = fields["name_en"] or fields["name"]
-    if english and (record in atlas.bearers(english) or record.gazref == f"geonames:{fields['gn_id']}"):
+    if english and (record in atlas.namesakes(english) or record.gazref == f"geonames:{fields['gn_id']}"):
         record.name = (
-            english if record.kind is Kind.STATE and record in atlas.bearers(english) else record.name
+            english if record.kind is Kind.STATE and record in atlas.namesakes(english) else record.name
         )
         atlas.name(record, [english, short_name(english)], NameKind.PRIMARY)
     names = [english, fields["name"], fields["gn_name"], *fields["name_alt"].split("|")]
@@ -164,14 +160,10 @@ def _add_unit(atlas: Atlas, fields: dict, geometry: shapely.Geometry, state: Rec
     names = {name, short_name(name), fields["name"] or name}
     cited = [
         atlas.records.get(f"geonames:{fields['gn_id']}"),
-        *(each for n in sorted(names) for each in atlas.bearers(n)),
+        *(each for n in sorted(names) for each in atlas.namesakes(n)),
     ]
-    for record in cited:
-        if (
-            record
-            and record.kind in (Kind.STATE, Kind.COUNTY, Kind.COUNTRY)
-            and country in (record, *atlas.lineage(record))
-        ):
+    for record in filter(None, cited):
+        if record.kind in DIVISIONS and country in (record, *atlas.lineage(record)):
             if record.kind is Kind.COUNTY and record.parent == (state and state.gazref):
                 _outline(atlas, record, geometry)
             elif not record.point:
@@ -196,7 +188,7 @@ def _add_groupings(atlas: Atlas, units: list[tuple[dict, shapely.Geometry]]) -> 
         country = atlas.codes.get(code)
         known = any(
             each.kind is not Kind.TOWN and country in (each, *atlas.lineage(each))
-            for each in atlas.bearers(name)
+            for each in atlas.namesakes(name)
         )
         if country and not known and len(members) > 1:
             gazref = f"naturalearth:region-{min(ne_id for ne_id, _ in members)}"

@@ -53,13 +53,10 @@ def add_wordnet(atlas: Atlas, sources: Path) -> None:
         for record in filter(None, map(places.record, synset.pointers.get("\\", ()))):
             _add_demonyms(atlas, record, synset.words)
     for synset in nouns.values():
-        if (
-            synset.category == _PEOPLE
-            and "@i" not in synset.pointers
-            and (home := _INHABITANT.match(synset.gloss))
-        ):
+        is_a_people = synset.category == _PEOPLE and "@i" not in synset.pointers
+        if is_a_people and (home := _INHABITANT.match(synset.gloss)):
             cited = [*filter(None, map(places.record, synset.pointers.get("#m", ())))]
-            known = [each for each in atlas.bearers(home[1]) if Trait.NOTABLE in each.traits]
+            known = [each for each in atlas.namesakes(home[1]) if Trait.NOTABLE in each.traits]
             if cited or known:
                 _add_demonyms(
                     atlas, cited[0] if cited else max(known, key=lambda each: each.prominence), synset.words
@@ -70,7 +67,7 @@ def _add_demonyms(atlas: Atlas, record: Record, words: list[str]) -> None:
     for word in words:
         taken = any(
             kind is NameKind.DEMONYM and each.prominence > record.prominence + 0.7
-            for each, kind in atlas.bearers(word).items()
+            for each, kind in atlas.namesakes(word).items()
         )
         if word[0].isupper() and not taken and word not in record.name.split():
             atlas.name(record, [word], NameKind.DEMONYM)
@@ -105,11 +102,8 @@ class _Places:
             self._records[offset] = None
             synset = self.nouns[offset]
             named = synset.category in (_ARTEFACTS, _LOCATIONS, _OBJECTS) and synset.words[0][0].isupper()
-            if (
-                named
-                and not _IMAGINARY.search(synset.gloss)
-                and (kind := self._kind(synset.pointers.get("@i", [])))
-            ):
+            is_real = named and not _IMAGINARY.search(synset.gloss)
+            if is_real and (kind := self._kind(synset.pointers.get("@i", []))):
                 self._records[offset] = self._resolve(offset, synset, kind)
         return self._records[offset]
 
@@ -124,7 +118,9 @@ class _Places:
         wholes = [each for each in map(self.record, synset.pointers.get("#p", ())) if each and each.point]
         names = [word for word in synset.words if word[0].isupper() and len(word) > 3]
         found = {
-            each: rank for rank, name in reversed(list(enumerate(names))) for each in self.atlas.bearers(name)
+            each: rank
+            for rank, name in reversed(list(enumerate(names)))
+            for each in self.atlas.namesakes(name)
         }
         fitting = [each for each in found if _alike(each.kind, kind) and self._lies_in(each, wholes)]
         if fitting:
@@ -179,9 +175,8 @@ class _Places:
         record = Record(f"wordnet:{offset}", names[0], kind, point, 0, 4.6, 1.5 * radius + 10, certain=None)
         record.traits = Trait.NOTABLE | Trait.APPROXIMATE
         record.names = [(name, NameKind.ALTERNATE) for name in names[1:]]
-        if len(wholes) == 1 and (
-            holder := self.atlas.ancestor(whole, Kind.STATE) or self.atlas.ancestor(whole, Kind.COUNTRY)
-        ):
+        holder = self.atlas.ancestor(whole, Kind.STATE) or self.atlas.ancestor(whole, Kind.COUNTRY)
+        if holder and len(wholes) == 1:
             record.parent = holder.gazref
         return self.atlas.add(record)
 

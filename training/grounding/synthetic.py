@@ -53,7 +53,7 @@ class Writer:
             for row in Layer(path).rows("SELECT id FROM entry WHERE prominence > 42 AND id > 0")
         )
         known = [gazetteer.entry(gazref_of_number(number)) for (number,) in rows]
-        # A name with one bearer teaches little, so most of those are left out.
+        # A name that only one place has teaches little, so most of those are left out.
         self.known = [
             each for each in known if len(gazetteer.lookup(each.name)) > 1 or self.chance.random() < 0.25
         ]

@@ -55,11 +55,8 @@ def judge_whereabouts(text: str, knowledge: Knowledge) -> Verdict | None:
     if not (tracks and judge.named(allegation.where)):
         return None
     # "Jordan is in Asia" is about a place, unless the store knows a person of that name.
-    if (
-        allegation.now
-        and all(each.kind is not EntityKind.PERSON for each in tracks)
-        and judge.named(allegation.who)
-    ):
+    is_a_person = any(each.kind is EntityKind.PERSON for each in tracks)
+    if allegation.now and not is_a_person and judge.named(allegation.who):
         return None
     return judge.verdict(text, allegation)
 

@@ -97,12 +97,8 @@ class TrackWitness:
         allegation = self._allegation
         for each in () if allegation.now else self._track.accepted:
             as_firm = allegation.reported or not each.occurrence.hedged
-            if (
-                each.claim.happened
-                and as_firm
-                and not each.certain
-                and each.occurrence.event.lemma == allegation.lemma
-            ):
+            same_verb = each.occurrence.event.lemma == allegation.lemma
+            if each.claim.happened and as_firm and same_verb and not each.certain:
                 label = _at_or_near(
                     self._rules, Certainty.CERT_YES, each.claim, each.locus, place, allegation
                 )
@@ -193,11 +189,8 @@ class EventWitness:
         whereabouts = Whereabouts.of(contents)
         for claim in whereabouts.accepted(self._disputed):
             occurrence = contents.events.get(claim.subject.iri)
-            if (
-                isinstance(claim, EventClaim)
-                and occurrence
-                and occurrence.event.lemma == self._allegation.lemma
-            ):
+            same_verb = occurrence and occurrence.event.lemma == self._allegation.lemma
+            if isinstance(claim, EventClaim) and occurrence and same_verb:
                 label = self._says(claim, whereabouts.setting.locus(claim), place)
                 words = content_words(occurrence.quote)
                 same = self._allegation.words <= words
@@ -259,8 +252,8 @@ def _at_or_near(
 
 def _dated(label: Certainty, own: Period | None, alleged: Period | None) -> Certainty:
     """A YES holds for an alleged time only if its own lies within that."""
-    vouched = alleged is None or (own is not None and alleged.covers(own))
-    return label if vouched or not is_yes(label) else Certainty.UNK
+    within = alleged is None or (own is not None and alleged.covers(own))
+    return label if within or not is_yes(label) else Certainty.UNK
 
 
 def _lasts(occurrence: Occurrence, period: Period) -> bool:

@@ -37,8 +37,8 @@ def dump_names(countries: Iterable[str]) -> list[str]:
     for country in countries:
         if country.casefold() == "all":
             return [_ALL]
-        bearers = (match.entry for match in gazetteer.lookup(country.upper()))
-        if not (code := next((each.country for each in bearers if each.kind is Kind.COUNTRY), None)):
+        namesakes = (match.entry for match in gazetteer.lookup(country.upper()))
+        if not (code := next((each.country for each in namesakes if each.kind is Kind.COUNTRY), None)):
             raise InputError(f"no country is called {country[:60]!r}: give a name, an ISO code or 'all'")
         names.append(code)
     return list(dict.fromkeys(names))

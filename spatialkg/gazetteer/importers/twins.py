@@ -43,8 +43,8 @@ class Twins:
         names = (record.name, *rests)
         if not any(fold(name) in _other_names() for name in names):
             return None
-        bearers = (match.entry for name in names for match in self._gazetteer.lookup(name))
-        return next((entry for entry in bearers if _same(entry, record)), None)
+        namesakes = (match.entry for name in names for match in self._gazetteer.lookup(name))
+        return next((entry for entry in namesakes if _same(entry, record)), None)
 
 
 @cache

@@ -286,11 +286,8 @@ class _Jobs:
 
     def _make_tagger(self, options: tuple[tuple[str, object], ...]) -> "Tagger":
         given, layers = self._build.tagger, self._revision.gazetteer.layers
-        if (
-            given
-            and given.gazetteer.layers == layers
-            and dict(options) == tagging_part(merged(self._build.options))
-        ):
+        is_as_given = dict(options) == tagging_part(merged(self._build.options))
+        if given and given.gazetteer.layers == layers and is_as_given:
             return given
         return tagger_of(dict(options), layers)
 

@@ -70,9 +70,8 @@ class Succession:
         pending = {old.iri: (old, file) for old, file in left}
         for arrival in arrivals.values():
             rows = (pending[iri] for iri in edited.alike(likeness.passages[arrival.iri]) if iri in pending)
-            if row := next(
-                (old for old, file in rows if file and file.input.source.key == arrival.source), None
-            ):
+            in_same_file = (old for old, file in rows if file and file.input.source.key == arrival.source)
+            if row := next(in_same_file, None):
                 self._revision.move(pending.pop(row.iri)[0].iri, arrival.iri)
         for old, file in pending.values():
             if _is_replaced(old, file):

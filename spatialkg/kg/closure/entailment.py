@@ -55,11 +55,12 @@ class Entailment:
         unless the store has labels that call for reasoning by cases.
         """
         label = self.relation(a, b) if self._by_cases(a, b) else self._through_containers(a, b)
-        if label == rcc.DISCRETE and any(
-            not each & rcc.DC for each, _ in self._ledger.units.derivations(a, b)
-        ):
+        if label == rcc.DISCRETE and self._is_derived_connected(a, b):
             return rcc.EC
         return None if label & ~rcc.DISCRETE else label
+
+    def _is_derived_connected(self, a: int, b: int) -> bool:
+        return any(not label & rcc.DC for label, _ in self._ledger.units.derivations(a, b))
 
     def _through_containers(self, a: int, b: int) -> int:
         first, second = self.above(a), self.above(b)

@@ -33,11 +33,8 @@ def same_places(ledger: Ledger, gazetteer: "Gazetteer", contents: "Contents") ->
         ends = identity.first.iri, identity.second.iri
         has_alias = all(ends) and not all(end in contents.sites for end in ends)
         for other in nodes:
-            if (
-                hub
-                and other is not hub
-                and (has_alias or hub.document is not None or other.document is not None)
-            ):
+            is_local = any(each and each.document is not None for each in (hub, other))
+            if hub and other is not hub and (has_alias or is_local):
                 yield RelationClaim(
                     iri=f"{contents.iri}#{PREFIX}{index}-{number(other.iri + ' ' + hub.iri):016x}",
                     origin=Origin.STRUCTURED,

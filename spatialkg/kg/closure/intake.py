@@ -90,9 +90,8 @@ class Intake:
                 self._changes.places.add(place)
             own = site.scope is Scope.DOCUMENT
             row = MentionRow(place, number(contents.iri), "", own, site.mapped, wkt=site.wkt)
-            if site.scope is Scope.GAZETTEER and (
-                entry := self.background.gazetteer.entry(node.gazref or "")
-            ):
+            is_listed = site.scope is Scope.GAZETTEER
+            if is_listed and (entry := self.background.gazetteer.entry(node.gazref or "")):
                 self.background.know(entry)
             else:
                 self._places.add(iri, node.label)

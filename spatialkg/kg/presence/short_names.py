@@ -3,7 +3,7 @@
 from spatialkg.extract.lang.en import word_lists
 from spatialkg.kg.naming import folded
 
-__all__ = ["is_short_for", "search_keys", "short_forms"]
+__all__ = ["search_keys", "short_forms"]
 
 _LEADING = word_lists("people")["titles"] | {"the", "a", "an"}
 _LONGEST = 3
@@ -36,11 +36,6 @@ def search_keys(name: str) -> list[str]:
     while len(words) > 1 and words[0] in _LEADING:
         keys.append(words := words[1:])
     return [" ".join(key) for key in keys]
-
-
-def is_short_for(short: str, full: str) -> bool:
-    """Whether one name is another, or one of its short forms."""
-    return " ".join(_words(short)) in short_forms(full)
 
 
 def _words(name: str) -> list[str]:

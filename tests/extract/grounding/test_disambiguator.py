@@ -96,7 +96,7 @@ def test_a_conflict_about_a_dominant_name_is_not_dodged(inner, outer, expected):
 
 
 @pytest.mark.parametrize("name", ["Smithville", "Zorbleton"])
-def test_a_name_without_a_bearer_in_its_container_is_not_forced(name):
+def test_a_name_without_a_namesake_in_its_container_is_not_forced(name):
     town, state = ground(f"[{name}], [Nevada] was flooded.", [(0, 1)])
     assert (town.gazref, town.lat, where(state)) == (None, None, "NV")
 
@@ -278,5 +278,5 @@ def test_an_unlisted_name_lies_in_the_district_of_its_record():
 
 
 @pytest.mark.parametrize(("name", "expected"), [("JFK", "NY"), ("LAX", "CA"), ("Ypres", "be")])
-def test_the_sole_bearer_of_a_code_or_an_alias_is_taken(name, expected):
+def test_the_sole_place_of_a_code_or_an_alias_is_taken(name, expected):
     assert where(ground(f"She landed at [{name}] at noon.")[0]) == expected
