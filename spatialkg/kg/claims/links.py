@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place, RLink, Span
 from spatialkg.extract.lang.en import table
-from spatialkg.extract.lang.en.relations import SENSES, Sense, senses_in
+from spatialkg.extract.lang.en.relations import SENSES, RelationSense, senses_in
 from spatialkg.extract.measures import POINTS
 from spatialkg.files.data import read_toml
 
@@ -41,7 +41,7 @@ class WordedLink:
     """Unique in its document."""
     link: Link
     denied: bool
-    sense: Sense | None
+    sense: RelationSense | None
     """The lexicon's reading of its words, if they are listed for a link of its type."""
     spread: bool
     """Whether the source is said to be in several places at once: "in Wyoming and Montana"."""
@@ -73,7 +73,7 @@ class Links:
         for index, link in enumerate(self._annotation.denied_links):
             yield self._worded(f"denial-{index}", link, denied=True, spread=False)
 
-    def sense(self, link: Link | RLink) -> Sense | None:
+    def sense(self, link: Link | RLink) -> RelationSense | None:
         """The sense of the last wording between a link's ends, if that is of the link's type."""
         if isinstance(link, RLink) and self._is_on_border(self._places[link.source].span):
             return SENSES["on_border"]
@@ -186,7 +186,7 @@ class Links:
         cue = _CUES["capital_of" if forward else "its_capital"]
         return link.type is LinkType.IN and bool(cue.search(self._between(link.source, link.target)))
 
-    def _is_former(self, link: Link, sense: Sense | None) -> bool:
+    def _is_former(self, link: Link, sense: RelationSense | None) -> bool:
         source, target = self._places[link.source], self._places[link.target]
         if link.type is LinkType.EQ:
             # "A (B)" and "A (now B)" give another name, or what became of a place: never two places as one.

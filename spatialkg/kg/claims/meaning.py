@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import LinkType
-from spatialkg.extract.lang.en.relations import Sense
+from spatialkg.extract.lang.en.relations import RelationSense
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import SETTLEMENTS
 from spatialkg.geometry.geodesy import rough_km
@@ -29,7 +29,7 @@ _MEANING = read_toml(__package__, "meaning.toml")
 _NEXT_TOWN_KM = 40
 
 
-def link_relations(link: LinkType, sense: Sense | None = None) -> int:
+def link_relations(link: LinkType, sense: RelationSense | None = None) -> int:
     """The relations that a link leaves open when it is meant strictly, given the sense of its words if known.
 
     >>> RCC8.names(link_relations(LinkType.DC))
@@ -81,7 +81,7 @@ def next_towns(a: "Entry", b: "Entry") -> bool:
     return rough_km(a.point, b.point) - a.radius_km - b.radius_km < _NEXT_TOWN_KM
 
 
-def denied_relations(link: LinkType, sense: Sense | None, source_type: str | None) -> int:
+def denied_relations(link: LinkType, sense: RelationSense | None, source_type: str | None) -> int:
     """The relations that the denial of a link leaves open. A river "not in" a place has no part there.
 
     >>> RCC8.names(denied_relations(LinkType.IN, None, "PPL"))

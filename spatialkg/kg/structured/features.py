@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from spatialkg.errors import InputError
-from spatialkg.extract.lang.en.relations import Sense
+from spatialkg.extract.lang.en.relations import RelationSense
 from spatialkg.extract.readers.sources import Source
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
@@ -41,7 +41,7 @@ class Said:
     quote: str
     line: int | None = None
     confidence: float = 1.0
-    sense: Sense | None = None
+    sense: RelationSense | None = None
     """The sense of the relation, if it is given in English words."""
 
 

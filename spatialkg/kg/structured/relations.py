@@ -7,7 +7,7 @@ from functools import lru_cache
 from pyoxigraph import NamedNode
 
 from spatialkg.errors import InputError
-from spatialkg.extract.lang.en.relations import SENSES, Sense
+from spatialkg.extract.lang.en.relations import SENSES, RelationSense
 from spatialkg.files.data import read_toml
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.reason import rcc
@@ -67,7 +67,7 @@ def relation_named(name: str) -> int | None:
     return _BY_KEY.get(_key(name))
 
 
-def sense_named(name: str) -> Sense | None:
+def sense_named(name: str) -> RelationSense | None:
     """The sense of a name, if it is English words and no term of a calculus."""
     return _SENSES.get(_key(name))
 

@@ -10,13 +10,13 @@ from spatialkg.extract.lang.en import table
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["SENSES", "Sense", "senses_in"]
+__all__ = ["SENSES", "RelationSense", "senses_in"]
 
 _ADVERBS = ("partly", "partially")
 
 
 @dataclass(frozen=True, slots=True)
-class Sense:
+class RelationSense:
     """What some wordings say of a place A and a place B."""
 
     name: str
@@ -44,7 +44,7 @@ class Sense:
         return (*self.phrases, *self.verbs, *self.plural_verbs)
 
 
-def senses_in(words: str) -> list[Sense]:
+def senses_in(words: str) -> list[RelationSense]:
     """The senses whose wordings occur in ``words``, in order. The longest wording at each point counts.
 
     >>> [sense.name for sense in senses_in("lies partly in, and is next to")]
@@ -61,7 +61,7 @@ def senses_in(words: str) -> list[Sense]:
 
 
 @cache
-def _by_wording() -> dict[str, Sense]:
+def _by_wording() -> dict[str, RelationSense]:
     return {wording: sense for sense in SENSES.values() for wording in sense.wordings}
 
 
@@ -83,7 +83,7 @@ def _plural(wording: str) -> str:
 
 
 SENSES = {
-    name: Sense(
+    name: RelationSense(
         name,
         None if entry["link"] == "NEAR" else LinkType(entry["link"]),
         RCC8.mask(*entry["rcc8"].split()) if "rcc8" in entry else rcc.ANY,
