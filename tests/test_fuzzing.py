@@ -21,7 +21,7 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.formats import write
 from spatialkg.extract.measures import find_distances
-from spatialkg.extract.measures.offsets import find_offsets
+from spatialkg.extract.measures.stated_offsets import find_offsets
 from spatialkg.extract.readers import ReadOptions, read_source, walk
 from spatialkg.extract.readers.fields import choose_fields
 from spatialkg.extract.record_position import record_position

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from spatialkg.extract.annotation import Annotation, LinkType, Place, RLink, SignalType
 from spatialkg.extract.coordinates import COORDINATE_TYPES, parse_coordinates
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, find_headings
-from spatialkg.extract.measures.offsets import find_offsets, resultant
+from spatialkg.extract.measures.stated_offsets import find_offsets, resultant
 from spatialkg.extract.record_position import record_position
 
 __all__ = ["estimate_positions", "with_record_position"]

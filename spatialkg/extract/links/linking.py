@@ -22,7 +22,7 @@ from spatialkg.extract.labels import LinkStance, Tie
 from spatialkg.extract.lang import en
 from spatialkg.extract.links.references import Offsets, is_offset_place
 from spatialkg.extract.links.relations import End, Relation, find_relations
-from spatialkg.extract.measures.offsets import StatedOffset
+from spatialkg.extract.measures.stated_offsets import StatedOffset
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.syntax import Sentence, Word, span_of
 

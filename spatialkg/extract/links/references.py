@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.draft import Draft, merged
 from spatialkg.extract.labels import Tie
-from spatialkg.extract.measures.offsets import StatedOffset, find_offsets
+from spatialkg.extract.measures.stated_offsets import StatedOffset, find_offsets
 from spatialkg.extract.places.index import MentionIndex
 from spatialkg.extract.syntax import Sentence, Word
 

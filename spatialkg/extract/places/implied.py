@@ -6,7 +6,7 @@ from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.annotation import Form, Place, Span
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import PLACE_ROLES, EventStance, Role, Tie
-from spatialkg.extract.measures.offsets import StatedOffset, find_offsets
+from spatialkg.extract.measures.stated_offsets import StatedOffset, find_offsets
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.extents import indexes_of, indexes_of_places, text_of
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spatialkg.extract.annotation import Span
-from spatialkg.extract.measures.offsets import find_offsets, resultant
+from spatialkg.extract.measures.stated_offsets import find_offsets, resultant
 
 
 def read(text, names=()):
