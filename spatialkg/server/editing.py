@@ -9,8 +9,8 @@ from typing import Any
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document, EntityKind, Place, Span, Stance
+from spatialkg.extract.formats.codec import REFERENCES, encode
 from spatialkg.extract.formats.jsonl import dumps, to_json
-from spatialkg.extract.formats.records import REFERENCES, encode
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.positions import estimate_positions, is_unlocated
 from spatialkg.extract.time.periods import read_period

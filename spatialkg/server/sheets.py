@@ -6,8 +6,8 @@ from typing import Any
 
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.extract.annotation import Annotation, Period
+from spatialkg.extract.formats.codec import encode
 from spatialkg.extract.formats.jsonl import to_json
-from spatialkg.extract.formats.records import encode
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.kg.presence.durations import period_in_words
 

@@ -8,8 +8,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from spatialkg.extract.annotation import Link, LinkType, Signal, Span
+from spatialkg.extract.formats.codec import REFERENCES
 from spatialkg.extract.formats.jsonl import from_json, to_json
-from spatialkg.extract.formats.records import REFERENCES
 from tests.kg.notation import Note
 
 one_tab = settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, TextIO
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.records import LAYERS, check_references, decode_annotation, encode
+from spatialkg.extract.formats.codec import LAYERS, check_references, decode_annotation, encode
 
 __all__ = ["dumps", "from_json", "to_json", "write"]
 

@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from typing import TYPE_CHECKING, Any
 
 from spatialkg.extract.annotation import Annotation, Entity, EntityKind, Place, Span
-from spatialkg.extract.formats.records import REFERENCES
+from spatialkg.extract.formats.codec import REFERENCES
 
 if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger

@@ -10,8 +10,8 @@ from typing import BinaryIO
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
+from spatialkg.extract.formats.codec import LAYERS
 from spatialkg.extract.formats.jsonl import from_json
-from spatialkg.extract.formats.records import LAYERS
 from spatialkg.extract.readers.fields import Fields, choose_fields, known_columns, no_text_column, sample_of
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.record_dates import RecordDates

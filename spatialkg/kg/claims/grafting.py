@@ -9,7 +9,7 @@ from itertools import chain
 from typing import Any
 
 from spatialkg.extract.annotation import Annotation, Entity, Place, Span
-from spatialkg.extract.formats.records import LAYERS, REFERENCES
+from spatialkg.extract.formats.codec import LAYERS, REFERENCES
 
 __all__ = ["RECORD_LAYERS", "Graft", "Key", "Keyed", "Shift", "indexes"]
 

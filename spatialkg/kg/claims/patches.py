@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from spatialkg.extract.annotation import Annotation, Document, Span
-from spatialkg.extract.formats.records import REFERENCES
+from spatialkg.extract.formats.codec import REFERENCES
 from spatialkg.kg.claims.grafting import RECORD_LAYERS, Graft, Keyed, Shift, indexes
 
 __all__ = ["Merge", "Patch", "Sentences", "merge", "patches_between", "squeezed"]

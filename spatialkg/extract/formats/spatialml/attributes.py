@@ -16,7 +16,7 @@ from typing import Any
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Link, Place, RLink, Signal, Span
 from spatialkg.extract.coordinates import parse_coordinates
-from spatialkg.extract.formats.records import decode, encode
+from spatialkg.extract.formats.codec import decode, encode
 from spatialkg.extract.measures import find_distances
 from spatialkg.files.xml import NAMESPACE
 

@@ -11,7 +11,7 @@ from lxml import etree
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Span, ZoneKind
-from spatialkg.extract.formats.records import check_references, decode, decode_annotation, encode
+from spatialkg.extract.formats.codec import check_references, decode, decode_annotation, encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, AttributeContext, Tag
 from spatialkg.extract.formats.spatialml.standoff import read_layers
 from spatialkg.files.text import parse_json

@@ -9,7 +9,7 @@ from lxml import etree
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
-from spatialkg.extract.formats.records import encode
+from spatialkg.extract.formats.codec import encode
 from spatialkg.extract.formats.spatialml.attributes import OURS, TAGS, AttributeContext, Record
 from spatialkg.extract.formats.spatialml.standoff import LAYERS, write_layers
 from spatialkg.files.text import FORBIDDEN
