@@ -11,7 +11,7 @@ from spatialkg.kg.closure.units import Changes
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.places import MentionRow
 from spatialkg.kg.ledger.relations import View
-from spatialkg.kg.ledger.tables import storable
+from spatialkg.kg.ledger.topic import storable
 from spatialkg.kg.naming import number
 from spatialkg.ontology.properties import DIRECTIONS
 from spatialkg.ontology.terms import SKG

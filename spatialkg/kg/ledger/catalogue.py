@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from spatialkg.kg.ledger.documents import STORED, StoredDocument
-from spatialkg.kg.ledger.tables import Tables
+from spatialkg.kg.ledger.topic import Tables
 
 __all__ = ["Catalogue"]
 

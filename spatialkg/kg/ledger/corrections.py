@@ -7,7 +7,7 @@ from typing import NamedTuple
 from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims.patches import Patch
 from spatialkg.kg.ledger.bodies import decode_annotation, decode_patch, encode, encode_patch
-from spatialkg.kg.ledger.tables import Tables, storable
+from spatialkg.kg.ledger.topic import Tables, storable
 
 __all__ = ["Correction", "CorrectionTables", "StoredPatch"]
 

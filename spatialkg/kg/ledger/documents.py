@@ -8,7 +8,7 @@ from spatialkg.kg.claims import RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.ledger.bodies import decode, decode_text
-from spatialkg.kg.ledger.tables import Tables, storable
+from spatialkg.kg.ledger.topic import Tables, storable
 from spatialkg.kg.naming import number
 
 __all__ = ["STORED", "DocumentTables", "Original", "StoredDocument"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.claimset import EntitySelector
-from spatialkg.kg.ledger.tables import Tables, storable
+from spatialkg.kg.ledger.topic import Tables, storable
 from spatialkg.kg.naming import folded, number
 
 __all__ = ["MentionRow", "PlaceTables"]

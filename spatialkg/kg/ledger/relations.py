@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from spatialkg.kg.claims import RelationClaim
 from spatialkg.kg.claims.statement import Basis, Pair, Statement
-from spatialkg.kg.ledger.tables import Tables
+from spatialkg.kg.ledger.topic import Tables
 
 __all__ = ["RelationTables", "Support", "View"]
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
-from spatialkg.kg.ledger.tables import Tables, pack_numbers, unpack_numbers
+from spatialkg.kg.ledger.topic import Tables, pack_numbers, unpack_numbers
 
 __all__ = ["Resident", "SourceRow", "SourceTables"]
 

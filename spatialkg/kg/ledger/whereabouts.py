@@ -9,7 +9,7 @@ from spatialkg.kg.claims import EventClaim
 from spatialkg.kg.claims.claimset import EntitySelector
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding, pack, unpack
-from spatialkg.kg.ledger.tables import Tables
+from spatialkg.kg.ledger.topic import Tables
 from spatialkg.kg.naming import folded, number
 
 __all__ = ["Fix", "WhereaboutsTables"]
