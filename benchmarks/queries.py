@@ -136,6 +136,15 @@ def timed(work: Callable, *arguments: object, clock: Callable = time.perf_counte
     return (clock() - start) * 1000, result
 
 
+def first_rows(graph: SpatialGraph) -> None:
+    print("\nThe first 100 places apart from a country, in CPU ms; the first query fills the caches")
+    for country in ("China", "India", "Brazil", "Kenya", "France"):
+        text = (
+            f"SELECT ?name {{ ?place rdfs:label '{country}' ; skg:discreteFrom/rdfs:label ?name }} LIMIT 100"
+        )
+        print(f"| {country} | {timed(evaluate, graph.snapshot, text, clock=time.process_time)[0]:.0f} |")
+
+
 def latency(graph: SpatialGraph) -> None:
     print(f"\nOver HTTP, {len(graph.snapshot.rdf):,} triples, {len(graph.snapshot.places()):,} places")
     print("| query | median ms | slowest ms | mean CPU ms | median rows |\n|---|--:|--:|--:|--:|")
@@ -223,10 +232,12 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--documents", type=int, default=6000)
     parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--only", choices=["latency", "rdflib", "load"])
+    parser.add_argument("--only", choices=["latency", "first", "rdflib", "load"])
     options = parser.parse_args()
     if options.only in (None, "latency"):
         latency(store(options.folder, options.documents))
+    if options.only in (None, "first"):
+        first_rows(store(options.folder, options.documents))
     if options.only in (None, "rdflib"):
         rival(store(options.folder, RIVAL_DOCUMENTS))
     if options.only in (None, "load"):

@@ -50,8 +50,22 @@ _MB = 1_000_000
     metavar="N",
     help="Queries run at once.",
 )
+@click.option(
+    "--allow-origin",
+    "origins",
+    multiple=True,
+    metavar="URL",
+    help="Let this site's pages, such as a YASGUI, ask queries and so read the whole graph.",
+)
 def command(
-    store: Path, model: Path | None, port: int, timeout: float, max_answer: int, max_memory: int, workers: int
+    store: Path,
+    model: Path | None,
+    port: int,
+    timeout: float,
+    max_answer: int,
+    max_memory: int,
+    workers: int,
+    origins: tuple[str, ...],
 ) -> None:
     """Serve the workbench at / and the SPARQL 1.1 Protocol at /sparql, on 127.0.0.1, until interrupted.
 
@@ -78,5 +92,6 @@ def command(
         port=port,
         limits=limits,
         routes=routes(store, options, timeout),
+        origins=origins,
         listening=lambda url: click.echo(f"Serving {store} at {url} (SPARQL: {url}/sparql)", err=True),
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from functools import cache
 from importlib.resources import files
-from itertools import islice
+from itertools import islice, takewhile
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
 
@@ -44,7 +44,7 @@ def hints(select: Select, store: Store, snapshot: Snapshot) -> tuple[str, ...]:
         *_unfit_constants(nodes, store, snapshot),
     ]
     if any(word.startswith(f"<{GEOF.iri}") for word in words):
-        found += _unfit_geometry(words)
+        found += *_unfit_geometry(words), *_places_as_geometries(nodes)
     return tuple(dict.fromkeys(found))[:_MOST]
 
 
@@ -76,9 +76,7 @@ def _ontology() -> frozenset[str]:
 
 def _unknown_terms(words: list[str], store: Store) -> Iterator[str]:
     for word in islice((word for word in words if word.startswith(_VOCABULARIES)), _MOST_CONSTANTS):
-        try:
-            term = NamedNode(word[1:-1])
-        except ValueError:  # The engine reports it.
+        if (term := _iri(word)) is None:
             continue
         is_used = term in _GEOMETRIES or _holds(store, term, None) or _holds(store, None, term)
         if is_used or term.value in _ontology():
@@ -100,6 +98,13 @@ def _misplaced_terms(nodes: list[Node]) -> Iterator[str]:
             twin = name[0].swapcase() + name[1:]
             if SKG.iri + twin in _ontology():
                 yield f"skg:{name} is not a {'class' if is_class else 'property'}; did you mean skg:{twin}?"
+
+
+def _iri(word: str) -> NamedNode | None:
+    try:
+        return NamedNode(word[1:-1])
+    except ValueError:  # The engine reports it.
+        return None
 
 
 def _literal(word: str) -> Literal | None:
@@ -142,7 +147,8 @@ def _with_casts_made(words: list[str]) -> list[str]:
 
 def _unfit_constants(nodes: list[Node], store: Store, snapshot: Snapshot) -> Iterator[str]:
     for name, literal, is_equated in islice(_compared(nodes), _MOST_CONSTANTS):
-        predicate = NamedNode(name[1:-1])
+        if (predicate := _iri(name)) is None:
+            continue
         sample = next(store.quads_for_pattern(None, predicate, None), None)
         if sample is None or _holds(store, predicate, literal):
             continue
@@ -154,6 +160,14 @@ def _unfit_constants(nodes: list[Node], store: Store, snapshot: Snapshot) -> Ite
             yield f"{_written(literal)} does not compare with {shown}'s values, such as {_written(value)}"
         elif predicate == RDFS.label and is_equated:
             yield f"nothing has the label {_written(literal)}{_other_name(literal.value, store, snapshot)}"
+        elif is_equated and (
+            twins := [t for t in _spellings(literal.value) if _holds(store, predicate, Literal(t))]
+        ):
+            yield f"no {shown} is {_written(literal)}; it is written {Literal(twins[0])}"
+
+
+def _spellings(text: str) -> list[str]:
+    return [each for each in (text.strip(), text.title(), text.lower(), text.upper()) if each != text]
 
 
 def _written(literal: Literal) -> str:
@@ -177,7 +191,7 @@ def _bearers(name: str, store: Store, snapshot: Snapshot) -> Iterator[tuple[str,
         return [quad.subject for quad in islice(quads, 1) if isinstance(quad.subject, NamedNode)]
 
     yield "a skos:altLabel of", having(SKOS.altLabel, [name])
-    yield "written", having(RDFS.label, [name.strip(), name.title(), name.lower(), name.upper()])
+    yield "written", having(RDFS.label, _spellings(name))
 
     from spatialkg.gazetteer.agreement import places_meant
     from spatialkg.kg.presence.short_names import search_keys
@@ -188,6 +202,16 @@ def _bearers(name: str, store: Store, snapshot: Snapshot) -> Iterator[tuple[str,
     except InputError:  # A gazetteer of the store has gone, which must not cost a query its answer.
         return
     yield "another name of", [NamedNode(entry.iri) for entry in entries]
+
+
+def _places_as_geometries(nodes: list[Node]) -> Iterator[str]:
+    """The subject of a pattern is never a literal."""
+    subjects = {node.subject for node in nodes if isinstance(node, Pattern)}
+    for words in (list(map(str, node.parts)) for node in nodes if isinstance(node, Words)):
+        for start in (index for index, word in enumerate(words) if word.startswith(f"<{GEOF.iri}")):
+            arguments = takewhile(lambda word: word not in ("(", ")"), words[start + 2 : start + 5])
+            for name in sorted(subjects.intersection(filter(is_variable, arguments))):
+                yield f"geof: functions take geometry literals, not {name}: use its geo:hasGeometry/geo:asWKT"
 
 
 def _unfit_geometry(words: list[str]) -> Iterator[str]:

@@ -28,6 +28,8 @@ DRAWN = "?g geo:asWKT ?w FILTER"
         (f"{TIMED} (xsd:date('2021-05-01') < ?t)", "^^xsd:dateTime"),
         (f"{TIMED} (?t < xsd:date('2021-05-01'))", "^^xsd:dateTime"),
         (f"{TIMED} (?t > '2021')", "^^xsd:dateTime"),
+        ("?x skg:placeKind 'Country'", 'it is written "country"'),
+        ("?x a skg:Place . ?g geo:asWKT ?w FILTER (geof:sfWithin(?w, ?x))", "literals, not ?x"),
         ("?f skg:certainty 'certYES'", "the values of skg:certainty are IRIs"),
         (f"{DRAWN} (geof:sfWithin(?w, 'POLYGON((0 0, 1 0, 1 1, 0 0))'))", "^^geo:wktLiteral"),
         (f"{DRAWN} (geof:sfWithin(?w, 'POLYGON((0 0, 1 0'^^geo:wktLiteral))", "not a WKT geometry"),
@@ -59,6 +61,7 @@ def test_a_sound_query_gets_no_notice(sample):
         ("SELECT ?x (COUNT(*) AS ?n) { ?x ?p ?o }", "only the variables of GROUP BY"),
         ("SELECT * { ?x ?p ?o } GROUP BY ?x", r"SELECT \* is not authorized with GROUP BY$"),
         ("SELECT ?x { ?x ?p ?o FILTER (FOO(?x)) }", "FOO"),
+        ("ASK { ?x <http://example.org/%zz> 'a' }", "an IRI is malformed"),
         ("SELECT COUNT(*) { ?x ?p ?o }", "SELECT COUNT"),
     ],
 )

@@ -25,7 +25,7 @@ from spatialkg.queries.entailment.demand import (
 )
 from spatialkg.queries.entailment.matching import Matches, match_fact, match_triple
 from spatialkg.queries.entailment.repetition import match_repetition
-from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, Unstored
+from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, Unstored, sample_sizes
 from spatialkg.queries.sparql.tree import (
     Bind,
     Clause,
@@ -69,15 +69,15 @@ def rewrite(query: Query, engine: Engine, snapshot: Snapshot, exempt: set[Patter
         body = rewriter.select(query.body, scope)
         return body if rewriter.changed else query.body
 
-    enough = rows_that_suffice(query)
-    unstored = Unstored(snapshot, sample=enough is not None)
-    body = attempt(unstored)
-    if unstored.cut_short and enough is not None:
-        head = body.head if query.form == "SELECT" else Words(("SELECT", "*"))
-        trial = replace(body, head=head, modifiers=Words(("LIMIT", str(enough))))
-        if len(rows(engine, trial)) < enough:
-            body = attempt(Unstored(snapshot))
-    return body
+    if (enough := rows_that_suffice(query)) is not None:
+        for size in sample_sizes(enough):
+            sample = Unstored(snapshot, sample=size)
+            body = attempt(sample)
+            head = body.head if query.form == "SELECT" else Words(("SELECT", "*"))
+            trial = replace(body, head=head, modifiers=Words(("LIMIT", str(enough))))
+            if not sample.cut_short or len(rows(engine, trial)) == enough:
+                return body
+    return attempt(Unstored(snapshot))
 
 
 @dataclass(frozen=True, slots=True)

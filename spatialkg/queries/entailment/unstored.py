@@ -19,7 +19,17 @@ from spatialkg.reason import rcc
 if TYPE_CHECKING:
     from spatialkg.kg.presence.absences import Absence, Absences
 
-__all__ = ["ENTITY", "FACT_PROPERTIES", "MAX_ENTAILED", "PLACE", "RELATIONS", "Terms", "Triple", "Unstored"]
+__all__ = [
+    "ENTITY",
+    "FACT_PROPERTIES",
+    "MAX_ENTAILED",
+    "PLACE",
+    "RELATIONS",
+    "Terms",
+    "Triple",
+    "Unstored",
+    "sample_sizes",
+]
 
 MAX_ENTAILED = 500_000
 """The most unstored triples that one query may need."""
@@ -54,12 +64,18 @@ def _iris(terms: Iterable[str]) -> list[str]:
     return sorted(term[1:-1] for term in terms if term.startswith("<"))
 
 
-class Unstored:
-    """Derives triples for one query, and stops it at ``MAX_ENTAILED``. A ``sample`` derives only a few."""
+def sample_sizes(rows: int) -> list[int]:
+    """How many triples to try, before all of them, for a query that any so many rows answer."""
+    most = max(1, MAX_ENTAILED // 100)
+    return sorted({min(4 * rows + 20, most), most})
 
-    def __init__(self, snapshot: Snapshot, *, sample: bool = False) -> None:
+
+class Unstored:
+    """Derives triples for one query, and stops it at ``MAX_ENTAILED``. ``sample`` caps each pattern instead."""
+
+    def __init__(self, snapshot: Snapshot, *, sample: int | None = None) -> None:
         self._snapshot = snapshot
-        self._most = max(1, MAX_ENTAILED // 100) if sample else None
+        self._most = sample
         self.cut_short = False
         self._left = MAX_ENTAILED
         self._absence = cache(lambda iri: self._derived.named(iri))
@@ -125,18 +141,22 @@ class Unstored:
         if turned:
             first, second = second, first
         for start in sorted(first):
-            if len(second) * 20 < len(self._places):
-                row = [(end, self._snapshot.separation(start, end)) for end in sorted(second)]
-            else:
-                row = [(end, label) for end, label in self._snapshot.separated(start) if end in second]
-            for name in names:
-                node = NamedNode(name[1:-1])
-                pattern = (None, node, NamedNode(start)) if turned else (NamedNode(start), node, None)
-                quads = self._snapshot.rdf.quads_for_pattern(*pattern)
-                stored = {str(quad.subject if turned else quad.object) for quad in quads}
-                for end, label in row:
-                    if label and rcc.entails(label, RELATIONS[name]) and f"<{end}>" not in stored:
+            stored = {name: self._stored_ends(start, name, turned) for name in names}
+            for end, label in self._separated(start, second):
+                for name in names:
+                    if label and rcc.entails(label, RELATIONS[name]) and f"<{end}>" not in stored[name]:
                         yield (f"<{end}>", name, f"<{start}>") if turned else (f"<{start}>", name, f"<{end}>")
+
+    def _separated(self, start: str, ends: frozenset[str]) -> Iterator[tuple[str, int | None]]:
+        if len(ends) * 20 < len(self._places):
+            return ((end, self._snapshot.separation(start, end)) for end in sorted(ends))
+        return ((end, label) for end, label in self._snapshot.separated(start) if end in ends)
+
+    def _stored_ends(self, start: str, name: str, turned: bool) -> set[str]:
+        node = NamedNode(name[1:-1])
+        pattern = (None, node, NamedNode(start)) if turned else (NamedNode(start), node, None)
+        quads = self._snapshot.rdf.quads_for_pattern(*pattern)
+        return {str(quad.subject if turned else quad.object) for quad in quads}
 
     def facts(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterator[list[Triple]]:
         """The triples of each fact among ``subjects`` that has a wanted value for every property given."""

@@ -15,7 +15,7 @@ __all__ = ["CRS84", "drawing_of", "geometry_of", "wkt_literal"]
 CRS84 = "http://www.opengis.net/def/crs/OGC/1.3/CRS84"
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)
 def drawing_of(literal: Literal) -> Drawing:
     """A literal's geometry as it was written, but in longitude and latitude. Plain text is read as WKT.
 
@@ -40,7 +40,7 @@ def drawing_of(literal: Literal) -> Drawing:
     return drawing
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=1 << 15)
 def geometry_of(literal: Literal) -> shapely.Geometry:
     """The same, made valid and indexed for tests against many others."""
     geometry = drawing_of(literal).geometry

@@ -24,5 +24,7 @@ def serve():
 
 @pytest.fixture(scope="session")
 def url(sample_store):
-    with serving(sample_store, "--timeout", "2", "--max-answer", "1") as (address, _):
+    with serving(
+        sample_store, "--timeout", "2", "--max-answer", "1", "--allow-origin", "http://localhost:3000"
+    ) as (address, _):
         yield address

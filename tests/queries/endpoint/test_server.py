@@ -93,3 +93,14 @@ def test_a_query_whose_client_has_gone_frees_its_worker(serve, sample_store):
 def test_a_notice_that_quotes_the_query_stays_one_header(url):
     notice = ask(url, 'ASK { ?x rdfs:label "北\\nX: y" }').headers["X-SpatialKG-Notice"]
     assert notice.startswith('nothing has the label "\\u5317')
+
+
+def test_a_page_of_an_allowed_origin_can_read_answers_and_notices(url):
+    response = requests.post(
+        url, {"query": "ASK {}"}, headers={"Origin": "http://localhost:3000"}, timeout=120
+    )
+    assert (
+        response.json()["boolean"]
+        and response.headers["Access-Control-Allow-Origin"] == "http://localhost:3000"
+    )
+    assert response.headers["Access-Control-Expose-Headers"] == "X-SpatialKG-Notice"
