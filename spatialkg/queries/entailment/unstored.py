@@ -71,7 +71,7 @@ def sample_sizes(rows: int) -> list[int]:
 
 
 class Unstored:
-    """Derives triples for one query, and stops it at ``MAX_ENTAILED``. ``sample`` caps each pattern instead."""
+    """Derives triples for one query, and stops it at ``MAX_ENTAILED``. A ``sample`` is of so many."""
 
     def __init__(self, snapshot: Snapshot, *, sample: int | None = None) -> None:
         self._snapshot = snapshot
