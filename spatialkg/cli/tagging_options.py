@@ -21,7 +21,6 @@ __all__ = [
     "encoding_option",
     "model_option",
     "name_column_option",
-    "tagger_options",
     "tagging_options",
 ]
 
@@ -147,17 +146,9 @@ _READING_OPTIONS = (
 )
 
 
-def tagger_options(command: _Command) -> _Command:
-    """Add the options of the tagger. The command gets them as one argument, ``tagging``."""
-    return _with_options(command, _TAGGER_OPTIONS)
-
-
 def tagging_options(command: _Command) -> _Command:
     """Add the options of the readers and the tagger. The command gets them as one argument, ``tagging``."""
-    return _with_options(command, (*_READING_OPTIONS, *_TAGGER_OPTIONS))
 
-
-def _with_options(command: _Command, options: tuple[Callable[[_Command], _Command], ...]) -> _Command:
     @wraps(command)
     def gathered(*args: Any, **kwargs: Any) -> Any:
         values = {
@@ -167,6 +158,6 @@ def _with_options(command: _Command, options: tuple[Callable[[_Command], _Comman
         return command(*args, tagging=Tagging(chosen), **kwargs)
 
     decorated: _Command = gathered
-    for option in reversed(options):
+    for option in reversed((*_READING_OPTIONS, *_TAGGER_OPTIONS)):
         decorated = option(decorated)
     return decorated

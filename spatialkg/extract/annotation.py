@@ -363,7 +363,7 @@ class Location:
 
 @dataclass(frozen=True, slots=True)
 class Annotation:
-    """Everything extracted from one document."""
+    """Everything extracted from one document. ``Tagger.tag`` makes one, and it never changes."""
 
     document: Document
     sentences: tuple[Span, ...] = ()

@@ -58,6 +58,13 @@ class Tagger:
 
     The result depends only on the document and the options. Models load on first use, and one tagger
     may serve many threads.
+
+    Raises:
+        InputError: An option has an unknown value, or a gazetteer or model cannot be read.
+
+    >>> annotation = Tagger().tag("The clinic is in Kisumu.")
+    >>> [(place.span.text, place.country) for place in annotation.places]
+    [('clinic', None), ('Kisumu', 'KE')]
     """
 
     def __init__(
@@ -118,7 +125,14 @@ class Tagger:
         return hashlib.sha256("\n".join(parts).encode()).hexdigest()[:16]
 
     def tag(self, text: "str | stanza.Document", *, id: str = "text", date: str | None = None) -> Annotation:
-        """The annotation of ``text``. A ``stanza.Document`` brings its own words, trees and named places."""
+        """The annotation of ``text``. A ``stanza.Document`` brings its own words, trees and named places.
+
+        ``date`` is the ISO 8601 date of writing, from which "yesterday" and "on Monday" are reckoned.
+
+        >>> [event] = Tagger().tag("Ann flew to Lima yesterday.", date="2021-05-04").events
+        >>> event.lemma, event.period.start.isoformat()
+        ('fly', '2021-05-03T00:00:00')
+        """
         if isinstance(text, str):
             return self.annotate(Document(id, text, date=date))
         from spatialkg.extract.parsers.stanza import from_stanza
@@ -128,7 +142,12 @@ class Tagger:
         return self._annotate(Annotation(document), parse, text.lang or self._language)
 
     def parse(self, text: str) -> list[Sentence]:
-        """The sentences of English ``text``, with their trees and the roles of every predicate."""
+        """The sentences of English ``text``, with their trees and the roles of every predicate.
+
+        >>> [sentence] = Tagger().parse("Ann left Lima.")
+        >>> [word.deprel for word in sentence.words]
+        ['nsubj', 'root', 'obj', 'punct']
+        """
         return parse_with_roles(text)
 
     def annotate(
@@ -142,6 +161,12 @@ class Tagger:
 
         The places and the locations of ``given``, where it has any, come back one for one with the rest
         filled in. ``sentences`` stand in for the model's own words and trees.
+
+        Raises:
+            MissingExtraError: The parser is Stanza, which is not installed.
+
+        >>> Tagger().annotate(Document("diary", "I sailed to Lisbon.", narrator="Ann Lee")).entities[0].name
+        'Ann Lee'
         """
         given = replace(given, document=document) if given else Annotation(document)
         return self._annotate(given, None if sentences is None else Parse(tuple(sentences)), self._language)

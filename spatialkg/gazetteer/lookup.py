@@ -42,8 +42,7 @@ class Gazetteer:
     """Places by name and by key, and what is true of them.
 
     ``layers`` are files made by ``spatialkg gazetteer import``. Opening reads no entries; threads may
-    share a gazetteer, and it pickles as its paths.
-
+    share a gazetteer, and it pickles as its paths. A file that is no layer raises ``InputError``.
     >>> gazetteer = Gazetteer()
     >>> kisumu = gazetteer.dominant("Kisumu")
     >>> [entry.name for entry in gazetteer.ancestors(kisumu)][-2:]
@@ -77,7 +76,10 @@ class Gazetteer:
         """The entries that bear ``name``, the best known first.
 
         Case, accents, punctuation and a leading "the" are ignored, except that a code such as "IN"
-        matches only in capitals. Demonyms and abbreviations are names.
+        matches only in capitals. Demonyms and abbreviations are names. An unknown name gives nothing.
+
+        >>> [match.entry.country for match in Gazetteer().lookup("Kenyan")]
+        ['KE']
         """
         return self._lookup(name) if len(name) <= LONGEST_NAME else ()
 
@@ -94,7 +96,11 @@ class Gazetteer:
         return iter({key: kinds[kind] for key, _, kind in rows if is_han(key)}.items())
 
     def entry(self, gazref: str) -> Entry | None:
-        """The entry with a key such as ``geonames:2988507``."""
+        """The entry with a key such as ``geonames:2988507``; None if no layer has it.
+
+        >>> Gazetteer().entry("geonames:2988507").name
+        'Paris'
+        """
         return self._entries.get(number_of(gazref)) or self._successor(gazref)
 
     def entry_of_iri(self, iri: str) -> Entry | None:
@@ -110,6 +116,9 @@ class Gazetteer:
         """The place that ``name`` alone means by far: well known, and ten times more so than a namesake.
 
         A division that bears the name of a town in it is no rival to that town.
+
+        >>> Gazetteer().dominant("Paris").country, Gazetteer().dominant("Springfield")
+        ('FR', None)
         """
         return self.namesakes(name).dominant
 
@@ -182,7 +191,12 @@ class Gazetteer:
         return features
 
     def relation(self, a: Entry, b: Entry) -> frozenset[str]:
-        """The RCC8 base relations of which one holds of ``a`` to ``b``: all eight if nothing is known."""
+        """The RCC8 base relations of which one holds of ``a`` to ``b``: all eight if nothing is known.
+
+        >>> gazetteer = Gazetteer()
+        >>> sorted(gazetteer.relation(gazetteer.dominant("Kenya"), gazetteer.dominant("Uganda")))
+        ['EC']
+        """
         return frozenset(RCC8.names(self._label(a, b)))
 
     def label(self, a: Entry, b: Entry) -> int:

@@ -94,12 +94,21 @@ class Network:
             return solver.core is None
 
     def conflict(self) -> tuple[int, ...] | None:
-        """Constraints that are inconsistent, and are not if any one is left out. None if there are none."""
+        """Constraints that are inconsistent, and are not if any one is left out. None if there are none.
+
+        >>> from spatialkg.reason import rcc
+        >>> claims = [Constraint(0, 1, rcc.NTPP), Constraint(1, 2, rcc.EC), Constraint(0, 1, rcc.DC)]
+        >>> Network(3, claims).conflict()
+        (0, 2)
+        """
         with self._decided() as (solver, deadline):
             return None if solver.core is None else minimal_conflict(self.table, solver.core, deadline)
 
     def relation(self, source: int, target: int) -> int:
-        """Exactly the base relations that ``source`` has to ``target`` in some solution."""
+        """Exactly the base relations that ``source`` has to ``target`` in some solution.
+
+        The relation of ``target`` to ``source`` is its converse. Raises ``ValueError`` for an unknown region.
+        """
         with self._solved() as (solver, deadline):
             return int(
                 solver.relations(RelationQuery(self._region(source), self._region(target), deadline))[0]
@@ -135,7 +144,13 @@ class Network:
         return dense.labels if dense.close(deadline) else None
 
     def explain(self, source: int, target: int, label: int) -> Derivation | None:
-        """Why the relation of ``source`` to ``target`` lies in ``label``; None if it need not."""
+        """Why the relation of ``source`` to ``target`` lies in ``label``; None if it need not.
+
+        >>> from spatialkg.reason import rcc
+        >>> network = Network(3, [Constraint(0, 1, rcc.NTPP), Constraint(1, 2, rcc.EC)])
+        >>> network.explain(0, 2, rcc.DC).premises, network.explain(0, 2, rcc.EC)
+        ((0, 1), None)
+        """
         claim = Constraint(self._region(source), self._region(target), integer(label))
         with self._solved() as (solver, deadline):
             core = solver.premises(claim._replace(label=self.calculus.complement(label)), deadline)

@@ -24,7 +24,16 @@ FORMATS = {
 
 
 def write(format: str, annotations: Iterable["Annotation"], out: TextIO) -> None:
-    """Write annotations as they come, as one file in one of ``FORMATS``."""
+    """Write annotations as they come, as one file in one of ``FORMATS``.
+
+    Raises:
+        InputError: There is no such format.
+
+    >>> import sys
+    >>> from spatialkg import Annotation, Document
+    >>> write("jsonl", [Annotation(Document("note", "Hello."))], sys.stdout)  # doctest: +ELLIPSIS
+    {"id": "note", "text": "Hello.", ...}
+    """
     if format not in FORMATS:
         raise InputError(f"unknown format {format!r}: choose from {', '.join(FORMATS)}")
     import_module(FORMATS[format]).write(annotations, out)

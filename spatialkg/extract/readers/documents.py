@@ -34,7 +34,15 @@ _READERS = {
 
 
 def read(paths: Iterable[str | Path], options: ReadOptions | None = None) -> Iterator[Reading | InputError]:
-    """Stream the documents of files, folders and ``-``. Errors are yielded in their place, not raised."""
+    """Stream the documents of files, folders and ``-``, which is standard input.
+
+    A file or record that cannot be read yields an ``InputError`` in its place, with its file and line, and
+    the rest are still read.
+
+    >>> [error] = read(["no-such-file.txt"])
+    >>> isinstance(error, InputError), error.source
+    (True, 'no-such-file.txt')
+    """
     for source in walk(paths, options):
         if isinstance(source, InputError):
             yield source
