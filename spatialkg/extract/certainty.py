@@ -2,7 +2,7 @@
 
 from spatialkg.extract.annotation import Certainty
 
-__all__ = ["at_most_probable", "denial", "is_certain", "is_yes"]
+__all__ = ["at_most_probable", "denial", "is_certain", "is_no", "is_yes"]
 
 _PROBABLE = {Certainty.CERT_YES: Certainty.PROB_YES, Certainty.CERT_NO: Certainty.PROB_NO}
 
@@ -10,6 +10,11 @@ _PROBABLE = {Certainty.CERT_YES: Certainty.PROB_YES, Certainty.CERT_NO: Certaint
 def is_yes(label: Certainty) -> bool:
     """Whether it says that the entity is there."""
     return label in (Certainty.CERT_YES, Certainty.PROB_YES)
+
+
+def is_no(label: Certainty) -> bool:
+    """Whether it says that the entity is not there."""
+    return label in (Certainty.CERT_NO, Certainty.PROB_NO)
 
 
 def is_certain(label: Certainty) -> bool:

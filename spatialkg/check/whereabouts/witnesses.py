@@ -9,7 +9,7 @@ from spatialkg.check.verdict import Evidence
 from spatialkg.check.whereabouts.allegations import Act, Allegation, content_words
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Certainty, Period, Stance
-from spatialkg.extract.certainty import at_most_probable, is_yes
+from spatialkg.extract.certainty import at_most_probable, is_no, is_yes
 from spatialkg.kg.claims import EventClaim, PresenceClaim
 from spatialkg.kg.claims.contents import Occurrence
 from spatialkg.kg.presence.durations import period_in_words, whole_period
@@ -78,7 +78,7 @@ class TrackWitness:
             close = (
                 each for each in track.accepted if each.present and _is_near(each.claim, each.locus, place)
             )
-            yield from ((_dated(_label(each), each.period, period), each) for each in close)
+            yield from ((_dated(each.presence, each.period, period), each) for each in close)
         elif self._allegation.now and track.death:  # "Is buried in"
             same = self._allegation.lemma if self._allegation.has_activity else None
             yield from (each for each in track.during(place, None) if each[1].occurrence.event.lemma == same)
@@ -113,7 +113,7 @@ class TrackWitness:
             return False  # A stay is no move on each of its days.
         if act is Act.DEPARTURE:
             return sighting.movement == "from" and sighting.locus.place == place
-        was_away = sighting.claim.before in (Certainty.PROB_NO, Certainty.CERT_NO) and not sighting.is_birth
+        was_away = is_no(sighting.claim.before) and not sighting.is_birth
         return sighting.movement == "to" or was_away or sighting.occurrence.event.lemma == "visit"
 
     def _beyond_life(self) -> Iterator[Testimony]:
@@ -134,9 +134,9 @@ class TrackWitness:
         told = [each for each in self._track.accepted if (each.is_birth if birth else each.is_death)]
         for each in told:
             if each.claim.happened and self._allegation.near:
-                label = _label(each) if _is_near(each.claim, each.locus, place) else Certainty.UNK
+                label = each.presence if _is_near(each.claim, each.locus, place) else Certainty.UNK
             elif not each.planned:
-                label = _label(each) if each.claim.happened else each.claim.during
+                label = each.presence if each.claim.happened else each.claim.during
                 label = self._rules.implied(label, each.locus, place, exclusive=True)
             else:
                 continue
@@ -229,10 +229,6 @@ def _shown(sighting: Sighting) -> Evidence:
 
 def _is_number(word: str) -> bool:
     return word[0].isdigit() and " " not in word
-
-
-def _label(sighting: Sighting) -> Certainty:
-    return Certainty.CERT_YES if sighting.certain else Certainty.PROB_YES
 
 
 def _is_near(claim: PresenceClaim, locus: Locus, place: int) -> bool:

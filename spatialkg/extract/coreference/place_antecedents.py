@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Form, LinkType, Place
+from spatialkg.extract.annotation import Annotation, Form, LinkType, Place
 from spatialkg.extract.coordinates import COORDINATE_TYPES
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.draft import Draft
 
-__all__ = ["resolve_places"]
+__all__ = ["names_of_nominals", "resolve_places"]
 
 
 def resolve_places(draft: Draft) -> tuple[Place, ...]:
@@ -24,18 +24,24 @@ def resolve_places(draft: Draft) -> tuple[Place, ...]:
             first = named.setdefault((place.gazref or place.span.text.casefold(), place.mod), index)
             resolved[index] = replace(place, antecedent=None if first == index else first)
     antecedents = dict(PlaceAnaphors(draft).antecedents()) if draft.analyses else {}
-    antecedents |= {
-        one: other
-        for link in draft.annotation.links
-        if link.type is LinkType.EQ
-        for one, other in ((link.source, link.target), (link.target, link.source))
-        if places[one].form is Form.NOM and places[other].form is Form.NAM
-        if places[other].type not in COORDINATE_TYPES
-    }
+    antecedents |= names_of_nominals(draft.annotation)
     for index, antecedent in sorted(antecedents.items()):
         if not places[index].mod and (places[antecedent].form is Form.NAM or antecedent < index):
             resolved[index] = _same_as(places[index], resolved[antecedent], antecedent)
     return tuple(resolved)
+
+
+def names_of_nominals(annotation: Annotation) -> dict[int, int]:
+    """For each nominal that a link equates with a name, that name. Coordinates are no names."""
+    places = annotation.places
+    return {
+        noun: name
+        for link in annotation.links
+        if link.type is LinkType.EQ
+        for noun, name in ((link.source, link.target), (link.target, link.source))
+        if places[noun].form is Form.NOM and places[name].form is Form.NAM
+        if places[name].type not in COORDINATE_TYPES
+    }
 
 
 def _same_as(place: Place, other: Place, index: int) -> Place:

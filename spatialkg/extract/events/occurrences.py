@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from spatialkg.extract.analysis import EventScores
-from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Place, Span
+from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Span
 from spatialkg.extract.certainty import at_most_probable, is_yes
-from spatialkg.extract.coordinates import COORDINATE_TYPES
 from spatialkg.extract.coreference.cast import Cast, Referent
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
+from spatialkg.extract.coreference.place_antecedents import names_of_nominals
 from spatialkg.extract.draft import Draft, is_within
 from spatialkg.extract.events.locations import labels_of, with_labels
 from spatialkg.extract.events.roles import Filler, fillers
@@ -53,12 +53,7 @@ class Occurrences:
         for link in annotation.links:
             if link.type is LinkType.IN:
                 self._holders[link.source].append(link.target)
-        self._names = {
-            noun: name
-            for link in annotation.links
-            for noun, name in ((link.source, link.target), (link.target, link.source))
-            if link.type is LinkType.EQ and _describes(self._places[noun], self._places[name])
-        }
+        self._names = names_of_nominals(annotation)
         self._landmarks = {one.target: one.source for one in reversed(annotation.rlinks)}
         self._spots = {
             one.source: one.target for one in annotation.rlinks if is_offset_place(self._places[one.target])
@@ -213,10 +208,6 @@ class Occurrences:
     def _phrase(self, sentence: Sentence, word: Word, *, preposition: bool = False) -> Span:
         first, end = sentence.phrase(sentence.name_head(word), preposition=preposition)
         return span_of(self._draft.document.text, sentence.words[first:end])
-
-
-def _describes(noun: Place, name: Place) -> bool:
-    return noun.form is Form.NOM and name.form is Form.NAM and name.type not in COORDINATE_TYPES
 
 
 def _is_bound(sentence: Sentence, goal: Word) -> bool:

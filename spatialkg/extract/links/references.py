@@ -47,8 +47,7 @@ class Offsets:
 
     def _leads_to(self, text: str, offset: StatedOffset, span: Span) -> bool:
         if not (joint := _TO_REFERENCE.match(text, offset.span.end, span.start)):
-            complete = all(leg.vector for leg in offset.legs)
-            return complete and bool(_ADJOINING.fullmatch(text, offset.span.end, span.start))
+            return offset.is_complete and bool(_ADJOINING.fullmatch(text, offset.span.end, span.start))
         between = self._sentence.covering(joint.end(), span.start)
         breaks = any(word.is_tensed or word.text.lower() in ("in", "at") for word in between)
         return len(between) <= _MOST_WORDS_BETWEEN and not breaks
@@ -96,6 +95,6 @@ def _unclaimed(draft: Draft, index: MentionIndex, number: int) -> Iterator[Place
         if ties[[Tie.OFF, Tie.NEAR, Tie.DC]].sum() > _CLAIMED and words[figure].upos != "NUM"
     }
     for offset, reference in offsets.references.items():
-        if reference not in claimed and all(leg.vector for leg in offset.legs):
+        if reference not in claimed and offset.is_complete:
             name = " ".join(text[offset.span.start : mentions[reference].span.end].split())
             yield Place(offset.span, Form.NOM, name=name)

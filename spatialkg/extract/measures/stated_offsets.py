@@ -41,6 +41,11 @@ class StatedOffset:
     legs: tuple[Leg, ...]
 
     @property
+    def is_complete(self) -> bool:
+        """Whether each leg has both a distance and a direction."""
+        return all(leg.vector for leg in self.legs)
+
+    @property
     def direction_and_metres(self) -> tuple[str | None, float | None]:
         """The nearest compass point and the distance, in a straight line."""
         if len(self.legs) > 1:

@@ -87,7 +87,7 @@ def _measured_offsets(text: str, sentence: Sentence, known: Sequence[Place]) -> 
         return []
     names = [place.span for place in known if place.form is Form.NAM]
     found = find_offsets(text, sentence.start, sentence.end, names)
-    return [offset for offset in found if all(leg.vector for leg in offset.legs)]
+    return [offset for offset in found if offset.is_complete]
 
 
 def _references(sentence: Sentence, offsets: Sequence[StatedOffset]) -> Iterator[tuple[Word, float]]:

@@ -2,9 +2,11 @@
 
 import io
 import json
+import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import cached_property, partial
 from itertools import chain, count, zip_longest
 from typing import BinaryIO
 
@@ -12,10 +14,17 @@ from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.formats.codec import LAYERS
 from spatialkg.extract.formats.jsonl import from_json
-from spatialkg.extract.readers.fields import Fields, choose_fields, known_columns, no_text_column, sample_of
+from spatialkg.extract.readers.fields import (
+    Fields,
+    choose_fields,
+    known_columns,
+    no_text_column,
+    sample_of,
+    without_serial,
+)
 from spatialkg.extract.readers.reading import Reading, ReadOptions
-from spatialkg.extract.readers.record_dates import RecordDates
 from spatialkg.extract.readers.sources import Source, content_key
+from spatialkg.extract.time.datestamps import DateOrder, parse_date, shown_order
 from spatialkg.files.headers import listed, match_columns
 from spatialkg.files.limits import FILE_BYTES
 from spatialkg.files.tables import Sheet, TableRow, is_missing, sheets_of, sheets_with
@@ -23,8 +32,35 @@ from spatialkg.files.text import parse_json, read_blocks, read_lines
 
 __all__ = ["missing_text", "read_csv", "read_json", "read_jsonl"]
 
+_log = logging.getLogger(__name__)
+
 _TOTAL = re.compile(r"(grand |sub-?)?totals?:?|sum", re.I)
 _GIVEN_KEYS = {"places": ("places",), "locations": ("locations",), "all": tuple(LAYERS), None: ()}
+
+
+class _RecordDates:
+    """Reads a column of dates. ``column`` gives all its cells, which may show how to read 03/05/2021."""
+
+    def __init__(self, options: ReadOptions, column: Callable[[], Iterable[str]]) -> None:
+        self._given_order, self._column = options.date_order, column
+
+    def read(self, value: object, fields: Fields, located: Callable[[str], InputError]) -> str | None:
+        """A record's date. If nobody said that its column holds dates, a bad one only leaves it undated."""
+        if value is None or not (cell := without_serial(str(value).strip())):
+            return None
+        with suppress(InputError):
+            return parse_date(cell, self._given_order)
+        try:
+            return parse_date(cell, self._order)
+        except InputError as error:
+            if not fields.date_inferred:
+                raise
+            _log.warning("%s", located(f"left undated: {fields.date}: {error.cause}"))
+            return None
+
+    @cached_property
+    def _order(self) -> DateOrder | None:
+        return self._given_order or shown_order(self._column())
 
 
 def read_jsonl(source: Source, options: ReadOptions) -> Iterator[Reading | InputError]:
@@ -68,7 +104,7 @@ def read_csv(source: Source, options: ReadOptions) -> Iterator[Reading | InputEr
                 fields = choose_fields(sample, options)
             except InputError as error:
                 raise InputError(error.cause, sheet.header.source, sheet.header.line) from None
-            dates = RecordDates(options, partial(_column, source, options, fields.date))
+            dates = _RecordDates(options, partial(_column, source, options, fields.date))
             for row in sheet.rows:
                 try:
                     reading = _row_reading(row, list(sample), fields, next(numbers), source, dates)
@@ -110,7 +146,7 @@ def _row_reading(
     fields: Fields,
     number: int,
     source: Source,
-    dates: RecordDates,
+    dates: _RecordDates,
 ) -> Reading:
     if row.fault:
         raise row.fault
@@ -169,7 +205,7 @@ class _Objects:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self._source, self._options = source, options
         self._last: tuple[list[str], Fields] | None = None
-        self._dates = RecordDates(options, self._written_dates)
+        self._dates = _RecordDates(options, self._written_dates)
 
     def reading(self, record: object, default_id: str, line: int | None) -> Reading:
         """The document that ``record`` holds."""

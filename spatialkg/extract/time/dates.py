@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from spatialkg.extract.annotation import Granularity, Span
-from spatialkg.extract.time.datestamps import DateOrder
+from spatialkg.extract.time.datestamps import DateOrder, order_of
 from spatialkg.extract.time.patterns import context, ends_before, matches
 from spatialkg.extract.time.pieces import read_pieces
 from spatialkg.extract.time.stated import Expression, Joint, Stated, are_compatible, combined
@@ -35,10 +35,7 @@ def find_times(
 def date_order(text: str) -> DateOrder | None:
     """The order of day and month in a text, if its dates in figures show one and never the other."""
     pairs = {(int(match[1]), int(match[3])) for match in _NUMERIC.finditer(text)}
-    day_first = {
-        first > second for first, second in pairs if min(first, second) <= 12 < max(first, second) <= 31
-    }
-    return None if len(day_first) != 1 else "dmy" if day_first.pop() else "mdy"
+    return order_of(pair for pair in pairs if max(pair) <= 31)
 
 
 def _disjoint(text: str, pieces: Iterable[Stated]) -> list[Stated]:
@@ -80,7 +77,7 @@ def _continues(text: str, first: Stated, second: Stated) -> bool:
     if not are_compatible(first, second) or second.offset or _is_then(first) or _is_then(second):
         return False
     if context("joins_clock").fullmatch(text, *gap):
-        return _is_clock(second) and first.cycle not in (None, Granularity.DAY)
+        return second.is_time_of_day and first.cycle not in (None, Granularity.DAY)
     if not context("joins").fullmatch(text, *gap):
         return False
     if any(each.bare and each.cycle is Granularity.MONTH for each in (first, second)):
@@ -105,10 +102,6 @@ def _continues(text: str, first: Stated, second: Stated) -> bool:
 
 def _is_then(stated: Stated) -> bool:
     return bool(stated.bare and stated.anaphoric)
-
-
-def _is_clock(stated: Stated) -> bool:
-    return stated.cycle is Granularity.DAY and stated.unit is None
 
 
 def _takes_year(stated: Stated) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from spatialkg.errors import InputError
 
-__all__ = ["DateOrder", "is_day_first", "parse_date", "shown_order"]
+__all__ = ["DateOrder", "is_day_first", "order_of", "parse_date", "shown_order"]
 
 DateOrder = Literal["dmy", "mdy"]
 
@@ -56,6 +56,11 @@ def shown_order(dates: Iterable[str]) -> DateOrder | None:
     ('dmy', None)
     """
     pairs = ((int(match[1]), int(match[3])) for each in dates if (match := _NUMERIC.search(each[:200])))
+    return order_of(pairs)
+
+
+def order_of(pairs: Iterable[tuple[int, int]]) -> DateOrder | None:
+    """The order that the first two numbers of some dates show, if all that leave no doubt agree."""
     day_first = {first > second for first, second in pairs if max(first, second) > 12 >= min(first, second)}
     return None if len(day_first) != 1 else "dmy" if day_first.pop() else "mdy"
 

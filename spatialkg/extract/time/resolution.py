@@ -43,89 +43,89 @@ class Calendar:
     def __init__(self, written: Period | None) -> None:
         self._written = written
 
-    def resolve_all(self, expression: Expression, setting: TimeContext) -> list[Time | None]:
+    def resolve_all(self, expression: Expression, context: TimeContext) -> list[Time | None]:
         """The time of each part of a range or list. The most complete one lends the rest what they lack."""
         parts = expression.parts
         ranks = [0 if part.anaphoric and index else _rank(part) for index, part in enumerate(parts)]
         best = [index for index, rank in enumerate(ranks) if rank == max(ranks)]
         # What is past ends before the day of writing, and anything else starts after the time reached.
-        from_end = max(ranks) < _COMPLETE and setting.tense is Tense.PAST and not setting.story.is_history
+        from_end = max(ranks) < _COMPLETE and context.tense is Tense.PAST and not context.story.is_history
         pivot = best[-1] if from_end else best[0]
         times: list[Time | None] = [None] * len(parts)
-        times[pivot] = self.resolve(parts[pivot], setting)
+        times[pivot] = self.resolve(parts[pivot], context)
         for side, indexes in ((-1, range(pivot - 1, -1, -1)), (1, range(pivot + 1, len(parts)))):
             for index in indexes:
                 neighbour = times[index - side]
                 if ranks[index] == _COMPLETE or (neighbour and parts[index].anaphoric):
-                    story = setting.story
+                    story = context.story
                     if neighbour and side > 0:
-                        story = story.mentioning(Reference(neighbour, setting.sentence))
-                    times[index] = self.resolve(parts[index], replace(setting, story=story))
+                        story = story.mentioning(Reference(neighbour, context.sentence))
+                    times[index] = self.resolve(parts[index], replace(context, story=story))
                 elif neighbour and not parts[index].unknown:
                     times[index] = _beside(parts[index], neighbour, side)
         return times
 
-    def resolve(self, stated: Stated, setting: TimeContext) -> Time | None:
+    def resolve(self, stated: Stated, context: TimeContext) -> Time | None:
         """The time meant, if it can be known."""
         if stated.unknown or stated.vague:
             return None
-        if stated.ahead and setting.tense is not Tense.FUTURE:
+        if stated.ahead and context.tense is not Tense.FUTURE:
             stated = stated.unshifted
         try:
-            time = self._resolve(stated, setting)
+            time = self._resolve(stated, context)
             if time and stated.offset:
                 return _on_basis(shifted(time.period, *stated.offset, counted=True), time)
             return time
         except (ValueError, OverflowError):  # 31 June, 25:00, the year 0
             return None
 
-    def _resolve(self, stated: Stated, setting: TimeContext) -> Time | None:
+    def _resolve(self, stated: Stated, context: TimeContext) -> Time | None:
         if stated.has_year:
-            year = self._century(stated.short_year, setting) if stated.short_year is not None else stated.year
+            year = self._century(stated.short_year, context) if stated.short_year is not None else stated.year
             if year is None:
                 return None
             length = stated.length if stated.length and stated.cycle is None else 1
             return Time(within(period_at(datetime(year, 1, 1), Granularity.YEAR, 0, length), stated))
         if stated.unit:
-            return self._shifted(stated, stated.unit, setting)
+            return self._shifted(stated, stated.unit, context)
         if stated.indefinite and stated.cycle is not Granularity.YEAR:
             return None
         if stated.cycle is None:
-            return _reached(setting, Granularity.DAY) if stated.anaphoric else None
+            return _reached(context, Granularity.DAY) if stated.anaphoric else None
         if stated.cycle is Granularity.DAY:
-            return _on_day_reached(stated, setting)
+            return _on_day_reached(stated, context)
         if stated.shift is not None:
-            return self._picked(stated, stated.shift, setting)
+            return self._picked(stated, stated.shift, context)
         if stated.cycle is Granularity.WEEK:
-            return self._weekday(stated, setting)
-        return self._partial(stated, setting)
+            return self._weekday(stated, context)
+        return self._partial(stated, context)
 
-    def _century(self, short_year: int, setting: TimeContext) -> int | None:
+    def _century(self, short_year: int, context: TimeContext) -> int | None:
         """The year nearest to the story's, or the last one that the time of writing allows."""
-        reached = setting.story.reached(setting.sentence)
-        latest = self._written.earliest.year + _YEARS_AHEAD[setting.tense] if self._written else None
-        if reached and reached.time.basis is None and (latest is None or setting.story.is_history):
+        reached = context.story.reached(context.sentence)
+        latest = self._written.earliest.year + _YEARS_AHEAD[context.tense] if self._written else None
+        if reached and reached.time.basis is None and (latest is None or context.story.is_history):
             latest = min(reached.time.period.earliest.year + 50, latest or datetime.max.year)
         return None if latest is None else latest - (latest - short_year) % 100
 
-    def _today(self, unit: Granularity, setting: TimeContext) -> Time:
+    def _today(self, unit: Granularity, context: TimeContext) -> Time:
         """The time of writing, which in a diary is that of the entry, if it is known to within ``unit``."""
-        heading = setting.story.heading_over(setting.sentence)
+        heading = context.story.heading_over(context.sentence)
         if heading and heading.time.period.granularity is not Granularity.YEAR:
             return heading.time
         if self._written and (fits(self._written, unit) or is_instant(self._written)):
             return Time(self._written)
         return Time(_SOME_DAY, TODAY)
 
-    def _shifted(self, stated: Stated, unit: Granularity, setting: TimeContext) -> Time | None:
+    def _shifted(self, stated: Stated, unit: Granularity, context: TimeContext) -> Time | None:
         count = stated.shift or 0
-        story, origin = setting.story, self._today(unit, setting)
+        story, origin = context.story, self._today(unit, context)
         # What has happened did not happen after the day of writing: "next year he went to Rome".
-        is_past_ahead = count > 0 and setting.tense is Tense.PAST and story.is_history
+        is_past_ahead = count > 0 and context.tense is Tense.PAST and story.is_history
         is_current = stated.or_today and not story.is_history and story.lost is None
         if (stated.anaphoric and not is_current) or is_past_ahead:
-            if not (reached := _reached(setting, unit)):
-                return _in_diary(stated, unit, setting)
+            if not (reached := _reached(context, unit)):
+                return _in_diary(stated, unit, context)
             origin = reached
         frame = shifted(origin.period, count, unit, counted=bool(stated.counted) and stated.weekday is None)
         if frame and stated.stretch:
@@ -133,10 +133,10 @@ class Calendar:
             frame = hull(frame, now) if count < 0 else hull(now, frame)
         return _on_basis(frame and within(frame, stated), origin)
 
-    def _picked(self, stated: Stated, side: int, setting: TimeContext) -> Time | None:
+    def _picked(self, stated: Stated, side: int, context: TimeContext) -> Time | None:
         """One occurrence that a word picks out: "last Monday", "this summer", "the following March"."""
         unit = Granularity.DAY if stated.cycle is Granularity.WEEK else Granularity.MONTH
-        origin = _reached(setting, stated.cycle or unit) if stated.anaphoric else self._today(unit, setting)
+        origin = _reached(context, stated.cycle or unit) if stated.anaphoric else self._today(unit, context)
         if origin is None or not _shows_weekday(origin, stated):
             return origin and _unplaced(stated)
         is_decade = origin.period.granularity is Granularity.YEAR and not fits(
@@ -145,11 +145,11 @@ class Calendar:
         if origin.basis == TODAY or is_decade:
             return None
         if not side and not stated.anaphoric:
-            return _on_basis(nearest(stated, origin.period, setting.tense), origin)
+            return _on_basis(nearest(stated, origin.period, context.tense), origin)
         return _on_basis(nearest(stated, origin.period, side, strictly=True), origin)
 
-    def _weekday(self, stated: Stated, setting: TimeContext) -> Time | None:
-        origin, side = self._weekday_origin(setting)
+    def _weekday(self, stated: Stated, context: TimeContext) -> Time | None:
+        origin, side = self._weekday_origin(context)
         if origin is None or not _shows_weekday(origin, stated):
             return _unplaced(stated)
         day = origin.at_least(Granularity.DAY).period
@@ -157,22 +157,22 @@ class Calendar:
         # The present tense may tell of either side, so it only names the day itself.
         return _on_basis(period, origin) if period and (side or period.overlaps(day)) else _unplaced(stated)
 
-    def _weekday_origin(self, setting: TimeContext) -> tuple[Time | None, int]:
+    def _weekday_origin(self, context: TimeContext) -> tuple[Time | None, int]:
         """The time next to which a weekday lies, and on which side."""
-        story, today = setting.story, self._today(Granularity.DAY, setting)
-        reached, heading = story.reached(setting.sentence), story.heading_over(setting.sentence)
-        if setting.is_heading and heading:
+        story, today = context.story, self._today(Granularity.DAY, context)
+        reached, heading = story.reached(context.sentence), story.heading_over(context.sentence)
+        if context.is_heading and heading:
             return heading.time, 1
-        if (heading and reached is heading) or not (setting.follows_story or today.basis == TODAY):
-            return today, setting.tense
+        if (heading and reached is heading) or not (context.follows_story or today.basis == TODAY):
+            return today, context.tense
         reach = _DIARY_REACH if story.is_diary else _REACH[Granularity.YEAR]
-        is_near = reached is not None and setting.sentence - reached.sentence <= reach
-        return reached.time if reached and is_near else None, -1 if setting.looks_back else 1
+        is_near = reached is not None and context.sentence - reached.sentence <= reach
+        return reached.time if reached and is_near else None, -1 if context.looks_back else 1
 
-    def _partial(self, stated: Stated, setting: TimeContext) -> Time | None:
+    def _partial(self, stated: Stated, context: TimeContext) -> Time | None:
         """A date that lacks its year, or its month too."""
-        story, written = setting.story, self._written
-        if story.last and setting.clause is not None and story.last.clause == setting.clause:
+        story, written = context.story, self._written
+        if story.last and context.clause is not None and story.last.clause == context.clause:
             frame = story.last.time.period
             if frame.granularity is stated.cycle and fits(frame, frame.granularity):
                 return _on_basis(within(frame, stated), story.last.time)
@@ -180,14 +180,14 @@ class Calendar:
             Time(written).at_least(Granularity.DAY) if written and fits(written, Granularity.MONTH) else None
         )
         # "It opened in 1987, and closed in March" may be of either year.
-        if today and stated.day is None and story.rests_on_one_year and setting.follows_story:
+        if today and stated.day is None and story.rests_on_one_year and context.follows_story:
             return _unplaced(stated)
-        if not today or setting.follows_story or (stated.cycle is Granularity.MONTH and story.day):
-            if time := continued(stated, setting, written):
+        if not today or context.follows_story or (stated.cycle is Granularity.MONTH and story.day):
+            if time := continued(stated, context, written):
                 return time
             if not today or story.is_history:
                 return _unplaced(stated)
-        for side in (setting.tense, 0):
+        for side in (context.tense, 0):
             if (period := nearest(stated, today.period, side)) and has_weekday(period, stated):
                 return Time(period)
         return _unplaced(stated)
@@ -213,26 +213,26 @@ def _beside(stated: Stated, neighbour: Time, side: int) -> Time | None:
     return _on_basis(nearest(stated, origin, side, strictly=repeats), neighbour)
 
 
-def _reached(setting: TimeContext, unit: Granularity) -> Time | None:
+def _reached(context: TimeContext, unit: Granularity) -> Time | None:
     """The time that the text has reached, if it is recent enough to count a ``unit`` from."""
-    reference = setting.story.reached(setting.sentence)
+    reference = context.story.reached(context.sentence)
     if reference is None:
         return None
     reach = _DIARY_REACH if reference.is_heading else _REACH.get(unit, _DAY_REACH)
-    return reference.time if setting.sentence - reference.sentence <= reach else None
+    return reference.time if context.sentence - reference.sentence <= reach else None
 
 
-def _in_diary(stated: Stated, unit: Granularity, setting: TimeContext) -> Time | None:
+def _in_diary(stated: Stated, unit: Granularity, context: TimeContext) -> Time | None:
     """Long after a diary's last date, days have passed untold: "the next day" has only its month."""
-    day = setting.story.day
-    if day is None or not setting.story.is_diary or setting.sentence - day.sentence > _DIARY_REACH:
+    day = context.story.day
+    if day is None or not context.story.is_diary or context.sentence - day.sentence > _DIARY_REACH:
         return None
     time = _on_basis(shifted(day.time.period, stated.shift or 0, unit), day.time)
     return time and time.at_least(Granularity.MONTH)
 
 
-def _on_day_reached(stated: Stated, setting: TimeContext) -> Time | None:
-    reached = _reached(setting, Granularity.DAY)
+def _on_day_reached(stated: Stated, context: TimeContext) -> Time | None:
+    reached = _reached(context, Granularity.DAY)
     if reached is None or not fits(reached.period, Granularity.DAY):
         return Time(within(_SOME_DAY, stated), stated.span)
     period = within(reached.at_least(Granularity.DAY).period, stated)

@@ -63,6 +63,11 @@ class Stated:
         return self.hour is not None or self.part is not None
 
     @property
+    def is_time_of_day(self) -> bool:
+        """Whether it states a time of day, and nothing of the day."""
+        return self.cycle is Granularity.DAY and self.unit is None
+
+    @property
     def unshifted(self) -> "Stated":
         """What it states apart from its shift."""
         return replace(self, shift=None, unit=None, anaphoric=None, counted=None, stretch=None, vague=None)

@@ -1,4 +1,4 @@
-"""How far a text's story has got: the dates from which its partial and relative ones are reckoned."""
+"""The reference times at a point of a text, from which its partial and relative dates are reckoned."""
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
@@ -165,7 +165,7 @@ class Story:
 
     def losing(self, stated: Stated, sentence: int) -> "Story":
         """After a time that cannot be resolved: "a few days later" loses the day, "years later" all."""
-        if stated.cycle is Granularity.DAY and stated.unit is None:
+        if stated.is_time_of_day:
             return self
         if stated.unit in (Granularity.YEAR, Granularity.MONTH) or stated.has_year or not self.main:
             return replace(self, last=None, main=None, lost=sentence)
@@ -175,7 +175,7 @@ class Story:
 
 @dataclass(frozen=True, slots=True)
 class TimeContext:
-    """Where in a text a time is stated."""
+    """The tense, clause and reference times with which an expression is resolved."""
 
     tense: Tense = Tense.PAST
     story: Story = field(default_factory=Story)

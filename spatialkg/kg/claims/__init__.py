@@ -1,4 +1,4 @@
-"""Annotations and structured input, read as claims about places, entities and events."""
+"""Claims about places, entities and events, and how they are read from annotations and structured input."""
 
 from spatialkg.kg.claims.claim import (
     NEAR_TIE,

@@ -28,7 +28,7 @@ INDIVIDUALS = (EntityKind.PERSON, EntityKind.OBJECT)
 
 
 class Scope(Enum):
-    """Who can speak of a place."""
+    """Which documents can refer to a place."""
 
     DOCUMENT = auto()
     SHARED = auto()
@@ -66,7 +66,7 @@ class Mention:
 
 @dataclass(frozen=True, slots=True)
 class Participant:
-    """An entity."""
+    """An entity of a document, as a node of the graph."""
 
     node: Node
     kind: EntityKind
@@ -80,7 +80,7 @@ class Participant:
 
 @dataclass(frozen=True, slots=True)
 class Occurrence:
-    """An event."""
+    """An event of a document, with its entities given by IRI."""
 
     node: Node
     event: Event

@@ -128,6 +128,11 @@ class _Text:
         readings = (self._annotation.places[index].confidence for index in mentions)
         return round(min([confidence, *(each for each in readings if each is not None)]), 4)
 
+    def _site(self, mention: int, said: str | None) -> Site:
+        """What a mention means: the whole place, if its ``mod`` is what the claim has ``said`` already."""
+        is_repeated = said is not None and self._annotation.places[mention].mod == said
+        return (self._referents.whole if is_repeated else self._referents.meant)[mention]
+
     def _places(self) -> Iterator[Claim]:
         sites = self.contents.sites
         for index, place in enumerate(self._annotation.places):
@@ -149,18 +154,13 @@ class _Text:
                 yield RelativeClaim(**claim, near=True)
 
     def _links(self) -> Iterator[Claim]:
-        places, referents = self._annotation.places, self._referents
+        places = self._annotation.places
         for worded in self._worded:
             link = worded.link
             # In "the border between Lebanon and Israel" it is the countries that touch.
-            source, target = (
-                (
-                    referents.whole
-                    if link.type is LinkType.EC and places[end].mod == "BORDER"
-                    else referents.meant
-                )[end]
-                for end in (link.source, link.target)
-            )
+            ends = (link.source, link.target)
+            touching = link.type is LinkType.EC
+            source, target = (self._site(end, "BORDER" if touching else None) for end in ends)
             relations = self._relations(worded, source, target)
             if source.node.iri == target.node.iri or worded.former or relations == rcc.ANY:
                 continue
@@ -194,9 +194,7 @@ class _Text:
         for index, link in enumerate(self._annotation.rlinks):
             located = referents.meant[link.target]
             # "Near" is said once, by the link, even if the reference place is marked NEAR too.
-            reference = (referents.whole if places[link.source].mod == "NEAR" else referents.meant)[
-                link.source
-            ]
+            reference = self._site(link.source, "NEAR")
             if located.node.iri == reference.node.iri:
                 continue
             values = (link.direction, link.distance_m, link.near)
@@ -267,8 +265,7 @@ class _Text:
 
     def _presence(self, occurrence: Occurrence, place: int) -> dict[str, Any]:
         near = place in occurrence.event.near
-        said_twice = near and self._annotation.places[place].mod == "NEAR"
-        site = (self._referents.whole if said_twice else self._referents.meant)[place]
+        site = self._site(place, "NEAR" if near else None)
         return {"object": site.node, "near": near, "stance": occurrence.stance, "period": occurrence.period}
 
     def _order(self) -> Iterator[Claim]:

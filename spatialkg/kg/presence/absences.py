@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, Certainty
-from spatialkg.extract.certainty import is_yes
+from spatialkg.extract.certainty import is_no, is_yes
 from spatialkg.kg.claims import LocationClaim
 from spatialkg.kg.claims.claimset import EntitySelector
 from spatialkg.kg.naming import fact_iri, number
@@ -75,7 +75,7 @@ class Absences:
         @cache
         def touched(label: Certainty, locus: Locus, exclusive: bool) -> list[int]:
             implied = ((each, self._rules.implied(label, locus, each, exclusive=exclusive)) for each in iris)
-            return [place for place, found in implied if found is not Certainty.UNK and not is_yes(found)]
+            return [place for place, found in implied if is_no(found)]
 
         for entity in ledger.whereabouts.entity_iris() if entities is None else entities:
             if not ledger.whereabouts.entities_of(EntitySelector(iri=entity)):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from spatialkg.extract.annotation import Anchor, Certainty, Period, Stance
-from spatialkg.extract.certainty import is_yes
+from spatialkg.extract.certainty import is_no, is_yes
 from spatialkg.kg.claims import LocationClaim, Node
 from spatialkg.kg.claims.contents import Occurrence
 from spatialkg.kg.presence.durations import period_in_words
@@ -110,6 +110,11 @@ class Sighting:
             return Certainty.CERT_YES in self.claim.labels.values()
         return self.claim.during is Certainty.CERT_NO
 
+    @property
+    def presence(self) -> Certainty:
+        """For one that is ``present``, the YES that it amounts to."""
+        return Certainty.CERT_YES if self.certain else Certainty.PROB_YES
+
     def to_json(self) -> dict[str, Any]:
         """Its fields as plain values. Times are local, and ``end`` is exclusive."""
         claim, period = self.claim, self.period
@@ -135,7 +140,7 @@ class Sighting:
 
 def movement_of(before: Certainty, during: Certainty, after: Certainty) -> str:
     """What three labels amount to: "to", "from", "at" or "not at"."""
-    gone = after in (Certainty.PROB_NO, Certainty.CERT_NO)
+    gone = is_no(after)
     if is_yes(after) and not is_yes(before) and not is_yes(during):
         return "to"
     if is_yes(before) and during is not Certainty.CERT_YES and (gone or during is after is Certainty.UNK):

@@ -149,9 +149,7 @@ class Track:
             )
         if period is not None and not _falls_in(sighting, period):
             return Certainty.UNK
-        return self.rules.implied(
-            Certainty.CERT_YES if sighting.certain else Certainty.PROB_YES, sighting.locus, place
-        )
+        return self.rules.implied(sighting.presence, sighting.locus, place)
 
     def _elsewhere(self, place: int, period: Period | None) -> Iterator[Indication]:
         """Only an instant excludes another place: one can be in two towns on one day."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from pyoxigraph import Store
 
@@ -13,15 +13,14 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import interpret, iri_of
 from spatialkg.kg.claims.passages import passages_of
-from spatialkg.kg.claims.patches import Patch, patches_between
+from spatialkg.kg.claims.patches import Patch, merge, patches_between, squeezed
 from spatialkg.kg.ledger import Ledger, bodies
-from spatialkg.kg.ledger.corrections import Correction, StoredPatch
+from spatialkg.kg.ledger.corrections import Correction, CorrectionTables, StoredPatch
 from spatialkg.kg.ledger.folder import STORAGE_ERRORS
 from spatialkg.kg.naming import number
 from spatialkg.kg.project import Project
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
-from spatialkg.kg.store.correcting import AppliedCorrections, standing
 from spatialkg.kg.store.declarations import Declarations
 from spatialkg.kg.store.derivation import Deriver
 
@@ -85,7 +84,7 @@ class Revision:
         placed: dict[int, bool] = {}
         if isinstance(item, Annotation):
             correction, placed = (
-                AppliedCorrections(correction, {}) if correction else standing(corrections, document, item)
+                _AppliedCorrections(correction, {}) if correction else _applied(corrections, document, item)
             )
             corrected, basis = (correction.of(item), correction.basis) if correction else (item, None)
         earlier = self._cited(iri)
@@ -261,3 +260,29 @@ class Revision:
 def citation(item: Document | Annotation | ClaimSet) -> int:
     """A digest of a document's source and id, whatever the store's base."""
     return number(iri_of(item, ""))
+
+
+class _AppliedCorrections(NamedTuple):
+    """The correction that applies to a text, if any, and for each patch's id whether its sentences stand."""
+
+    correction: Correction | None
+    placed: dict[int, bool]
+
+
+def _applied(corrections: CorrectionTables, document: int, fresh: Annotation) -> _AppliedCorrections:
+    """A correction stands whole while the tagger's input is the same. After that its patches are merged."""
+    whole, stored = corrections.get(document), corrections.patches(document)
+    if not whole and not stored:
+        return _AppliedCorrections(None, {})
+    merged = merge(fresh, (each.patch for each in stored))
+    placed = dict(zip((each.id for each in stored), merged.placed, strict=True))
+    if whole and _tagger_input(whole.annotation.document) == _tagger_input(fresh.document):
+        return _AppliedCorrections(whole, placed)
+    reviewed = whole and squeezed(whole.annotation.document.text) == squeezed(fresh.document.text)
+    return _AppliedCorrections(
+        Correction(merged.annotation, merged.basis) if reviewed or any(merged.placed) else None, placed
+    )
+
+
+def _tagger_input(document: Document) -> tuple[str | None, ...]:
+    return document.text, document.date, document.narrator
