@@ -9,7 +9,7 @@ from spatialkg.extract.coreference.named_mentions import NamedMention, find_name
 from spatialkg.extract.coreference.personal_names import PEOPLE
 from spatialkg.extract.coreference.place_anaphors import PlaceChain
 from spatialkg.extract.coreference.questions import Question
-from spatialkg.extract.coreference.referents import Referent
+from spatialkg.extract.coreference.referents import DiscourseEntity
 from spatialkg.extract.syntax import Sentence, Word, word_at
 from training.coreference.encoding import Encoded
 
@@ -109,7 +109,7 @@ class Gold:
             return [False, *_named_first(right, [value[0].named for value in values])]
         return [True, *(self._is_possible(word, value) for value in values)]
 
-    def of_entity(self, referent: Referent) -> set[str]:
+    def of_entity(self, referent: DiscourseEntity) -> set[str]:
         """The chains of an entity's labelled mentions."""
         starts = (mention.position.word.start for mention in referent.mentions)
         return {self.chains[start] for start in starts if start in self.chains}
@@ -119,14 +119,14 @@ class Gold:
         spans = (self._places[index].span for index in chain.indexes)
         return {self.chains[at] for span in spans for at in range(span.start, span.end) if at in self.chains}
 
-    def _is(self, candidate: tuple[Referent, ...], chain: str) -> bool:
+    def _is(self, candidate: tuple[DiscourseEntity, ...], chain: str) -> bool:
         return len(candidate) == 1 and chain in self.of_entity(candidate[0])
 
-    def _is_group(self, candidate: tuple[Referent, ...], members: set[str]) -> bool:
+    def _is_group(self, candidate: tuple[DiscourseEntity, ...], members: set[str]) -> bool:
         people = (candidate[0].members or candidate) if len(candidate) == 1 else candidate
         return len(people) == len(members) and all(members & self.of_entity(one) for one in people)
 
-    def _is_possible(self, word: Word, candidate: tuple[Referent, ...]) -> bool:
+    def _is_possible(self, word: Word, candidate: tuple[DiscourseEntity, ...]) -> bool:
         """Whether the labels leave an option open, though they do not give it."""
         passage, first = self._passage, candidate[0]
         if passage.rivals and list(passage.chains.values()).count("meant") == 1:

@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.entity_features import Candidate
 from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
-from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent
+from spatialkg.extract.coreference.referents import DiscourseEntity, EntityMention, Memory
 from spatialkg.extract.syntax import Sentence
 
 __all__ = ["for_name", "for_noun", "for_pronoun", "forerunners", "so_named"]
@@ -19,13 +19,13 @@ _SENTENCES_BACK = 3
 """Beyond this only people, and those called by the same word, are considered."""
 
 
-def so_named(memory: Memory, name: ProperName) -> list[Referent]:
+def so_named(memory: Memory, name: ProperName) -> list[DiscourseEntity]:
     """The people who have borne ``name``, or a longer form of it."""
     people = (one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON or one is memory.title)
     return [one for one in people if _fits(one, name.gender) and any(map(name.shortens, one.names))]
 
 
-def forerunners(memory: Memory, name: ProperName) -> list[Referent]:
+def forerunners(memory: Memory, name: ProperName) -> list[DiscourseEntity]:
     """The people who have so far borne only one part of ``name``, as in a headline."""
     people = (
         one for one in memory.namesakes(name) if one.kind is EntityKind.PERSON and _fits(one, name.gender)
@@ -82,7 +82,7 @@ def for_noun(
 def _companies(sentences: Sequence[Sentence], memory: Memory, mention: EntityMention) -> list[Candidate]:
     """The people who may be in a group: those of a list, any two, or one alone."""
     near = _near(memory, mention, EntityKind.PERSON, _PEOPLE)
-    lists: defaultdict[int, dict[Referent, None]] = defaultdict(dict)
+    lists: defaultdict[int, dict[DiscourseEntity, None]] = defaultdict(dict)
     for one in (*near, *_near(memory, mention, EntityKind.GROUP)):
         for number, word in (its.position for its in one.latest()):
             if mention.position.number - number <= _SENTENCES_BACK:
@@ -97,19 +97,21 @@ def _companies(sentences: Sequence[Sentence], memory: Memory, mention: EntityMen
     return list(dict.fromkeys(tuple(sorted(its, key=_prominence)) for its in sets))
 
 
-def _prominence(referent: Referent) -> tuple[int, int]:
+def _prominence(referent: DiscourseEntity) -> tuple[int, int]:
     return -len(referent.mentions), referent.mentions[0].span.start
 
 
-def _near(memory: Memory, mention: EntityMention, kind: EntityKind, count: int = _THINGS) -> list[Referent]:
+def _near(
+    memory: Memory, mention: EntityMention, kind: EntityKind, count: int = _THINGS
+) -> list[DiscourseEntity]:
     return [one for one in memory.recent(kind, count) if _distance(mention, one) <= _SENTENCES_BACK]
 
 
-def _distance(mention: EntityMention, referent: Referent) -> int:
+def _distance(mention: EntityMention, referent: DiscourseEntity) -> int:
     return mention.position.number - referent.mentions[-1].position.number
 
 
-def _is_its_subject(pronoun: EntityMention, referent: Referent) -> bool:
+def _is_its_subject(pronoun: EntityMention, referent: DiscourseEntity) -> bool:
     """In "Ann met her" the two are different people."""
     number, word = pronoun.position
     if word.relation != "obj" or word.xpos != "PRP" or word.text.endswith("self"):
@@ -118,14 +120,14 @@ def _is_its_subject(pronoun: EntityMention, referent: Referent) -> bool:
     return any(one.head == word.head and one.relation == "nsubj" for one in words)
 
 
-def _is_she_or_he(mention: EntityMention, thing: Referent) -> bool:
+def _is_she_or_he(mention: EntityMention, thing: DiscourseEntity) -> bool:
     is_animal = thing.mentions[0].position.word.kind == "animal"
     return thing.kind is EntityKind.OBJECT and (is_animal or mention.lemma == "she")
 
 
-def _fits(referent: Referent, gender: str | None) -> bool:
+def _fits(referent: DiscourseEntity, gender: str | None) -> bool:
     return gender is None or referent.gender in (None, gender)
 
 
-def _each(referents: Iterable[Referent]) -> list[Candidate]:
+def _each(referents: Iterable[DiscourseEntity]) -> list[Candidate]:
     return [(one,) for one in dict.fromkeys(referents) if one.mentions]

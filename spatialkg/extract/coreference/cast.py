@@ -20,11 +20,11 @@ from spatialkg.extract.coreference.personal_names import (
 )
 from spatialkg.extract.coreference.questions import Chooser, RankerChooser, WordInText
 from spatialkg.extract.coreference.quotations import Quotations, cited
-from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
+from spatialkg.extract.coreference.referents import DiscourseEntity, EntityMention, Memory, Wording
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.syntax import Sentence, Word, span_of, word_at
 
-__all__ = ["Cast", "Referent"]
+__all__ = ["Cast", "DiscourseEntity"]
 
 _CONCRETE = ("person", "organization", "object", "animal")
 _PRONOUNS = {form: key for key in ("he", "she", "it", "they", "i", "we") for form in PEOPLE[key]}
@@ -39,16 +39,16 @@ class Cast:
         self._ranker = RankerChooser.of(draft)
         self._choose = choose or self._ranker
         self._quotations, self._memory = Quotations(self._text, draft.sentences), Memory()
-        self._referents: dict[int, Referent | None] = {}
+        self._referents: dict[int, DiscourseEntity | None] = {}
         """By the offset of a word."""
-        self._by_name: dict[tuple[object, ...], Referent] = {}
-        self._aliases: dict[int, Referent] = {}
+        self._by_name: dict[tuple[object, ...], DiscourseEntity] = {}
+        self._aliases: dict[int, DiscourseEntity] = {}
         """By the offset of a word in the brackets after a name."""
-        self._unnamed_speakers: dict[tuple[str, Span | None], Referent] = {}
+        self._unnamed_speakers: dict[tuple[str, Span | None], DiscourseEntity] = {}
         self._is_read = False
-        self.narrator: Referent | None = None
+        self.narrator: DiscourseEntity | None = None
         if narrator := draft.document.narrator:
-            self.narrator = Referent(narrator, EntityKind.PERSON, named=True)
+            self.narrator = DiscourseEntity(narrator, EntityKind.PERSON, named=True)
             self.narrator.names.append(ProperName.written(narrator))
         toponyms = (place.span for place in draft.annotation.places if place.form is Form.NAM)
         places = {offset for span in toponyms for offset in range(span.start, span.end)}
@@ -66,7 +66,7 @@ class Cast:
                 self._read(position)
         self._is_read = True
 
-    def of(self, sentence: Sentence, word: Word) -> tuple[Referent, ...]:
+    def of(self, sentence: Sentence, word: Word) -> tuple[DiscourseEntity, ...]:
         """Whom or what the mention that holds ``word`` refers to.
 
         A group comes with its known members, and is only those where they are all of it. "It" may be nothing.
@@ -83,18 +83,18 @@ class Cast:
         """Whether a word stands in quotation marks, which may have opened sentences before."""
         return self._quotations.around(word) is not None
 
-    def speaker(self, sentence: Sentence, event: Word) -> Referent | None:
+    def speaker(self, sentence: Sentence, event: Word) -> DiscourseEntity | None:
         """On whose word the text gives an event, if it cites or quotes someone."""
         quotation = self._quotations.around(event)
         return self._at(
             cited(sentence, event) or (self._quotations.speaker(quotation) if quotation else None)
         )
 
-    def _at(self, word: Word | None) -> Referent | None:
+    def _at(self, word: Word | None) -> DiscourseEntity | None:
         found = word_at(self._sentences, word.start) if word else None
         return self._read(WordInText(*found)) if found else None
 
-    def _read(self, position: WordInText) -> Referent | None:
+    def _read(self, position: WordInText) -> DiscourseEntity | None:
         number, word = position
         if word.start not in self._referents:
             self._referents[word.start] = None  # Ends any circle of references.
@@ -116,7 +116,7 @@ class Cast:
         referent = self._aliases.get(word.start, referent)
         if referent is None or (name.gender and referent.gender not in (None, name.gender)):
             referent = self._person_named(mention, name) if named.personal else None
-        referent = referent or Referent(name.label, EntityKind.OBJECT if named.vessel else _kind(word))
+        referent = referent or DiscourseEntity(name.label, EntityKind.OBJECT if named.vessel else _kind(word))
         referent.kind = EntityKind.PERSON if named.personal else referent.kind
         referent.gender, referent.vessel = referent.gender or name.gender, referent.vessel or named.vessel
         self._by_name.setdefault(key, referent)
@@ -132,7 +132,7 @@ class Cast:
             self._aliases |= {one.start: referent for one in words}
             self._referents |= {one.start: referent for one in words}
 
-    def _person_named(self, mention: EntityMention, name: ProperName) -> Referent | None:
+    def _person_named(self, mention: EntityMention, name: ProperName) -> DiscourseEntity | None:
         people = candidates.so_named(self._memory, name)
         if self.narrator and _may_name(name, self.narrator):
             people = list(dict.fromkeys([*people, self.narrator]))
@@ -146,7 +146,7 @@ class Cast:
             return chosen[0]
         return next((one for one in people if one.name == name.label), None)
 
-    def _noun(self, position: WordInText) -> Referent:
+    def _noun(self, position: WordInText) -> DiscourseEntity:
         sentence, word = self._sentences[position.number], position.word
         span, kind = mention_syntax.description(self._text, sentence, word), _kind(word)
         possessor = next(
@@ -159,7 +159,7 @@ class Cast:
             found = same
         else:
             options = candidates.for_noun(self._sentences, self._memory, mention, kind)
-            found = _resolved(self._ask(mention, options), Referent(label, kind), word.lemma)
+            found = _resolved(self._ask(mention, options), DiscourseEntity(label, kind), word.lemma)
         if found.kind is EntityKind.PERSON:
             found.gender = found.gender or gender_of(word.lemma)
         self._add(found, mention, label)
@@ -167,7 +167,7 @@ class Cast:
             self._referents.setdefault(one.start, found)
         return found
 
-    def _pronoun(self, position: WordInText) -> Referent | None:
+    def _pronoun(self, position: WordInText) -> DiscourseEntity | None:
         sentence, word = self._sentences[position.number], position.word
         form, span = word.text.lower(), word.span
         pronoun = _PRONOUNS.get(form)
@@ -175,7 +175,7 @@ class Cast:
             head = mention_syntax.relative_head(sentence, word) if mention_syntax.is_relative(word) else None
             found = self._read(WordInText(position.number, head)) if head else None
             if form.endswith(("one", "body")) and form != "one":
-                found = Referent(form, EntityKind.OTHER)
+                found = DiscourseEntity(form, EntityKind.OTHER)
             for referent in _with_members(found):
                 referent.shared.append(span)
             return found
@@ -193,17 +193,21 @@ class Cast:
         if pronoun == "it" and not chosen:
             return None
         kind = EntityKind.GROUP if pronoun == "they" else EntityKind.PERSON
-        found = _resolved(chosen, Referent(pronoun, kind), pronoun)
+        found = _resolved(chosen, DiscourseEntity(pronoun, kind), pronoun)
         if pronoun in ("he", "she") and _may_be_person(found, pronoun):
             found.kind = EntityKind.PERSON
         self._add(found, mention, pronoun)
         return found
 
-    def _first_person(self, pronoun: str, word: Word) -> Referent:
+    def _first_person(self, pronoun: str, word: Word) -> DiscourseEntity:
         """Who says "I" or "we": the speaker of a quotation, or else the narrator."""
         quotation = self._quotations.around(word)
         known = self._at(self._quotations.speaker(quotation)) if quotation else self.narrator
-        new = Referent("I", EntityKind.PERSON) if pronoun == "i" else Referent("we", EntityKind.GROUP)
+        new = (
+            DiscourseEntity("I", EntityKind.PERSON)
+            if pronoun == "i"
+            else DiscourseEntity("we", EntityKind.GROUP)
+        )
         return known or self._unnamed_speakers.setdefault((pronoun, quotation), new)
 
     def _mention(
@@ -213,7 +217,7 @@ class Cast:
         wording: Wording,
         lemma: str,
         *,
-        possessor: Referent | None = None,
+        possessor: DiscourseEntity | None = None,
         name: ProperName | None = None,
     ) -> EntityMention:
         sentence, word = self._sentences[position.number], position.word
@@ -229,7 +233,7 @@ class Cast:
         speaker = self._referents.get(word.start) if word else None
         return self._choose(entity_question(self._sentences, self._memory, mention, options, speaker))
 
-    def _add(self, found: Referent, mention: EntityMention, label: str) -> None:
+    def _add(self, found: DiscourseEntity, mention: EntityMention, label: str) -> None:
         found.add(mention, label)
         self._memory.note(found, mention)
         for referent in _with_members(found):
@@ -237,12 +241,12 @@ class Cast:
                 referent.shared.append(mention.span)
 
 
-def _may_name(name: ProperName, narrator: Referent) -> bool:
+def _may_name(name: ProperName, narrator: DiscourseEntity) -> bool:
     full = narrator.names[0]
     return name.shortens(full) and name.gender in (None, full.usual_gender)
 
 
-def _resolved(chosen: Candidate | None, new: Referent, lemma: str) -> Referent:
+def _resolved(chosen: Candidate | None, new: DiscourseEntity, lemma: str) -> DiscourseEntity:
     """What was chosen, or else ``new``. People who were chosen for a group are its members."""
     is_itself = chosen and len(chosen) == 1 and chosen[0].kind is not EntityKind.PERSON
     if chosen and (is_itself or new.kind is not EntityKind.GROUP):
@@ -252,14 +256,14 @@ def _resolved(chosen: Candidate | None, new: Referent, lemma: str) -> Referent:
     return new
 
 
-def _with_members(group: Referent | None) -> tuple[Referent, ...]:
+def _with_members(group: DiscourseEntity | None) -> tuple[DiscourseEntity, ...]:
     found = [group] if group else []
     for referent in found:
         found += [member for member in referent.members if member not in found]
     return tuple(referent for referent in found if not referent.enumerated)
 
 
-def _may_be_person(referent: Referent, pronoun: str) -> bool:
+def _may_be_person(referent: DiscourseEntity, pronoun: str) -> bool:
     """Whether a name that "he" or "she" stands for is a person's. "The Spray" and a horse stay things."""
     is_animal = referent.mentions and referent.mentions[0].position.word.kind == "animal"
     return referent.named and not is_animal and (pronoun == "he" or referent.kind is not EntityKind.OBJECT)

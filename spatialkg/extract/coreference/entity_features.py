@@ -9,12 +9,12 @@ from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
-from spatialkg.extract.coreference.referents import EntityMention, Memory, Referent, Wording
+from spatialkg.extract.coreference.referents import DiscourseEntity, EntityMention, Memory, Wording
 from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["Candidate", "entity_question"]
 
-Candidate = tuple[Referent, ...]
+Candidate = tuple[DiscourseEntity, ...]
 """One entity; or, for a mention of a group, people who are its members."""
 
 _SIMILAR = 0.72
@@ -26,7 +26,7 @@ def entity_question(
     memory: Memory,
     mention: EntityMention,
     candidates: Sequence[Candidate],
-    speaker: Referent | None = None,
+    speaker: DiscourseEntity | None = None,
 ) -> Question[Candidate]:
     """Which of ``candidates`` a mention refers to. ``speaker`` speaks the quotation that holds it."""
     start, sentence = mention.span.start, sentences[mention.position.number]
@@ -54,7 +54,7 @@ def entity_question(
 
 def _likely_members(candidates: Sequence[Candidate], probabilities: Sequence[float]) -> Candidate:
     """Those who more likely than not are in a group, over all the sets of people that it may be."""
-    chances: defaultdict[Referent, float] = defaultdict(float)
+    chances: defaultdict[DiscourseEntity, float] = defaultdict(float)
     for candidate, probability in zip(candidates, probabilities, strict=True):
         for one in candidate if len(candidate) > 1 or candidate[0].kind is EntityKind.PERSON else ():
             chances[one] += probability
@@ -88,7 +88,7 @@ def _anaphor(sentence: Sentence, memory: Memory, mention: EntityMention) -> Iter
 
 
 def _salience(
-    memory: Memory, mention: EntityMention, referent: Referent, nearest: EntityMention
+    memory: Memory, mention: EntityMention, referent: DiscourseEntity, nearest: EntityMention
 ) -> Iterator[str]:
     number = mention.position.number
     yield from (f"kind={referent.kind}", f"named={referent.named}", f"wording={nearest.wording}")
@@ -112,7 +112,7 @@ def _salience(
     yield from (name for name, value in flags.items() if value)
 
 
-def _agreement(mention: EntityMention, referent: Referent) -> Iterator[str]:
+def _agreement(mention: EntityMention, referent: DiscourseEntity) -> Iterator[str]:
     """Gender, number, and the words that the two share."""
     name = mention.name
     gender = (name.gender or name.usual_gender) if name else gender_of(mention.lemma)
@@ -165,7 +165,7 @@ def _likeness(name: ProperName, other: ProperName) -> Iterator[str]:
 
 
 def _syntax(
-    sentences: Sequence[Sentence], mention: EntityMention, referent: Referent, nearest: EntityMention
+    sentences: Sequence[Sentence], mention: EntityMention, referent: DiscourseEntity, nearest: EntityMention
 ) -> Iterator[str]:
     """How the nearest mention stands in its sentence, and to the anaphor if that is the same one."""
     number, other = nearest.position
@@ -195,9 +195,9 @@ def _syntax(
 
 def _company(
     sentences: Sequence[Sentence],
-    first: Referent,
-    others: Sequence[Referent],
-    known: dict[Referent, list[str]],
+    first: DiscourseEntity,
+    others: Sequence[DiscourseEntity],
+    known: dict[DiscourseEntity, list[str]],
 ) -> list[str]:
     """What the second of several people is like, and what ties them to the first."""
     salient = ("rank", "back", "role", "named", "noun", "governor", "case", "mentions", "possess", "sibling")

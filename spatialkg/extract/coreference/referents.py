@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Entity, EntityKind, Span
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName
 from spatialkg.extract.coreference.questions import WordInText
 
-__all__ = ["EntityMention", "Memory", "Referent", "Wording"]
+__all__ = ["DiscourseEntity", "EntityMention", "Memory", "Wording"]
 
 _LAST_MENTIONS = 6
 _NAMESAKES = 6
@@ -37,12 +37,12 @@ class EntityMention:
     role: str
     quoted: bool
     modifiers: frozenset[str] = frozenset()
-    possessor: "Referent | None" = None
+    possessor: "DiscourseEntity | None" = None
     name: ProperName | None = None
 
 
 @dataclass(eq=False, slots=True)
-class Referent:
+class DiscourseEntity:
     """An entity whose mentions are being gathered. It equals only itself."""
 
     name: str
@@ -50,7 +50,7 @@ class Referent:
     named: bool = False
     gender: str | None = None
     """What a title or a noun tells."""
-    members: tuple["Referent", ...] = ()
+    members: tuple["DiscourseEntity", ...] = ()
     """Those who are known to belong to a group."""
     enumerated: bool = False
     """Whether ``members`` are the whole group, which is then no entity itself."""
@@ -101,20 +101,20 @@ class Memory:
     """The entities mentioned so far, indexed so that finding candidates takes bounded time."""
 
     def __init__(self) -> None:
-        self.title: Referent | None = None
+        self.title: DiscourseEntity | None = None
         """Whom or what the document's heading names."""
-        self.first: Referent | None = None
+        self.first: DiscourseEntity | None = None
         """The first person whom the running text names."""
-        self.protagonist: Referent | None = None
+        self.protagonist: DiscourseEntity | None = None
         """The person with the most mentions."""
-        self.last_meant: dict[str, Referent] = {}
+        self.last_meant: dict[str, DiscourseEntity] = {}
         """By pronoun, what it last referred to."""
-        self._recent: defaultdict[EntityKind, dict[Referent, None]] = defaultdict(dict)
-        self._by_word: defaultdict[tuple[Wording, str], deque[Referent]] = defaultdict(
+        self._recent: defaultdict[EntityKind, dict[DiscourseEntity, None]] = defaultdict(dict)
+        self._by_word: defaultdict[tuple[Wording, str], deque[DiscourseEntity]] = defaultdict(
             lambda: deque(maxlen=_NAMESAKES)
         )
 
-    def note(self, referent: Referent, mention: EntityMention) -> None:
+    def note(self, referent: DiscourseEntity, mention: EntityMention) -> None:
         """Record that an entity has just been mentioned."""
         for recent in self._recent.values():
             recent.pop(referent, None)
@@ -132,19 +132,19 @@ class Memory:
             if self.protagonist is None or len(referent.mentions) > len(self.protagonist.mentions):
                 self.protagonist = referent
 
-    def recent(self, kind: EntityKind, count: int) -> Iterator[Referent]:
+    def recent(self, kind: EntityKind, count: int) -> Iterator[DiscourseEntity]:
         """The entities of a kind that were last mentioned, latest first."""
         return islice(reversed(self._recent[kind]), count)
 
-    def prominent(self) -> list[Referent]:
+    def prominent(self) -> list[DiscourseEntity]:
         """Those whom the document may be about, however long ago they were mentioned."""
         return [one for one in (self.title, self.first, self.protagonist) if one]
 
-    def called(self, noun: str) -> list[Referent]:
+    def called(self, noun: str) -> list[DiscourseEntity]:
         """The entities that a noun last referred to."""
         return list(self._by_word.get((Wording.NOUN, noun), ()))
 
-    def namesakes(self, name: ProperName) -> list[Referent]:
+    def namesakes(self, name: ProperName) -> list[DiscourseEntity]:
         """The entities, last mentioned or prominent, whose names share a part with ``name``."""
         parts = [
             part for part in name.parts if len(part) > 1 and part not in PEOPLE["particles"]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from spatialkg.extract.annotation import Anchor, Certainty, Event, Location, Period, Stance
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.clauses import clause_of
-from spatialkg.extract.coreference.cast import Referent
+from spatialkg.extract.coreference.cast import DiscourseEntity
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.events.locations import with_labels
 from spatialkg.extract.events.occurrences import Occurrences, ReadEvent
@@ -35,7 +35,7 @@ def assemble(draft: Draft, *, proposed: bool) -> Draft:
         found = with_narrator_aboard(found, occurrences.cast.narrator)
     if not found:
         return draft.annotated(locations=given)
-    timing, entities = Timing(draft.document, draft.sentences), dict[Referent, int]()
+    timing, entities = Timing(draft.document, draft.sentences), dict[DiscourseEntity, int]()
     events, happenings, locations = [], [], []
     for index, one in enumerate(found):
         sentence = draft.sentences[one.number]
@@ -90,13 +90,15 @@ def _distinct(locations: Sequence[Location]) -> tuple[Location, ...]:
     return tuple(first.values())
 
 
-def _indexes(entities: dict[Referent, int], referents: Iterable[Referent | None]) -> tuple[int, ...]:
+def _indexes(
+    entities: dict[DiscourseEntity, int], referents: Iterable[DiscourseEntity | None]
+) -> tuple[int, ...]:
     """The index of each referent. New ones join ``entities``."""
     return tuple(dict.fromkeys(entities.setdefault(one, len(entities)) for one in referents if one))
 
 
 def _record(
-    sentence: Sentence, found: ReadEvent, occurrences: Occurrences, entities: dict[Referent, int]
+    sentence: Sentence, found: ReadEvent, occurrences: Occurrences, entities: dict[DiscourseEntity, int]
 ) -> Event:
     word, (inside, near) = found.word, occurrences.venues(found)
     born, died = (

@@ -8,7 +8,7 @@ from functools import cached_property, partial
 from spatialkg.extract.analysis import EventScores
 from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Span
 from spatialkg.extract.certainty import at_most_probable, is_yes
-from spatialkg.extract.coreference.cast import Cast, Referent
+from spatialkg.extract.coreference.cast import Cast, DiscourseEntity
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.coreference.place_antecedents import names_of_nominals
 from spatialkg.extract.draft import Draft, is_within
@@ -26,7 +26,7 @@ _PLACED, _PRESENT, _TIMED = 0.35, 0.4, 0.35
 _TERRITORIES = ("CIVIL", "RGN", "PPL")
 _THEREABOUTS = (Role.NEAR, Role.OFF)
 
-People = Filler[tuple[Referent, ...]]
+People = Filler[tuple[DiscourseEntity, ...]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class ReadEvent:
     places: Sequence[Filler[int]]
     people: Sequence[People]
     times: Sequence[Filler[Word]]
-    locations: Sequence[tuple[Location, Referent | None]] = ()
+    locations: Sequence[tuple[Location, DiscourseEntity | None]] = ()
 
 
 class Occurrences:
@@ -160,7 +160,7 @@ class Occurrences:
                 reached += [outer for outer in self._holders[inner] if outer not in reached]
         return [one for one in reached if self._places[one].form is Form.NAM]
 
-    def _tie(self, number: int, location: Location) -> tuple[Location, Referent | None]:
+    def _tie(self, number: int, location: Location) -> tuple[Location, DiscourseEntity | None]:
         sentence = self._draft.sentences[number]
         entity, place = (sentence.head_of_span(one) for one in (location.entity, location.place))
         referent = next(iter(self.cast.of(sentence, entity)), None)

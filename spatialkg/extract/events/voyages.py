@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from spatialkg.extract.annotation import Anchor, Location
 from spatialkg.extract.certainty import at_most_probable
-from spatialkg.extract.coreference.referents import Referent
+from spatialkg.extract.coreference.referents import DiscourseEntity
 from spatialkg.extract.events.locations import with_labels
 from spatialkg.extract.events.occurrences import ReadEvent
 from spatialkg.extract.lang import en
@@ -19,7 +19,7 @@ _LEAST_EVENTS, _LEAD = 3, 2
 _ABOARD = 0.8
 
 
-def with_narrator_aboard(events: Sequence[ReadEvent], narrator: Referent | None) -> list[ReadEvent]:
+def with_narrator_aboard(events: Sequence[ReadEvent], narrator: DiscourseEntity | None) -> list[ReadEvent]:
     """``events``, with the narrator probably wherever the ship that the text follows is."""
     placed = Counter(
         one for event in events for one in {who for _, who in event.locations} if one and one.vessel
@@ -28,7 +28,7 @@ def with_narrator_aboard(events: Sequence[ReadEvent], narrator: Referent | None)
     if count < max(_LEAST_EVENTS, _LEAD * rivals):
         return list(events)
 
-    def is_the_ship(referent: Referent | None) -> bool:
+    def is_the_ship(referent: DiscourseEntity | None) -> bool:
         """By its name, or by a noun that the text keeps using: "the sloop"."""
         if referent is None or referent.named:
             return referent is ship
