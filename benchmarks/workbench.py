@@ -3,9 +3,12 @@
 python -m benchmarks.workbench STORE
 """
 
+import multiprocessing
+import os
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +18,7 @@ RUNS = 3
 
 
 def main(store: Path) -> None:
-    """Print the CPU time of each request: its first, and the median of later ones."""
+    """Print the time of each request: its first, and the median of later ones."""
     bench = Workbench(store)
     size = bench.overview()
     print(f"{size['documents']:,} documents, {size['places']:,} places")
@@ -34,16 +37,32 @@ def main(store: Path) -> None:
         "map a query's 1,000 places": partial(bench.locate, everywhere),
         "list names": bench.entities,
         f"timeline of a name in {entity['documents']:,} documents": partial(bench.timeline, entity["name"]),
-        "conflicts": bench.conflicts,
+        "a place's documents": partial(bench.mentioning, place["iri"]),
+        "the documents on its parts": partial(bench.mentioning, place["iri"], parts=True),
+        "who was in it": partial(bench.visitors, place["iri"]),
+        "list documents": bench.documents,
     }
-    print("| Request | First, ms | Again, ms |\n|---|---|---|")
+    print("| Request | First, CPU ms | Again, CPU ms |\n|---|---|---|")
     for name, request in requests.items():
-        times = []
-        for _ in range(1 + RUNS):
-            began = time.process_time()
-            request()
-            times.append((time.process_time() - began) * 1000)
-        print(f"| {name} | {times[0]:,.0f} | {statistics.median(times[1:]):,.0f} |", flush=True)
+        _measure(name, request)
+    for name, scan in {"conflicts": bench.conflicts, "events": partial(bench.events, {})}.items():
+        _measure(f"{name}, while the store is being read", scan)
+        before = os.times().children_user
+        while scan()["partial"] or multiprocessing.active_children():
+            time.sleep(2)
+        _measure(f"{name}, afterwards", scan)
+        print(
+            f"| {name}: the reading, in its own process | {(os.times().children_user - before) * 1000:,.0f} | |"
+        )
+
+
+def _measure(name: str, request: Callable[[], object]) -> None:
+    times = []
+    for _ in range(1 + RUNS):
+        began = time.process_time()
+        request()
+        times.append((time.process_time() - began) * 1000)
+    print(f"| {name} | {times[0]:,.0f} | {statistics.median(times[1:]):,.0f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -108,7 +108,7 @@ class Knowledge:
         noun = _NOUNS.get(place.entry.kind, place.entry.kind.value.replace("_", " "))
         above = self.gazetteer.ancestors(place.entry)
         kinds = (Kind.COUNTY, Kind.STATE, Kind.COUNTRY) if county else (Kind.STATE, Kind.COUNTRY)
-        around = [entry.name for entry in above if entry.kind in kinds]
+        around = dict.fromkeys(entry.name for entry in above if entry.kind in kinds)
         where = f" in {', '.join(around)}" if around else ""
         view = " (in the source's view)" if place.entry.contested else ""
         return f"{place.label}, {'an' if noun[0] in 'aeiou' else 'a'} {noun}{where}{view}"

@@ -80,7 +80,7 @@ def _calendar(rows: Sequence[EventRow]) -> tuple[list[str], Callable[[EventRow],
         return str(start) if step == 1 else f"{start}–{start + step - 1}"
 
     labels = list(dict.fromkeys(map(years, range(first.year, last.year + 1))))
-    return labels, lambda row: years(day.year) if (day := _first_day(row)) else None
+    return labels, lambda row: years(row.moment.year) if row.moment else None
 
 
 def _first_day(row: EventRow) -> date | None:

@@ -19,6 +19,7 @@ def firefox():
         pytest.skip("firefox-esr or geckodriver is not on PATH")
     options = webdriver.FirefoxOptions()
     options.binary_location = browser
+    options.set_preference("network.dns.disabled", True)  # So that it reaches nothing but 127.0.0.1.
     for argument in ("-headless", "--width=1400", "--height=900"):
         options.add_argument(argument)
     with webdriver.Firefox(options, webdriver.FirefoxService(driver)) as window:

@@ -85,7 +85,7 @@ class EventRow:
     @property
     def moment(self) -> datetime | None:
         """When it began or, if only its end is known, ended."""
-        return self.period and (self.period.start or _last_moment(self.period))
+        return (self.period.start or _last_moment(self.period)) if self.period else None
 
     def calendar(self, unit: str) -> str | None:
         """The year, month or ISO week in which it began. What happened "in 2021" has no month."""

@@ -12,6 +12,7 @@ const MARGIN = 55;
 const LETTER = 6.8;
 const INSET = 24;
 const DOT = 6;
+const BUTTONS = { width: 46, height: 116 };
 
 export class MapView {
   #canvas = h("canvas");
@@ -74,7 +75,7 @@ export class MapView {
   choose(...keys) {
     this.#chosen = new Set(keys);
     const place = this.#places.find(({ key }) => this.#chosen.has(key));
-    const hidden = place && this.#view.width && !this.#inView(this.#pixel(place.point), INSET);
+    const hidden = place && this.#view.width && !this.#isClear(this.#pixel(place.point), INSET);
     if (place) this.#overlay.append(place.element);
     if (hidden) this.#fitted = false;
     this.#move(hidden ? { x: place.point[0], y: place.point[1] } : {});
@@ -132,6 +133,11 @@ export class MapView {
     return x >= inset && y >= inset && x <= this.#view.width - inset && y <= this.#view.height - inset;
   }
 
+  /** Whether a pixel is in view, and not under the buttons. */
+  #isClear([x, y], inset) {
+    return this.#inView([x, y], inset) && (x < this.#view.width - BUTTONS.width || y > BUTTONS.height);
+  }
+
   #resize() {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!width) return;
@@ -171,7 +177,7 @@ export class MapView {
     if (!this.#view.width) return;
     paint(this.#canvas, this.#view, this.#places);
     const visible = this.#places.filter(({ point }) => this.#inView(this.#pixel(point)));
-    const crowd = new Crowd(visible.length, this.#view.scale / CLOSEST, (pixel) => this.#inView(pixel, DOT));
+    const crowd = new Crowd(visible.length, this.#view.scale / CLOSEST, (pixel) => this.#isClear(pixel, DOT));
     const seats = new Map(visible.map((place) => [place, crowd.seat(this.#pixel(place.point))]));
     const taken = [...seats.values()].filter(Boolean).map(({ x, y }) => [x - DOT, y - DOT, 2 * DOT, 2 * DOT]);
     const claim = (left, top, width, height) => {

@@ -62,7 +62,7 @@ export function eventsView() {
   function dots({ spots, all_spots: all, unplaced }) {
     const notes = [all > spots.length && `Only the busiest ${spots.length} of ${all} places`, unplaced > 0 && `${counted(unplaced, "event")} without a position`];
     const extent = spots.length ? address("events", { ...asked, spot: "", bar: "" }) : null;
-    const named = spots.map((spot) => ({ ...spot, name: spot.count > 1 ? `${spot.name} (${spot.count})` : spot.name, uncertainty_m: null }));
+    const named = spots.map((spot) => ({ ...spot, description: `${spot.name}: ${counted(spot.count, "event")}`, uncertainty_m: null }));
     map.show(named, [], { fit: extent !== fitted, note: notes.filter(Boolean).join(" · ") });
     map.choose(asked.spot);
     return extent;
