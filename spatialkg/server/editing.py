@@ -28,6 +28,8 @@ _Position = tuple[float | None, float | None, float | None]
 """A latitude, a longitude and an uncertainty in metres."""
 
 _NOWHERE: _Position = (None, None, None)
+_OPEN_ENDS: dict[str, dict[str, Any]] = {"since": {"end": None}, "until": {"start": None}}
+"""The words with which ``period_in_words`` shows an open period."""
 _CANDIDATES = 100
 _GROUNDING = (
     *("gazref", "geonameid", "lat", "lon", "uncertainty_m"),
@@ -75,9 +77,11 @@ def _entries(gazetteer: Gazetteer, name: str) -> Iterator[Entry]:
 
 def period(words: str) -> dict[str, Any]:
     """The period that a typed date or range gives."""
-    if (found := read_period(words)) is None:
+    bound, _, rest = words.strip().partition(" ")
+    open_end = _OPEN_ENDS.get(bound.lower())
+    if (found := read_period(rest if open_end else words)) is None:
         raise InputError(f"{words!r} is not a date: write 2021-05-03, May 2021, 2019 to 2021 or since 1990")
-    return worded(found)
+    return worded(replace(found, **open_end, throughout=True) if open_end else found)
 
 
 def revision(annotation: Annotation) -> str:

@@ -1,11 +1,38 @@
 """The documents of the store that the workbench's tests share. A test that edits one has it to itself."""
 
-from tests.kg.notation import Note, day, table
+from dataclasses import replace
+from datetime import datetime
+
+from spatialkg.extract.annotation import Granularity, Period, Place, Span
+from tests.kg.notation import Note, day, entry, table
 
 MARKUP = '</script><img src=x onerror="document.title=1"><!-- &amp; <b>'
 ADDING = (
     Note("adding").at("🌍𝒜 Okello of the mill by Gulu", "left", "Jinja", "Y?N").link("farm", "IN", "Jinja")
 )
+
+
+def _rich():
+    """A text with a denial, nested mentions, an open period, a birth and columns."""
+    note = (
+        Note("rich", columns=(("severity", "high"),)).link("Lyon", "IN", "Spain").mention("port of Mombasa")
+    )
+    note.at(
+        "Zawadi",
+        "born",
+        "Nyeri",
+        "?Y?",
+        Period(datetime(1990, 1, 1), None, Granularity.YEAR),
+        born=True,
+        near=True,
+    )
+    annotation = note.mention("yard", "court", "court").annotation
+    end = annotation.places[2].span.end
+    inner = Place(Span.of(annotation.document.text, end - 7, end), gazref=entry("Mombasa").gazref)
+    return replace(annotation, links=(), denied_links=annotation.links, places=(*annotation.places, inner))
+
+
+RICH = _rich()
 
 
 def notes():
@@ -24,6 +51,7 @@ def notes():
         .at(MARKUP, "reached", "Mombasa", "N?Y"),
         long.link("lighthouse", "IN", "Lisbon"),
         ADDING,
+        RICH,
         Note("deleting").link("barn", "IN", "Lyon").link("shed", "IN", "barn").link("cart", "IN", "barn"),
         Note("grounding").link("studio", "IN", "Paris").mention("Paris"),
         Note("bearing").mention("well", "Lodwar"),

@@ -88,6 +88,13 @@ def test_a_document_is_found_by_whole_names_in_any_spelling(call, words, matched
     assert item["opening"].startswith("Kiev and Zurich")
 
 
+@pytest.mark.parametrize(
+    "words", ["since 1990", "until 2021-05", "2019 to 2021", "2021-05-03 12:00", "2021-05"]
+)
+def test_a_period_can_be_typed_as_it_is_shown(call, words):
+    assert call("period", words=words).json()["words"] == words
+
+
 def test_a_search_never_matches_inside_a_word(call):
     assert [call(method, words="nada").json()["total"] for method in ("documents", "places")] == [0, 0]
 

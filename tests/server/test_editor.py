@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import Certainty, LinkType
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.formats.spatialml import from_spatialml
 from tests.kg.notation import add
-from tests.server.notes import ADDING
+from tests.server.notes import ADDING, RICH
 
 SELECT = """(text, words) => {
     const walker = document.createTreeWalker(text, NodeFilter.SHOW_TEXT);
@@ -229,6 +229,21 @@ def test_an_event_its_date_and_whereabouts_can_be_added(edit, graph):
     assert [str(each) for each in graph.where("Achieng").tracks[0].sightings] == [
         "Achieng was at mill (2021-05-03)"
     ]
+
+
+def test_every_field_is_shown_and_outlasts_the_joining_of_two_places(visit, graph):
+    view = visit("documents?id=rich")
+    for words in ("severity: high", "Lyon is not in Spain", "born · near Nyeri", "since 1990"):
+        expect(view).to_contain_text(words)
+    view.locator("mark.nested").click()
+    expect(view.locator(".inspector h3")).to_have_text("Mombasa")
+    press(view, "Edit")
+    choose(view, "court")
+    view.get_by_label("Same place as").select_option(index=5)
+    save(view)
+    stored = graph.annotation("rich")
+    assert [place.antecedent for place in stored.places[4:]] == [None, 4, 4, None]
+    assert replace(stored, places=RICH.places) == RICH and stored.places[:5] == RICH.places[:5]
 
 
 def test_two_entities_can_be_joined(edit, graph):

@@ -203,13 +203,16 @@ export class MapView {
     halo?.setAttribute("transform", `translate(${trueX} ${trueY})`);
     halo?.setAttribute("r", (uncertainty_m / metresPerUnit(point[1])) * this.#view.scale);
     halo?.classList.toggle("chosen", chosen);
-    const [width, height] = [Math.max(name.length, note?.length ?? 0) * LETTER, note ? 28 : 14];
-    const fits = (side) => claim(side > 0 ? x + 11 : x - 11 - width, y - 7, width, height);
-    const side = ((seat || chosen) && [1, -1].find(fits)) || (chosen && (x < this.#view.width / 2 ? 1 : -1));
-    for (const text of texts.filter(Boolean)) {
-      text.setAttribute("display", side ? "inline" : "none");
-      text.setAttribute("x", side > 0 ? 11 : -11);
-      text.setAttribute("text-anchor", side > 0 ? "start" : "end");
+    const sideFor = (...lines) => {
+      const width = Math.max(...lines.map(({ length }) => length)) * LETTER;
+      return (seat || chosen) && [1, -1].find((side) => claim(side > 0 ? x + 11 : x - 11 - width, y - 7, width, 14 * lines.length));
+    };
+    const noted = note && sideFor(name, note);
+    const side = noted || sideFor(name) || (chosen && (x < this.#view.width / 2 ? 1 : -1));
+    for (const [line, text] of texts.entries()) {
+      text?.setAttribute("display", (line ? noted : side) ? "inline" : "none");
+      text?.setAttribute("x", side > 0 ? 11 : -11);
+      text?.setAttribute("text-anchor", side > 0 ? "start" : "end");
     }
   }
 

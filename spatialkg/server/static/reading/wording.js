@@ -47,7 +47,7 @@ export function provenance({ date, url }) {
 
 /** What the marks and badges mean. */
 export function legend() {
-  const badges = { ...RELATIONS, NE: "lies in that direction from another", "5 km": "is that far from another" };
+  const badges = { ...RELATIONS, NEAR: "is near", NE: "lies in that direction from another", "5 km": "is that far from another" };
   const marks = [h("b.place", "place"), h("b.signal", "signal"), h("b.entity", "person or thing"), h("i.event", "event")];
   const item = ([word, sense]) => h("span", h("span.badge", { "data-word": word }), ` ${sense}`);
   return h("p.legend", { "aria-label": "Key" }, marks, Object.entries(badges).map(item));
