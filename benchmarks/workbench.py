@@ -51,9 +51,8 @@ def main(store: Path) -> None:
         while scan()["partial"] or multiprocessing.active_children():
             time.sleep(2)
         _measure(f"{name}, afterwards", scan)
-        print(
-            f"| {name}: the reading, in its own process | {(os.times().children_user - before) * 1000:,.0f} | |"
-        )
+        spent = (os.times().children_user - before) * 1000
+        print(f"| {name}: the reading, in its own process | {spent:,.0f} | |")
 
 
 def _measure(name: str, request: Callable[[], object]) -> None:
