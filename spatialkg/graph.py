@@ -290,11 +290,14 @@ class SpatialGraph:
         end: str | None = None,
         who: str | None = None,
         what: str | None = None,
+        incidents: bool = False,
     ) -> "EventTable":
-        """A row for each event and place: all, or those in a place or period, of someone, or of a word."""
+        """A row for each event and place. The filters are those of ``spatialkg.queries.events.events``."""
         from spatialkg.queries.events import events
 
-        return events(self.snapshot, place=place, start=start, end=end, who=who, what=what)
+        return events(
+            self.snapshot, place=place, start=start, end=end, who=who, what=what, incidents=incidents
+        )
 
     def conflicts(self, *, possible: bool = True) -> list["Report"]:
         """The conflicts among the claims, in plain words. ``possible=False`` omits those of namesakes."""

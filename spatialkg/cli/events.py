@@ -20,6 +20,7 @@ _FORMATS = ("table", "csv", "jsonl", "geojson", "gpkg", "parquet")
 @click.option("--to", "end", metavar="DATE", help="Only up to the end of this year, month or day.")
 @click.option("--who", metavar="NAME", help="Only with this participant: a name, a surname or a noun.")
 @click.option("--what", metavar="WORD", help="Only those told with this word, in any of its forms.")
+@click.option("--incidents", is_flag=True, help="Take each document for one incident, and give it one row.")
 @click.option(
     "--by", metavar="COLUMN,...", multiple=True, help="Count by these columns, or by year, month or week."
 )
@@ -30,12 +31,18 @@ _FORMATS = ("table", "csv", "jsonl", "geojson", "gpkg", "parquet")
 )
 @click.option("-o", "--output", type=click.Path(dir_okay=False, path_type=Path), help="Write to this file.")
 def command(
-    store: Path, by: tuple[str, ...], format: str | None, output: Path | None, **filters: str | None
+    store: Path,
+    incidents: bool,
+    by: tuple[str, ...],
+    format: str | None,
+    output: Path | None,
+    **filters: str | None,
 ) -> None:
     """List or count what happened where and when: a row for each event and place.
 
     An event that the text does not date takes its document's date. Counts give both events and
-    documents, because one incident is often told with several verbs.
+    documents, because one incident is often told with several verbs. Each file of
+    polygons in the store adds a column, named after it.
     """
     from spatialkg.kg.store import open_store
     from spatialkg.queries.events import events
@@ -47,7 +54,7 @@ def command(
     with open_store(store) as snapshot:
         if output:
             snapshot.project.guard(output)
-        table = events(snapshot, **filters)
+        table = events(snapshot, incidents=incidents, **filters)
     columns = [name for each in by for name in ([each] if each in table.columns else each.split(","))]
     sheet = table.count(*columns) if by else table
     if output:

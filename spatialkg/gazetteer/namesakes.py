@@ -189,6 +189,13 @@ class Namesakes:
             return None
         return self.ranked[0].entry
 
+    def town_of(self, division: Entry) -> Entry | None:
+        """The town in a state or county that the name could mean as well as it does the division."""
+        if self.kinds or division.kind not in (Kind.STATE, Kind.COUNTY):
+            return None
+        towns = (each.entry for each in self.likely if each.entry.kind in SETTLEMENTS)
+        return next((town for town in towns if division.number in town.setting.lineage), None)
+
     def of_kind(self, kinds: Collection[Kind]) -> "Namesakes":
         """The name, said to be that of a city, a river or some other kind of place."""
         kept = (each for each in (*self.ranked, *self.features) if each.entry.kind in kinds)

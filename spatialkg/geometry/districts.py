@@ -28,8 +28,13 @@ class Districts(Generic[K]):
         self._keys = list(outlines)
         self._polygons = shapely.from_wkt(list(outlines.values()))
         self._areas = shapely.area(self._polygons)
+        self._area_of = dict(zip(self._keys, self._areas.tolist(), strict=True))
         self._tree = shapely.STRtree(self._polygons)
         shapely.prepare(self._polygons)
+
+    def area(self, key: K) -> float:
+        """A polygon's area in square degrees; 0 for a key that has none."""
+        return float(self._area_of.get(key, 0))
 
     def holding(self, point: Point, radius_m: float = 0.0) -> list[K]:
         """The polygons that hold a point and are no smaller than the circle about it, the smallest first."""

@@ -16,6 +16,7 @@ from spatialkg.extract.time.periods import read_period
 from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.gazetteer import Kind
 from spatialkg.kg.presence.durations import period_in_words
+from spatialkg.kg.presence.rules import NEAR_UNCERTAINTY_M
 from spatialkg.kg.presence.sightings import Sighting
 from spatialkg.kg.presence.tracks import Track, tracks_of
 
@@ -28,8 +29,6 @@ _NAMESAKES = "Namesakes are kept apart until they are declared the same."
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PLACED_M = 100_000
 """A common noun is placed only if it is known to lie within this distance of a point."""
-_NEAR_M = 25_000
-"""The least uncertainty of a position that is only near a place."""
 _COLUMNS = (
     *(
         "entity",
@@ -182,7 +181,7 @@ class Timeline:
             )
         if (found := self._footprints[place.iri]) is None or (found[2] > _PLACED_M and not sighting.named):
             return None
-        return *found[:2], max(found[2], _NEAR_M) if sighting.claim.near else found[2]
+        return *found[:2], max(found[2], NEAR_UNCERTAINTY_M) if sighting.claim.near else found[2]
 
     @cached_property
     def _footprints(self) -> dict[str, tuple[float, float, float] | None]:

@@ -1,14 +1,15 @@
 """From the model's probabilities to a choice, which the gazetteer's policy on namesakes may overrule."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Link, LinkType, Place, RLink
 from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
-from spatialkg.gazetteer import Entry, Gazetteer, Match, NameKind
+from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
-from spatialkg.gazetteer.namesakes import NOTED, coincide
+from spatialkg.gazetteer.entry import SETTLEMENTS
+from spatialkg.gazetteer.namesakes import NOTED, Namesakes, coincide
 from spatialkg.gazetteer.spelling import fold
 from spatialkg.reason import rcc
 
@@ -40,20 +41,20 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
     """
     if not ranked:
         return Posterior(ranked, None, 0.0)
-    best, probability = ranked[0]
+    features = {each.entry for each in sense.namesakes(gazetteer).features}
+    best, probability = next((pair for pair in ranked if pair[0].entry not in features), ranked[0])
     if none <= sum(share for match, share in ranked if coincide(best.entry, match.entry)):
         return Posterior(ranked, best, probability)
     name = gazetteer.namesakes(sense.name)
-    sole = len(name.likely) == 1 and name.likely[0].prominence >= NOTED and none < _SURELY_NONE
-    fallback = name.likely[0].entry if sole and sense.marked else name.dominant
-    return Posterior(ranked, _match_of(sense, fallback), none)
+    sole = _sole_bearer(name, sense) if sense.marked and none < _SURELY_NONE else None
+    return Posterior(ranked, _match_of(sense, sole or name.dominant), none)
 
 
 def reconcile(
     gazetteer: Gazetteer,
     senses: Sequence[Sense],
     readings: dict[Sense, Posterior],
-    relations: Iterable[Link | RLink] = (),
+    relations: Sequence[Link | RLink] = (),
 ) -> None:
     """Revise the readings of the places that the text puts one inside another or in ``relations``."""
     containments = [(inner, outer) for inner in senses if not _is_people(inner) for outer in inner.containers]
@@ -88,6 +89,11 @@ def reconcile(
         doubtful = reading.match and reading.probability < _SURE and not settled
         if doubtful and _is_coincidence(gazetteer, sense):
             reading.match, reading.probability = None, 1 - reading.probability
+    landmarks = (
+        sense_of.get(each.source) for each in relations if isinstance(each, RLink) and each.distance_m
+    )
+    for landmark in filter(None, landmarks):
+        _prefer_the_town(gazetteer, landmark, readings[landmark])
 
 
 def eponymous_link(gazetteer: Gazetteer, link: Link, places: Sequence[Place]) -> Link:
@@ -100,6 +106,25 @@ def eponymous_link(gazetteer: Gazetteer, link: Link, places: Sequence[Place]) ->
             if part and whole and whole.number in part.setting.lineage:
                 return replace(link, source=inner, target=outer, type=LinkType.IN)
     return link
+
+
+def _sole_bearer(name: Namesakes, sense: Sense) -> Entry | None:
+    """The one province or county of a name that says it is one; or else its one noted bearer."""
+    kinds = name.kinds or sense.nouns
+    if kinds.isdisjoint(SETTLEMENTS):
+        divisions = name.of_kind(kinds & {Kind.STATE, Kind.COUNTY}).ranked
+        if len(divisions) == 1 and divisions[0].called:
+            return divisions[0].entry
+    if not name.likely or (first := name.likely[0]).prominence < NOTED:
+        return None
+    return first.entry if all(coincide(first.entry, each.entry) for each in name.likely) else None
+
+
+def _prefer_the_town(gazetteer: Gazetteer, sense: Sense, reading: Posterior) -> None:
+    """A distance is measured from a town, and not from the province that shares its name."""
+    name = gazetteer.namesakes(sense.name)
+    if reading.match and not (sense.given or sense.nouns) and (town := name.town_of(reading.match.entry)):
+        reading.match = _match_of(sense, town)
 
 
 def _match_of(sense: Sense, entry: Entry | None) -> Match | None:

@@ -110,7 +110,7 @@ class Disambiguator:
         readings = dict(
             pair for block, count in blocks(senses) for pair in self._read(block, count, regions, position)
         )
-        reconcile(self.gazetteer, senses, readings, relations)
+        reconcile(self.gazetteer, senses, readings, list(relations))
         doubtful = [sense for sense in senses if self._too_doubtful(sense, readings[sense])]
         for sense in doubtful:
             readings[sense].match = None

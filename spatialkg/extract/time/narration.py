@@ -105,6 +105,7 @@ class Narration:
         is_current = tense is Tense.PRESENT or dependents(sentence, clause, "aux") & {"has", "have"}
         is_deadline = is_current and preposition in ("until", "till", "by")
         tense = Tense.PAST if is_since else Tense.FUTURE if is_scheduled or is_deadline else tense
+        tense = Tense.PAST if _dates_what_is_dealt_with(sentence, clause, head) else tense
         looks_back = is_since or is_pluperfect(sentence, clause)
         reports, is_of_now = clause.lemma in WORDS["reporting"], _is_of_now(sentence, clause)
         return TimeContext(tense, self._story, number, clause, looks_back, reports, is_of_now)
@@ -205,6 +206,15 @@ def _clause_over(sentence: Sentence, head: Word) -> Word:
     above = (head, *sentence.ancestors(head))
     clauses = (word for word in above if word.upos in ("VERB", "AUX") or sentence.children(word, "cop"))
     return next(clauses, above[-1])
+
+
+def _dates_what_is_dealt_with(sentence: Sentence, clause: Word, head: Word) -> bool:
+    """As in "are investigating Saturday's attack", and unlike "are preparing for Saturday's match"."""
+    is_possessive = any(word.xpos == "POS" for word in sentence.children(head, "case"))
+    if not is_possessive or clause.xpos != "VBG" or clause.lemma in WORDS["planning"] | _SCHEDULING:
+        return False
+    is_ahead = sentence.preposition(sentence.words[head.head]) in ("for", "to", "before", "at", "in")
+    return not is_ahead and dependents(sentence, clause, "aux") <= {"is", "are"}
 
 
 def _is_of_now(sentence: Sentence, clause: Word) -> bool:

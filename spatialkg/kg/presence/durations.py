@@ -12,6 +12,8 @@ from spatialkg.kg.claims.contents import Occurrence
 __all__ = [
     "at_one_time_of_day",
     "denies_throughout",
+    "is_description",
+    "is_situating",
     "is_state",
     "lasts_through",
     "may_be_a_moment",
@@ -27,6 +29,17 @@ _DIGITS = {Granularity.YEAR: 4, Granularity.MONTH: 7, Granularity.WEEK: 10, Gran
 def is_state(lemma: str) -> bool:
     """Whether a verb says just that its subject was at a place."""
     return lemma in _VERBS["states"]
+
+
+def is_description(event: Event) -> bool:
+    """Whether, undated, it only says which is meant: "a bus from Lima", "a charity based in Oslo"."""
+    is_preposition = event.lemma == "be" and event.span.text.lower() not in _VERBS["copulas"]
+    return event.period is None and (is_preposition or event.lemma in _VERBS["descriptions"])
+
+
+def is_situating(event: Event) -> bool:
+    """Whether it is a preposition that says where its noun is: "police in Lagos"."""
+    return event.span.text.lower() in _VERBS["situating"]
 
 
 def says_only_presence(lemma: str) -> bool:

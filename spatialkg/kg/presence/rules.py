@@ -28,9 +28,12 @@ if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["Locus", "PlaceContext", "Premise", "RollUp", "Rules", "strength"]
+__all__ = ["NEAR_UNCERTAINTY_M", "Locus", "PlaceContext", "Premise", "RollUp", "Rules", "strength"]
 
 T = TypeVar("T")
+
+NEAR_UNCERTAINTY_M = 25_000
+"""The least uncertainty of a position that is only near a place."""
 
 _DOUBTFUL = 0.5
 """A grounding less likely than this makes what is inferred through it only probable."""

@@ -16,8 +16,8 @@ from spatialkg.kg.structured.relations import relation_named, sense_named
 
 __all__ = ["read"]
 
-_EVENT_COLUMNS = frozenset({"document", "what", "uncertainty_m", "quote"})
-"""A layer with these is a table of events that spatialkg wrote, and states nothing."""
+_EVENT_COLUMNS = ({"document", "what", "uncertainty_m", "quote"}, {"events", "documents"})
+"""A layer with either set is spatialkg's table of events, or its counts, and states nothing."""
 
 
 def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet:
@@ -45,7 +45,9 @@ def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet
 def _layers(source: Source, options: ReadOptions) -> Sequence[list[LayerFeature]]:
     if source.kind is FileKind.LAYERS and source.path:
         layers = filter(None, read_layers(source.path))
-        return [layer for layer in layers if not _EVENT_COLUMNS.issubset(layer[0].properties)]
+        return [
+            layer for layer in layers if not any(own <= layer[0].properties.keys() for own in _EVENT_COLUMNS)
+        ]
     with source.open() as stream:
         return [read_geojson(stream, source.label, options.encoding)]
 

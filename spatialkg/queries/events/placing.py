@@ -1,24 +1,30 @@
 """Where a document's events were: one name, one position and one set of divisions for each scene."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from spatialkg.extract.annotation import LinkType
 from spatialkg.extract.grounding.record_regions import record_regions
+from spatialkg.extract.record_position import record_position
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.gazetteer.entry import DIVISIONS
-from spatialkg.kg.claims import EventClaim, RelativeClaim
-from spatialkg.kg.claims.contents import Contents, Site
+from spatialkg.geometry.geodesy import distance_m
+from spatialkg.kg.claims import EventClaim, RelationClaim, RelativeClaim
+from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.naming import number
-from spatialkg.kg.presence.rules import Locus, PlaceContext, Rules
+from spatialkg.kg.presence.rules import NEAR_UNCERTAINTY_M, Locus, PlaceContext, Rules
 from spatialkg.kg.records import Records
-from spatialkg.queries.events.outlines import Outlines
+from spatialkg.queries.events.maps import Maps
+from spatialkg.reason import rcc
 
 __all__ = ["Placement", "Position", "Scenes"]
 
-_NEAR_M = 25_000
-"""The least uncertainty of a position that is only near a place."""
+_VAGUEST_M = 100_000
+"""A position that is less certain than this does not tell the state."""
+_SLACK_M = 100_000
+"""A record's point that lies further than this outside the text's place is that of something else."""
 
 
 class Position(NamedTuple):
@@ -33,7 +39,7 @@ class Position(NamedTuple):
 class Placement:
     """Where an event was."""
 
-    name: str
+    name: str | None
     noun: str | None = None
     """The common noun, such as "market", for which ``name`` stands in."""
     near: bool = False
@@ -53,78 +59,104 @@ class Placement:
 class Scenes:
     """The places of one document's events."""
 
-    def __init__(
-        self,
-        contents: Contents,
-        columns: Mapping[str, str],
-        records: Records,
-        rules: Rules,
-        outlines: Outlines,
-    ) -> None:
-        self._contents, self._columns, self._rules, self._outlines = contents, columns, rules, outlines
+    def __init__(self, contents: Contents, records: Records, rules: Rules, maps: Maps) -> None:
+        self._contents, self._rules, self._maps = contents, rules, maps
         self._gazetteer, self._entry = records.gazetteer, records.statements.background.entry
-        self._setting = PlaceContext.of(contents)
+        self._context = PlaceContext.of(contents)
         self._sites = {number(iri): site for iri, site in contents.sites.items()}
-        self._offsets = {
-            number(claim.subject.iri): claim
-            for claim in reversed(contents.claims)
-            if isinstance(claim, RelativeClaim) and not claim.subject.gazref
-        }
+        self._order = {place: order for order, place in enumerate(self._sites)}
+        self._offsets: dict[int, RelativeClaim] = {}
+        self._crossings: dict[tuple[int, int | None], int] = {}
+        for claim in reversed(contents.claims):
+            if isinstance(claim, RelativeClaim):
+                self._offsets[number(claim.subject.iri)] = claim
+            elif isinstance(claim, RelationClaim) and _is_partly_in(claim):
+                self._crossings[number(claim.subject.iri), claim.start] = number(claim.object.iri)
 
     def of(self, claims: Sequence[EventClaim]) -> list[tuple[EventClaim, Placement]]:
         """The scenes of one event. "A market in Kisumu, Kenya" is one, and so is "30 km north of Lima"."""
-        loci = {claim.iri: self._setting.locus(claim) for claim in claims}
-        inner = [
-            claim
-            for claim in claims
-            if not any(self._only_locates(loci[claim.iri], other) for other in loci.values())
-        ] or claims[:1]
-        outer = [loci[claim.iri] for claim in claims if claim not in inner]
-        placed = [(claim, self._placement(loci[claim.iri], outer)) for claim in inner]
+        loci = {claim: self._context.locus(claim) for claim in claims}
+        chains = {claim: self._chain(locus.place, claim.start) for claim, locus in loci.items()}
+        locating = {claim: set(self._locators(loci[claim], chains[claim])) for claim in claims}
+        outer = {place for places in locating.values() for place in places}
+        inner = [claim for claim in claims if loci[claim].place not in outer] or claims[:1]
+        inner = sorted(inner, key=lambda claim: self._order[loci[claim].place])
+        placed = [(claim, self._placement(loci[claim], chains[claim])) for claim in inner]
         located = [(claim, placement) for claim, placement in placed if placement.basis]
-        if not located:
-            placed = [(claim, self._in_context(placement)) for claim, placement in placed]
-        distinct = {(each.name, each.entries): (claim, each) for claim, each in reversed(located or placed)}
-        return sorted(distinct.values(), key=lambda scene: self._first_mention[scene[0].object.iri])
+        # An unlinked noun beside a name, as in "Doti district", is no second scene.
+        named = [scene for scene in placed if self._name(chains[scene[0]])[0]]
+        distinct: dict[object, tuple[EventClaim, Placement]] = {}
+        for claim, placement in located or named or placed:
+            distinct.setdefault((placement.name, placement.entries), (claim, self._in_context(placement)))
+        return list(distinct.values())
 
-    def _only_locates(self, outer: Locus, inner: Locus) -> bool:
-        """Whether one of an event's places just tells where another is."""
-        if outer.place == inner.place:
-            return False
-        reach = self._rules.reach(inner)
-        measured_from = (number(self._offsets[each].object.iri) for each in reach if each in self._offsets)
-        return outer.place in reach or outer.place in measured_from
+    def overall(self) -> Placement:
+        """The scene of a text that places no event: the first place that it names and that holds no other."""
+        named = [number(each.place) for each in self._contents.mentions if each.name]
+        loci = [Locus(place, False, self._context) for place in dict.fromkeys(named)]
+        outer = {place for locus in loci for place in self._locators(locus, [])}
+        first = next((locus for locus in loci if locus.place not in outer), None)
+        found = self._placement(first, self._chain(first.place, None)) if first else Placement(None)
+        return self._in_context(replace(found, basis=found.basis and "document"))
 
-    def _placement(self, locus: Locus, outer: Iterable[Locus]) -> Placement:
-        steps = self._rules.reach(locus)
-        chain = self._chain(locus.place)
-        holders = frozenset(steps).union(*map(self._rules.reach, outer))
-        entries = self._with_ancestors(filter(None, map(self._entry, holders)))
-        name, near = self._name(chain)
-        site = self._sites[locus.place]
-        placement = Placement(
-            name or site.node.label,
-            None if site.named or name in (None, site.node.label) else site.node.label,
-            locus.near or near,
-            self._position(chain, entries, near=locus.near),
-            holders,
-            entries,
+    def at_recorded_point(self, placement: Placement) -> Placement:
+        """The scene that the record is about, at the record's coordinates if it has any that fit."""
+        point, rough = self._recorded_point, placement.position
+        if point is None or (rough and placement.basis == "text" and not _may_hold(rough, point)):
+            return placement
+        basis = "text" if placement.basis == "text" else "record"
+        drawn = frozenset[int]().union(*self._maps.layers.values())
+        holders = (placement.holders - drawn).union(self._maps.polygons_at(*point))
+        stated = () if placement.basis == "document" else placement.entries
+        moved = replace(placement, position=point, holders=holders, entries=stated, basis=basis)
+        return moved if moved.division(Kind.STATE) else self._by_position(moved, point)
+
+    def _chain(self, place: int, sentence: int | None) -> list[int]:
+        """A place, and the document's places that hold it or, in this sentence, its part; innermost first."""
+        chain = [place]
+        for inner in chain:
+            inside = self._rules.reach(Locus(inner, False, _NO_CONTEXT))
+            around = [*inside, self._crossings.get((inner, sentence), inner)]
+            chain += [each for each in dict.fromkeys(around) if each in self._sites and each not in chain]
+        depth = {each: len(self._rules.reach(Locus(each, False, _NO_CONTEXT))) for each in chain}
+        return [place, *sorted(chain[1:], key=lambda each: (-depth[each], self._order[each]))]
+
+    def _locators(self, locus: Locus, chain: Sequence[int]) -> Iterator[int]:
+        """The other places that just tell where a scene is: its holders and its landmarks."""
+        holders = [*self._rules.reach(locus), *chain]
+        landmarks = [number(self._offsets[each].object.iri) for each in holders if each in self._offsets]
+        return (each for each in (*holders, *landmarks) if each != locus.place)
+
+    def _placement(self, locus: Locus, chain: Sequence[int]) -> Placement:
+        around = (Locus(place, False, self._context) for place in chain[1:])
+        holders = frozenset(self._rules.reach(locus)).union(*map(self._rules.reach, around))
+        stated = self._with_ancestors(filter(None, map(self._entry, chain[locus.near :])))
+        likely = [*filter(None, map(self._entry, holders)), *self._beside(locus, chain)]
+        entries = self._with_ancestors([*stated, *likely])
+        (name, near), site = self._name(chain), self._sites[locus.place]
+        noun = None if site.named or name is None else site.node.label
+        position = self._position(chain, near=locus.near) or next(filter(None, map(_point_of, entries)), None)
+        basis = "text" if position or entries else None
+        found = Placement(
+            name or site.node.label, noun, locus.near or near, position, holders, entries, basis
         )
-        if placement.position and not (locus.near or self._entry(locus.place)):
-            placement = self._by_position(placement, chain)
-        return replace(placement, basis="text") if placement.position or placement.entries else placement
+        is_measured = any(self._point(place) == position for place in chain if not self._entry(place))
+        is_open = all(each.kind is not Kind.STATE for each in stated) if is_measured else _is_afloat(entries)
+        if position and is_open:
+            return self._by_position(found, position)
+        return found
 
-    def _chain(self, place: int) -> list[int]:
-        """A place, and the document's places that hold it, innermost first."""
-        inside = self._rules.reach(Locus(place, False, PlaceContext(frozenset(), {})))
-        holders = sorted(
-            inside.keys() & self._sites.keys() - {place},
-            key=lambda each: (
-                -len(self._rules.reach(Locus(each, False, self._setting))),
-                self._sites[each].node.iri,
-            ),
-        )
-        return [place, *holders]
+    def _beside(self, locus: Locus, chain: Sequence[int]) -> Iterator[Entry]:
+        """What holds "east of Mosul" and "200 km from Lima", and the province that stands for a town."""
+        offsets = () if any(map(self._entry, chain)) else filter(None, map(self._offsets.get, chain))
+        for offset in offsets:
+            if (landmark := self._entry(number(offset.object.iri))) and landmark.kind is not Kind.COUNTRY:
+                kinds = (Kind.COUNTRY,) if offset.distance_m else (Kind.STATE, Kind.COUNTRY)
+                yield from (each for each in self._gazetteer.ancestors(landmark) if each.kind in kinds)
+        if locus.near and (division := self._entry(locus.place)):
+            words = (each.span.text for each in self._contents.mentions if each.place == division.iri)
+            if any(self._gazetteer.namesakes(name).town_of(division) for name in words):
+                yield division
 
     def _name(self, chain: Sequence[int]) -> tuple[str | None, bool]:
         """The innermost name, and whether the scene is only near what it names."""
@@ -135,71 +167,78 @@ class Scenes:
                 if offset.distance_m is None:
                     return offset.object.label, True
                 way = f"{offset.direction} of" if offset.direction else "from"
-                return f"{offset.distance_m / 1000:.3g} km {way} {offset.object.label}", False
+                return f"{round(offset.distance_m / 1000, 1):g} km {way} {offset.object.label}", False
         return None, False
 
-    def _position(self, chain: Sequence[int], entries: Sequence[Entry], *, near: bool) -> Position | None:
-        """The most precise that its own point, its landmarks and its holders give."""
-        own = [self._point(self._sites[place]) for place in chain]
-        neighbours = (self._setting.beside[place][0] for place in chain if place in self._setting.beside)
-        beside = [self._point(self._sites[place]) for place in neighbours]
-        if near:
-            own, beside = [], [*own, *beside]
-        widened = [each._replace(uncertainty_m=max(each.uncertainty_m, _NEAR_M)) for each in beside if each]
-        if own and own[0]:
+    def _position(self, chain: Sequence[int], *, near: bool) -> Position | None:
+        """Its own point, or else the most precise that its holders and its landmarks give."""
+        # The point of a river or a range says little of where on it something was.
+        compact = [each for each in chain if not ((entry := self._entry(each)) and entry.kind.sprawls)]
+        own = list(filter(None, map(self._point, compact))) or list(filter(None, map(self._point, chain)))
+        if not near and own and own[0] == self._point(chain[0]):
             return own[0]
-        found = [*filter(None, own), *widened] or list(filter(None, map(_point_of, entries)))
-        return min(found, key=lambda position: position.uncertainty_m, default=None)
+        neighbours = (self._context.beside[place][0] for place in chain if place in self._context.beside)
+        beside = [*filter(None, map(self._point, neighbours)), *(own if near else ())]
+        widened = [
+            each._replace(uncertainty_m=max(each.uncertainty_m, NEAR_UNCERTAINTY_M)) for each in beside
+        ]
+        return min(widened if near else [*own, *widened], key=lambda each: each.uncertainty_m, default=None)
 
-    def _point(self, site: Site) -> Position | None:
-        node = site.node
-        if entry := self._entry(number(node.iri)):
+    def _point(self, place: int) -> Position | None:
+        if entry := self._entry(place):
             return _point_of(entry)
+        node = self._sites[place].node
         if node.lat is None or node.lon is None:
             return None
-        return Position(node.lat, node.lon, node.uncertainty_m or 0)
+        return Position(node.lat, node.lon, float(node.uncertainty_m or 0))
 
-    def _by_position(self, placement: Placement, chain: Sequence[int]) -> Placement:
-        """With the divisions under a measured point, unless the text names its state or another country."""
-        stated = self._with_ancestors(filter(None, map(self._entry, chain)))
-        measured = any(self._point(self._sites[place]) for place in chain if not self._entry(place))
-        if not measured or not placement.position or any(each.kind is Kind.STATE for each in stated):
-            return placement
-        under = self._with_ancestors(self._outlines.divisions_at(*placement.position[:2]))
+    def _by_position(self, placement: Placement, position: Position) -> Placement:
+        """With the divisions under a point, unless that would move it to another country."""
+        divisions = self._maps.divisions_at(position.lat, position.lon)
+        under = self._with_ancestors(divisions[-1:] if position.uncertainty_m > _VAGUEST_M else divisions)
         country = placement.division(Kind.COUNTRY)
         if not under or under[0] in placement.entries or (country and country not in under):
             return placement
-        left = {number(entry.iri) for entry in placement.entries if entry not in (*under, *stated)}
-        return replace(placement, entries=under, holders=placement.holders - left)
+        kept = [each for each in placement.entries if each in under or _is_afloat([each])]
+        left = {number(each.iri) for each in placement.entries if each not in kept}
+        return replace(
+            placement, entries=self._with_ancestors([*kept, *under]), holders=placement.holders - left
+        )
 
     def _in_context(self, placement: Placement) -> Placement:
-        """A place that nothing locates is probably in its record's region, or where all the others are."""
-        entries, basis = (self._recorded, "record") if self._recorded else (self._shared, "document")
-        if not entries:
+        """With its record's regions, where they fit and tell more; or else where all other places are."""
+        divisions = {each for each in placement.entries if each.kind in DIVISIONS}
+        if divisions < {each for each in self._recorded if each.kind in DIVISIONS}:
+            entries = self._with_ancestors([*placement.entries, *self._recorded])
+            basis = "text" if placement.division(Kind.STATE) and placement.basis == "text" else "record"
+        elif placement.basis is None and self._shared:
+            entries, basis = self._shared, "document"
+        else:
             return placement
-        position = next(filter(None, map(_point_of, entries)), None)
+        points = filter(None, (placement.position, *map(_point_of, entries)))
+        position = min(points, key=lambda each: each.uncertainty_m, default=None)
         return replace(placement, entries=entries, position=position, basis=basis)
 
     @cached_property
+    def _recorded_point(self) -> Position | None:
+        position = record_position(self._contents.columns)
+        return position and Position(*position)
+
+    @cached_property
     def _recorded(self) -> tuple[Entry, ...]:
-        return self._with_ancestors(record_regions(self._gazetteer, self._columns))
+        return self._with_ancestors(record_regions(self._gazetteer, dict(self._contents.columns)))
 
     @cached_property
     def _shared(self) -> tuple[Entry, ...]:
         """The innermost division that none of the document's named places lies outside, and those above."""
         named = {number(mention.place) for mention in self._contents.mentions if mention.name}
-        lines = [self._with_ancestors([entry]) for entry in map(self._entry, named) if entry]
+        entries = self._with_ancestors(filter(None, map(self._entry, named)))
         shared: list[Entry] = []
         for kind in DIVISIONS:
-            found = {entry for line in lines for entry in line if entry.kind is kind}
-            if len(found) != 1:
+            if len(found := [entry for entry in entries if entry.kind is kind]) != 1:
                 break
-            shared = [*found]
+            shared = found
         return self._with_ancestors(shared)
-
-    @cached_property
-    def _first_mention(self) -> dict[str, int]:
-        return {iri: order for order, iri in enumerate(self._contents.sites)}
 
     def _with_ancestors(self, entries: Iterable[Entry]) -> tuple[Entry, ...]:
         found = {each for entry in entries for each in (entry, *self._gazetteer.ancestors(entry))}
@@ -208,5 +247,24 @@ class Scenes:
         )
 
 
+_NO_CONTEXT = PlaceContext(frozenset(), {})
+
+
+def _is_partly_in(claim: RelationClaim) -> bool:
+    """As a lake, a road or an island is that a text says to be "in" a place."""
+    said = claim.link_type is LinkType.IN and not claim.denied
+    return said and not rcc.entails(claim.relations, rcc.PART)
+
+
+def _is_afloat(entries: Sequence[Entry]) -> bool:
+    """Whether the innermost is an island or the like, which the gazetteer puts in no country."""
+    compact = (Kind.ISLAND, Kind.MOUNTAIN, Kind.FACILITY)
+    return bool(entries) and entries[0].kind in compact and all(each.country is None for each in entries)
+
+
+def _may_hold(area: Position, point: Position) -> bool:
+    return distance_m((area.lat, area.lon), (point.lat, point.lon)) <= 2 * area.uncertainty_m + _SLACK_M
+
+
 def _point_of(entry: Entry) -> Position | None:
-    return Position(*entry.point, round(entry.radius_km * 1000)) if entry.point else None
+    return Position(*entry.point, round(entry.radius_km * 1000, 0)) if entry.point else None

@@ -15,6 +15,7 @@ from spatialkg.gazetteer.namesakes import coincide
 from spatialkg.kg.naming import folded, number
 from spatialkg.kg.presence.bearers import bearers
 from spatialkg.kg.records import Records
+from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow, rows_of
 from spatialkg.queries.events.table import EventTable
 from spatialkg.reason import rcc
@@ -34,22 +35,33 @@ def events(
     end: str | None = None,
     who: str | None = None,
     what: str | None = None,
+    incidents: bool = False,
 ) -> EventTable:
     """The events of a store: a row for each event and place.
+
+    Args:
+        records: The store.
+        place: A name, an address or an IRI. An event anywhere in it is kept. The store's sense comes first.
+        start: A year, month or day, from whose beginning on events are kept.
+        end: One up to whose end they are kept.
+        who: A participant's name, surname, noun or IRI.
+        what: A word in any of its forms: the event's own, or else one of its sentence.
+        incidents: Whether each document is one incident, and so gives one row, that of its main event.
 
     Raises:
         InputError: A date cannot be read, ``start`` is after ``end``, or no place has the name.
     """
-    return EventTable(
-        *selected(records, rows_of(records), place=place, start=start, end=end, who=who, what=what)
-    )
+    filters = {"place": place, "start": start, "end": end, "who": who, "what": what}
+    documents = rows_of(records, incidents=incidents)
+    return EventTable(*selected(records, documents, incidents=incidents, **filters))
 
 
 class Selection(NamedTuple):
-    """The rows that pass some filters, the headers of their records, and what was left out."""
+    """The rows that pass some filters, the headers of their records, the user's layers, and what was left out."""
 
     rows: list[EventRow]
     headers: list[str]
+    layers: list[str]
     notes: list[str]
 
 
@@ -62,6 +74,7 @@ def selected(
     end: str | None = None,
     who: str | None = None,
     what: str | None = None,
+    incidents: bool = False,
 ) -> Selection:
     """What ``events`` keeps of the rows that ``rows_of`` gives."""
     tests: list[Callable[[EventRow], bool]] = []
@@ -81,15 +94,16 @@ def selected(
     for document, rows in documents:
         empty += [] if rows else [document]
         headers |= dict.fromkeys(rows[0].record if rows else ())
-        undated += sum(row.period is None for row in rows)
+        undated += sum(row.period is None for row in (rows[:1] if incidents else rows))
         chosen = rows if what is None else _telling_of(what, rows)
+        chosen = rows[:1] if incidents and chosen else chosen
         kept += (row for row in chosen if all(test(row) for test in tests))
     if window and undated:
         notes.append(f"rows without a date are left out: {undated}")
     if empty:
         listed = ", ".join(empty[:_LISTED]) + (", ..." if empty[_LISTED:] else "")
         notes.append(f"documents that place no event: {len(empty)} ({listed})")
-    return Selection(kept, list(headers), notes)
+    return Selection(kept, list(headers), list(Maps(records).layers), notes)
 
 
 @dataclass(frozen=True)

@@ -1,14 +1,16 @@
 """Tables of events and of their counts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from itertools import product
 from math import atan2, degrees, hypot
 
 from spatialkg.errors import InputError
-from spatialkg.gazetteer import Entry
+from spatialkg.extract.formats.features import record_columns
+from spatialkg.gazetteer import Entry, Kind
 from spatialkg.geometry.geodesy import unit_vector
+from spatialkg.kg.claims import Node
 from spatialkg.queries.events.rows import CALENDAR, COLUMNS, LEVELS, EventRow, Value
 from spatialkg.queries.events.sheet import Sheet
 
@@ -31,16 +33,25 @@ class EventCounts(Sheet):
 class EventTable(Sheet):
     """A row for each event and place. ``notes`` says what was left out, or read in more than one way."""
 
-    def __init__(self, events: Sequence[EventRow], headers: Sequence[str], notes: Sequence[str]) -> None:
+    def __init__(
+        self, events: Sequence[EventRow], headers: Sequence[str], layers: Sequence[str], notes: Sequence[str]
+    ) -> None:
         self.events, self.notes = tuple(events), tuple(notes)
-        names = _free_names(headers)
+        reserved = [*COLUMNS, *_RESERVED]
+        names = dict(zip(record_columns(((each, "") for each in headers), reserved), headers, strict=True))
+        taken = {each.casefold() for each in (*reserved, *CALENDAR, *names)}
+        self._layers = {f"layer_{each}" if each.casefold() in taken else each: each for each in layers}
         rows = [
-            event.values() | {name: event.record.get(header) or None for header, name in names.items()}
+            event.values()
+            | {name: (area := event.polygons.get(each)) and area.label for name, each in self._layers.items()}
+            | {name: event.record.get(header) or None for name, header in names.items()}
             for event in events
         ]
         positions = (event.placement.position for event in events)
         points = [position[:2] if position else None for position in positions]
-        super().__init__(COLUMNS | dict.fromkeys(names.values(), str), rows, points, _SHOWN)
+        super().__init__(
+            COLUMNS | dict.fromkeys([*self._layers, *names], str), rows, points, (*_SHOWN, *self._layers)
+        )
 
     def count(self, *by: str) -> EventCounts:
         """Count by columns, and by the ``year``, ``month`` or ``week`` in which events began.
@@ -76,42 +87,38 @@ class EventTable(Sheet):
         hint = "".join(f" (did you mean {each!r}?)" for each in get_close_matches(name, known, 1))
         raise InputError(f"there is no column {name!r}{hint}; there are: {', '.join(known)}")
 
-    def _cells(self, column: str) -> Iterator[Iterable[Value]]:
+    def _cells(self, column: str) -> Iterable[Iterable[Value]]:
         """For each row, the values under which it counts."""
         if column in CALENDAR:
             return ([event.calendar(column)] for event in self.events)
         if column == "who":
             return (set(event.participants.values()) or [None] for event in self.events)
         if column in LEVELS:
-            names = _distinct_names(self.events, column)
-            return ([names[event.placement.division(LEVELS[column])]] for event in self.events)
+            kind, *wider = list(LEVELS.values())[list(LEVELS).index(column) :]
+            return _told_apart(
+                [(each.placement.division(kind), _address(each, wider)) for each in self.events]
+            )
+        if layer := self._layers.get(column):
+            return _told_apart(
+                [(each.polygons.get(layer), _address(each, [Kind.STATE])) for each in self.events]
+            )
         return ([row[column]] for row in self.rows)
 
 
-def _free_names(headers: Iterable[str]) -> dict[str, str]:
-    """A record's headers, with ``record_`` before any that is taken. GeoPackage ignores their case."""
-    taken, names = {*COLUMNS, *_RESERVED}, {}
-    for header in headers:
-        name = header
-        while name.casefold() in taken or not name:
-            name = f"record_{name}"
-        taken.add(name.casefold())
-        names[header] = name
-    return names
+def _told_apart(areas: Sequence[tuple[Entry | Node | None, str]]) -> list[list[Value]]:
+    """The name of each area, with its address if another one has that name."""
+    addresses = {area: address for area, address in reversed(areas) if area}
+    labels = {area: area.name if isinstance(area, Entry) else area.label for area in addresses}
+    bearers = Counter(labels.values())
+    names = {
+        area: f"{label} ({addresses[area]})" if bearers[label] > 1 and addresses[area] else label
+        for area, label in labels.items()
+    }
+    return [[names[area] if area else None] for area, _ in areas]
 
 
-def _distinct_names(events: Iterable[EventRow], level: str) -> dict[Entry | None, str | None]:
-    wider = list(LEVELS.values())[list(LEVELS).index(level) + 1 :]
-    around = {
-        division: ", ".join(each.name for each in map(event.placement.division, wider) if each)
-        for event in events
-        if (division := event.placement.division(LEVELS[level]))
-    }
-    bearers = Counter(division.name for division in around)
-    return {None: None} | {
-        division: f"{division.name} ({address})" if bearers[division.name] > 1 else division.name
-        for division, address in around.items()
-    }
+def _address(event: EventRow, kinds: Iterable[Kind]) -> str:
+    return ", ".join(each.name for each in map(event.placement.division, kinds) if each)
 
 
 def _centre(events: Iterable[EventRow]) -> tuple[float, float] | None:
