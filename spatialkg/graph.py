@@ -295,9 +295,11 @@ class SpatialGraph:
         """A row for each event and place. The filters are those of ``spatialkg.queries.events.events``."""
         from spatialkg.queries.events import events
 
-        return events(
+        table = events(
             self.snapshot, place=place, start=start, end=end, who=who, what=what, incidents=incidents
         )
+        table.guard = lambda file: self.snapshot.project.guard(file)
+        return table
 
     def conflicts(self, *, possible: bool = True) -> list["Report"]:
         """The conflicts among the claims, in plain words. ``possible=False`` omits those of namesakes."""

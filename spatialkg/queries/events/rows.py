@@ -1,5 +1,6 @@
 """One row for each event of a store and each of its scenes."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from datetime import date, datetime, timedelta
 
 from spatialkg.extract.annotation import Certainty, Event, Granularity, Period, Span, Stance
 from spatialkg.extract.certainty import at_most_probable
+from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.time.periods import read_period
 from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims import EventClaim, Node, Origin
@@ -35,6 +37,8 @@ COLUMNS: dict[str, type] = {
 LEVELS = {"admin2": Kind.COUNTY, "admin1": Kind.STATE, "country": Kind.COUNTRY}
 CALENDAR = ("year", "month", "week")
 
+_NEXT_WORD = re.compile(r" (\w+)(?![\w-])")
+_PARTICLES = word_lists("presence")["particles"]
 _RECENT = timedelta(days=45)
 _QUOTED = 300
 _TOO_COARSE = {"year": (), "month": (Granularity.YEAR,), "week": (Granularity.YEAR, Granularity.MONTH)}
@@ -64,7 +68,7 @@ class EventRow:
         divisions = {level: placement.division(kind) for level, kind in LEVELS.items()}
         return {
             "document": self.claim.document,
-            "what": self.occurrence.event.lemma.lower() or None,
+            "what": self.what or None,
             "who": "; ".join(dict.fromkeys(self.participants.values())) or None,
             "place": placement.name,
             "lat": lat,
@@ -83,6 +87,14 @@ class EventRow:
             "is_main": self.main,
             "event_iri": self.claim.subject.iri,
         }
+
+    @property
+    def what(self) -> str:
+        """The event's word in its base form, with any that completes it: "break out", "catch fire"."""
+        event, quote = self.occurrence.event, self.occurrence.quote
+        following = _NEXT_WORD.match(quote.text, event.span.end - quote.start)
+        particle = following[1].lower() if following else ""
+        return f"{event.lemma.lower()} {particle}" if particle in _PARTICLES else event.lemma.lower()
 
     @property
     def certainty(self) -> Certainty:

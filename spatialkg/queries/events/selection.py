@@ -120,12 +120,14 @@ class _Area:
         nodes = list(filter(None, [records.place(name), *records.places_named(name)]))
         stored = {node.iri: records.statements.background.entry(number(node.iri)) for node in nodes}
         own = frozenset(number(iri) for iri, entry in stored.items() if entry is None)
-        likely = [each.entry for each in read_address(gazetteer, name).likely]
+        typed = read_address(gazetteer, name)
+        likely = [each.entry for each in typed.likely]
         familiar = [*filter(None, stored.values()), *(each for each in likely if records.place(each.iri))]
         entries = familiar or ([] if own else likely) or list(filter(None, [gazetteer.entry_of_iri(name)]))
+        if not (own or familiar) and (meant := suggestions(gazetteer, name)) and not typed.plain:
+            raise InputError(f"the store has no place called {name!r}; did you mean {meant[0]!r}?")
         if not (own or entries):
-            hint = "".join(f"; did you mean {each!r}?" for each in suggestions(gazetteer, name)[:1])
-            raise InputError(f"neither the store nor the gazetteer has a place called {name!r}{hint}")
+            raise InputError(f"neither the store nor the gazetteer has a place called {name!r}")
         return cls(own, tuple(dict.fromkeys(entries)), records)
 
     def holds(self, row: EventRow) -> bool:
@@ -168,11 +170,7 @@ def _telling_of(word: str, rows: Sequence[EventRow]) -> list[EventRow]:
     stems = _stems(word)
     if not stems:
         raise InputError(f"{word!r} is not a word")
-    own = [
-        row
-        for row in rows
-        if stems <= _stems(f"{row.occurrence.event.lemma} {row.occurrence.event.span.text}")
-    ]
+    own = [row for row in rows if stems <= _stems(f"{row.what} {row.occurrence.event.span.text}")]
     return own or [row for row in rows if stems <= _stems(row.occurrence.quote.text)]
 
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from importlib import import_module
 from io import BytesIO
@@ -12,7 +12,7 @@ from typing import Any
 from spatialkg.errors import InputError, MissingExtraError
 from spatialkg.files.drafts import replacing
 from spatialkg.files.spreadsheets import FILE_ENCODING, csv_lines
-from spatialkg.queries.events.rows import Value
+from spatialkg.queries.events.rows import CALENDAR, COLUMNS, Value
 
 __all__ = ["BINARY_FORMATS", "TEXT_FORMATS", "Sheet", "format_of"]
 
@@ -21,8 +21,11 @@ BINARY_FORMATS = ("gpkg", "parquet")
 
 _SUFFIXES = {"txt": "table", "ndjson": "jsonl", "json": "geojson", "geoparquet": "parquet"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_WHOLE = r"-?(?:0|[1-9][0-9]{0,14})"
+_NUMBERS = {int: re.compile(_WHOLE), float: re.compile(_WHOLE + r"(?:\.[0-9]+)?")}
+"""A code with a leading zero, or too long for a float, stays text."""
 _WIDEST = 40
-_DTYPES = {str: "string", float: "float64", int: "int64", bool: "bool", date: "datetime64[s]"}
+_DTYPES = {str: "string", float: "float64", int: "Int64", bool: "bool", date: "datetime64[s]"}
 
 
 class Sheet:
@@ -36,6 +39,8 @@ class Sheet:
         shown: Sequence[str] = (),
     ) -> None:
         self.types, self.columns, self.rows = dict(types), tuple(types), tuple(rows)
+        self.guard: Callable[[Path], None] | None = None
+        """Raises an error for a file that must not be overwritten."""
         self._points, self._shown = points, shown or self.columns
 
     def __iter__(self) -> Iterator[Mapping[str, Value]]:
@@ -78,13 +83,11 @@ class Sheet:
         return {"type": "FeatureCollection", "features": features}
 
     def to_pandas(self) -> Any:
-        """A ``pandas.DataFrame``. It needs the extra ``geo``."""
+        """A ``DataFrame``, where a record's column of numbers is numeric. It needs the extra ``geo``."""
         pandas = _library("pandas")
+        columns = {name: self._column_for_frame(name) for name in self.columns}
         return pandas.DataFrame(
-            {
-                name: pandas.Series([row[name] for row in self.rows], dtype=_DTYPES[kind])
-                for name, kind in self.types.items()
-            }
+            {name: pandas.Series(cells, dtype=_DTYPES[kind]) for name, (kind, cells) in columns.items()}
         )
 
     def to_geopandas(self) -> Any:
@@ -108,12 +111,27 @@ class Sheet:
         GeoPackage and (Geo)Parquet need the extra ``geo``. A CSV file opens rightly in Excel.
         """
         format = format_of(Path(file), format)
+        if self.guard:
+            self.guard(Path(file))
         if format in BINARY_FORMATS:
             data = self._layer(format)
         else:
             data = self.text(format).encode(FILE_ENCODING if format == "csv" else "utf-8", errors="replace")
         with replacing(Path(file)) as out:
             out.write(data)
+
+    def _column_for_frame(self, name: str) -> tuple[type, Sequence[object]]:
+        kind, cells = self.types[name], [row[name] for row in self.rows]
+        if kind is not str:
+            return kind, cells
+        # JSON input can hold half a surrogate pair, which Arrow cannot.
+        texts = [None if cell is None else str(cell).encode(errors="replace").decode() for cell in cells]
+        if name in (*COLUMNS, *CALENDAR) or not any(texts):
+            return str, texts
+        for number, pattern in _NUMBERS.items():
+            if all(pattern.fullmatch(text) for text in texts if text):
+                return number, [number(text) if text else None for text in texts]
+        return str, texts
 
     def _layer(self, format: str) -> bytes:
         arrow, frame, out = _library("pyarrow"), self.to_geopandas(), BytesIO()

@@ -7,7 +7,7 @@ from itertools import product
 from math import atan2, degrees, hypot
 
 from spatialkg.errors import InputError
-from spatialkg.extract.formats.features import record_columns
+from spatialkg.extract.formats.map_features import record_columns
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.geometry.geodesy import unit_vector
 from spatialkg.kg.claims import Node
@@ -43,7 +43,7 @@ class EventTable(Sheet):
         self._layers = {f"layer_{each}" if each.casefold() in taken else each: each for each in layers}
         rows = [
             event.values()
-            | {name: (area := event.polygons.get(each)) and area.label for name, each in self._layers.items()}
+            | {name: _label(event.polygons.get(each)) for name, each in self._layers.items()}
             | {name: event.record.get(header) or None for name, header in names.items()}
             for event in events
         ]
@@ -78,7 +78,9 @@ class EventTable(Sheet):
             for key in keys
         ]
         types = {column: self.types.get(column, str) for column in columns} | _COUNTS
-        return EventCounts(types, rows, [_centre(groups[key]) for key in keys])
+        counts = EventCounts(types, rows, [_centre(groups[key]) for key in keys])
+        counts.guard = self.guard
+        return counts
 
     def _column(self, name: str) -> str:
         known = [*CALENDAR, *self.columns]
@@ -105,10 +107,14 @@ class EventTable(Sheet):
         return ([row[column]] for row in self.rows)
 
 
+def _label(area: Entry | Node | None) -> str | None:
+    return area.name if isinstance(area, Entry) else area.label if area else None
+
+
 def _told_apart(areas: Sequence[tuple[Entry | Node | None, str]]) -> list[list[Value]]:
     """The name of each area, with its address if another one has that name."""
     addresses = {area: address for area, address in reversed(areas) if area}
-    labels = {area: area.name if isinstance(area, Entry) else area.label for area in addresses}
+    labels = {area: _label(area) for area in addresses}
     bearers = Counter(labels.values())
     names = {
         area: f"{label} ({addresses[area]})" if bearers[label] > 1 and addresses[area] else label

@@ -55,3 +55,25 @@ def test_another_name_for_an_unlisted_place_is_not_grounded_elsewhere():
     document, places = marked("[Smithville] ([Norwich]) is in [Nevada].")
     grounded = Disambiguator(GAZETTEER).ground(document, places, [(0, 2)], [Link(0, 1, LinkType.EQ)])
     assert [place.state for place in grounded] == [None, None, "NV"]
+
+
+@pytest.mark.parametrize(
+    ("text", "country"),
+    [
+        ("Houses fell in [Doti] district.", "NP"),
+        ("A shop burned in [County Donegal].", "IE"),
+        ("Floods hit [Tata] province.", "MA"),
+        ("A mine exploded in [Amasra].", "TR"),
+    ],
+)
+def test_the_only_division_or_noted_town_of_a_name_needs_no_context(text, country):
+    assert ground(text)[0].country == country
+
+
+def test_a_town_without_an_article_is_not_its_reservoir():
+    assert ground("A missile struck a shop in [Kremenchuk], [Kyiv] said.")[0].type == "PPL"
+
+
+def test_a_distance_is_measured_from_the_town_and_not_its_province():
+    _, herat = ground("It struck [Zorbia], 35 km from [Herat].", RLink(1, 0, distance_m=35_000))
+    assert herat.type == "PPLA"

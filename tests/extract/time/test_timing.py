@@ -29,6 +29,8 @@ def cases(table):
 @cases("""
     Ann arrived on @Monday. | 2021-06-07
     Ann will arrive on @Monday. | 2021-06-14
+    Police are investigating @Monday's *attack. | 2021-06-07
+    Fans are queueing for @Monday's *match. | 2021-06-14
     Ann may have arrived on @Monday. | 2021-06-07
     Ann arrived on @Saturday. | 2021-06-12
     Ann arrived last @Saturday. | 2021-06-05
