@@ -248,7 +248,7 @@ class Workbench:
         selection, partial = self._selection(filters)
         if partial:
             raise StoreError("the store is still being read; try again when the view is complete")
-        text = EventTable(Explorer(selection.rows, spot, bar).rows, selection.headers, ()).text(format)
+        text = EventTable(Explorer(selection.rows, spot, bar).rows, selection.headers, selection.layers, ()).text(format)
         return text.encode(FILE_ENCODING).decode() if format == "csv" else text
 
     def verify(self, claim: str) -> dict[str, Any]:
@@ -269,7 +269,7 @@ class Workbench:
         found, partial = self._events.found()
         given = {name: str(filters[name]) for name in _EVENT_FILTERS if filters.get(name)}
         with open_store(self._store) as snapshot:
-            return selected(snapshot, found, **given), partial
+            return selected(snapshot, found, incidents=False, **given), partial
 
     def _tagger(self) -> "Tagger":
         with SpatialGraph(self._store) as graph:

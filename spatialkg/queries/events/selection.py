@@ -123,6 +123,8 @@ class _Area:
         typed = read_address(gazetteer, name)
         likely = [each.entry for each in typed.likely]
         familiar = [*filter(None, stored.values()), *(each for each in likely if records.place(each.iri))]
+        if (dominant := typed.dominant) and dominant in familiar:
+            familiar = [each for each in familiar if coincide(dominant, each)]
         entries = familiar or ([] if own else likely) or list(filter(None, [gazetteer.entry_of_iri(name)]))
         if not (own or familiar) and (meant := suggestions(gazetteer, name)) and not typed.plain:
             raise InputError(f"the store has no place called {name!r}; did you mean {meant[0]!r}?")
