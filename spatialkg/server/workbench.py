@@ -27,8 +27,8 @@ from spatialkg.kg.rdf import export
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 from spatialkg.queries.events import EventTable
-from spatialkg.queries.events.rows import rows_of
 from spatialkg.queries.events.selection import Selection, selected
+from spatialkg.queries.events.tabulation import rows_of
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, citing, editing
 from spatialkg.server.catalogue import PAGE, Page, page
@@ -248,7 +248,9 @@ class Workbench:
         selection, partial = self._selection(filters)
         if partial:
             raise StoreError("the store is still being read; try again when the view is complete")
-        text = EventTable(Explorer(selection.rows, spot, bar).rows, selection.headers, selection.layers, ()).text(format)
+        text = EventTable(
+            Explorer(selection.rows, spot, bar).rows, selection.headers, selection.layers, ()
+        ).text(format)
         return text.encode(FILE_ENCODING).decode() if format == "csv" else text
 
     def verify(self, claim: str) -> dict[str, Any]:

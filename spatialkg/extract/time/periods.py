@@ -8,10 +8,10 @@ from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.time.arithmetic import Time, days_between, hull, is_instant, period_at
 from spatialkg.extract.time.dates import find_times
 from spatialkg.extract.time.resolution import Calendar
-from spatialkg.extract.time.stated import Joint
+from spatialkg.extract.time.stated import Expression, Joint
 from spatialkg.extract.time.story import TimeContext
 
-__all__ = ["date_period", "extent", "is_instant", "period_at", "read_period", "spanning"]
+__all__ = ["date_period", "extent", "is_instant", "past_period", "period_at", "read_period", "spanning"]
 
 _ISO_UNITS = {4: Granularity.YEAR, 7: Granularity.MONTH, 10: Granularity.DAY}
 
@@ -41,9 +41,12 @@ def read_period(words: str) -> Period | None:
     if period := date_period(words.strip()):
         return period
     expressions = find_times(f"in {words}")
-    if len(expressions) != 1:
-        return None
-    times, joints = Calendar(None).resolve_all(expressions[0], TimeContext()), expressions[0].joints
+    return past_period(expressions[0], None) if len(expressions) == 1 else None
+
+
+def past_period(expression: Expression, written: Period | None) -> Period | None:
+    """The one period that an expression gives, if it tells of the past in a text written at some time."""
+    times, joints = Calendar(written).resolve_all(expression, TimeContext()), expression.joints
     if extent(times, joints, 0) != (0, len(joints)):
         return None
     time = spanning(times[0], times[-1]) if joints else times[0]

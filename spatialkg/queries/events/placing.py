@@ -23,6 +23,7 @@ __all__ = ["Placement", "Position", "Scenes"]
 
 _VAGUEST_M = 100_000
 """A position that is less certain than this does not tell the state."""
+_EXACT_M = 2000
 _SLACK_M = 100_000
 """A record's point that lies further than this outside the text's place is that of something else."""
 
@@ -91,13 +92,19 @@ class Scenes:
         return list(distinct.values())
 
     def overall(self) -> Placement:
-        """The scene of a text that places no event: the first place that it names and that holds no other."""
-        named = [number(each.place) for each in self._contents.mentions if each.name]
-        loci = [Locus(place, False, self._context) for place in dict.fromkeys(named)]
+        """The scene of a text that places no event: its first name or spot that holds no other."""
+        places = {number(each.place): each.name for each in self._contents.mentions}
+        known = (place for place, is_name in places.items() if is_name or self._point(place))
+        loci = [Locus(place, False, self._context) for place in known]
         outer = {place for locus in loci for place in self._locators(locus, [])}
         first = next((locus for locus in loci if locus.place not in outer), None)
         found = self._placement(first, self._chain(first.place, None)) if first else Placement(None)
         return self._in_context(replace(found, basis=found.basis and "document"))
+
+    @property
+    def is_recorded(self) -> bool:
+        """Whether the document has a date, and the columns of its record say where it is."""
+        return bool(self._contents.date and (self._recorded_point or self._recorded))
 
     def at_recorded_point(self, placement: Placement) -> Placement:
         """The scene that the record is about, at the record's coordinates if it has any that fit."""
@@ -136,7 +143,7 @@ class Scenes:
         (name, near), site = self._name(chain), self._sites[locus.place]
         noun = None if site.named or name is None else site.node.label
         position = self._position(chain, near=locus.near) or next(filter(None, map(_point_of, entries)), None)
-        basis = "text" if position or entries else None
+        basis = "text" if entries else self._basis_of_point(chain) if position else None
         found = Placement(
             name or site.node.label, noun, locus.near or near, position, holders, entries, basis
         )
@@ -145,6 +152,12 @@ class Scenes:
         if position and is_open:
             return self._by_position(found, position)
         return found
+
+    def _basis_of_point(self, chain: Sequence[int]) -> str:
+        """The rough point of an unlisted name is only a guess from the names around it."""
+        is_measured = any(place in self._offsets for place in chain)
+        is_exact = any(point.uncertainty_m <= _EXACT_M for point in filter(None, map(self._point, chain)))
+        return "text" if is_measured or is_exact else "document"
 
     def _beside(self, locus: Locus, chain: Sequence[int]) -> Iterator[Entry]:
         """What holds "east of Mosul" and "200 km from Lima", and the province that stands for a town."""
@@ -208,16 +221,22 @@ class Scenes:
     def _in_context(self, placement: Placement) -> Placement:
         """With its record's regions, where they fit and tell more; or else where all other places are."""
         divisions = {each for each in placement.entries if each.kind in DIVISIONS}
+        is_adrift = placement.basis is None or _is_afloat(placement.entries)
         if divisions < {each for each in self._recorded if each.kind in DIVISIONS}:
             entries = self._with_ancestors([*placement.entries, *self._recorded])
             basis = "text" if placement.division(Kind.STATE) and placement.basis == "text" else "record"
-        elif placement.basis is None and self._shared:
-            entries, basis = self._shared, "document"
+        elif is_adrift and (around := self._eponyms(placement.name) or self._shared):
+            entries, basis = self._with_ancestors([*placement.entries, *around]), "document"
         else:
             return placement
         points = filter(None, (placement.position, *map(_point_of, entries)))
         position = min(points, key=lambda each: each.uncertainty_m, default=None)
         return replace(placement, entries=entries, position=position, basis=basis)
+
+    def _eponyms(self, name: str | None) -> tuple[Entry, ...]:
+        """The place after which a site such as "Aden airport" is called, and those that hold it."""
+        mentions = (each for each in self._contents.mentions if (name or "").startswith(f"{each.span.text} "))
+        return self._with_ancestors(filter(None, (self._entry(number(each.place)) for each in mentions)))
 
     @cached_property
     def _recorded_point(self) -> Position | None:
@@ -230,14 +249,17 @@ class Scenes:
 
     @cached_property
     def _shared(self) -> tuple[Entry, ...]:
-        """The innermost division that none of the document's named places lies outside, and those above."""
+        """The innermost division that holds all the scenes of events, or else all names; and those above."""
+        scenes = (self._context.locus(each) for each in self._contents.claims if isinstance(each, EventClaim))
+        holders = {place for locus in scenes for place in self._rules.reach(locus)}
         named = {number(mention.place) for mention in self._contents.mentions if mention.name}
-        entries = self._with_ancestors(filter(None, map(self._entry, named)))
+        found = [entry for entry in map(self._entry, holders) if entry and entry.country]
+        entries = self._with_ancestors(found or filter(None, map(self._entry, named)))
         shared: list[Entry] = []
         for kind in DIVISIONS:
-            if len(found := [entry for entry in entries if entry.kind is kind]) != 1:
+            if len(level := [entry for entry in entries if entry.kind is kind]) != 1:
                 break
-            shared = found
+            shared = level
         return self._with_ancestors(shared)
 
     def _with_ancestors(self, entries: Iterable[Entry]) -> tuple[Entry, ...]:

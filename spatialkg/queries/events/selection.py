@@ -16,8 +16,9 @@ from spatialkg.kg.naming import folded, number
 from spatialkg.kg.presence.bearers import bearers
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps
-from spatialkg.queries.events.rows import EventRow, rows_of
+from spatialkg.queries.events.rows import EventRow
 from spatialkg.queries.events.table import EventTable
+from spatialkg.queries.events.tabulation import rows_of
 from spatialkg.reason import rcc
 
 __all__ = ["Selection", "events", "selected"]
@@ -57,7 +58,7 @@ def events(
 
 
 class Selection(NamedTuple):
-    """The rows that pass some filters, the headers of their records, the user's layers, and what was left out."""
+    """The rows that pass some filters, their records' headers, the user's layers, and what was left out."""
 
     rows: list[EventRow]
     headers: list[str]

@@ -150,6 +150,30 @@ def test_a_report_without_an_event_is_noted_and_is_still_an_incident():
     ]
 
 
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("under water on Friday in", [(None, "Kisumu", date(2021, 5, 28), "text", "probYES")]),
+        ("would be under water on Friday in", []),
+        ("under water in 1990 in", []),
+    ],
+)
+def test_recent_news_of_a_place_is_a_row_though_no_event_was_found(words, expected):
+    note = Note(date="2021-06-02").event(words, "Kisumu", subject="Streets")
+    bare = replace(note.annotation, events=())
+    assert cells(bare, "what", "place", "start", "dated_by", "certainty") == expected
+
+
+def test_a_date_that_no_event_has_is_that_of_the_report():
+    note = Note(date="2021-06-02").event("burn", "Kisumu", subject="Date of incident 27 May. A car")
+    assert cells(note, "start", "dated_by") == [(date(2021, 5, 27), "text")]
+
+
+def test_a_dated_record_with_coordinates_is_a_row_whatever_its_text_names():
+    note = Note(date="2021-06-02", columns=(("lat", "43.6"), ("lon", "-89.9"))).mention("road")
+    assert cells(note, "lat", "admin1", "placed_by") == [(43.6, "Wisconsin", "record")]
+
+
 def test_a_users_polygons_are_a_level():
     graph = SpatialGraph()
     graph.build("examples/events/zones.geojson")
