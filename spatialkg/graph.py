@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector, Identity
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.ledger.folder import Folder, translated
 from spatialkg.kg.naming import checked_base
@@ -219,22 +219,22 @@ class SpatialGraph:
         with self._revising() as revision:
             revision.revert(iri)
 
-    def declare_same(self, first: str | EntitySelector, second: str | EntitySelector) -> str:
+    def declare_same(self, first: str | Referent, second: str | Referent) -> str:
         """Declare entities or places to be one: each an IRI, or a name, which means all those so labelled.
 
         The declaration is a document of its own, whose IRI is returned.
         """
 
-        def referent(given: str | EntitySelector) -> EntitySelector:
-            if isinstance(given, EntitySelector):
+        def referent(given: str | Referent) -> Referent:
+            if isinstance(given, Referent):
                 return given
             if "://" not in given:
-                return EntitySelector(name=given)
+                return Referent(name=given)
             # The IRI of a text's own place may pass to another place when the text is edited.
             place = self.snapshot.place(given)
             if place and place.document is not None:
-                return EntitySelector(name=place.label, document=place.document)
-            return EntitySelector(iri=given)
+                return Referent(name=place.label, document=place.document)
+            return Referent(iri=given)
 
         one, other = referent(first), referent(second)
         words = [" in ".join(filter(None, (each.iri or each.name, each.document))) for each in (one, other)]

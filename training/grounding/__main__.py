@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from spatialkg.extract.annotation import Place
-from spatialkg.extract.grounding.model import SHIPPED, GroundingModel
+from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.training import fit
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.geometry.geodesy import rough_km
@@ -25,7 +25,7 @@ def _lost_a_sign(gold: Place, gazetteer: Gazetteer) -> bool:
     return any(rough_km(mirror, point) < 30 for mirror in mirrors for point in points)
 
 
-def train(data: Path) -> GroundingModel:
+def train(data: Path) -> Model:
     """The model, fitted from scratch."""
     gazetteer = Gazetteer()
     corpora = {name: read_corpus(data, name, "train") for name in CORPORA}

@@ -16,7 +16,7 @@ from spatialkg.extract.grounding.candidate_table import CandidateTable, blocks
 from spatialkg.extract.grounding.candidates import Floats, describer
 from spatialkg.extract.grounding.decisions import Posterior, choose, reconcile
 from spatialkg.extract.grounding.initials import expand_initials
-from spatialkg.extract.grounding.model import SHIPPED, GroundingModel
+from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.record_regions import record_regions, support, support_by_position
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
@@ -76,7 +76,7 @@ class Disambiguator:
         self.gazetteer = gazetteer
         self.options = options or GroundingOptions()
         self._measure = Measure(self.options.measure)
-        self._model = GroundingModel.load(self.options.model or SHIPPED)
+        self._model = Model.load(self.options.model or SHIPPED)
         self._favoured = [self._region(name) for name in self.options.favour]
         self._describe = describer(gazetteer)
 

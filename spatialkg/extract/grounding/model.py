@@ -18,7 +18,7 @@ from spatialkg.extract.grounding.candidate_table import (
 )
 from spatialkg.extract.grounding.candidates import NOTHING, Column, Floats
 
-__all__ = ["ROUNDS", "SHIPPED", "GroundingModel"]
+__all__ = ["ROUNDS", "SHIPPED", "Model"]
 
 SHIPPED = Path(__file__).with_name("weights.json")
 ROUNDS = 3
@@ -30,13 +30,13 @@ _TEMPERATURE = 1.5
 
 
 @dataclass(frozen=True)
-class GroundingModel:
+class Model:
     """The weights of each round, in the order of ``OWN_FEATURES`` for the first and ``FEATURES`` after."""
 
     weights: tuple[Floats, ...]
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str] = SHIPPED) -> "GroundingModel":
+    def load(cls, path: str | os.PathLike[str] = SHIPPED) -> "Model":
         """Read a saved model. Raises ``InputError`` for any other file."""
         try:
             saved = json.loads(Path(path).read_bytes())

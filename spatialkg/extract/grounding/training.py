@@ -18,7 +18,7 @@ from spatialkg.extract.grounding.candidate_table import (
     softmax_by_sense,
 )
 from spatialkg.extract.grounding.candidates import Floats, describer
-from spatialkg.extract.grounding.model import ROUNDS, GroundingModel
+from spatialkg.extract.grounding.model import ROUNDS, Model
 from spatialkg.extract.grounding.senses import Sense, find_senses
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.geometry.geodesy import rough_km
@@ -45,7 +45,7 @@ def fit(
     weights: Iterable[float] | None = None,
     from_scratch: bool = False,
     penalty: float = 1.0,
-) -> GroundingModel:
+) -> Model:
     """Fit a disambiguator to the named places that have a ``gazref``, a ``geonameid`` or coordinates.
 
     A gold place that no candidate fits teaches it to leave a name ungrounded. The L2 ``penalty`` draws
@@ -67,8 +67,8 @@ def fit(
     if not examples:
         raise InputError("no named place has both a gold grounding and a namesake in the gazetteer")
     zeros = tuple(np.zeros(len(FEATURES if at else OWN_FEATURES), np.float32) for at in range(ROUNDS))
-    model = GroundingModel(())
-    for prior in zeros if from_scratch else GroundingModel.load().weights:
+    model = Model(())
+    for prior in zeros if from_scratch else Model.load().weights:
         model = replace(model, weights=(*model.weights, _fit_round(examples, model, prior, penalty)))
     return model
 
@@ -92,7 +92,7 @@ def _right_ranks(sense: Sense, places: Sequence[Place], gazetteer: Gazetteer) ->
     return frozenset()
 
 
-def _fit_round(examples: list[_Example], earlier: GroundingModel, prior: Floats, penalty: float) -> Floats:
+def _fit_round(examples: list[_Example], earlier: Model, prior: Floats, penalty: float) -> Floats:
     """Maximise the probability of the right rows, on features made by the ``earlier`` rounds."""
     matrices, rights, sizes, weights = [], [], [], []
     for example in examples:

@@ -5,7 +5,7 @@ from typing import Any
 
 from spatialkg.reason.calculus import RCC8
 
-__all__ = ["Assertion", "ClaimSet", "EntitySelector", "Identity", "Region"]
+__all__ = ["Assertion", "ClaimSet", "Identity", "Referent", "Region"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class Assertion:
 
 
 @dataclass(frozen=True, slots=True)
-class EntitySelector:
+class Referent:
     """An entity by its IRI, or the entities of a name: in the document with this id, or in all."""
 
     iri: str | None = None
@@ -50,8 +50,8 @@ class EntitySelector:
 class Identity:
     """A user's declaration that two entities are one."""
 
-    first: EntitySelector
-    second: EntitySelector
+    first: Referent
+    second: Referent
     quote: str = ""
     line: int | None = None
 
@@ -111,8 +111,8 @@ class ClaimSet:
             ),
             tuple(
                 Identity(
-                    EntitySelector(**each["first"]),
-                    EntitySelector(**each["second"]),
+                    Referent(**each["first"]),
+                    Referent(**each["second"]),
                     each["quote"],
                     each["line"],
                 )

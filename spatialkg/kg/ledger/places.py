@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from spatialkg.kg.claims import Node
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.ledger.topic import Tables, storable
 from spatialkg.kg.naming import folded, number
 
@@ -78,7 +78,7 @@ class PlaceTables(Tables):
         """The places with a label, in any letter case."""
         return self._column("SELECT id FROM places WHERE folded = ? ORDER BY iri", folded(label))
 
-    def meant_by(self, referent: EntitySelector) -> list[int]:
+    def meant_by(self, referent: Referent) -> list[int]:
         """The mentioned places that a declaration means. Those that the gazetteer lacks come first."""
         if referent.iri:
             return [number(referent.iri)] if self.is_mentioned(number(referent.iri)) else []

@@ -6,7 +6,7 @@ from dataclasses import astuple
 from typing import NamedTuple
 
 from spatialkg.kg.claims import EventClaim
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding, pack, unpack
 from spatialkg.kg.ledger.topic import Tables
@@ -57,7 +57,7 @@ class WhereaboutsTables(Tables):
         declared = ((astuple(each.first), astuple(each.second)) for each in contents.identities)
         self._insert("identities", ((document, *map(json.dumps, pair)) for pair in declared))
 
-    def entities_of(self, referent: EntitySelector) -> list[str]:
+    def entities_of(self, referent: Referent) -> list[str]:
         """The IRIs of the entities that a referent means."""
         query = "SELECT iri || '#' || entities.name FROM entities JOIN documents ON id = document WHERE "
         if referent.iri:
@@ -94,13 +94,10 @@ class WhereaboutsTables(Tables):
             "SELECT iri FROM documents WHERE id IN (SELECT document FROM identities) ORDER BY 1"
         )
 
-    def identities(self) -> list[tuple[EntitySelector, EntitySelector]]:
+    def identities(self) -> list[tuple[Referent, Referent]]:
         """The pairs that are declared to be one."""
         rows = self._rows("SELECT first, second FROM identities")
-        return [
-            (EntitySelector(*json.loads(first)), EntitySelector(*json.loads(second)))
-            for first, second in rows
-        ]
+        return [(Referent(*json.loads(first)), Referent(*json.loads(second))) for first, second in rows]
 
     def add_fixes(self, fixes: Iterable[Fix]) -> None:
         """Add the fixes of a document."""

@@ -12,7 +12,7 @@ from pyoxigraph import NamedNode
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_no, is_yes
 from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.naming import fact_iri, number
 from spatialkg.kg.presence.rules import Locus, PlaceContext, Premise, Rules
 from spatialkg.ontology.terms import RDF, SKG
@@ -78,7 +78,7 @@ class Absences:
             return [place for place, found in implied if is_no(found)]
 
         for entity in ledger.whereabouts.entity_iris() if entities is None else entities:
-            if not ledger.whereabouts.entities_of(EntitySelector(iri=entity)):
+            if not ledger.whereabouts.entities_of(Referent(iri=entity)):
                 continue
             individual, said = self._said_in(entity.partition("#")[0])[entity]
             for (event, anchor), premises in said.items():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.presence.identities import parties
 from spatialkg.kg.presence.short_names import search_keys, short_forms
 
@@ -24,7 +24,7 @@ def bearers(records: "Records", name: str | None) -> list[list[str]]:
     if name is None:
         found = tables.entity_iris()
     elif "://" in name:
-        found = [name] if name in party_of else tables.entities_of(EntitySelector(iri=name))
+        found = [name] if name in party_of else tables.entities_of(Referent(iri=name))
     elif keys := search_keys(name):
         # Apostrophes come in two shapes, so the rough search is for a part without one.
         rows = tables.entities_containing(max(keys[-1].replace("'", " ").split() or [""], key=len))
@@ -33,7 +33,7 @@ def bearers(records: "Records", name: str | None) -> list[list[str]]:
         found = []
     distinct = {party[0]: party for iri in found for party in [party_of.get(iri, [iri])]}
     return [
-        party if len(party) == 1 else [each for each in party if tables.entities_of(EntitySelector(iri=each))]
+        party if len(party) == 1 else [each for each in party if tables.entities_of(Referent(iri=each))]
         for party in distinct.values()
     ]
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import Annotation, Entity
 from spatialkg.kg.claims import Node
-from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector
+from spatialkg.kg.claims.claimset import ClaimSet, Referent
 from spatialkg.kg.claims.interpretation import interpret
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.naming import folded, number
@@ -48,15 +48,15 @@ class Declarations:
 
         places = self._places_followed(old_iri, old, new_iri, new)
 
-        def followed(referent: EntitySelector) -> EntitySelector:
+        def followed(referent: Referent) -> Referent:
             if referent.iri in places:
                 return places[referent.iri]
             document, _, index = (referent.iri or "").partition(_ENTITY)
             if document == old_iri and index.isdecimal() and int(index) < len(old.entities):
                 entity = old.entities[int(index)]
                 if (successor := _successor(entity, old, new)) is None:
-                    return EntitySelector(name=entity.name, document=new.document.id)
-                return EntitySelector(iri=f"{new_iri}{_ENTITY}{successor}")
+                    return Referent(name=entity.name, document=new.document.id)
+                return Referent(iri=f"{new_iri}{_ENTITY}{successor}")
             if (
                 referent.document == old.document.id
                 and len(self._ledger.documents.with_id(old.document.id)) < 2
@@ -70,17 +70,15 @@ class Declarations:
 
     def _places_followed(
         self, old_iri: str, old: Annotation, new_iri: str, new: Annotation
-    ) -> dict[str, EntitySelector]:
+    ) -> dict[str, Referent]:
         """Each of a document's own places, as the successor's of the same label and rank among namesakes."""
         before, after = self._own_places(old_iri, old), self._own_places(new_iri, new)
         followed = {}
         for label, nodes in before.items():
             heirs = after.get(label, [])
             for rank, node in enumerate(nodes):
-                by_name = EntitySelector(name=node.label, document=new.document.id)
-                followed[node.iri] = (
-                    EntitySelector(iri=heirs[rank].iri) if len(heirs) == len(nodes) else by_name
-                )
+                by_name = Referent(name=node.label, document=new.document.id)
+                followed[node.iri] = Referent(iri=heirs[rank].iri) if len(heirs) == len(nodes) else by_name
         return followed
 
     def _own_places(self, iri: str, annotation: Annotation) -> dict[str, list[Node]]:
@@ -103,15 +101,15 @@ class Declarations:
 def rebased(declaration: ClaimSet, old: str, new: str) -> ClaimSet:
     """A declaration in a store whose base has changed."""
 
-    def moved(referent: EntitySelector) -> EntitySelector:
+    def moved(referent: Referent) -> Referent:
         if referent.iri and referent.iri.startswith(f"{old}document/"):
-            return EntitySelector(iri=new + referent.iri.removeprefix(old))
+            return Referent(iri=new + referent.iri.removeprefix(old))
         return referent
 
     return _mapped(declaration, moved)
 
 
-def _mapped(declaration: ClaimSet, change: Callable[[EntitySelector], EntitySelector]) -> ClaimSet:
+def _mapped(declaration: ClaimSet, change: Callable[[Referent], Referent]) -> ClaimSet:
     identities = (
         replace(each, first=change(each.first), second=change(each.second)) for each in declaration.identities
     )

@@ -10,7 +10,7 @@ from pyoxigraph import NamedNode
 
 from spatialkg.errors import InputError
 from spatialkg.kg.claims import Claim
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.closure import identities, placing
 from spatialkg.kg.closure.intake import Intake
@@ -48,7 +48,7 @@ class Deriver:
         self.entered: dict[str, Whereabouts] = {}
         self._redrawn = False
         """Whether a file of polygons came or went."""
-        self._declared: list[tuple[str, int | None, EntitySelector]] = []
+        self._declared: list[tuple[str, int | None, Referent]] = []
         self._clashes_before = set(ledger.whereabouts.findings())
         self._disputed_before = ledger.whereabouts.disputed_locations()
 

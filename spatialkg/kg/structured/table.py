@@ -8,7 +8,7 @@ from spatialkg.extract.readers.record_files import missing_text
 from spatialkg.files.headers import header_key
 from spatialkg.files.tables import Sheet, TableRow, sheets_of, sheets_with
 from spatialkg.gazetteer import Gazetteer
-from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector, Identity
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import is_identity, parse_relation, sense_named
@@ -130,7 +130,7 @@ def _said(row: TableRow) -> Said:
     return Said(subject, relations, target, _quote(row), row.line, confidence, sense_named(row["relation"]))
 
 
-def _referent(row: TableRow, field: str) -> EntitySelector:
+def _referent(row: TableRow, field: str) -> Referent:
     if "://" in row[field]:
-        return EntitySelector(iri=row[field].strip("<>"))
-    return EntitySelector(name=row[field], document=row[f"{field}_document"] or None)
+        return Referent(iri=row[field].strip("<>"))
+    return Referent(name=row[field], document=row[f"{field}_document"] or None)

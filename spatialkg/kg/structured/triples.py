@@ -14,7 +14,7 @@ from spatialkg.errors import InputError
 from spatialkg.files.text import parse_json
 from spatialkg.gazetteer import Gazetteer
 from spatialkg.geometry.shapes import Shape, shape_of_geojson, shape_of_wkt
-from spatialkg.kg.claims.claimset import Assertion, ClaimSet, EntitySelector, Identity, Region
+from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Identity, Referent, Region
 from spatialkg.kg.structured.mapping import drawn_region, with_measurements
 from spatialkg.kg.structured.naming import file_iri, local_name, region_of_iri
 from spatialkg.kg.structured.relations import TOPOLOGICAL
@@ -65,9 +65,7 @@ def claims_of_triples(
         if features.are_both_places(a, b):
             assertions.append(Assertion(features.region(a), features.region(b), rcc.EQ, quote(a, written, b)))
         elif isinstance(a, NamedNode) and isinstance(b, NamedNode):
-            identities.append(
-                Identity(EntitySelector(a.value), EntitySelector(b.value), quote(a, written, b))
-            )
+            identities.append(Identity(Referent(a.value), Referent(b.value), quote(a, written, b)))
     shapes = {
         region: shape
         for node, shape in features.shapes.items()

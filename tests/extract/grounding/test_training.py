@@ -6,7 +6,7 @@ import pytest
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.grounding import Disambiguator, GroundingOptions
-from spatialkg.extract.grounding.model import GroundingModel
+from spatialkg.extract.grounding.model import Model
 from spatialkg.extract.grounding.training import fit
 from spatialkg.gazetteer import Gazetteer
 from tests.extract.grounding.marking import marked
@@ -47,4 +47,4 @@ def test_training_without_gold_groundings_is_an_error():
 def test_only_a_saved_model_loads(tmp_path, content):
     (tmp_path / "model.json").write_bytes(content)
     with pytest.raises(InputError, match=r"model\.json: not a disambiguator"):
-        GroundingModel.load(tmp_path / "model.json")
+        Model.load(tmp_path / "model.json")

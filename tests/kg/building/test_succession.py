@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from spatialkg import SpatialGraph
-from spatialkg.kg.claims.claimset import EntitySelector
+from spatialkg.kg.claims.claimset import Referent
 from tests.kg.building.habits import STORE, correct, corrected, run, texts, write, write_rows
 from tests.kg.notation import quads
 
@@ -237,7 +237,7 @@ def test_a_declaration_follows_its_entity_through_edits_moves_and_a_new_base(by_
     graph.build(".")
     graph.declare_same(
         *(
-            f"{each.iri}#entity-0" if by_iri else EntitySelector(name="Amina Otieno", document=each.id)
+            f"{each.iri}#entity-0" if by_iri else Referent(name="Amina Otieno", document=each.id)
             for each in graph.documents()
         )
     )

@@ -6,7 +6,7 @@ from spatialkg import SpatialGraph
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.time.periods import read_period
 from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.claims.claimset import ClaimSet, EntitySelector, Identity
+from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
 from spatialkg.kg.presence.clashes import possible_conflicts
 from tests.kg.notation import Note, add, day, minute, values
 
@@ -96,7 +96,7 @@ def test_namesakes_clash_only_possibly(namesakes):
 def test_a_declared_identity_makes_the_clash_certain_until_it_is_removed(namesakes):
     graph = add(SpatialGraph(), *namesakes)
     declaration = graph.declare_same(
-        EntitySelector(name="amina", document="a"), EntitySelector(name="Amina", document="b")
+        Referent(name="amina", document="a"), Referent(name="Amina", document="b")
     )
     (conflict,) = graph.snapshot.conflicts() + possible_conflicts(graph.snapshot)
     assert not conflict.possible
@@ -111,8 +111,8 @@ def test_entities_are_one_through_an_outside_iri_whichever_comes_first(namesakes
     iris = values(
         add(SpatialGraph(), *namesakes), "SELECT (REPLACE(STR(?e), '#', '%') AS ?i) { ?e a skg:Entity }"
     )
-    outside = EntitySelector(iri="http://www.wikidata.org/entity/Q1")
-    identities = tuple(Identity(EntitySelector(iri=each.replace("%", "#")), outside) for each in iris)
+    outside = Referent(iri="http://www.wikidata.org/entity/Q1")
+    identities = tuple(Identity(Referent(iri=each.replace("%", "#")), outside) for each in iris)
     graph = add(SpatialGraph(), ClaimSet("same.ttl", "same.ttl", identities=identities))
     assert len(add(graph, *namesakes).snapshot.conflicts()) == 1
 
