@@ -1,4 +1,4 @@
-"""The Python interface: a graph of places and whereabouts, on disk or in memory."""
+"""The half of the Python interface that opens a store and changes its documents."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
@@ -17,38 +17,18 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 
 if TYPE_CHECKING:
-    import networkx
-    import rdflib
-
-    from spatialkg.check import Report, Verdict
-    from spatialkg.check.whereabouts import Timeline
     from spatialkg.extract.readers import ReadOptions
     from spatialkg.extract.tagger import Tagger
     from spatialkg.gazetteer import Gazetteer
     from spatialkg.kg.build.pipeline import BuildReport, Observer
     from spatialkg.kg.store.revision import Revision
     from spatialkg.kg.store.writing import MemoryStore
-    from spatialkg.queries.events import EventTable
-    from spatialkg.queries.results import Result
 
-__all__ = ["SpatialGraph"]
+__all__ = ["EditableGraph"]
 
 
-class SpatialGraph:
-    """A closed RDF graph, kept in the folder ``path`` or, without one, in memory.
-
-    Each change closes the graph again, and is committed whole or not at all. On disk, readers in any
-    process keep answering meanwhile, and writers take turns: ``wait`` limits the seconds spent in line.
-    The graph depends only on the documents that it holds, and not on how it came by them.
-
-    IRIs hang under ``base``. A store remembers its base, the options of its builds, and its user's
-    gazetteers, to which ``gazetteers`` and those of ``tagger`` are added.
-
-    >>> graph = SpatialGraph()
-    >>> _ = graph.add_text("The clinic is in Kisumu.", id="note")
-    >>> bool(graph.query("ASK { ?x rdfs:label 'clinic'; geo:sfWithin/rdfs:label 'Kenya' }"))
-    True
-    """
+class EditableGraph:
+    """A store and the changes that can be made to it. ``SpatialGraph`` states the guarantees."""
 
     def __init__(
         self,
@@ -110,7 +90,14 @@ class SpatialGraph:
         url: str | None = None,
         narrator: str | None = None,
     ) -> str:
-        """Add a text, or replace the one with this ``id``, which by default is a digest. Returns its IRI."""
+        """Add a text, or replace the one with this ``id``, which by default is a digest. Returns its IRI.
+
+        ``date`` is the day of writing, in any common spelling, and ``narrator`` whoever says "I".
+
+        Raises:
+            InputError: ``date`` is no date, or could be either of two.
+            StoreError: The store cannot be written.
+        """
         from spatialkg.extract.time.datestamps import parse_date
         from spatialkg.kg.naming import number
 
@@ -214,7 +201,10 @@ class SpatialGraph:
             revision.correct(annotation)
 
     def revert(self, document: str) -> None:
-        """Discard the corrections of a text, named as for ``remove``."""
+        """Discard the corrections of a text, named as for ``remove``.
+
+        Raises ``InputError`` unless the name is that of just one document.
+        """
         iri = self._one(document)
         with self._revising() as revision:
             revision.revert(iri)
@@ -246,101 +236,11 @@ class SpatialGraph:
         return self.snapshot.documents()
 
     def annotation(self, document: str) -> Annotation:
-        """The annotation of a text, named as for ``remove``, with any corrections."""
+        """The annotation of a text, named as for ``remove``, with any corrections.
+
+        Raises ``InputError`` unless the name is that of just one document.
+        """
         return self.snapshot.annotation(self._one(document))
-
-    def query(
-        self,
-        text: str | None = None,
-        /,
-        *,
-        name: str | None = None,
-        parameters: Mapping[str, Any] | None = None,
-        allow_network: bool = False,
-        entailment: str = "asked",
-    ) -> "Result":
-        """Answer a SPARQL query, or the named query ``name``. ``entailment`` is as for ``evaluate``."""
-        from spatialkg.queries.evaluate import evaluate
-        from spatialkg.queries.library import named_query
-
-        if name is not None and text is None:
-            text = named_query(name).bind(parameters or {}, self.snapshot.gazetteer)
-        elif text is None or name is not None or parameters:
-            raise InputError("give either the text of a query, or a name with its parameters")
-        return evaluate(self.snapshot, text, allow_network=allow_network, entailment=entailment)
-
-    def verify(self, claim: str) -> "Verdict":
-        """Whether the spatial claims of a text are supported, refuted or unknown, with the evidence."""
-        from spatialkg.check import verify
-
-        snapshot = self.snapshot
-        return verify(claim, gazetteer=snapshot.gazetteer, records=snapshot, tagger=self._tagger)
-
-    def where(self, name: str | None = None, *, at: str | None = None, merge: bool = False) -> "Timeline":
-        """Where the bearers of a name, or all entities, were. ``at`` is a date; ``merge`` joins namesakes."""
-        from spatialkg.check.whereabouts import where
-
-        return where(self.snapshot, name, at=at, merge=merge)
-
-    def events(
-        self,
-        *,
-        place: str | None = None,
-        start: str | None = None,
-        end: str | None = None,
-        who: str | None = None,
-        what: str | None = None,
-        incidents: bool = False,
-    ) -> "EventTable":
-        """A row for each event and place. The filters are those of ``spatialkg.queries.events.events``."""
-        from spatialkg.queries.events import events
-
-        table = events(
-            self.snapshot, place=place, start=start, end=end, who=who, what=what, incidents=incidents
-        )
-        table.guard = lambda file: self.snapshot.project.guard(file)
-        return table
-
-    def conflicts(self, *, possible: bool = True) -> list["Report"]:
-        """The conflicts among the claims, in plain words. ``possible=False`` omits those of namesakes."""
-        from spatialkg.check import check
-
-        return check(self.snapshot, possible=possible)
-
-    def check(self, *items: str | Document | Annotation | ClaimSet, possible: bool = True) -> list["Report"]:
-        """The conflicts that there would be with some texts or documents added. The graph stays as it is."""
-        from spatialkg.check import check
-        from spatialkg.kg.build.pipeline import trial
-
-        bare = (
-            Document(f"text {n}", item) if isinstance(item, str) else item for n, item in enumerate(items, 1)
-        )
-        tagged = (self.tagger.annotate(item) if isinstance(item, Document) else item for item in bare)
-        return check(trial(tagged, on=self.snapshot), possible=possible)
-
-    def export(self, file: str | Path, format: str | None = None, *, full_closure: bool = False) -> None:
-        """Write the graph to a file, in the format that its extension names."""
-        from spatialkg.kg.rdf.export import export
-
-        export(self.snapshot, file, format, full_closure=full_closure)
-
-    def to_rdflib(self, *, named_graphs: bool = False, full_closure: bool = False) -> "rdflib.Graph":
-        """A copy as an ``rdflib.Graph`` or, with ``named_graphs``, an ``rdflib.Dataset``."""
-        from spatialkg.kg.rdf.interop import to_rdflib
-
-        return to_rdflib(self.snapshot, named_graphs=named_graphs, full_closure=full_closure)
-
-    def to_networkx(self) -> "networkx.MultiDiGraph[str]":
-        """A copy of the places and entities, with an edge for each relation and location fact."""
-        from spatialkg.kg.rdf.interop import to_networkx
-
-        return to_networkx(self.snapshot)
-
-    def to_owlready2(self) -> Any:
-        """A copy as an ``owlready2.Ontology``, vocabulary included. It needs the extra ``owl``."""
-        from spatialkg.kg.rdf.interop import to_owlready2
-
-        return to_owlready2(self.snapshot)
 
     def close(self) -> None:
         """Let go of the store's files. The graph opens them again if it is used."""
@@ -353,9 +253,6 @@ class SpatialGraph:
 
     def __exit__(self, *error: object) -> None:
         self.close()
-
-    def __repr__(self) -> str:
-        return f"SpatialGraph({str(self.path)!r})" if self.path else "SpatialGraph()"
 
     def _version(self) -> str | None:
         with translated(self.path, "read"):
