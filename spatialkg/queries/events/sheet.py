@@ -14,7 +14,7 @@ from spatialkg.files.drafts import replacing
 from spatialkg.files.spreadsheets import FILE_ENCODING, csv_lines
 from spatialkg.queries.events.rows import CALENDAR, COLUMNS, Value
 
-__all__ = ["BINARY_FORMATS", "TEXT_FORMATS", "Sheet", "format_of"]
+__all__ = ["BINARY_FORMATS", "TEXT_FORMATS", "TypedRows", "format_of"]
 
 TEXT_FORMATS = ("table", "csv", "jsonl", "geojson")
 BINARY_FORMATS = ("gpkg", "parquet")
@@ -28,7 +28,7 @@ _WIDEST = 40
 _DTYPES = {str: "string", float: "float64", int: "Int64", bool: "bool", date: "datetime64[s]"}
 
 
-class Sheet:
+class TypedRows:
     """Rows, each a dict by column. An empty cell is None, and ``start`` and ``end`` are dates."""
 
     def __init__(

@@ -12,7 +12,7 @@ from spatialkg.gazetteer import Entry, Kind
 from spatialkg.geometry.geodesy import unit_vector
 from spatialkg.kg.claims import Node
 from spatialkg.queries.events.rows import CALENDAR, COLUMNS, LEVELS, EventRow, Value
-from spatialkg.queries.events.sheet import Sheet
+from spatialkg.queries.events.sheet import TypedRows
 
 __all__ = ["EventCounts", "EventTable"]
 
@@ -22,7 +22,7 @@ _RESERVED = ("fid", "geom", "geometry", *_COUNTS)
 _SHOWN = ("document", "dated_as", "what", "who", "place", "admin1", "country")
 
 
-class EventCounts(Sheet):
+class EventCounts(TypedRows):
     """How many events, and in how many documents, have each combination of values.
 
     One incident is often told with several verbs, each of them an event. Where a document is one
@@ -30,7 +30,7 @@ class EventCounts(Sheet):
     """
 
 
-class EventTable(Sheet):
+class EventTable(TypedRows):
     """A row for each event and place. ``notes`` says what was left out, or read in more than one way."""
 
     def __init__(
