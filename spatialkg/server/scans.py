@@ -13,14 +13,14 @@ from spatialkg.errors import SpatialKGError, StoreError
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store, store_version
 
-__all__ = ["Scanner"]
+__all__ = ["BackgroundScan"]
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 0.05
 
 
-class Scanner(Generic[T]):
+class BackgroundScan(Generic[T]):
     """Keeps what ``find`` yields for the newest state of a store.
 
     It runs in a process of its own, which holds up no request, and is ended when the store changes.

@@ -34,7 +34,7 @@ from spatialkg.server import catalogue, citing, editing
 from spatialkg.server.catalogue import PAGE, Page, page
 from spatialkg.server.dropping import Copies, DroppedBuild
 from spatialkg.server.events import Explorer
-from spatialkg.server.scans import Scanner
+from spatialkg.server.scans import BackgroundScan
 from spatialkg.server.sheets import base_map, sheet
 
 if TYPE_CHECKING:
@@ -60,8 +60,8 @@ class Workbench:
         self._copies = Copies(self._store)
         self._build: DroppedBuild | None = None
         self._conflicts, self._events = (
-            Scanner(self._store, citing.worded_reports),
-            Scanner(self._store, rows_of),
+            BackgroundScan(self._store, citing.worded_reports),
+            BackgroundScan(self._store, rows_of),
         )
 
     def overview(self) -> dict[str, Any]:
