@@ -19,7 +19,7 @@ from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps
 from spatialkg.reason import rcc
 
-__all__ = ["Placement", "Position", "Scenes"]
+__all__ = ["Circle", "Placement", "Scenes"]
 
 _VAGUEST_M = 100_000
 """A position that is less certain than this does not tell the state."""
@@ -28,7 +28,7 @@ _SLACK_M = 100_000
 """A record's point that lies further than this outside the text's place is that of something else."""
 
 
-class Position(NamedTuple):
+class Circle(NamedTuple):
     """A point, and the radius around it in which something lies."""
 
     lat: float
@@ -44,7 +44,7 @@ class Placement:
     noun: str | None = None
     """The common noun, such as "market", for which ``name`` stands in."""
     near: bool = False
-    position: Position | None = None
+    position: Circle | None = None
     holders: frozenset[int] = frozenset()
     """The store's places that certainly or probably hold it."""
     entries: tuple[Entry, ...] = ()
@@ -183,7 +183,7 @@ class Scenes:
                 return f"{round(offset.distance_m / 1000, 1):g} km {way} {offset.object.label}", False
         return None, False
 
-    def _position(self, chain: Sequence[int], *, near: bool) -> Position | None:
+    def _position(self, chain: Sequence[int], *, near: bool) -> Circle | None:
         """Its own point, or else the most precise that its holders and its landmarks give."""
         # The point of a river or a range says little of where on it something was.
         compact = [each for each in chain if not ((entry := self._entry(each)) and entry.kind.sprawls)]
@@ -197,15 +197,15 @@ class Scenes:
         ]
         return min(widened if near else [*own, *widened], key=lambda each: each.uncertainty_m, default=None)
 
-    def _point(self, place: int) -> Position | None:
+    def _point(self, place: int) -> Circle | None:
         if entry := self._entry(place):
             return _point_of(entry)
         node = self._sites[place].node
         if node.lat is None or node.lon is None:
             return None
-        return Position(node.lat, node.lon, float(node.uncertainty_m or 0))
+        return Circle(node.lat, node.lon, float(node.uncertainty_m or 0))
 
-    def _by_position(self, placement: Placement, position: Position) -> Placement:
+    def _by_position(self, placement: Placement, position: Circle) -> Placement:
         """With the divisions under a point, unless that would move it to another country."""
         divisions = self._maps.divisions_at(position.lat, position.lon)
         under = self._with_ancestors(divisions[-1:] if position.uncertainty_m > _VAGUEST_M else divisions)
@@ -239,9 +239,9 @@ class Scenes:
         return self._with_ancestors(filter(None, (self._entry(number(each.place)) for each in mentions)))
 
     @cached_property
-    def _recorded_point(self) -> Position | None:
+    def _recorded_point(self) -> Circle | None:
         position = record_position(self._contents.columns)
-        return position and Position(*position)
+        return position and Circle(*position)
 
     @cached_property
     def _recorded(self) -> tuple[Entry, ...]:
@@ -284,9 +284,9 @@ def _is_afloat(entries: Sequence[Entry]) -> bool:
     return bool(entries) and entries[0].kind in compact and all(each.country is None for each in entries)
 
 
-def _may_hold(area: Position, point: Position) -> bool:
+def _may_hold(area: Circle, point: Circle) -> bool:
     return distance_m((area.lat, area.lon), (point.lat, point.lon)) <= 2 * area.uncertainty_m + _SLACK_M
 
 
-def _point_of(entry: Entry) -> Position | None:
-    return Position(*entry.point, round(entry.radius_km * 1000, 0)) if entry.point else None
+def _point_of(entry: Entry) -> Circle | None:
+    return Circle(*entry.point, round(entry.radius_km * 1000, 0)) if entry.point else None
