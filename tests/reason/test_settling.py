@@ -47,7 +47,7 @@ def test_a_hard_network_is_decided_inside_a_large_map(large_map, seed):
 @pytest.mark.parametrize("seed", range(40))
 def test_settling_agrees_with_the_search_on_a_matrix(seed, monkeypatch):
     monkeypatch.setattr(settling, "_ATTEMPTS", 10**6)
-    monkeypatch.setattr(settling, "_ODD_PER_REGION", 100)
+    monkeypatch.setattr(settling, "_PENDING_PER_REGION", 100)
     network = random_network(14, 9, seed, hard=seed % 4 > 0)
     dense, deadline = DenseNetwork(network.table), Deadline(60)
     assert network.is_consistent() == (dense.close(deadline) and dense.solve(deadline))
