@@ -7,7 +7,7 @@ and empty elements, so that other tools see the same text and markup.
 from pathlib import Path
 
 from spatialkg.extract.formats.spatialml.reader import from_spatialml, read_documents
-from spatialkg.extract.formats.spatialml.writer import to_spatialml, write
+from spatialkg.extract.formats.spatialml.serializer import to_spatialml, write
 
 __all__ = ["SCHEMA", "from_spatialml", "read_documents", "to_spatialml", "write"]
 
