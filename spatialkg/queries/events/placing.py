@@ -221,7 +221,8 @@ class Scenes:
     def _in_context(self, placement: Placement) -> Placement:
         """With its record's regions, where they fit and tell more; or else where all other places are."""
         divisions = {each for each in placement.entries if each.kind in DIVISIONS}
-        is_adrift = placement.basis is None or _is_afloat(placement.entries)
+        is_guess = placement.basis == "document" and divisions < set(self._shared)
+        is_adrift = is_guess or placement.basis is None or _is_afloat(placement.entries)
         if divisions < {each for each in self._recorded if each.kind in DIVISIONS}:
             entries = self._with_ancestors([*placement.entries, *self._recorded])
             basis = "text" if placement.division(Kind.STATE) and placement.basis == "text" else "record"

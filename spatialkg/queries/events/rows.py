@@ -63,10 +63,10 @@ class EventRow:
             "document": self.claim.document,
             "what": self.what or None,
             "who": "; ".join(dict.fromkeys(self.participants.values())) or None,
-            "place": placement.name,
+            "place": placement.name or next((entry.name for entry in placement.entries), None),
             "lat": lat,
             "lon": lon,
-            "uncertainty_m": uncertainty,
+            "uncertainty_m": None if uncertainty is None else float(uncertainty),
             **{level: entry.name if entry else None for level, entry in divisions.items()},
             "start": period.start.date() if period and period.start else None,
             "end": _last_moment(period).date() if period and period.end else None,
@@ -90,6 +90,8 @@ class EventRow:
     def what(self) -> str:
         """The event's word in its base form, with any that completes it: "break out", "catch fire"."""
         event, quote = self.occurrence.event, self.occurrence.quote
+        if event.born:
+            return "birth"
         following = _NEXT_WORD.match(quote.text, event.span.end - quote.start)
         particle = following[1].lower() if following else ""
         return f"{event.lemma.lower()} {particle}" if particle in _PARTICLES else event.lemma.lower()

@@ -105,6 +105,13 @@ def test_plans_and_denials_give_no_row_and_hearsay_is_probable():
     assert cells(Note().event("march", "Oslo", stance=Stance.PLANNED), "what", incidents=True) == []
 
 
+def test_an_event_is_named_by_its_whole_verb():
+    note = Note().at("Amina", "bear", "Oslo", "?YY", born=True).event("break out", "Lima")
+    word = note.annotation.events[-1].span
+    verb = replace(word, end=word.start + len("break"), text="break")
+    assert cells(amended(note, span=verb, lemma="break"), "what") == [("birth",), ("break out",)]
+
+
 def test_where_someone_is_from_is_no_event():
     note = Note().event("from", "Oslo")
     note.annotation = amended(note, lemma="be")
