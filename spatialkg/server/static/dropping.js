@@ -21,14 +21,25 @@ export function dropping(onbuilt) {
     const [names, refused] = [[], []];
     for (const [index, file] of files.entries()) {
       bar(index / files.length, `Sending ${file.name}`);
-      await upload(file).then((name) => names.push(name), (error) => refused.push(`${file.name}: ${error.message}`));
+      await upload(file).then(
+        (name) => names.push(name),
+        (error) => refused.push(`${file.name}: ${error.message}`),
+      );
     }
     const state = names.length ? await followed(await api("build", { names, text_column: column })) : { errors: [] };
     const errors = [...refused, ...state.errors];
     const name = h("input", { required: true, placeholder: "Column of the text", "aria-label": "Column of the text" });
-    const tables = files.filter((file) => errors.some((error) => error.includes(file.name) && error.includes("--text-column")));
+    const tables = files.filter((file) =>
+      errors.some((error) => error.includes(file.name) && error.includes("--text-column")),
+    );
     const retry = tables.length > 0 && form("fields", () => add(tables, name.value), name, h("button", "Try again"));
-    fill(progress, h("span", state.account), close(), errors.length > 0 && failure({ message: errors.join("\n") }), retry);
+    fill(
+      progress,
+      h("span", state.account),
+      close(),
+      errors.length > 0 && failure({ message: errors.join("\n") }),
+      retry,
+    );
     if (names.length) onbuilt();
   }
 
@@ -47,7 +58,9 @@ export function dropping(onbuilt) {
     if (!carriesFiles(event)) return;
     event.preventDefault();
     const items = [...event.dataTransfer.items].filter(({ kind }) => kind === "file");
-    const found = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile()));
+    const found = items.map((item) =>
+      item.webkitGetAsEntry()?.isDirectory ? filesIn(item.webkitGetAsEntry()) : item.getAsFile(),
+    );
     add((await Promise.all(found)).flat());
   });
   // A build goes on when the page is reloaded.
@@ -60,7 +73,10 @@ export function dropping(onbuilt) {
     picker.value = "";
   };
   const picker = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  return { button: [button("Add files", () => picker.click(), { title: "Or drop them on the page" }), picker], progress };
+  return {
+    button: [button("Add files", () => picker.click(), { title: "Or drop them on the page" }), picker],
+    progress,
+  };
 }
 
 async function upload(file) {

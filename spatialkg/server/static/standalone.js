@@ -19,7 +19,10 @@ function caption({ annotation: { id, source_file, date, text } }) {
 
 /** Show the document whose number is in the address. */
 function open() {
-  const number = Math.max(0, sheets.findIndex((_, index) => location.hash === `#${index + 1}`));
+  const number = Math.max(
+    0,
+    sheets.findIndex((_, index) => location.hash === `#${index + 1}`),
+  );
   const { annotation } = sheets[number];
   menu.selectedIndex = number;
   document.title = `${annotation.id} · spatialkg`;

@@ -97,7 +97,10 @@ export class Editor {
 
   /** Move the chosen mark to the words to mark. */
   respan() {
-    const span = this.#span(this.reading.choice.layer, this.annotation[this.reading.choice.layer][this.reading.choice.index]);
+    const span = this.#span(
+      this.reading.choice.layer,
+      this.annotation[this.reading.choice.layer][this.reading.choice.index],
+    );
     if (span) this.apply(...respanned(this.annotation, this.reading.choice, span));
   }
 
@@ -131,7 +134,8 @@ export class Editor {
   #show(choice) {
     const focused = document.activeElement?.closest(".inspector [name]")?.name;
     this.reading.update({ annotation: this.annotation, entries: this.entries, times: this.times }, choice);
-    if (focused && !this.#typing) this.reading.element.querySelector(`.inspector [name="${CSS.escape(focused)}"]`)?.focus();
+    if (focused && !this.#typing)
+      this.reading.element.querySelector(`.inspector [name="${CSS.escape(focused)}"]`)?.focus();
     this.#undo.disabled = !this.#step;
     this.#save.disabled = !this.dirty;
     this.#redo.disabled = this.#step === this.#history.length - 1;

@@ -31,7 +31,11 @@ function needed(annotation, layer) {
 function tidied(before, after) {
   const key = ({ start, end, lemma, name, mentions }) => JSON.stringify([start, end, lemma, name, mentions?.[0]]);
   return ["events", "signals", "entities"].reduce((annotation, layer) => {
-    const once = new Set(Array.from(needed(before, layer), (index) => before[layer][index]).filter(Boolean).map(key));
+    const once = new Set(
+      Array.from(needed(before, layer), (index) => before[layer][index])
+        .filter(Boolean)
+        .map(key),
+    );
     const still = needed(annotation, layer);
     return without(annotation, layer, (record, index) => !still.has(index) && once.has(key(record)));
   }, after);
@@ -42,7 +46,10 @@ export function removed(annotation, { layer, index }, everywhere = false) {
   if (layer === "locations") return tidied(annotation, unlocated(annotation, index));
   const lost = new Set(layer === "places" && everywhere ? mentionsOf(annotation, index) : [index]);
   const base = layer === "places" && !everywhere ? detached(annotation, index) : annotation;
-  return tidied(annotation, without(base, layer, (_, each) => lost.has(each)));
+  return tidied(
+    annotation,
+    without(base, layer, (_, each) => lost.has(each)),
+  );
 }
 
 /** The annotation with a place, a signal or an event over other words, and its choice. */
@@ -85,7 +92,10 @@ export function identified(annotation, index, earlier, everywhere) {
   const result = grounded(annotation, index, { ...fields, type, antecedent }, Boolean(other) && everywhere);
   if (!other) return result;
   // An antecedent is the first of all the mentions, which may be one of those that have joined.
-  const all = [...result.places.keys()].filter((each) => each === antecedent || result.places[each].antecedent === antecedent);
-  const pointed = (place, each) => (all.includes(each) ? { ...place, antecedent: each === all[0] ? null : all[0] } : place);
+  const all = [...result.places.keys()].filter(
+    (each) => each === antecedent || result.places[each].antecedent === antecedent,
+  );
+  const pointed = (place, each) =>
+    all.includes(each) ? { ...place, antecedent: each === all[0] ? null : all[0] } : place;
   return { ...result, places: result.places.map(pointed) };
 }

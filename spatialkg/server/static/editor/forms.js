@@ -9,22 +9,39 @@ import { changed } from "./records.js";
 
 const CONTEXT = 28;
 const NEIGHBOURS = 100;
-const FORMS = { places: place, signals: signal, links: link, denied_links: link, rlinks: rlink, locations: location, events: event, entities: entity };
+const FORMS = {
+  places: place,
+  signals: signal,
+  links: link,
+  denied_links: link,
+  rlinks: rlink,
+  locations: location,
+  events: event,
+  entities: entity,
+};
 
 /** The form of the record that is chosen in an editor. */
 export function formOf(editor) {
   const { choice: chosen, sheet } = editor.reading;
   if (!chosen) {
-    const hint = "Choose a mark to change it. To add one, select its words. A link starts from the chosen place, and whereabouts from the chosen event.";
+    const hint =
+      "Choose a mark to change it. To add one, select its words. A link starts from the chosen place, and whereabouts from the chosen event.";
     return [h("p.quiet", hint), legend()];
   }
   const record = editor.annotation[chosen.layer][chosen.index];
   const set = (fields) => editor.apply(changed(editor.annotation, chosen, fields));
   const list = (caption, name, options) =>
-    field(caption, choice(options, record[name] ?? null, (value) => set({ [name]: value }), { name }));
+    field(
+      caption,
+      choice(options, record[name] ?? null, (value) => set({ [name]: value }), { name }),
+    );
   const values = (caption, name, type) => {
     const known = new Set([null, ...editor.vocabulary[type], record[name] ?? null]);
-    return list(caption, name, Array.from(known, (value) => [value, value ?? "none"]));
+    return list(
+      caption,
+      name,
+      Array.from(known, (value) => [value, value ?? "none"]),
+    );
   };
   const mentions = (...indexes) => mentionsNear(editor, ...indexes);
   const extent = "start" in record && button("Move to selected words", () => editor.respan());
@@ -34,14 +51,21 @@ export function formOf(editor) {
     fill(heading, summary(editor.reading.sheet, chosen)[0]);
   };
   return [
-    h("div.form-head", heading, extent, button("Delete", () => editor.remove(), { class: "danger" })),
+    h(
+      "div.form-head",
+      heading,
+      extent,
+      button("Delete", () => editor.remove(), { class: "danger" }),
+    ),
     FORMS[chosen.layer]({ editor, record, index: chosen.index, set, type, list, values, mentions }),
   ];
 }
 
 /** [index, words in context] for the mentions around one. */
 function mentionsNear({ annotation, reading }, index, ...others) {
-  const near = [...annotation.places.keys()].filter((each) => Math.abs(each - index) <= NEIGHBOURS || others.includes(each));
+  const near = [...annotation.places.keys()].filter(
+    (each) => Math.abs(each - index) <= NEIGHBOURS || others.includes(each),
+  );
   return near.map((each) => {
     const { start, text } = annotation.places[each];
     return [each, `${text} (…${reading.characters.slice(Math.max(0, start - CONTEXT), start)}${text})`];
@@ -58,7 +82,10 @@ function place({ editor, record, index, set, list, values }) {
   return [
     h(
       "div.fields",
-      list("Form", "form", [["NAM", "name"], ["NOM", "noun"]]),
+      list("Form", "form", [
+        ["NAM", "name"],
+        ["NOM", "noun"],
+      ]),
       values("Type", "type", "PlaceType"),
       values("Modifier", "mod", "Modifier"),
       values("Settlement", "ctv", "Settlement"),
@@ -104,7 +131,9 @@ function link(form) {
   ];
   const { editor } = form;
   const chosen = editor.reading.choice;
-  const denied = checkbox("Denied", chosen.layer === "denied_links", () => editor.apply(...negated(editor.annotation, chosen)));
+  const denied = checkbox("Denied", chosen.layer === "denied_links", () =>
+    editor.apply(...negated(editor.annotation, chosen)),
+  );
   return [h("div.fields", fields, swap(form), denied), signalsOf(form)];
 }
 

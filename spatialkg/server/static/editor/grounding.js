@@ -51,7 +51,8 @@ export function groundingOf(editor, index) {
     return field(caption, h("input", attributes));
   }
 
-  if (editor.candidates.has(name.value)) list.append(...offered(editor.candidates.get(name.value)).flat().filter(Boolean));
+  if (editor.candidates.has(name.value))
+    list.append(...offered(editor.candidates.get(name.value)).flat().filter(Boolean));
   else if (place.form === "NAM") search(name.value);
   return [
     form(
@@ -60,7 +61,8 @@ export function groundingOf(editor, index) {
       name,
       h("button", "Look up"),
       place.gazref && button("Not in the gazetteer", () => ground(UNGROUNDED)),
-      mentions > 1 && checkbox(`All ${mentions} mentions`, editor.everywhere, (checked) => (editor.everywhere = checked)),
+      mentions > 1 &&
+        checkbox(`All ${mentions} mentions`, editor.everywhere, (checked) => (editor.everywhere = checked)),
     ),
     list,
     !place.gazref && h("div.fields", coordinate("Latitude", "lat", 90), coordinate("Longitude", "lon", 180)),

@@ -17,7 +17,8 @@ export function useReferences(table) {
 function rearranged(annotation, layer, order) {
   const moved = new Map(order.map((old, index) => [old, index]));
   let result = { ...annotation, [layer]: order.map((old) => annotation[layer][old]) };
-  const follow = (value) => (Array.isArray(value) ? value.flatMap((each) => moved.get(each) ?? []) : (moved.get(value) ?? null));
+  const follow = (value) =>
+    Array.isArray(value) ? value.flatMap((each) => moved.get(each) ?? []) : (moved.get(value) ?? null);
   for (const { from, field } of references.filter(({ to }) => to === layer)) {
     const isLost = ({ [field]: value }) => Number.isInteger(value) && !moved.has(value);
     if (!DISPENSABLE.has(field)) result = without(result, from, isLost);

@@ -16,7 +16,13 @@ function nearest(spans, word) {
 export function withEvent(annotation, span) {
   const places = [nearest(annotation.places, span)].filter((index) => index >= 0);
   const lists = { places, near: [], participants: [], born: [], died: [] };
-  return added(annotation, "events", { ...span, ...lists, lemma: span.text.toLowerCase(), stance: "asserted", confidence: 1 });
+  return added(annotation, "events", {
+    ...span,
+    ...lists,
+    lemma: span.text.toLowerCase(),
+    stance: "asserted",
+    confidence: 1,
+  });
 }
 
 export function withEntity(annotation, span) {
@@ -31,7 +37,12 @@ export function withLocation(annotation, eventIndex) {
   const who = mentions[nearest(mentions, event)]?.index ?? 0;
   const where = event.places[0] ?? nearest(annotation.places, event);
   const labels = { before: "UNK", during: "certYES", after: "UNK" };
-  const [result, choice] = added(annotation, "locations", { ...labels, event: spanOf(event), event_index: eventIndex, confidence: 1 });
+  const [result, choice] = added(annotation, "locations", {
+    ...labels,
+    event: spanOf(event),
+    event_index: eventIndex,
+    confidence: 1,
+  });
   return [relocated(result, choice.index, { entity_index: who, place_index: where }), choice];
 }
 
@@ -57,7 +68,8 @@ export function relocated(annotation, index, indexes) {
     ...["participants", "born", "died"].map((name) => [name, follow(event[name], "entity_index")]),
     ...["places", "near"].map((name) => [name, follow(event[name], "place_index")]),
   ]);
-  if (old.entity_index == null && now.entity_index != null) fields.participants = [...new Set([...event.participants, now.entity_index])];
+  if (old.entity_index == null && now.entity_index != null)
+    fields.participants = [...new Set([...event.participants, now.entity_index])];
   return changed(result, { layer: "events", index: old.event_index }, fields);
 }
 
@@ -65,14 +77,24 @@ export function relocated(annotation, index, indexes) {
 export function unlocated(annotation, index) {
   const { entity_index: who, event_index: at } = annotation.locations[index];
   const result = without(annotation, "locations", (_, each) => each === index);
-  if (at == null || result.locations.some((each) => each.entity_index === who && each.event_index === at)) return result;
+  if (at == null || result.locations.some((each) => each.entity_index === who && each.event_index === at))
+    return result;
   const participants = result.events[at].participants.filter((each) => each !== who);
   return changed(result, { layer: "events", index: at }, { participants });
 }
 
 /** The annotation in which an entity is another, whose name it takes; and the choice of the two. */
 export function joined(annotation, index, other) {
-  const mentions = [index, other].flatMap((each) => annotation.entities[each].mentions).sort((a, b) => a.start - b.start);
-  const result = changed(redirected(annotation, "entities", index, other), { layer: "entities", index: other }, { mentions });
-  return [without(result, "entities", (_, each) => each === index), { layer: "entities", index: other - (other > index) }];
+  const mentions = [index, other]
+    .flatMap((each) => annotation.entities[each].mentions)
+    .sort((a, b) => a.start - b.start);
+  const result = changed(
+    redirected(annotation, "entities", index, other),
+    { layer: "entities", index: other },
+    { mentions },
+  );
+  return [
+    without(result, "entities", (_, each) => each === index),
+    { layer: "entities", index: other - (other > index) },
+  ];
 }

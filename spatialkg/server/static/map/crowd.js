@@ -39,7 +39,9 @@ export class Crowd {
 
   #occupant(x, y) {
     const around = [-GAP, 0, GAP].flatMap((right) => [-GAP, 0, GAP].map((down) => cellOf(x + right, y + down)));
-    return around.flatMap((cell) => this.#cells.get(cell) ?? []).find((seat) => Math.hypot(seat.x - x, seat.y - y) < GAP);
+    return around
+      .flatMap((cell) => this.#cells.get(cell) ?? [])
+      .find((seat) => Math.hypot(seat.x - x, seat.y - y) < GAP);
   }
 }
 

@@ -22,7 +22,8 @@ export function listen(element, { pan, zoom, fit }) {
     if (event.isPrimary) pressed.clear();
     pressed.set(event.pointerId, event);
   });
-  for (const end of ["pointerup", "pointercancel"]) element.addEventListener(end, (event) => pressed.delete(event.pointerId));
+  for (const end of ["pointerup", "pointercancel"])
+    element.addEventListener(end, (event) => pressed.delete(event.pointerId));
   element.addEventListener("pointermove", (event) => {
     const last = pressed.get(event.pointerId);
     if (!last || !event.buttons) return;

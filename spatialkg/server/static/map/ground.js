@@ -12,7 +12,9 @@ let lakes = [];
 /** Take the base map for all the maps of the page. */
 export function useBaseMap(base) {
   countries = base.countries.map(({ name, gazref, coarse, fine }) => {
-    const mainland = strokes(coarse).map(measured).reduce((a, b) => (b.area > a.area ? b : a));
+    const mainland = strokes(coarse)
+      .map(measured)
+      .reduce((a, b) => (b.area > a.area ? b : a));
     return { name, gazref, mainland, coarse: drawable(coarse), fine: drawable(fine ?? coarse) };
   });
   lakes = base.lakes.map(drawable);
@@ -64,13 +66,16 @@ export function paint(canvas, view, places) {
     const [left, top] = [width / 2 - (x - shift) * scale, height / 2 - y * scale];
     pen.setTransform(scale * ratio, 0, 0, scale * ratio, left * ratio, top * ratio);
     const seen = (box) =>
-      left + box.right * scale > 0 && left + box.left * scale < width &&
-      top + box.bottom * scale > 0 && top + box.top * scale < height;
+      left + box.right * scale > 0 &&
+      left + box.left * scale < width &&
+      top + box.bottom * scale > 0 &&
+      top + box.top * scale < height;
     const detail = scale < FINE_SCALE ? "coarse" : "fine";
     const shown = countries.filter((country) => seen(country[detail]));
     // Each country is generalised by itself, so a broad edge first closes the gaps between neighbours.
     for (const country of shown) draw(country[detail].path, null, land, 3);
-    for (const country of shown) draw(country[detail].path, marked.has(country.gazref) ? markedLand : land, border, 0.8);
+    for (const country of shown)
+      draw(country[detail].path, marked.has(country.gazref) ? markedLand : land, border, 0.8);
     for (const lake of detail === "fine" ? lakes.filter(seen) : []) draw(lake.path, water, water, 0.5);
     for (const { path, closed } of places) if (path) draw(path, closed && wash, edge, 1);
   }

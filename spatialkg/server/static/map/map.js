@@ -64,9 +64,16 @@ export class MapView {
       .filter(({ from, to }) => from && to && from !== to)
       .map((arrow) => this.#arrow(arrow));
     const beneath = this.#places.flatMap(({ halo, tether }) => [halo, tether]);
-    fill(this.#overlay, beneath, [...this.#arrows, ...this.#places.toReversed()].map(({ element }) => element));
+    fill(
+      this.#overlay,
+      beneath,
+      [...this.#arrows, ...this.#places.toReversed()].map(({ element }) => element),
+    );
     const unplaced = places.length - this.#places.length;
-    fill(this.#note, [note, unplaced > 0 && `${unplaced.toLocaleString("en")} without a position`].filter(Boolean).join(" · "));
+    fill(
+      this.#note,
+      [note, unplaced > 0 && `${unplaced.toLocaleString("en")} without a position`].filter(Boolean).join(" · "),
+    );
     if (fit) this.fit();
     else this.#move({});
   }
@@ -205,7 +212,10 @@ export class MapView {
     halo?.classList.toggle("chosen", chosen);
     const sideFor = (...lines) => {
       const width = Math.max(...lines.map(({ length }) => length)) * LETTER;
-      return (seat || chosen) && [1, -1].find((side) => claim(side > 0 ? x + 11 : x - 11 - width, y - 7, width, 14 * lines.length));
+      return (
+        (seat || chosen) &&
+        [1, -1].find((side) => claim(side > 0 ? x + 11 : x - 11 - width, y - 7, width, 14 * lines.length))
+      );
     };
     const noted = note && sideFor(name, note);
     const side = noted || sideFor(name) || (chosen && (x < this.#view.width / 2 ? 1 : -1));

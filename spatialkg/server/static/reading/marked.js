@@ -45,7 +45,10 @@ export class MarkedText {
       const badges = here.filter((mark) => mark.badge).map(badge);
       return cut === end ? badges : [...badges, piece(characters, cut, cuts[i + 1], open)];
     });
-    fill(this.element, this.#pieces.map(({ element }) => element));
+    fill(
+      this.element,
+      this.#pieces.map(({ element }) => element),
+    );
   }
 
   /** Highlight a record and its spans, and more faintly the spans `akin`. */
@@ -108,7 +111,10 @@ function piece(characters, start, end, marks) {
   const order = ["places", "signals", "locations", "events", "entities"];
   const rank = ({ choice }) => order.indexOf(choice.layer);
   const narrowestFirst = (a, b) => rank(a) - rank(b) || a.end - a.start - (b.end - b.start);
-  const choices = marks.filter(({ choice }) => choice).sort(narrowestFirst).map(({ choice }) => choice);
+  const choices = marks
+    .filter(({ choice }) => choice)
+    .sort(narrowestFirst)
+    .map(({ choice }) => choice);
   const nested = choices.filter(({ layer }) => layer === "places").length > 1 ? ["nested"] : [];
   const selector = [choices.length ? "mark" : "span", ...marks.map((mark) => mark.kind), ...nested].join(".");
   const attributes = choices.length ? { role: "button" } : {};

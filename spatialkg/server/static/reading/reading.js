@@ -11,8 +11,16 @@ const LAYERS = ["places", "signals", ...LINK_LAYERS, "locations", "events", "ent
 const MAPPED = 2_000;
 const LAYER_OF_IRI = new Map(
   Object.entries({
-    place: "places", region: "places", mention: "places", mod: "places", link: "links", rlink: "rlinks",
-    location: "locations", event: "events", venue: "events", entity: "entities",
+    place: "places",
+    region: "places",
+    mention: "places",
+    mod: "places",
+    link: "links",
+    rlink: "rlinks",
+    location: "locations",
+    event: "events",
+    venue: "events",
+    entity: "entities",
   }),
 );
 
@@ -86,14 +94,19 @@ export class Reading {
   }
 
   #partAt(offset) {
-    return Math.max(0, this.#parts.findLastIndex(({ start }) => start <= offset));
+    return Math.max(
+      0,
+      this.#parts.findLastIndex(({ start }) => start <= offset),
+    );
   }
 
   /** Whether a record begins in the part that is shown. An entity is wherever it is mentioned. */
   #isShown(choice) {
     const { spans } = partsOf(this.sheet.annotation, choice);
     const { start, end } = this.part;
-    return spans.slice(0, choice.layer === "entities" ? Infinity : 1).some((span) => start <= span.start && span.start < end);
+    return spans
+      .slice(0, choice.layer === "entities" ? Infinity : 1)
+      .some((span) => start <= span.start && span.start < end);
   }
 
   #turn(part) {
@@ -128,13 +141,16 @@ export class Reading {
 
   #section(title, layers, nothing) {
     const records = this.shown.filter(({ layer }) => layers.includes(layer));
-    const rows = Array.from(Map.groupBy(records, (choice) => this.#rowKey(choice)), ([key, choices]) => {
-      const [heading, detail] = summary(this.sheet, choices[0]);
-      const times = choices.length > 1 && h("span.quiet", ` ×${choices.length}`);
-      const attributes = { type: "button", onclick: () => this.#cycle(choices) };
-      this.#rows.set(key, h("button.row", attributes, h("span", heading, times), h("span.quiet", detail)));
-      return this.#rows.get(key);
-    });
+    const rows = Array.from(
+      Map.groupBy(records, (choice) => this.#rowKey(choice)),
+      ([key, choices]) => {
+        const [heading, detail] = summary(this.sheet, choices[0]);
+        const times = choices.length > 1 && h("span.quiet", ` ×${choices.length}`);
+        const attributes = { type: "button", onclick: () => this.#cycle(choices) };
+        this.#rows.set(key, h("button.row", attributes, h("span", heading, times), h("span.quiet", detail)));
+        return this.#rows.get(key);
+      },
+    );
     const heading = h("h3", title, h("span.count", rows.length));
     return h("section", { "aria-label": title }, heading, rows.length ? rows : h("p.quiet", nothing));
   }
@@ -232,6 +248,9 @@ function details(sheet, choice) {
     Confidence: record.confidence != null && percent(record.confidence),
   };
   const known = Object.entries(facts).filter(([, value]) => value);
-  const list = h("dl", known.map(([name, value]) => h("div", h("dt", name), h("dd", value))));
+  const list = h(
+    "dl",
+    known.map(([name, value]) => h("div", h("dt", name), h("dd", value))),
+  );
   return [h("h3", heading), h("p", detail), list];
 }

@@ -7,7 +7,13 @@ export const LABELS = { certYES: "yes", probYES: "probably", UNK: "unknown", pro
 export const ANCHORS = ["before", "during", "after"];
 export const LINK_LAYERS = ["links", "rlinks", "denied_links"];
 
-const DENIALS = { IN: "is not in", EC: "does not border", PO: "does not overlap", DC: "is not apart from", EQ: "is not" };
+const DENIALS = {
+  IN: "is not in",
+  EC: "does not border",
+  PO: "does not overlap",
+  DC: "is not apart from",
+  EQ: "is not",
+};
 const SIDES = { ABOVE: "above", BELOW: "below", FRONT: "in front of", BEHIND: "behind" };
 
 export function distance(metres) {
@@ -47,8 +53,18 @@ export function provenance({ date, url }) {
 
 /** What the marks and badges mean. */
 export function legend() {
-  const badges = { ...RELATIONS, NEAR: "is near", NE: "lies in that direction from another", "5 km": "is that far from another" };
-  const marks = [h("b.place", "place"), h("b.signal", "signal"), h("b.entity", "person or thing"), h("i.event", "event")];
+  const badges = {
+    ...RELATIONS,
+    NEAR: "is near",
+    NE: "lies in that direction from another",
+    "5 km": "is that far from another",
+  };
+  const marks = [
+    h("b.place", "place"),
+    h("b.signal", "signal"),
+    h("b.entity", "person or thing"),
+    h("i.event", "event"),
+  ];
   const item = ([word, sense]) => h("span", h("span.badge", { "data-word": word }), ` ${sense}`);
   return h("p.legend", { "aria-label": "Key" }, marks, Object.entries(badges).map(item));
 }
@@ -74,7 +90,8 @@ export function partsOf(annotation, { layer, index }) {
   if (layer === "places") return { places: [index], spans: [record] };
   if (layer === "signals") return { places: [], spans: [record] };
   if (layer === "events") return { places: record.places, spans: [record] };
-  if (layer === "entities") return { places: [], spans: record.mentions.length ? record.mentions : [{ start: 0, end: 0 }] };
+  if (layer === "entities")
+    return { places: [], spans: record.mentions.length ? record.mentions : [{ start: 0, end: 0 }] };
   if (layer === "locations") {
     const places = record.place_index == null ? [] : [record.place_index];
     return { places, spans: [record.event, record.entity, record.place] };
@@ -115,7 +132,16 @@ export function summary(sheet, { layer, index }) {
       return [[place(record.target), ` is ${offset(record)} `, place(record.source)], "RLINK"];
     default: {
       const who = h("b.entity", annotation.entities[record.entity_index]?.name ?? record.entity.text);
-      return [[who, " · ", h("i", eventWord(annotation.events[record.event_index] ?? record.event)), " · ", h("b.place", record.place.text)], labels(record)];
+      return [
+        [
+          who,
+          " · ",
+          h("i", eventWord(annotation.events[record.event_index] ?? record.event)),
+          " · ",
+          h("b.place", record.place.text),
+        ],
+        labels(record),
+      ];
     }
   }
 }

@@ -19,7 +19,10 @@ export function documentsView() {
       const tag = corrected ? "corrected" : structured && "data";
       return item(address("documents", { iri }), id, tag, about, opening, matched && `Names ${matched}`);
     },
-    nothing: empty("No documents yet", "Drop files on this page, paste a text under Tag text, or run “spatialkg build”."),
+    nothing: empty(
+      "No documents yet",
+      "Drop files on this page, paste a text under Tag text, or run “spatialkg build”.",
+    ),
   });
   const reading = new Reading();
   const detail = h("div.detail");
@@ -71,7 +74,8 @@ export function documentsView() {
     const asked = iri || id ? api("document", { iri, id, quote }) : Promise.resolve(null);
     load(detail, asked, (stored) => {
       opened = { iri: stored?.iri, id: stored?.id, address: address("documents", values) };
-      if (!stored) return empty("Choose a document", "Press / to search, then Down and Enter. Drop files here to add them.");
+      if (!stored)
+        return empty("Choose a document", "Press / to search, then Down and Enter. Drop files here to add them.");
       entitle("documents", stored.id, "Documents");
       listing.mark(address("documents", { iri: stored.iri }));
       if (stored.structured) return structured(stored);
@@ -108,7 +112,13 @@ function heading(stored, ...actions) {
 /** The other columns of the record that a text came from. */
 function columns({ columns: values = {}, narrator }) {
   const known = Object.entries({ narrator, ...values }).filter(([, value]) => value);
-  return known.length > 0 && h("p.hint.columns", known.map(([name, value]) => h("span", `${name}: `, h("b", value))));
+  return (
+    known.length > 0 &&
+    h(
+      "p.hint.columns",
+      known.map(([name, value]) => h("span", `${name}: `, h("b", value))),
+    )
+  );
 }
 
 /** What a table or a map states. */

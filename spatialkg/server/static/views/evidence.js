@@ -10,7 +10,9 @@ const PLANS = { to: "is to come to", from: "is to leave", at: "is to be at", "no
 
 /** A link to a sentence in its document. `about` names a record in it, where the offset is not known. */
 export function citation({ document, document_iri: iri, quote, start, about, line }) {
-  const cited = Array.from(quote ?? "").slice(0, CITED_CHARACTERS).join("");
+  const cited = Array.from(quote ?? "")
+    .slice(0, CITED_CHARACTERS)
+    .join("");
   const href = address("documents", { iri, id: document, quote: cited, start, about });
   return h("a", { href }, line == null ? document : `${document}:${line}`);
 }

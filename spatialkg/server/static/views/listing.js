@@ -20,7 +20,10 @@ export class Listing {
   constructor({ noun, placeholder, ...options }) {
     this.#options = { noun, ...options };
     const oninput = () => this.#soon(TYPING_MS, 0);
-    this.search = kept(`${noun} search`, h("input", { type: "search", placeholder, "aria-label": `Search ${noun}s`, oninput }));
+    this.search = kept(
+      `${noun} search`,
+      h("input", { type: "search", placeholder, "aria-label": `Search ${noun}s`, oninput }),
+    );
   }
 
   /** The list beside the `detail` that it chooses; on a narrow screen, in turns with it. Up and Down move through it. */
@@ -48,7 +51,12 @@ export class Listing {
     await load(this.results, ask({ words, offset }), (page) => {
       if (page.partial) this.#soon(PARTIAL_MS);
       else if (!page.total) return words ? empty(`No ${noun} matches`, "Try another name or spelling.") : nothing;
-      const total = h("p.total", { role: "status" }, counted(page.total, noun), page.partial && " so far. Still checking…");
+      const total = h(
+        "p.total",
+        { role: "status" },
+        counted(page.total, noun),
+        page.partial && " so far. Still checking…",
+      );
       return [total, page.items.map(item), pager(page, (other) => this.refresh(other))];
     });
     this.mark(this.#current);

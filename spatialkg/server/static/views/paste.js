@@ -19,12 +19,17 @@ export function pasteView() {
   const text = kept("pasted text", h("textarea", attributes));
   const date = kept("pasted date", h("input", { name: "date", placeholder: "2021-05-07" }));
   const typed = () => ({ text: text.value, date: date.value.trim() });
-  const stale = h("p.hint", { hidden: true }, "The text has changed since it was tagged. “Add to store” stores it as it is now.");
+  const stale = h(
+    "p.hint",
+    { hidden: true },
+    "The text has changed since it was tagged. “Add to store” stores it as it is now.",
+  );
   const reading = new Reading();
   const result = h("div.detail", invitation());
 
   function invitation() {
-    const hint = "Paste a text to see its places, their relations and who was where. Nothing is stored. To build files, drop them on this page.";
+    const hint =
+      "Paste a text to see its places, their relations and who was where. Nothing is stored. To build files, drop them on this page.";
     return [empty("Where is it, and who was there?", hint), button("Try an example", example, { class: "example" })];
   }
 

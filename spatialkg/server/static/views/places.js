@@ -53,7 +53,9 @@ export function placesView() {
       if (method) {
         const page = (offset) => api(method, { iri: place.iri, offset, ...values });
         map.show([mappable(place)]);
-        return load(answer, Promise.resolve(), () => pages(page, (items) => items.map(row), empty("None that is known")));
+        return load(answer, Promise.resolve(), () =>
+          pages(page, (items) => items.map(row), empty("None that is known")),
+        );
       }
       const asked = request(`/queries/${name}?${new URLSearchParams({ place: `<${place.iri}>` })}`).then(
         async (response) => {
@@ -62,8 +64,11 @@ export function placesView() {
         },
       );
       load(answer, asked, ([results, { places, note }]) => {
-        if (answer.isConnected) map.show([mappable(place), ...places.filter(({ key }) => key !== place.iri)], [], { note });
-        return results.results.bindings.length ? resultsTable(results, prefixes, { plain: true }) : empty("None that is known");
+        if (answer.isConnected)
+          map.show([mappable(place), ...places.filter(({ key }) => key !== place.iri)], [], { note });
+        return results.results.bindings.length
+          ? resultsTable(results, prefixes, { plain: true })
+          : empty("None that is known");
       });
     }
     map.show([mappable(place)]);
@@ -93,5 +98,9 @@ function visit(seen) {
   const who = h("a", { href: address("timelines", { name: seen.entity }) }, h("b.entity", seen.name));
   const moves = seen.moves.map((move, index) => [index ? ", " : " ", movement(move)]);
   const what = h("span", who, moves, ` (“${seen.event}”)`);
-  return h("article.cited", h("p", what, h("span.quiet", seen.time ?? "undated"), citation(seen)), h("blockquote", seen.quote));
+  return h(
+    "article.cited",
+    h("p", what, h("span.quiet", seen.time ?? "undated"), citation(seen)),
+    h("blockquote", seen.quote),
+  );
 }

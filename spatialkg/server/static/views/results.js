@@ -16,7 +16,11 @@ const LINKS = [
 ];
 
 /** The records by which a row can be traced to its sentence, the most telling first. */
-const TRACES = [/#(link|rlink|location|venue|event|mention|mod)-\d+/, /#(entity|place|region)-\d+/, /\/document\/[^#/]+$/];
+const TRACES = [
+  /#(link|rlink|location|venue|event|mention|mod)-\d+/,
+  /#(entity|place|region)-\d+/,
+  /\/document\/[^#/]+$/,
+];
 
 /** With `plain`, the columns of IRIs are left out, and a row's name links to its first place. */
 export function resultsTable({ head, results }, prefixes, { plain = false } = {}) {
@@ -28,22 +32,41 @@ export function resultsTable({ head, results }, prefixes, { plain = false } = {}
     if (plain && name === "name") return h("a", { href: address("places", { iri: iris[0] }) }, row.name.value);
     return term(row[name], prefixes);
   };
-  const line = (row) => h("tr", names.map((name) => h(name === "quote" ? "td.quote" : "td", Object.hasOwn(row, name) && cell(row, name))));
-  const header = () => h("thead", h("tr", names.map((name) => h("th", { scope: "col" }, name))));
+  const line = (row) =>
+    h(
+      "tr",
+      names.map((name) => h(name === "quote" ? "td.quote" : "td", Object.hasOwn(row, name) && cell(row, name))),
+    );
+  const header = () =>
+    h(
+      "thead",
+      h(
+        "tr",
+        names.map((name) => h("th", { scope: "col" }, name)),
+      ),
+    );
   return paged(results.bindings, ROWS, (rows) => h("div.table", h("table", header(), h("tbody", rows.map(line)))));
 }
 
 /** Ids repeat from file to file, and sentences in a text, so the row's IRIs say which are meant. */
 function cited({ document, quote, start }, iris) {
   const [iri, about] = TRACES.flatMap((pattern) => iris.filter((each) => pattern.test(each)))[0]?.split("#") ?? [];
-  return citation({ document: document.value, document_iri: iri, quote: quote?.value, start: Number(start?.value), about });
+  return citation({
+    document: document.value,
+    document_iri: iri,
+    quote: quote?.value,
+    start: Number(start?.value),
+    about,
+  });
 }
 
 function term({ type, value }, prefixes) {
   if (type === "triple") return [value.subject, value.predicate, value.object].map((t) => [term(t, prefixes), " "]);
   if (type !== "uri") return value.length > LONGEST_CELL ? `${value.slice(0, LONGEST_CELL)}…` : value;
   const [prefix, namespace] = Object.entries(prefixes).find(([, iri]) => value.startsWith(iri)) ?? [];
-  const short = prefix ? `${prefix}:${value.slice(namespace.length)}` : value.replace(/^.*\/document\/|^https?:\/\//, "");
+  const short = prefix
+    ? `${prefix}:${value.slice(namespace.length)}`
+    : value.replace(/^.*\/document\/|^https?:\/\//, "");
   const [, view, key] = (!prefix && LINKS.find(([pattern]) => pattern.test(value))) || [];
   return h(view ? "a.iri" : "span.iri", { title: value, href: view && address(view, { [key]: value }) }, short);
 }

@@ -57,7 +57,9 @@ export function sparqlView() {
 
   async function answered(signal) {
     let body = text.value;
-    if (named) body = (await api("bind", { name: named.name, text: body, values: Object.fromEntries(new FormData(editor)) })).text;
+    if (named)
+      body = (await api("bind", { name: named.name, text: body, values: Object.fromEntries(new FormData(editor)) }))
+        .text;
     const began = performance.now();
     const [response, { prefixes }] = await Promise.all([post(body, ACCEPT, signal), api("overview")]);
     const results = await (response.headers.get("content-type").includes("json") ? response.json() : response.text());
@@ -104,19 +106,31 @@ export function sparqlView() {
   const editor = form("query", run, text, h("div.bar", parameters, actions));
   const chosen = recall("query chosen");
   choose(null);
-  load(library, request("/queries").then((response) => response.json()), (queries) => {
-    const offers = [offer(null, "Your own query", "It is kept while you use the others."), queries.map((each) => offer(each, each.name, each.summary))];
-    fill(library, offers);
-    if (chosen) choose(queries.find(({ name }) => name === chosen) ?? null);
-    else library.firstChild.ariaCurrent = "true";
-    return offers;
-  });
+  load(
+    library,
+    request("/queries").then((response) => response.json()),
+    (queries) => {
+      const offers = [
+        offer(null, "Your own query", "It is kept while you use the others."),
+        queries.map((each) => offer(each, each.name, each.summary)),
+      ];
+      fill(library, offers);
+      if (chosen) choose(queries.find(({ name }) => name === chosen) ?? null);
+      else library.firstChild.ariaCurrent = "true";
+      return offers;
+    },
+  );
   const sidebar = h("aside.sidebar", h("h3", "Named queries"), library);
   return { element: h("div.split", sidebar, h("div.detail", editor, output)), show() {} };
 }
 
 function post(body, accept, signal) {
-  return request("/sparql", { method: "POST", body, signal, headers: { "Content-Type": "application/sparql-query", accept } });
+  return request("/sparql", {
+    method: "POST",
+    body,
+    signal,
+    headers: { "Content-Type": "application/sparql-query", accept },
+  });
 }
 
 function truth({ boolean }) {

@@ -54,10 +54,20 @@ export function timelinesView() {
     map.show(...features(timeline));
     const rows = timeline.tracks.flatMap((track) => track.sightings.map((seen) => ({ track, seen })));
     const section = ([{ name, kind, last_seen }, own]) => [
-      h("h3", name, h("span.tag", kind), last_seen && h("span.quiet", `probably still ${last_seen.near ? "near" : "at"} ${last_seen.place}`)),
+      h(
+        "h3",
+        name,
+        h("span.tag", kind),
+        last_seen && h("span.quiet", `probably still ${last_seen.near ? "near" : "at"} ${last_seen.place}`),
+      ),
       own.map(({ seen }) => sighting(seen)),
     ];
-    const list = paged(rows, SIGHTINGS, (shown) => Array.from(Map.groupBy(shown, ({ track }) => track), section));
+    const list = paged(rows, SIGHTINGS, (shown) =>
+      Array.from(
+        Map.groupBy(shown, ({ track }) => track),
+        section,
+      ),
+    );
     const apart = timeline.tracks.length > 1 && h("p.hint", "Namesakes in different documents are kept apart.");
     return [h("div.scroll", apart, list), map.element];
   }
@@ -88,11 +98,14 @@ export function timelinesView() {
 /** A marker for each place of the route, with when it was first reached, and an arrow for each leg. */
 function features({ route }) {
   const stops = route.features.filter(({ geometry }) => geometry.type === "Point");
-  const places = Array.from(Map.groupBy(stops, ({ properties }) => properties.place_iri), ([key, visits]) => {
-    const { properties, geometry } = visits[0];
-    const [lon, lat] = geometry.coordinates;
-    return { key, lat, lon, name: properties.place, note: properties.time, uncertainty_m: properties.uncertainty_m };
-  });
+  const places = Array.from(
+    Map.groupBy(stops, ({ properties }) => properties.place_iri),
+    ([key, visits]) => {
+      const { properties, geometry } = visits[0];
+      const [lon, lat] = geometry.coordinates;
+      return { key, lat, lon, name: properties.place, note: properties.time, uncertainty_m: properties.uncertainty_m };
+    },
+  );
   const legs = stops.flatMap(({ properties }, i) =>
     properties.order > 1 ? { from: stops[i - 1].properties.place_iri, to: properties.place_iri, kind: "leg" } : [],
   );

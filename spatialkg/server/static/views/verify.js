@@ -20,7 +20,10 @@ export function verifyView() {
     bar.requestSubmit();
   };
   const placeholder = "A claim, such as “The clinic is in Kenya”, or a whole paragraph";
-  const claim = kept("claim", h("textarea.claim", { required: true, rows: 2, dir: "auto", placeholder, "aria-label": "Claim", onkeydown }));
+  const claim = kept(
+    "claim",
+    h("textarea.claim", { required: true, rows: 2, dir: "auto", placeholder, "aria-label": "Claim", onkeydown }),
+  );
   const body = h("div.beside");
   const map = new MapView((iri) => map.choose(iri));
 
@@ -45,7 +48,12 @@ export function verifyView() {
     };
     const report = h(
       "div.scroll",
-      h(`div.verdict.${answer.verdict}`, { role: "status" }, h("strong", answer.verdict), h("span.judged", marked(answer, pick))),
+      h(
+        `div.verdict.${answer.verdict}`,
+        { role: "status" },
+        h("strong", answer.verdict),
+        h("span.judged", marked(answer, pick)),
+      ),
       sections.size ? [...sections.values()] : evidence.map(evidenceCard),
       names.length > 0 && h("ul.quiet", names),
       h("p.quiet", note),
@@ -75,7 +83,9 @@ export function verifyView() {
 function marked({ claim, parts }, pick) {
   const characters = new Characters(claim);
   const gravest = parts.toSorted((a, b) => GRAVITY.indexOf(a.verdict) - GRAVITY.indexOf(b.verdict));
-  const cuts = [...new Set([0, characters.length, ...parts.flatMap(({ start, end }) => [start, end])])].sort((a, b) => a - b);
+  const cuts = [...new Set([0, characters.length, ...parts.flatMap(({ start, end }) => [start, end])])].sort(
+    (a, b) => a - b,
+  );
   return cuts.slice(1).map((end, index) => {
     const words = characters.slice(cuts[index], end);
     const own = gravest.find((each) => each.start <= cuts[index] && end <= each.end);
@@ -84,5 +94,9 @@ function marked({ claim, parts }, pick) {
 }
 
 function part({ verdict, text, evidence }) {
-  return h("section.part", h(`div.verdict.${verdict}`, h("strong", verdict), h("span", text)), evidence.map(evidenceCard));
+  return h(
+    "section.part",
+    h(`div.verdict.${verdict}`, h("strong", verdict), h("span", text)),
+    evidence.map(evidenceCard),
+  );
 }
