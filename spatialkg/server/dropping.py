@@ -22,6 +22,7 @@ __all__ = ["Copies", "DroppedBuild"]
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.')
 _ERRORS_SHOWN = 100
+_SHAPEFILE_PARTS = (".shx", ".dbf", ".prj", ".cpg")
 
 
 class Copies:
@@ -56,7 +57,8 @@ class Copies:
         used = {path.resolve() for path in map(graph.snapshot.project.path_of, sources) if path}
         for path in map(Path.resolve, paths):
             if path.parent == self._folder and path not in used:
-                path.unlink(missing_ok=True)
+                for each in (path, *_companions(path)):
+                    each.unlink(missing_ok=True)
 
 
 class DroppedBuild:
@@ -73,6 +75,8 @@ class DroppedBuild:
         self._stage, self._account = "Reading", ""
         self._errors: list[str] = []
         paths = [copies.path(name) for name in dict.fromkeys(names)]
+        companions = {each for path in paths for each in _companions(path)}
+        paths = [path for path in paths if path not in companions]
 
         def run() -> None:
             began = time.perf_counter()
@@ -119,3 +123,8 @@ class DroppedBuild:
     def finish(self) -> None:
         """Note that all is read."""
         self._stage = "Closing the graph"
+
+
+def _companions(path: Path) -> list[Path]:
+    """The files that are read with a Shapefile, and not by themselves."""
+    return [path.with_suffix(each) for each in _SHAPEFILE_PARTS] if path.suffix == ".shp" else []

@@ -1,7 +1,12 @@
+import time
+
+import pytest
 from playwright.sync_api import expect
+from shapely import box
 
 from spatialkg import SpatialGraph
 from spatialkg.server.dropping import Copies
+from spatialkg.server.workbench import Workbench
 from tests.queries.endpoint.conftest import serving
 
 DROP = """(files) => {
@@ -45,3 +50,17 @@ def test_a_copy_stays_in_its_folder_and_replaces_no_other(tmp_path):
     ]
     assert names[:3] == ["a.txt", "a (2).txt", "a.txt"]
     assert {each.parent.name for each in tmp_path.rglob("*") if each.is_file()} == {"s.kg.files"}
+
+
+def test_the_parts_of_a_shapefile_are_built_as_one_and_go_together(tmp_path):
+    raw = pytest.importorskip("pyogrio.raw")
+    numpy = pytest.importorskip("numpy")
+    shapes, names = numpy.array([box(34, -1, 35, 0).wkb], object), numpy.array(["Ward"], object)
+    raw.write(str(tmp_path / "w.shp"), shapes, [names], ["name"], geometry_type="Polygon", crs="EPSG:4326")
+    bench, parts = Workbench(tmp_path / "s.kg"), sorted(tmp_path.glob("w.*"))
+    bench.build([bench.upload(each.name, each.read_bytes()) for each in parts])
+    while bench.progress()["running"]:
+        time.sleep(0.05)
+    assert bench.progress()["errors"] == [] and len(list((tmp_path / "s.kg.files").iterdir())) == len(parts)
+    bench.remove(bench.documents()["items"][0]["iri"])
+    assert list((tmp_path / "s.kg.files").iterdir()) == []
