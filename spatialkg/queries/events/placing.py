@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from spatialkg.extract.annotation import LinkType
+from spatialkg.extract.coordinates import COORDINATE_TYPES
 from spatialkg.extract.grounding.record_regions import record_regions
 from spatialkg.extract.record_position import record_position
 from spatialkg.gazetteer import Entry, Kind
@@ -83,6 +84,8 @@ class Scenes:
         inner = [claim for claim in claims if loci[claim].place not in outer] or claims[:1]
         inner = sorted(inner, key=lambda claim: self._order[loci[claim].place])
         placed = [(claim, self._placement(loci[claim], chains[claim])) for claim in inner]
+        if len(placed) == 1:
+            placed = [(inner[0], self._at_quoted_point(*placed[0]))]
         located = [(claim, placement) for claim, placement in placed if placement.basis]
         # An unlinked noun beside a name, as in "Doti district", is no second scene.
         named = [scene for scene in placed if self._name(chains[scene[0]])[0]]
@@ -103,15 +106,24 @@ class Scenes:
 
     @property
     def is_recorded(self) -> bool:
-        """Whether the document has a date, and the columns of its record say where it is."""
-        return bool(self._contents.date and (self._recorded_point or self._recorded))
+        """Whether the document has a date, and coordinates or the columns of its record say where."""
+        return bool(self._contents.date and (self._recorded_point or self._recorded or self._coordinates))
 
     def at_recorded_point(self, placement: Placement) -> Placement:
         """The scene that the record is about, at the record's coordinates if it has any that fit."""
         point, rough = self._recorded_point, placement.position
         if point is None or (rough and placement.basis == "text" and not _may_hold(rough, point)):
             return placement
-        basis = "text" if placement.basis == "text" else "record"
+        return self._moved(placement, point, "text" if placement.basis == "text" else "record")
+
+    def _at_quoted_point(self, claim: EventClaim, placement: Placement) -> Placement:
+        """An event's one scene, at the one pair of coordinates in its sentence."""
+        quoted = {point for at, point in self._coordinates if (claim.start or 0) <= at < (claim.end or 0)}
+        if len(quoted) != 1 or (placement.position and not _may_hold(placement.position, min(quoted))):
+            return placement
+        return self._moved(placement, min(quoted), "text")
+
+    def _moved(self, placement: Placement, point: Circle, basis: str) -> Placement:
         drawn = frozenset[int]().union(*self._maps.layers.values())
         holders = (placement.holders - drawn).union(self._maps.polygons_at(*point))
         stated = () if placement.basis == "document" else placement.entries
@@ -238,6 +250,13 @@ class Scenes:
         """The place after which a site such as "Aden airport" is called, and those that hold it."""
         mentions = (each for each in self._contents.mentions if (name or "").startswith(f"{each.span.text} "))
         return self._with_ancestors(filter(None, (self._entry(number(each.place)) for each in mentions)))
+
+    @cached_property
+    def _coordinates(self) -> list[tuple[int, Circle]]:
+        """Each pair of coordinates in the text, after its offset."""
+        sites, mentions = self._contents.sites, self._contents.mentions
+        pairs = (each for each in mentions if sites[each.place].type in COORDINATE_TYPES)
+        return [(each.span.start, point) for each in pairs if (point := self._point(number(each.place)))]
 
     @cached_property
     def _recorded_point(self) -> Circle | None:

@@ -197,6 +197,20 @@ def test_a_users_polygons_are_a_level():
     assert [row["documents"] for row in graph.events().count("zones")] == [1, 2, 1]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A fire broke out at a camp at 43.6°N, 89.9°W.",
+        "A truck overturned at 43.6°N, 89.9°W.",
+        "A bus crashed in Wisconsin (43.6°N, 89.9°W).",
+    ],
+)
+def test_coordinates_in_a_report_are_its_position(tagger, text):
+    graph = SpatialGraph(tagger=tagger)
+    graph.add_text(text, date="2024-04-02")
+    assert {(row["lat"], row["lon"], row["admin1"]) for row in graph.events()} == {(43.6, -89.9, "Wisconsin")}
+
+
 def test_prose_gives_one_row_at_a_measured_spot(tagger):
     graph = SpatialGraph(tagger=tagger)
     graph.add_text("A bus crashed 35 km northwest of Herat on Friday.", date="2024-04-02")
