@@ -288,6 +288,11 @@ class Period:
         """``end``, or the end of time."""
         return self.end or datetime.max
 
+    @property
+    def last_moment(self) -> datetime:
+        """The last instant that lies in it."""
+        return max(self.latest, datetime.min + datetime.resolution) - datetime.resolution
+
     def covers(self, other: "Period") -> bool:
         """Whether all of ``other`` lies in it."""
         return self.earliest <= other.earliest and other.latest <= self.latest

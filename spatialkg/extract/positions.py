@@ -35,7 +35,7 @@ def estimate_positions(annotation: Annotation) -> Annotation:
     Every mention of the place gets the most precise estimate.
     """
     places = [_read_coordinates(place) for place in annotation.places]
-    roots = [index if place.antecedent is None else place.antecedent for index, place in enumerate(places)]
+    roots = _first_mentions(places)
     best: dict[int, _Estimate] = {}
     for link in annotation.links:
         for one, other in ((link.source, link.target), (link.target, link.source)):
@@ -70,7 +70,7 @@ def with_record_position(annotation: Annotation) -> Annotation:
     if not (position := record_position(annotation.document.columns)):
         return annotation
     places = annotation.places
-    roots = [index if place.antecedent is None else place.antecedent for index, place in enumerate(places)]
+    roots = _first_mentions(places)
     around = {roots[link.target] for link in annotation.links if link.type is LinkType.IN}
     around.update(roots[rlink.source] for rlink in annotation.rlinks)
     venues = (set(event.places) - set(event.near) for event in annotation.events if event.places)
@@ -149,3 +149,7 @@ def _range(low: float, high: float) -> tuple[float, float]:
     """The middle of the distances that could be meant, and how far they reach either side of it."""
     middle = (low + high) / 2
     return middle, high - middle + _DISTANCE_ERROR * middle
+
+
+def _first_mentions(places: Sequence[Place]) -> list[int]:
+    return [index if place.antecedent is None else place.antecedent for index, place in enumerate(places)]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import IntFlag, StrEnum, auto
 
 from spatialkg.gazetteer.keys import geonameid_of, iri_of
+from spatialkg.geometry.geodesy import rough_km
 
 __all__ = [
     "CONTINENTS",
@@ -189,6 +190,12 @@ class Entry:
     def point(self) -> tuple[float, float] | None:
         """Its latitude and longitude, if known."""
         return None if self.lat is None or self.lon is None else (self.lat, self.lon)
+
+    def gap_km(self, other: "Entry") -> float | None:
+        """The distance between the two places' circles, negative if they overlap; None without a point."""
+        if not (self.point and other.point):
+            return None
+        return rough_km(self.point, other.point) - self.radius_km - other.radius_km
 
     @property
     def type(self) -> str:

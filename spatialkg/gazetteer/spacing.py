@@ -96,7 +96,7 @@ def _is_beyond_reach(name: Namesakes, place: Namesake, gap: float, km: float) ->
 
 
 def _gap_km(a: Entry, b: Entry) -> float:
-    return rough_km(a.point, b.point) - a.radius_km - b.radius_km if a.point and b.point else 0
+    return a.gap_km(b) or 0
 
 
 def adjoin(first: Namesakes, second: Namesakes) -> Nesting:

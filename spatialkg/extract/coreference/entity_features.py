@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from functools import partial
 
 from spatialkg.extract.annotation import EntityKind
-from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct, governor
+from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct, governor, is_listed
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gender_of
 from spatialkg.extract.coreference.questions import Option, Question, bucket
 from spatialkg.extract.coreference.referents import DiscourseEntity, EntityMention, Memory, Wording
@@ -171,7 +171,7 @@ def _syntax(
     number, other = nearest.position
     sentence, word = sentences[number], mention.position.word
     yield from (f"governor={governor(sentence, other)}", f"case={sentence.preposition(other)}")
-    if other.relation == "conj" or sentence.children(other, "conj"):
+    if is_listed(sentence, other):
         yield "listed"
     if _is_bracketed(sentence, other):
         yield "bracketed"

@@ -12,6 +12,7 @@ __all__ = [
     "determiner",
     "first_conjunct",
     "governor",
+    "is_listed",
     "is_relative",
     "modifiers",
     "relative_head",
@@ -28,6 +29,11 @@ def first_conjunct(sentence: Sentence, word: Word) -> Word:
     while word.relation == "conj":
         word = sentence.words[word.head]
     return word
+
+
+def is_listed(sentence: Sentence, word: Word) -> bool:
+    """Whether a word is a member of a list."""
+    return word.relation == "conj" or bool(sentence.children(word, "conj"))
 
 
 def role(sentence: Sentence, word: Word) -> str:

@@ -53,9 +53,14 @@ class ProperName:
         return next((gender for gender in _GENDERS if first in _GIVEN[gender]), None)
 
     @property
+    def full_parts(self) -> list[str]:
+        """Its parts that are no initials or particles."""
+        return [part for part in self.parts if len(part) > 1 and part not in PEOPLE["particles"]]
+
+    @property
     def is_full(self) -> bool:
-        """Whether it has two parts that are no initials."""
-        return sum(len(part) > 1 and part not in PEOPLE["particles"] for part in self.parts) > 1
+        """Whether it has two ``full_parts``."""
+        return len(self.full_parts) > 1
 
     def shortens(self, full: "ProperName") -> bool:
         """Whether it is ``full``, or that with parts left out or cut to initials."""

@@ -7,7 +7,7 @@ from enum import StrEnum
 from itertools import islice
 
 from spatialkg.extract.annotation import Entity, EntityKind, Span
-from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName
+from spatialkg.extract.coreference.personal_names import ProperName
 from spatialkg.extract.coreference.questions import WordInText
 
 __all__ = ["DiscourseEntity", "EntityMention", "Memory", "Wording"]
@@ -146,9 +146,7 @@ class Memory:
 
     def namesakes(self, name: ProperName) -> list[DiscourseEntity]:
         """The entities, last mentioned or prominent, whose names share a part with ``name``."""
-        parts = [
-            part for part in name.parts if len(part) > 1 and part not in PEOPLE["particles"]
-        ] or name.parts
+        parts = name.full_parts or name.parts
         found = [one for part in parts for one in self._by_word.get((Wording.NAME, part), ())]
         found += [one for one in self.prominent() if any(set(parts) & set(its.parts) for its in one.names)]
         return list(dict.fromkeys(found))

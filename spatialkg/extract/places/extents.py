@@ -15,6 +15,7 @@ from spatialkg.gazetteer.namesakes import LISTED, coincide
 
 __all__ = [
     "conjoined_names",
+    "cuts_a_name",
     "indexes_of",
     "indexes_of_places",
     "is_capitalised",
@@ -46,6 +47,11 @@ def indexes_of(ranges: Iterable[Range]) -> set[int]:
 def indexes_of_places(sentence: Sentence, places: Iterable[Place]) -> set[int]:
     """The indexes of the words that ``places`` touch."""
     return {word.index for place in places for word in sentence.covering(place.span.start, place.span.end)}
+
+
+def cuts_a_name(first: int, end: int, names: Iterable[Range]) -> bool:
+    """Whether a run of words begins or ends in the middle of one of ``names``."""
+    return any(start < edge < stop for start, stop in names for edge in (first, end))
 
 
 def overlaid(ranges: Sequence[Range], above: Sequence[Range]) -> list[Range]:
@@ -122,8 +128,9 @@ def conjoined_names(words: Sequence[Word], names: Sequence[Range], gazetteer: Ga
         last = min(at + _LONGEST_CONJUNCT, len(words) - 1)
         ends = [index + 1 for index in range(last, at, -1) if index in named or is_capitalised(words[index])]
         for first, end in ((first, end) for first in firsts for end in ends):
-            cuts_a_name = any(start < edge < stop for start, stop in names for edge in (first, end))
-            if not cuts_a_name and _is_one_place(words[first:at], words[first:end], gazetteer):
+            if not cuts_a_name(first, end, names) and _is_one_place(
+                words[first:at], words[first:end], gazetteer
+            ):
                 reached = end
                 yield first, end
                 break

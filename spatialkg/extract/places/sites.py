@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import noun_type
-from spatialkg.extract.places.extents import indexes_of, is_capitalised, is_home_of, text_of
+from spatialkg.extract.places.extents import cuts_a_name, indexes_of, is_capitalised, is_home_of, text_of
 from spatialkg.extract.places.usage import is_placed
 from spatialkg.extract.syntax import Sentence, Word
 from spatialkg.gazetteer import Gazetteer, Kind
@@ -24,7 +24,7 @@ def site_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazetteer)
         if noun.index < reached or not _is_site_noun(noun):
             continue
         first, end = max(_start(words, noun.index, named), reached), _end(sentence, noun, named)
-        if end is None or end - first < 2 or any(a < edge < b for a, b in names for edge in (first, end)):
+        if end is None or end - first < 2 or cuts_a_name(first, end, names):
             continue
         inner = [text_of(words[a:b]) for a, b in names if first <= a and b <= end]
         owned = noun.text.lower() not in _LISTS["institutions"] and any(map(gazetteer.has_name, inner))

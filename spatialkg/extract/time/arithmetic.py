@@ -126,7 +126,7 @@ def shifted(origin: Period, count: int, unit: Granularity, *, counted: bool = Fa
     if origin.granularity is Granularity.YEAR or origin.latest - origin.earliest > 92 * _DAY:
         return None
     if unit in (Granularity.YEAR, Granularity.MONTH):
-        last = origin.latest - datetime.resolution
+        last = origin.last_moment
         return hull(period_at(origin.earliest, unit, count), period_at(last, unit, count))
     return replace(moved(origin, count, unit), granularity=Granularity.DAY) if counted else None
 

@@ -11,7 +11,16 @@ from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Expression, Joint
 from spatialkg.extract.time.story import TimeContext
 
-__all__ = ["date_period", "extent", "is_instant", "past_period", "period_at", "read_period", "spanning"]
+__all__ = [
+    "date_period",
+    "day_of_writing",
+    "extent",
+    "is_instant",
+    "past_period",
+    "period_at",
+    "read_period",
+    "spanning",
+]
 
 _ISO_UNITS = {4: Granularity.YEAR, 7: Granularity.MONTH, 10: Granularity.DAY}
 
@@ -30,6 +39,11 @@ def date_period(iso: str) -> Period | None:
     except ValueError:
         pass
     return None
+
+
+def day_of_writing(date: str | None) -> Period | None:
+    """The day, month or year of a document's ``date``, without any time of day."""
+    return read_period(date[: len("2021-05-03")]) if date else None
 
 
 def read_period(words: str) -> Period | None:

@@ -98,7 +98,7 @@ class Narrative:
         periods = [event[0].occurrence.event.period for event in events]
         dated = [(period, phase) for period, phase in zip(periods, phases, strict=True) if period]
         written = events[0][0].occurrence.written if events else None
-        starts = [period.start or period.latest - datetime.resolution for period, _ in dated]
+        starts = [period.start or period.last_moment for period, _ in dated]
         past = [start for start, (_, phase) in zip(starts, dated, strict=True) if phase is not _Phase.PLAN]
         if written:
             now = max([written.earliest, *(start for start in past if start < written.latest)])
@@ -108,7 +108,7 @@ class Narrative:
         reached = next(told, min([now, *past]))
         for event, period, phase in zip(events, periods, phases, strict=True):
             if period:
-                moment = period.start or min(reached, period.latest - datetime.resolution)
+                moment = period.start or min(reached, period.last_moment)
                 reached = moment if phase <= _Phase.PAST else reached
             else:
                 moment = {_Phase.BIRTH: datetime.min, _Phase.PAST: reached}.get(phase, now)

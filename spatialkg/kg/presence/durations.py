@@ -1,7 +1,6 @@
 """For how long what a claim says holds, and how a period is put in words."""
 
 from dataclasses import replace
-from datetime import datetime
 
 from spatialkg.extract.annotation import Event, Granularity, Period
 from spatialkg.extract.lang.en import word_lists
@@ -66,7 +65,7 @@ def whole_period(occurrence: Occurrence) -> Period | None:
         return period
     if not period.throughout:
         return None
-    named = period_at(period.start or period.latest - datetime.resolution, period.granularity)
+    named = period_at(period.start or period.last_moment, period.granularity)
     if period.start and occurrence.event.present and written:
         return replace(period, end=max(named.latest, written.latest))
     return replace(named, throughout=True)
@@ -99,8 +98,7 @@ def may_be_a_moment(one: Event, other: Event) -> bool:
 def period_in_words(period: Period) -> str:
     """As precise as it was stated: "2021-05", "2021-05-03 12:00", "2010 to 2014", "since 1990"."""
     digits = _DIGITS.get(period.granularity, len("2021-05-03 12:00"))
-    last_moment = max(period.latest, datetime.min + datetime.resolution) - datetime.resolution
-    first, last = (moment.isoformat(" ")[:digits] for moment in (period.earliest, last_moment))
+    first, last = (moment.isoformat(" ")[:digits] for moment in (period.earliest, period.last_moment))
     if period.start is None or period.end is None:
         return f"since {first}" if period.start else f"until {last}"
     if period.granularity not in _DIGITS:

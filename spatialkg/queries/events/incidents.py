@@ -7,7 +7,7 @@ from functools import cached_property
 from spatialkg.extract.annotation import Annotation, Certainty, Event, Period, Span
 from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.time.dates import find_times
-from spatialkg.extract.time.periods import past_period, read_period
+from spatialkg.extract.time.periods import day_of_writing, past_period
 from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims import EventClaim, Node, Origin
 from spatialkg.kg.claims.contents import Contents, Occurrence
@@ -28,7 +28,7 @@ class Incident:
 
     def __init__(self, contents: Contents, records: Records) -> None:
         self._contents, self._records = contents, records
-        self._written = read_period(contents.date[: len("2021-05-03")]) if contents.date else None
+        self._written = day_of_writing(contents.date)
 
     @property
     def may_be_untold(self) -> bool:

@@ -69,7 +69,7 @@ class EventRow:
             "uncertainty_m": None if uncertainty is None else float(uncertainty),
             **{level: entry.name if entry else None for level, entry in divisions.items()},
             "start": period.start.date() if period and period.start else None,
-            "end": _last_moment(period).date() if period and period.end else None,
+            "end": period.last_moment.date() if period and period.end else None,
             "certainty": self.certainty.value,
             "quote": " ".join(self.claim.quote.split()),
             "dated_as": period_in_words(period) if period else None,
@@ -105,7 +105,7 @@ class EventRow:
     @property
     def moment(self) -> datetime | None:
         """When it began or, if only its end is known, ended."""
-        return (self.period.start or _last_moment(self.period)) if self.period else None
+        return (self.period.start or self.period.last_moment) if self.period else None
 
     def calendar(self, unit: str) -> str | None:
         """The year, month or ISO week in which it began. What happened "in 2021" has no month."""
@@ -115,7 +115,3 @@ class EventRow:
         if unit == "week":
             return "{:04d}-W{:02d}".format(*moment.isocalendar())
         return moment.isoformat()[: len("2021" if unit == "year" else "2021-05")]
-
-
-def _last_moment(period: Period) -> datetime:
-    return max(period.latest, datetime.min + datetime.resolution) - datetime.resolution
