@@ -13,7 +13,7 @@ from spatialkg.gazetteer.agreement import read_address
 from spatialkg.gazetteer.misspellings import suggestions
 from spatialkg.gazetteer.namesakes import coincide
 from spatialkg.kg.naming import folded, number
-from spatialkg.kg.presence.bearers import bearers
+from spatialkg.kg.presence.entity_names import bearers
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
