@@ -11,10 +11,10 @@ from spatialkg.kg.presence.short_names import search_keys, short_forms
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
 
-__all__ = ["bearers", "by_fullest_name"]
+__all__ = ["by_fullest_name", "entities_named"]
 
 
-def bearers(records: "Records", name: str | None) -> list[list[str]]:
+def entities_named(records: "Records", name: str | None) -> list[list[str]]:
     """For each entity of this name or IRI, its IRI and those of all that are declared the same.
 
     A title or an article may come first, and "Otieno" or "Amina" finds "Amina Otieno". None finds all.

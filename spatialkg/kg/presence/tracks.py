@@ -17,7 +17,7 @@ from spatialkg.kg.claims.contents import INDIVIDUALS, Occurrence, Participant
 from spatialkg.kg.naming import folded
 from spatialkg.kg.presence.chronology import Narrative, in_order
 from spatialkg.kg.presence.durations import at_one_time_of_day, denies_throughout, lasts_through, whole_period
-from spatialkg.kg.presence.entity_names import bearers, by_fullest_name
+from spatialkg.kg.presence.entity_names import by_fullest_name, entities_named
 from spatialkg.kg.presence.rules import Premise, Rules
 from spatialkg.kg.presence.sightings import Sighting
 
@@ -173,7 +173,7 @@ def tracks_of(records: "Records", name: str | None, *, merge: bool = False) -> l
 
     ``merge`` joins those whose names are the same, or short for just one fuller name.
     """
-    groups, rules = bearers(records, name), Rules(records)
+    groups, rules = entities_named(records, name), Rules(records)
     disputed = {claim for finding in records.ledger.whereabouts.findings() for claim in finding.disputed}
 
     @lru_cache(None if merge else 64)

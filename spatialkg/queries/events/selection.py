@@ -13,7 +13,7 @@ from spatialkg.gazetteer.agreement import read_address
 from spatialkg.gazetteer.misspellings import suggestions
 from spatialkg.gazetteer.namesakes import coincide
 from spatialkg.kg.naming import folded, number
-from spatialkg.kg.presence.entity_names import bearers
+from spatialkg.kg.presence.entity_names import entities_named
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
@@ -87,7 +87,7 @@ def selected(
     if window := _window(start, end):
         tests.append(lambda row: row.period is not None and row.period.overlaps(window))
     if who is not None:
-        meant = {iri for party in bearers(records, who) for iri in party}
+        meant = {iri for party in entities_named(records, who) for iri in party}
         tests.append(lambda row: not meant.isdisjoint(row.participants))
         notes += [] if meant else [f"nobody and nothing in the store is called {who!r}"]
     kept: list[EventRow] = []
