@@ -9,6 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
+from spatialkg.gazetteer.airports import Airports
 from spatialkg.gazetteer.entries import Entries
 from spatialkg.gazetteer.entry import SETTLEMENTS, Entry, Fact, Kind, Match, NameKind, Neighbours, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES, gazref_of_iri, number_of
@@ -55,6 +56,7 @@ class Gazetteer:
         self.layers = tuple(Path(layer).absolute() for layer in layers)
         self._entries = Entries([Layer(path) for path in (*SNAPSHOT, *self.layers)])
         self._topology = Topology(self._entries)
+        self._airports = Airports(self._entries)
         self._lookup = lru_cache(16_384)(self._find)
         self._namesakes = lru_cache(16_384)(lambda name: Namesakes.of(name, self.lookup))
         self._label = lru_cache(65_536)(self._topology.label)
@@ -244,6 +246,8 @@ class Gazetteer:
             matches = self._with_generic_word(name, matches)
         matches = matches or next(filter(None, map(self._entries.named, respellings(name))), [])
         matches = matches or self._regular_demonyms(name)
+        if not matches and (airport := self._airports.named(name)):
+            matches = [Match(airport, NameKind.PRIMARY)]
         if self.layers:
             matches = [match for match in matches if not _superseded(match.entry, matches)]
         return tuple(sorted(matches, key=lambda match: (-match.prominence, match.entry.number)))

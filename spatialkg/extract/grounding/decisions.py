@@ -43,6 +43,8 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
         return Posterior(ranked, None, 0.0)
     features = {each.entry for each in sense.namesakes(gazetteer).features}
     best, probability = next((pair for pair in ranked if pair[0].entry not in features), ranked[0])
+    if sense.listed:
+        return Posterior(ranked, best, _BY_RULE * probability / (sum(share for _, share in ranked) or 1))
     if none <= sum(share for match, share in ranked if coincide(best.entry, match.entry)):
         return Posterior(ranked, best, probability)
     name = gazetteer.namesakes(sense.name)

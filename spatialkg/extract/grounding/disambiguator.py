@@ -19,6 +19,7 @@ from spatialkg.extract.grounding.initials import expand_initials
 from spatialkg.extract.grounding.model import SHIPPED, Model
 from spatialkg.extract.grounding.record_regions import record_regions, support, support_by_position
 from spatialkg.extract.grounding.senses import Sense, find_senses
+from spatialkg.extract.grounding.verbs import narrow_by_verbs
 from spatialkg.extract.grounding.vicinity import Estimate, estimates
 from spatialkg.extract.record_position import RecordPosition, record_position
 from spatialkg.gazetteer import Entry, Gazetteer, NameKind
@@ -104,6 +105,7 @@ class Disambiguator:
         other links. A place that already has a ``gazref`` keeps it and serves as context.
         """
         senses = find_senses(self.gazetteer, document, places, containers)
+        narrow_by_verbs(self.gazetteer, document.text, senses)
         expand_initials(self.gazetteer, senses)
         regions = record_regions(self.gazetteer, dict(document.columns))
         position = record_position(document.columns)

@@ -19,7 +19,9 @@ def expand_initials(gazetteer: Gazetteer, senses: Sequence[Sense]) -> None:
 
     Beside such a division, a country's code is no candidate: prose seldom uses one.
     """
-    codes = [sense for sense in senses if sense.marked and not sense.given and _is_code(sense)]
+    codes = [
+        sense for sense in senses if sense.marked and not (sense.given or sense.listed) and _is_code(sense)
+    ]
     if not codes:
         return
     others = [sense for sense in senses if sense.matches and sense not in codes]

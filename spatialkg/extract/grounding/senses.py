@@ -63,6 +63,8 @@ class Sense:
     """Whether it is said to be a village or the like."""
     definite: bool = False
     """Whether it follows "the", as the name of a river does."""
+    listed: bool = False
+    """Whether it surely means one of ``matches``, and no place that the gazetteer lacks."""
     dateline: bool = False
     followers: list["Sense"] = field(default_factory=list)
     """The names joined on after it, which often contain it: "Bangor, Maine"."""
