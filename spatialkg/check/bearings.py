@@ -132,7 +132,8 @@ def _by_edges(relation: Predication, a: Entry, b: Entry, knowledge: Knowledge) -
         return None
     near, far = (_ON_BORDER_M, _OFF_BORDER_M) if bordering else (NEAR_M, FAR_M)
     # A river may be drawn only in part, and a place without an outline may reach further than its radius.
-    sure = all(each.kind in DIVISIONS if each in drawn else each.kind in SETTLEMENTS for each in (a, b))
+    sure = all(each.kind in DIVISIONS or (each not in drawn and each.kind in SETTLEMENTS) for each in (a, b))
+    far += sum(2000 * each.radius_km for each in (a, b) if each not in drawn and each.kind in DIVISIONS)
     outcome = Outcome.of(
         supported=gap * 1000 <= near, refuted=sure and gap * 1000 >= far and (apart or a not in drawn)
     )

@@ -24,7 +24,7 @@ def judge_description(description: Description, place: Candidate, knowledge: Kno
     entry, noun = place.entry, description.noun.removesuffix("s")
     if entry is None:
         return Outcome.SUPPORTED, None
-    if noun == "island":
+    if noun == "island" or description.insular:
         return _island(entry, knowledge.gazetteer)
     if entry.kind not in KINDS[description.noun]:
         return Outcome.UNKNOWN, Evidence.fact(

@@ -89,6 +89,12 @@ class Name:
         description = Descriptor(KINDS[noun], small=noun in en.table("cues")["small"])
         return replace(fitting if fitting.candidates else self, description=description)
 
+    def as_feature(self) -> "Name":
+        """The name of something that crosses places: of a river or the like, if any bears it."""
+        rivers = tuple(each for each in self.candidates if each.is_a(Kind.RIVER))
+        territory = bool(self.candidates) and self.candidates[0].is_division
+        return replace(self, candidates=self.features or (rivers if territory else ()) or self.candidates)
+
     def of_kind(self, kinds: Collection[Kind]) -> "Name":
         """The name, said to be that of a city, a river or some other kind of place."""
         kept = [each for each in (*self.candidates, *self.features) if each.is_a(*kinds)]

@@ -79,6 +79,7 @@ class Description:
     noun: str
     small: bool = False
     large: bool = False
+    insular: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -229,9 +229,11 @@ def _predicate(subject: Name, node: Branch, objects: list[Name] | None = None) -
     if (kind := node.child("Kind")) and converse:
         subject = subject.of_kind(KINDS[kind.value])
     elif kind:
-        description = Description(kind.value, bool(node.child("Small")), bool(node.child("Large")))
-    elif relation is Predication.CROSSES and not converse and subject.features:
-        subject = replace(subject, candidates=subject.features)
+        description = Description(
+            kind.value, *(bool(node.child(tag)) for tag in ("Small", "Large", "Insular"))
+        )
+    elif relation is Predication.CROSSES and not converse:
+        subject = subject.as_feature()
     offset = _offset(marker if marker and marker.tag == "Region" else node)
     atoms = tuple(
         Atom(other, relation, subject, offset)

@@ -1,14 +1,15 @@
 """Sites of one proper name that different documents put in discrete places."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, islice
 from typing import TYPE_CHECKING
 
 from spatialkg.check.reports import Report
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.lang.en import word_lists
-from spatialkg.kg.claims import Node, Origin
+from spatialkg.kg.claims import Claim, Node, Origin, RelationClaim
+from spatialkg.kg.claims.meaning import names_a_wide_area
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
@@ -43,6 +44,12 @@ def _is_distinctive(label: str) -> bool:
     return not label.islower() and not _COMMON_WORDS.issuperset(words) and _RECURRING.isdisjoint(heads)
 
 
+def _may_straddle(label: str, premises: Iterable[Claim]) -> bool:
+    """Whether a park, forest or the like is put in two places that border, and so may lie in both."""
+    borders = (isinstance(each, RelationClaim) and each.relations == rcc.EC for each in premises)
+    return names_a_wide_area(label) and any(borders)
+
+
 def _setting(place: int, records: "Records") -> frozenset[int]:
     """The places that hold one, and that other documents can speak of."""
     return frozenset(each for each in records.entailment.above(place) if not records.statements.owner(each))
@@ -56,6 +63,8 @@ def _report(a: Node, b: Node, records: "Records") -> Report | None:
     premises = records.separation(a.iri, b.iri) and records.premises(a.iri, b.iri, rcc.DISCRETE)
     # Each Athens has its Athens Police Department.
     if not premises or any(claim.object.gazref and claim.object.label in a.label for claim in premises):
+        return None
+    if _may_straddle(a.label, premises):
         return None
     claims = sorted(premises, key=lambda claim: (claim.origin is Origin.GAZETTEER, claim.document))
     why = f'So the "{a.label}" of {a.document} and that of {b.document} are two places, or one is misplaced.'

@@ -108,6 +108,10 @@ def _qualification(atom: Atom, a: Candidate, b: Candidate, knowledge: Knowledge)
         return None
     if knowledge.gazetteer.wholly_in(a.entry, b.entry):
         return None
+    if outlying := sorted(
+        each.name for each in knowledge.gazetteer.states(a.entry) if len(each.setting.reach) > 1
+    ):
+        return Outcome.REFUTED, Evidence.fact(f"{a.label} has land outside {b.label}, in {outlying[0]}")
     return Outcome.UNKNOWN, Evidence.fact(f"{a.label} has, or may have, territory outside {b.label}")
 
 

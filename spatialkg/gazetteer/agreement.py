@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from spatialkg.gazetteer.entry import Entry
 from spatialkg.gazetteer.lookup import Gazetteer
 from spatialkg.gazetteer.namesakes import FAMOUS, Namesakes
-from spatialkg.gazetteer.nesting import Nesting, Standing, may_lie_in, nest
+from spatialkg.gazetteer.nesting import Nesting, Standing, as_container_of, may_lie_in, nest
 from spatialkg.gazetteer.spacing import adjoin, space
 from spatialkg.reason import rcc
 
@@ -52,6 +52,7 @@ class Agreement(Generic[K]):
             if inner != outer:
                 self._containers[inner][outer] = None
                 parts[outer].append(inner)
+                self.names[outer] = as_container_of(self.names[inner], self.names[outer])
         links = [(first, label, second) for first, label, second in links if first != second]
         for first, label, second in links:
             if label in (rcc.EC, rcc.PO):

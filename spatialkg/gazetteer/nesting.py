@@ -4,17 +4,18 @@ Texts, tables and typed claims all ask here.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Trait
 from spatialkg.gazetteer.lookup import Gazetteer
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, LISTED, NOTED, TOWN, WELL_KNOWN, Namesake, Namesakes
+from spatialkg.gazetteer.spelling import beheadings, fold
 from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
 
-__all__ = ["Nesting", "Pair", "Standing", "lies_in", "may_lie_in", "nest"]
+__all__ = ["Nesting", "Pair", "Standing", "as_container_of", "lies_in", "may_lie_in", "nest"]
 
 Pair = tuple[Entry, Entry]
 
@@ -69,6 +70,7 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     ...  [("Paris", "Texas"), ("Mexico", "United States"), ("Smithville", "Nevada")]]
     ['confirmed', 'conflict', 'new_part']
     """
+    outer = as_container_of(inner, outer)
     if not (inner and outer):
         return Nesting(Standing.NEW_WHOLE if inner else Standing.NEW_PART)
     parts, wholes = inner.likely, outer.likely
@@ -95,6 +97,17 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     if not misplaced:
         return Nesting(Standing.NEW_PART)
     return _nesting(Standing.CONFLICT, misplaced) if outer.plain else Nesting(Standing.NEW_WHOLE)
+
+
+def as_container_of(inner: Namesakes, outer: Namesakes) -> Namesakes:
+    """``outer`` without the towns for which it may stand, if it is named after ``inner``.
+
+    "Cherry Hill Township" is listed as a town, but "Paris is in Paris Township" speaks of two places.
+    """
+    eponyms = (rest for rest, kinds in beheadings(outer.name.partition(",")[0]) if Kind.DISTRICT in kinds)
+    if fold(inner.name) not in map(fold, eponyms):
+        return outer
+    return replace(outer, ranked=tuple(each for each in outer.ranked if each.entry.kind not in SETTLEMENTS))
 
 
 def lies_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:

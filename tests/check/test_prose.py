@@ -121,3 +121,21 @@ def test_a_corrected_sentence_is_supported_and_not_second_guessed(claim):
     graph.correct(replace(annotation, places=places))
     assert graph.verify(claim).verdict == "supported"
     assert graph.conflicts() == []
+
+
+@pytest.mark.parametrize(
+    ("text", "right", "wrong"),
+    [
+        ("Piet Smit visited Ghent on 9 April last year.", "9 April 2020", "9 April 2021"),
+        ("Piet Smit arrived in Ghent on Easter Monday 1917.", "9 April 1917", "7 June 2021"),
+        (
+            "Piet Smit was in Ghent from 9 am on 4 May 2011 until 7 pm on 8 May 2011.",
+            "6 May 2011",
+            "9 May 2011",
+        ),
+    ],
+)
+def test_a_stay_supports_its_own_day_only(graph, text, right, wrong):
+    graph.add_text(text, id="note", date="2021-06-12")
+    verdicts = [graph.verify(f"Piet Smit was in Ghent on {day}").verdict for day in (right, wrong)]
+    assert verdicts == ["supported", "unknown"]

@@ -94,3 +94,10 @@ def test_a_denial_is_a_claim_and_never_a_containment(graph):
     assert not graph.query("ASK { ?x rdfs:label 'clinic'; geo:sfWithin ?y }")
     assert not graph.query("ASK { ?claim skg:linkType 'IN' }")
     assert graph.verify("The clinic is in Kampala").verdict == "refuted"
+
+
+@pytest.mark.parametrize(("other", "conflicts"), [("Utah", 0), ("Ohio", 1)])
+def test_a_park_may_lie_in_two_states_that_border(other, conflicts):
+    sentences = [f"The Elk Ridge Park is in {state}." for state in ("Nevada", other)]
+    assert len(SpatialGraph().check(*sentences)) == conflicts
+    assert len(SpatialGraph().check(" ".join(sentences))) == conflicts

@@ -167,7 +167,7 @@ def test_any_text_gets_a_verdict_with_evidence(text):
         ("Lyon is a large city in France", "supported"),
         ("Mombasa is a port in Tanzania", "refuted"),
         ("Egypt is in Africa", "supported"),
-        ("Spain is entirely in Europe", "unknown"),
+        ("Spain is entirely in Europe", "refuted"),
         ("Austria is entirely in Europe", "supported"),
         ("The Niger flows through Guinea", "supported"),
         ("Vancouver is not in Alberta", "supported"),
@@ -202,4 +202,20 @@ def test_a_misspelt_name_is_unknown_and_gets_a_suggestion():
     ],
 )
 def test_a_namesake_is_neither_forced_nor_dodged(claim, outcome):
+    assert verdict(claim).verdict == outcome
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("Portugal is entirely in Europe", "refuted"),
+        ("Austria is entirely in Europe", "supported"),
+        ("Nepal is an island nation in Asia", "refuted"),
+        ("Malta is an island country in Europe", "supported"),
+        ("The Senegal flows through Mali", "supported"),
+        ("Kisumu lies on the border with Ethiopia", "refuted"),
+        ("Paris is a city in Paris Township, Edgar County, Illinois", "unknown"),
+    ],
+)
+def test_outlying_land_islands_rivers_and_eponymous_townships(claim, outcome):
     assert verdict(claim).verdict == outcome

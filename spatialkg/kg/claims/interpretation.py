@@ -1,7 +1,9 @@
 """Annotations and structured input, read as claims."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from spatialkg.extract.annotation import (
@@ -39,7 +41,14 @@ from spatialkg.kg.claims.contents import (
     Site,
 )
 from spatialkg.kg.claims.links import Links, WordedLink
-from spatialkg.kg.claims.meaning import denied_relations, is_ashore, link_relations, loosely, names_a_part
+from spatialkg.kg.claims.meaning import (
+    denied_relations,
+    is_ashore,
+    link_relations,
+    loosely,
+    names_a_part,
+    names_a_wide_area,
+)
 from spatialkg.kg.claims.mentions import Referents
 from spatialkg.kg.naming import document_iri
 from spatialkg.reason import rcc
@@ -180,7 +189,7 @@ class _Text:
         source_type = source.type or self._annotation.places[link.source].type
         if worded.denied:
             return denied_relations(link.type, sense, source_type)
-        if worded.spread:
+        if worded.spread or (link.type is LinkType.IN and self._lies_across_a_border(source, target)):
             return rcc.SHARES_PART
         strict = link_relations(link.type, sense)
         if sense and sense.strict:
@@ -188,6 +197,23 @@ class _Text:
         if link.type is LinkType.IN and is_ashore(self._gazetteer, source.node.gazref, target.node.gazref):
             return rcc.ANY
         return loosely(strict, self._gazetteer, source.node.gazref, target.node.gazref, source_type)
+
+    def _lies_across_a_border(self, area: Site, container: Site) -> bool:
+        """Whether the document also puts an unlisted park or the like in a neighbour of ``container``."""
+        if area.node.gazref or not (container.node.gazref and names_a_wide_area(area.node.label)):
+            return False
+        whole = self._gazetteer.entry(container.node.gazref)
+        others = filter(None, map(self._gazetteer.entry, self._containers[area.node.iri]))
+        return whole is not None and any(self._gazetteer.label(whole, other) == rcc.EC for other in others)
+
+    @cached_property
+    def _containers(self) -> defaultdict[str, set[str]]:
+        """The gazrefs of the places that each place is said to be in, by its IRI."""
+        containers, meant = defaultdict(set), self._referents.meant
+        for link in self._annotation.links:
+            if link.type is LinkType.IN and (gazref := meant[link.target].node.gazref):
+                containers[meant[link.source].node.iri].add(gazref)
+        return containers
 
     def _rlinks(self) -> Iterator[Claim]:
         places, referents = self._annotation.places, self._referents

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from spatialkg.extract.annotation import LinkType
+from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.lang.en.relations import RelationSense
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import SETTLEMENTS
@@ -21,6 +22,7 @@ __all__ = [
     "may_nest",
     "modified_name",
     "names_a_part",
+    "names_a_wide_area",
     "next_towns",
     "sprawls",
 ]
@@ -117,6 +119,11 @@ def modified_name(name: str, mod: str) -> str:
 def names_a_part(mod: str) -> bool:
     """Whether the region that a ``mod`` picks out lies inside the place."""
     return mod in _MEANING["parts"]
+
+
+def names_a_wide_area(name: str) -> bool:
+    """Whether a name is that of a park, a forest or the like, which may lie across a border."""
+    return not word_lists("sites")["wide"].isdisjoint(name.lower().split())
 
 
 def may_nest(first_type: str | None, second_type: str | None) -> bool:
