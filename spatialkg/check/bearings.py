@@ -7,7 +7,7 @@ from itertools import product
 
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name
-from spatialkg.check.offsets import FAR_M, NEAR_M, Offset, Separation, agreement, kilometres, offset_of
+from spatialkg.check.offsets import FAR_M, NEAR_M, Displacement, Offset, agreement, kilometres, offset_of
 from spatialkg.check.outlines import gap_km
 from spatialkg.check.propositions import BORDERING, METRIC, Atom, Predication
 from spatialkg.check.verdict import Evidence, Outcome
@@ -97,7 +97,7 @@ def by_position(
     if a == b or rcc.entails(knowledge.background(a, b), rcc.SHARES_PART ^ rcc.PO):
         return  # "North of Kenya" is often said for its north.
     for here, there in product(knowledge.positions(a), knowledge.positions(b)):
-        separation = Separation(here.footprint, there.footprint)
+        separation = Displacement(here.footprint, there.footprint)
         if relation in _NEARNESS:
             outcome = separation.near()
         elif relation is Predication.FURTHER and offset.point:

@@ -17,9 +17,9 @@ from spatialkg.kg.claims import RelativeClaim
 __all__ = [
     "FAR_M",
     "NEAR_M",
+    "Displacement",
     "Footprint",
     "Offset",
-    "Separation",
     "agreement",
     "displaced",
     "kilometres",
@@ -63,7 +63,7 @@ class Offset:
     due: bool = False
 
 
-class Separation:
+class Displacement:
     """How a place lies as seen from a reference place."""
 
     def __init__(self, place: Footprint, reference: Footprint) -> None:

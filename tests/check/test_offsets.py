@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spatialkg.check import Outcome
-from spatialkg.check.offsets import Footprint, Offset, Separation, agreement
+from spatialkg.check.offsets import Displacement, Footprint, Offset, agreement
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, point_at
 from spatialkg.geometry.geodesy import destination
 
@@ -15,7 +15,7 @@ def offset(point=None, distance=None):
 
 
 def seen(bearing, km, origin=(10, 20), **footprint):
-    return Separation(Footprint(destination(origin, bearing, km * 1000), **footprint), Footprint(origin))
+    return Displacement(Footprint(destination(origin, bearing, km * 1000), **footprint), Footprint(origin))
 
 
 @pytest.mark.parametrize(
@@ -51,13 +51,13 @@ def test_a_distance_of_100_km_may_be_rounded_or_given_by_road(distance, outcome)
 
 
 def test_directions_cross_the_antimeridian():
-    apia_from_suva = Separation(Footprint((-13.8, -171.8)), Footprint((-18.1, 178.4)))
+    apia_from_suva = Displacement(Footprint((-13.8, -171.8)), Footprint((-18.1, 178.4)))
     assert apia_from_suva.judge(offset("E", "1,150 km")) is SUPPORTED
     assert apia_from_suva.judge(offset("W")) is REFUTED
 
 
 def test_the_way_over_the_pole_does_not_make_a_place_northern():
-    beijing_from_new_york = Separation(Footprint((39.9, 116.4)), Footprint((40.7, -74.0)))
+    beijing_from_new_york = Displacement(Footprint((39.9, 116.4)), Footprint((40.7, -74.0)))
     assert beijing_from_new_york.judge(offset("N")) is not SUPPORTED
     assert beijing_from_new_york.judge(offset("E")) is not REFUTED
 
@@ -68,7 +68,7 @@ def test_an_uncertain_position_decides_only_what_holds_of_all_of_it():
 
 
 def test_a_place_has_no_direction_from_its_own_point():
-    assert Separation(Footprint((1, 1)), Footprint((1, 1))).judge(offset("N")) is UNKNOWN
+    assert Displacement(Footprint((1, 1)), Footprint((1, 1))).judge(offset("N")) is UNKNOWN
 
 
 def test_a_statement_bears_out_only_what_it_states():
