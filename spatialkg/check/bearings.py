@@ -5,9 +5,17 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from spatialkg.check.displacements import (
+    FAR_M,
+    NEAR_M,
+    Displacement,
+    Offset,
+    agreement,
+    kilometres,
+    offset_of,
+)
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name
-from spatialkg.check.offsets import FAR_M, NEAR_M, Displacement, Offset, agreement, kilometres, offset_of
 from spatialkg.check.outlines import gap_km
 from spatialkg.check.propositions import BORDERING, METRIC, Atom, Predication
 from spatialkg.check.verdict import Evidence, Outcome

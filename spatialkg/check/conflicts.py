@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from spatialkg.check.bearings import Compass, by_position
+from spatialkg.check.displacements import Offset, agreement, offset_of
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.offsets import Offset, agreement, offset_of
 from spatialkg.check.propositions import Predication
 from spatialkg.check.reports import Report, report_of
 from spatialkg.check.verdict import Outcome

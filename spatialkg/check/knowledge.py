@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from spatialkg.check.offsets import Footprint, displaced, offset_of
+from spatialkg.check.displacements import Footprint, displaced, offset_of
 from spatialkg.check.verdict import NameReading
 from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from spatialkg.check.offsets import kilometres
+from spatialkg.check.displacements import kilometres
 from spatialkg.check.propositions import AllOf, AnyOf, Atom, Not, Predication, Proposition, Unchecked
 from spatialkg.check.verdict import Evidence
 from spatialkg.extract.annotation import Certainty

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spatialkg.check import Outcome
-from spatialkg.check.offsets import Displacement, Footprint, Offset, agreement
+from spatialkg.check.displacements import Displacement, Footprint, Offset, agreement
 from spatialkg.extract.measures import POINTS, bearing_of, find_distances, point_at
 from spatialkg.geometry.geodesy import destination
 
