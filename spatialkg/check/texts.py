@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.propositions import METRIC, Predication, StatedClaim, atoms_of
-from spatialkg.check.prose import Passage, read_prose
+from spatialkg.check.prose_claims import Passage, read_prose
 from spatialkg.check.reports import Report
 from spatialkg.check.verdict import Evidence, Outcome, Part
 from spatialkg.check.wording import proposition_in_words

@@ -82,7 +82,7 @@ def _typed_parts(claim: str, knowledge: Knowledge) -> list[Part]:
 
 
 def _prose_parts(annotation: Annotation, knowledge: Knowledge) -> Iterator[Part]:
-    from spatialkg.check.prose import read_prose
+    from spatialkg.check.prose_claims import read_prose
 
     for passage in read_prose(annotation, knowledge):
         yield from (part for _, part in judge_claims(passage.claims, knowledge, passage.groundings))
