@@ -37,7 +37,7 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
 def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool = True) -> Iterator[Report]:
     """What ``check`` lists, each as soon as it is found. ``conflicts`` are the store's own, in any order."""
     # These two load lexicons that ``verify`` can do without.
-    from spatialkg.check.sites import namesake_sites
+    from spatialkg.check.site_conflicts import namesake_sites
     from spatialkg.check.texts import refuted_sentences
 
     knowledge = Knowledge(records.gazetteer, records)
