@@ -21,7 +21,7 @@ from spatialkg.check.propositions import (
     Unchecked,
     atoms_of,
 )
-from spatialkg.check.topology import explain_topology, judge_topology
+from spatialkg.check.topological_tests import explain_topology, judge_topology
 from spatialkg.check.verdict import Evidence, NameReading, Outcome, Part
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Span
