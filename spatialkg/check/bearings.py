@@ -16,8 +16,8 @@ from spatialkg.check.displacements import (
 )
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.names import Name
-from spatialkg.check.outlines import gap_km
 from spatialkg.check.propositions import BORDERING, METRIC, Atom, Predication
+from spatialkg.check.shape_measures import gap_km
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import relation_in_words
 from spatialkg.extract.annotation import Span

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from spatialkg.check.descriptions import Ruling, judge_capital
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.outlines import gap_km, shares_across
 from spatialkg.check.propositions import BORDERING, Atom, Predication
+from spatialkg.check.shape_measures import gap_km, shares_across
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.check.wording import evidence_of, outward, relation_in_words, steps_of
 from spatialkg.extract.measures import point_name
