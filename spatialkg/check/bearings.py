@@ -5,6 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 
+from spatialkg.check.claim_names import Name
 from spatialkg.check.displacements import (
     FAR_M,
     NEAR_M,
@@ -15,7 +16,6 @@ from spatialkg.check.displacements import (
     offset_of,
 )
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import Name
 from spatialkg.check.propositions import BORDERING, METRIC, Atom, Predication
 from spatialkg.check.shape_measures import gap_km
 from spatialkg.check.verdict import Evidence, Outcome

@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
+from spatialkg.check.claim_names import Name
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import Name
 from spatialkg.check.propositions import Atom, Predication
 from spatialkg.check.verdict import Outcome
 from spatialkg.extract.annotation import Span

@@ -1,7 +1,7 @@
 """Tests of what a place is said to be: an island, a village, a capital."""
 
+from spatialkg.check.claim_names import KINDS
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import KINDS
 from spatialkg.check.propositions import Description
 from spatialkg.check.verdict import Evidence, Outcome
 from spatialkg.gazetteer import Entry, Gazetteer, Kind

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from spatialkg.check.bearings import judge_bearing, wild_miss
 from spatialkg.check.choosing import CONTAINMENTS, Pair, choose, named_container, read_together
+from spatialkg.check.claim_names import Name, Names
 from spatialkg.check.descriptions import judge_description
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import Name, Names
 from spatialkg.check.propositions import (
     METRIC,
     AllOf,

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from spatialkg.check.claim_names import Name
 from spatialkg.check.displacements import Offset
-from spatialkg.check.names import Name
 from spatialkg.extract.annotation import Span
 
 __all__ = [

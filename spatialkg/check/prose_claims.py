@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
+from spatialkg.check.claim_names import KINDS, Name, Names
 from spatialkg.check.displacements import Offset, stated_offset
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.propositions import (
     RELATION_OF_SENSE,
     AnyOf,

@@ -5,9 +5,9 @@ from dataclasses import replace
 from functools import cache
 from importlib.resources import files
 
+from spatialkg.check.claim_names import KINDS, Name, Names
 from spatialkg.check.displacements import Offset
 from spatialkg.check.grammar import Branch, Edge, Grammar, Terminal, tokenize
-from spatialkg.check.names import KINDS, Name, Names
 from spatialkg.check.propositions import (
     RELATION_OF_SENSE,
     AllOf,

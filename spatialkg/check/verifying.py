@@ -6,9 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from spatialkg.check.claim_names import Names
 from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
-from spatialkg.check.names import Names
 from spatialkg.check.short_claims import read_claim
 from spatialkg.check.verdict import Evidence, Outcome, Part, Verdict
 from spatialkg.check.whereabouts.judging import judge_events, judge_whereabouts

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
+from spatialkg.check.claim_names import Name, Names
 from spatialkg.check.knowledge import Candidate, Knowledge
-from spatialkg.check.names import Name, Names
 from spatialkg.check.verdict import Evidence, Outcome, Verdict
 from spatialkg.check.whereabouts.allegations import Act, Allegation, allegations_in
 from spatialkg.check.whereabouts.short_claims import read_short_claim
