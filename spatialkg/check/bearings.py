@@ -32,7 +32,7 @@ __all__ = ["Bearing", "Compass", "by_position", "judge_bearing", "wild_miss"]
 
 _NEARNESS = (Predication.NEAR, Predication.ON_BORDER)
 _ON_BORDER_M, _OFF_BORDER_M = 25_000.0, 60_000.0
-_MANY_BEARERS = 5
+_MANY_NAMESAKES = 5
 _WINDING = (Kind.RIVER, Kind.ROAD)
 """What is measured from at its nearest point, which may be anywhere along it."""
 
@@ -79,48 +79,40 @@ def wild_miss(atom: Atom, pair: tuple[Candidate, Candidate], placed: Container[S
     for name, place, other in ((atom.subject, a, b.entry), (atom.object, b, a.entry)):
         known = next((each for each in name.candidates if each == place), place)
         assert known.entry
-        if (stated or name.span not in placed) and is_wild_miss(
-            name.namesakes, Namesake(known.entry, known.prominence, known.primary), other, stated
-        ):
+        namesake = Namesake(known.entry, known.prominence, known.primary)
+        if (stated or name.span not in placed) and is_wild_miss(name.namesakes, namesake, other, stated):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
     return None
 
 
 def _is_common(name: Name) -> bool:
-    return not name.settled and name.namesakes.bearers >= _MANY_BEARERS and not name.namesakes.dominant
+    return not name.settled and name.namesakes.frequency >= _MANY_NAMESAKES and not name.namesakes.dominant
 
 
 def by_position(
     relation: Predication, offset: Offset, a: Candidate, b: Candidate, knowledge: Knowledge
 ) -> Iterator[Bearing]:
     """A test for each way in which the two places are positioned."""
-    if (
-        relation in _NEARNESS
-        and a.entry
-        and b.entry
-        and (edges := _by_edges(relation, a.entry, b.entry, knowledge))
-    ):
+    edges = relation in _NEARNESS and a.entry and b.entry and _by_edges(relation, a.entry, b.entry, knowledge)
+    if edges:
         yield edges
         return
     if a == b or rcc.entails(knowledge.background(a, b), rcc.SHARES_PART ^ rcc.PO):
         return  # "North of Kenya" is often said for its north.
     for here, there in product(knowledge.positions(a), knowledge.positions(b)):
-        separation = Displacement(here.footprint, there.footprint)
+        displacement = Displacement(here.footprint, there.footprint)
         if relation in _NEARNESS:
-            outcome = separation.near()
+            outcome = displacement.near()
         elif relation is Predication.FURTHER and offset.point:
-            outcome = separation.further(offset.point)
+            outcome = displacement.further(offset.point)
         else:
-            outcome = separation.judge(offset)
+            outcome = displacement.judge(offset)
         edged = (*_WINDING, Kind.SEA, Kind.REGION, Kind.CONTINENT) if offset.distance else _WINDING
-        if (
-            outcome is Outcome.REFUTED
-            and relation not in _NEARNESS
-            and any(each.is_a(*edged) for each in (a, b))
-        ):
+        from_an_edge = relation not in _NEARNESS and any(each.is_a(*edged) for each in (a, b))
+        if outcome is Outcome.REFUTED and from_an_edge:
             outcome = Outcome.UNKNOWN
         grounds = here.grounds + there.grounds
-        measured = f"{a.label} is {'roughly ' * bool(grounds)}{separation} of {b.label}"
+        measured = f"{a.label} is {'roughly ' * bool(grounds)}{displacement} of {b.label}"
         centres = " (centre to centre)" if here.footprint.region or there.footprint.region else ""
         yield Bearing(outcome, grounds, Evidence(measured + centres, "measurement"))
 

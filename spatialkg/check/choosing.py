@@ -47,7 +47,7 @@ CONTAINMENTS = frozenset(
 """The relations whose object can tell which namesake the subject is."""
 
 _MOST_CANDIDATES, _MOST_PAIRS = 12, 5000
-_OBSCURE = 3.0  # A bearer this much less prominent than the first is not meant unless its container is named.
+_OBSCURE = 3.0  # A place this much less prominent than the first is not meant unless its container is named.
 _CLOSE_CALL = 0.4
 
 
@@ -62,14 +62,14 @@ class Choice:
 def named_container(atom: Atom, knowledge: Knowledge) -> Pair | None:
     """The reading under which the object holds the subject, if there is one that a writer could mean."""
     nesting = _nesting(atom, knowledge)
-    confirmed = _bearers(atom, nesting) if nesting.standing is Standing.CONFIRMED else []
+    confirmed = _candidate_pairs(atom, nesting) if nesting.standing is Standing.CONFIRMED else []
     nested = [*_nested_in_store(atom, knowledge), *confirmed]
     likely = atom.subject.likely
     return min(nested, key=lambda pair: pair[0] not in likely or not knowledge.lies_in(*pair), default=None)
 
 
 def choose(atom: Atom, knowledge: Knowledge, test: Callable[[Pair], Outcome]) -> Choice:
-    """The readings of ``atom``; none if a name has no bearer, or the two have too many."""
+    """The readings of ``atom``; none if a name has no candidate, or the two have too many."""
     likely = _pairs(atom.subject.likely, atom.object.likely)
     if not likely:
         return Choice(())
@@ -110,7 +110,7 @@ def _nesting(atom: Atom, knowledge: Knowledge) -> Nesting:
     return nest(knowledge.gazetteer, atom.subject.namesakes, atom.object.namesakes)
 
 
-def _bearers(atom: Atom, nesting: Nesting) -> list[Pair]:
+def _candidate_pairs(atom: Atom, nesting: Nesting) -> list[Pair]:
     parts, wholes = ({each.entry: each for each in name.candidates} for name in (atom.subject, atom.object))
     return [(parts[part], wholes[whole]) for part, whole in nesting.pairs]
 
@@ -131,10 +131,10 @@ def _misplacement(atom: Atom, likely: tuple[Pair, ...], knowledge: Knowledge) ->
     nesting = _nesting(atom, knowledge)
     if nesting.standing is Standing.CONFLICT:
         own = (pair for pair in likely if not (pair[0].entry and pair[1].entry))
-        return Choice((*_bearers(atom, nesting), *own))
+        return Choice((*_candidate_pairs(atom, nesting), *own))
     if doubt := _unlisted(atom, nesting):
         return Choice(likely if nesting.standing is Standing.NEW_PART else (), doubt)
-    rival = next((pair[0] for pair in _bearers(atom, nesting) if pair not in likely), None)
+    rival = next((pair[0] for pair in _candidate_pairs(atom, nesting) if pair not in likely), None)
     return Choice(likely, f"there is also {knowledge.describe(rival)}" if rival else None)
 
 
@@ -153,11 +153,11 @@ def _by_context(atom: Atom, likely: tuple[Pair, ...], test: Callable[[Pair], Out
         return Choice(nearby)
     readings = tuple(dict.fromkeys(prominent + nearby))
     spacing = _spacing(atom)
-    if together := _bearers(atom, spacing):
+    if together := _candidate_pairs(atom, spacing):
         # Namesakes that lie at just the short distance stated are hardly a coincidence.
         return Choice((next((pair for pair in together if test(pair) is Outcome.SUPPORTED), together[0]),))
     if atom.relation is Predication.OFFSET and not (atom.subject.is_own or atom.object.is_own):
-        neighbours = _bearers(atom, beside(atom.subject.namesakes, atom.object.namesakes))
+        neighbours = _candidate_pairs(atom, beside(atom.subject.namesakes, atom.object.namesakes))
         if neighbours and all(pair in neighbours or test(pair) is not Outcome.SUPPORTED for pair in readings):
             return Choice(tuple(neighbours))
     return Choice(readings, _unlisted(atom, spacing) or _unsettled(atom))

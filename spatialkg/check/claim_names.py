@@ -15,7 +15,7 @@ from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["KINDS", "Name", "Names"]
 
-_WORDS = read_toml(__package__, "names.toml")
+_WORDS = read_toml(__package__, "claim_names.toml")
 _GRAMMATICAL, _PRONOUNS, _PARTICLES = (
     set(_WORDS[key].split()) for key in ("grammatical", "pronouns", "particles")
 )
@@ -41,7 +41,7 @@ _QUALIFIED = [
 
 @dataclass(frozen=True, slots=True)
 class Name:
-    """A name in a claim, and its bearers, most prominent first."""
+    """A name in a claim, and its candidates, most prominent first."""
 
     span: Span
     candidates: tuple[Candidate, ...] = ()
@@ -165,7 +165,7 @@ class Names:
         gazetteer, records = self._knowledge.gazetteer, self._knowledge.records
         namesakes = Namesakes(text) if gazetteer.is_demonym(text) else gazetteer.namesakes(text)
         nodes = [node for label in {text, bare} for node in records.places_named(label)] if records else []
-        stored = (self._knowledge.bearer(node).entry for node in sorted(nodes, key=lambda node: node.iri))
+        stored = (self._knowledge.candidate(node).entry for node in sorted(nodes, key=lambda node: node.iri))
         return namesakes.familiar_as(filter(None, stored))
 
     def _qualified(self, phrase: Span, text: str, cased: bool) -> Name | None:
@@ -197,8 +197,8 @@ def _candidate(namesake: Namesake) -> Candidate:
     return Candidate(entry.iri, entry.name, namesake.prominence, entry, primary=namesake.called)
 
 
-def _ranked(bearers: Iterable[Candidate]) -> tuple[Candidate, ...]:
-    return tuple(sorted(dict.fromkeys(bearers), key=lambda bearer: -bearer.prominence))
+def _ranked(candidates: Iterable[Candidate]) -> tuple[Candidate, ...]:
+    return tuple(sorted(dict.fromkeys(candidates), key=lambda each: -each.prominence))
 
 
 def _looks_like_name(text: str, cased: bool) -> bool:

@@ -80,12 +80,9 @@ def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Repo
 
     for document in records.documents():
         for claim in records.claims(document.iri, kind=RelationClaim) if document.structured else ():
-            if (
-                isinstance(claim, RelationClaim)
-                and not claim.measured
-                and claim.iri not in knowledge.disputed
-            ):
-                a, b = (outlined(knowledge.bearer(node)) for node in (claim.subject, claim.object))
+            is_asserted = isinstance(claim, RelationClaim) and not claim.measured
+            if is_asserted and claim.iri not in knowledge.disputed:
+                a, b = (outlined(knowledge.candidate(node)) for node in (claim.subject, claim.object))
                 if not (measured := knowledge.measured(a, b)) & claim.relations:
                     found = f"By their polygons, {relation_in_words(a.label, measured, b.label)}."
                     yield Report("topology", (evidence_of(claim),), (found,))
@@ -114,7 +111,7 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
         return None
     if not (measured or claim.near):
         return None
-    a, b = knowledge.bearer(claim.subject), knowledge.bearer(claim.object)
+    a, b = knowledge.candidate(claim.subject), knowledge.candidate(claim.object)
     for bearing in by_position(Predication.OFFSET if measured else Predication.NEAR, offset, a, b, knowledge):
         if bearing.outcome is Outcome.REFUTED and bearing.measurement and claim not in bearing.grounds:
             readings = (

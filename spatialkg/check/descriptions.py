@@ -46,10 +46,8 @@ def judge_capital(town: Candidate, division: Candidate, gazetteer: Gazetteer) ->
     """Whether a town is the capital of a place that holds it."""
     if town.entry and division.entry:
         capitals = gazetteer.capitals(division.entry)
-        seated = (
-            town.entry.kind,
-            division.entry.kind,
-        ) in _SEATS and town.entry.country == division.entry.country
+        same_country = town.entry.country == division.entry.country
+        seated = same_country and (town.entry.kind, division.entry.kind) in _SEATS
         if town.label in (each.name for each in capitals) or (seated and not capitals):
             return Outcome.SUPPORTED, Evidence.fact(f"{town.label} is the capital of {division.label}")
         if capitals:

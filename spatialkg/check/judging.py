@@ -99,11 +99,8 @@ class _Trial:
         picks: defaultdict[Span, dict[Candidate, None]] = defaultdict(dict)
         for atom in map(self._narrowed, atoms):
             known = atom.subject.candidates and atom.object.candidates
-            if (
-                known
-                and atom.subject.span not in self._picked
-                and (pair := named_container(atom, self._knowledge))
-            ):
+            is_open = known and atom.subject.span not in self._picked
+            if is_open and (pair := named_container(atom, self._knowledge)):
                 picks[atom.subject.span][pair[0]] = None
         for span, (first, *others) in picks.items():
             # Two documents' factories do not add up to one that is in both their countries.
@@ -223,7 +220,7 @@ class _Trial:
             self._unknown("what the documents say does not decide it")
 
     def _namesake(self, name: Name, place: Candidate) -> Iterator[Evidence]:
-        """A warning, if the verdict rests on a lesser bearer of a famous name."""
+        """A warning, if the verdict rests on a lesser namesake of a famous place."""
         if place.entry and (famous := name.namesakes.overshadowing(place.entry)):
             meant, other = (self._knowledge.describe(each) for each in (place, Candidate.of(famous)))
             yield Evidence(f"this rests on a namesake: {meant}, and not the better-known {other}", "reading")

@@ -91,9 +91,9 @@ class Knowledge:
     def own_places(self, label: str) -> list[Candidate]:
         """The store's places of this name that are not the gazetteer's."""
         nodes = self.records.places_named(label) if self.records else []
-        return [bearer for bearer in map(self.bearer, nodes) if bearer.entry is None]
+        return [each for each in map(self.candidate, nodes) if each.entry is None]
 
-    def bearer(self, node: Node) -> Candidate:
+    def candidate(self, node: Node) -> Candidate:
         """A place of the store."""
         entry = self.gazetteer.entry(node.gazref) if node.gazref else None
         return Candidate.of(entry) if entry else Candidate(node.iri, node.label, _OWN_PROMINENCE, node=node)
@@ -161,7 +161,7 @@ class Knowledge:
             yield Position(self._outline(place, place.point))
         for claim in self.claims_about(place):
             if isinstance(claim, RelativeClaim):
-                other = self.bearer(claim.object if claim.subject.iri == place.iri else claim.subject)
+                other = self.candidate(claim.object if claim.subject.iri == place.iri else claim.subject)
                 reference = other.entry and other.point and _footprint(other.entry, other.point)
                 if reference and (found := displaced(reference, offset_of(claim, other.iri))):
                     yield Position(found, (claim,))
@@ -218,7 +218,7 @@ class Knowledge:
                 if isinstance(claim, RelationClaim):
                     forward = claim.subject.iri == inner.iri
                     relation = claim.relations if forward else RCC8.converse(claim.relations)
-                    outer = self.bearer(claim.object if forward else claim.subject)
+                    outer = self.candidate(claim.object if forward else claim.subject)
                     if rcc.entails(relation, rcc.PART) and outer not in reached:
                         reached[outer] = (*reached[inner], claim)
                         pending += [] if outer.entry else [outer]

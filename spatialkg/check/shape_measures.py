@@ -67,12 +67,12 @@ def gap_km(a: Entry, b: Entry, gazetteer: Gazetteer) -> float | None:
     first, second = _lines(a, gazetteer), _lines(b, gazetteer)
     if first and second:
         return min(_gap_to_lines(_samples(first), second), _gap_to_lines(_samples(second), first))
-    if not (a.point and b.point):
+    if (between_circles := a.gap_km(b)) is None:
         return None
     for lines, other in ((first, b), (second, a)):
         if lines and other.point:
             return max(0.0, _gap_to_lines([other.point], lines) - other.radius_km)
-    return max(0.0, rough_km(a.point, b.point) - a.radius_km - b.radius_km)
+    return max(0.0, between_circles)
 
 
 def _share_below(rings: list[list[Point]], limit: float) -> float:

@@ -1,4 +1,4 @@
-"""Reads a claim by ``claims.grammar``. What it does not wholly cover is left to ``prose``."""
+"""Reads a claim by ``claims.grammar``. What it does not wholly cover is left to ``prose_claims``."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -20,11 +20,11 @@ __all__ = ["namesake_sites"]
 _COMMON_WORDS = frozenset().union(*word_lists("nouns").values(), word_lists("sites")["common"])
 _RECURRING = word_lists("nouns")["ROAD"] | word_lists("sites")["recurring"]
 _MOST_COMPARED = 20
-"""Of the differently placed bearers of a name, only so many are compared."""
+"""Of the differently placed sites of a name, only so many are compared."""
 
 
 def namesake_sites(records: "Records") -> Iterator[Report]:
-    """One possible conflict for each name whose bearers cannot all be one place."""
+    """One possible conflict for each name whose sites cannot all be one place."""
     for places in records.ledger.places.namesakes():
         first = records.ledger.places.node(places[0])
         if not _is_distinctive(first.label):

@@ -1,7 +1,7 @@
 """The sentences of a store's texts that the gazetteer refutes, as ``verify`` would.
 
 The closure misses those whose fault is no RCC8 relation between grounded places: a direction, a distance,
-a capital, or a name that has no bearer in its container.
+a capital, or a name that has no place in its container.
 """
 
 from collections import defaultdict
@@ -33,10 +33,8 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
         places[claim.document_iri, claim.end].update((claim.subject.iri, claim.object.iri))
     knowledge = Knowledge(records.gazetteer)
     for document in records.documents():
-        annotation, basis = (not document.structured and records.ledger.effective(number(document.iri))) or (
-            None,
-            None,
-        )
+        stored = None if document.structured else records.ledger.effective(number(document.iri))
+        annotation, basis = stored or (None, None)
         if not isinstance(annotation, Annotation):
             continue
         corrected = _corrected_sentences(annotation, basis) if basis else set()
@@ -45,11 +43,8 @@ def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator
             testable = [claim for claim in passage.claims if _names_are_known(claim)]
             for stated, part in judge_claims(testable, knowledge, passage.groundings):
                 named = {reading.iri for reading in part.readings}
-                if (
-                    part.verdict is Outcome.REFUTED
-                    and passage.span not in corrected
-                    and known.isdisjoint(named)
-                ):
+                is_new = passage.span not in corrected and known.isdisjoint(named)
+                if part.verdict is Outcome.REFUTED and is_new:
                     yield _report(document, passage, stated, part)
 
 

@@ -79,7 +79,7 @@ def lookup(name: str, limit: int, format: str, gazetteers: tuple[Path, ...]) -> 
 @click.argument("second")
 @gazetteer_option
 def relate(first: str, second: str, gazetteers: tuple[Path, ...]) -> None:
-    """Print the RCC8 relations that may hold of FIRST to SECOND, each a gazref or its best-known bearer."""
+    """Print the RCC8 relations that may hold of FIRST to SECOND, each a gazref or the best-known so named."""
     from spatialkg.gazetteer import Gazetteer
     from spatialkg.reason.calculus import RCC8
 

@@ -107,7 +107,7 @@ class Namesakes:
 
     @classmethod
     def of(cls, name: str, lookup: Callable[[str], Sequence[Match]]) -> "Namesakes":
-        """Rank the bearers of a name. ``lookup`` gives them with the best known first."""
+        """Rank the places of a name. ``lookup`` gives them with the best known first."""
         matches = lookup(name)
         if matches and matches[0].kind is not NameKind.DEMONYM:
             matches = [match for match in matches if match.kind is not NameKind.DEMONYM]
@@ -159,14 +159,14 @@ class Namesakes:
         return first.entry if all(coincide(first.entry, each.entry) for each in rivals) else None
 
     @cached_property
-    def bearers(self) -> int:
+    def frequency(self) -> int:
         """How many places are really so called, not counting divisions; at least one."""
         return max(1, sum(each.called and each.entry.kind not in DIVISIONS for each in self.ranked))
 
     def rarity(self, place: Namesake) -> float:
-        """The prominence of a bearer, less what it loses to a name that unlisted places may share."""
+        """The prominence of a namesake, less what it loses to a name that unlisted places may share."""
         short = len(fold(self.name)) <= _SHORT and not self.name.isupper()
-        return place.prominence - _SPREAD * (math.log10(self.bearers) + short)
+        return place.prominence - _SPREAD * (math.log10(self.frequency) + short)
 
     @property
     def plain(self) -> bool:
@@ -237,7 +237,7 @@ def coincide(a: Entry, b: Entry) -> bool:
 
 
 def _is_rival(place: Namesake, top: float) -> bool:
-    """Whether a name could mean ``place`` beside a bearer of prominence ``top``. Wide places have an edge."""
+    """Whether a name could mean ``place`` beside one of prominence ``top``. Wide places have an edge."""
     lag, kind = top - place.prominence, place.entry.kind
     if place.called and kind in _WIDE and place.prominence >= WELL_KNOWN:
         return True

@@ -175,7 +175,7 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
 def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
     """Whether the name means ``place`` however far away ``container``, which lists no namesake, may be."""
     entry = place.entry
-    pinned = name.settled and place.called and name.bearers == 1
+    pinned = name.settled and place.called and name.frequency == 1
     inverted = name.plain and lies_in(gazetteer, container, entry)
     if pinned or inverted:
         return True
@@ -196,12 +196,12 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
 
 
 def _is_rare_enough(name: Namesakes, place: Namesake, container: Entry) -> bool:
-    """The more places bear a name, and the smaller the container, the likelier an unlisted bearer is."""
+    """The more places bear a name, and the smaller the container, the likelier an unlisted one is."""
     entry, rarity = place.entry, name.rarity(place)
-    if entry.kind not in SETTLEMENTS and name.bearers == 1:
+    if entry.kind not in SETTLEMENTS and name.frequency == 1:
         return rarity >= TOWN
     overseas = container.kind is not Kind.CONTINENT and entry.continent != container.continent
-    if overseas and name.bearers > _FEW and place.prominence < FAMOUS:
+    if overseas and name.frequency > _FEW and place.prominence < FAMOUS:
         return False
     if container.kind in _LEAST_RARITY:
         return rarity >= _LEAST_RARITY[container.kind]
@@ -229,10 +229,12 @@ def _is_near_miss(
         understood = place.called or len(name.ranked) == 1
     if not understood:
         return False
-    entry, rare = place.entry, name.bearers <= _FEW
+    entry, rare = place.entry, name.frequency <= _FEW
     if container.kind is Kind.COUNTY:
         sizeable = place.prominence >= HAMLET
-        telling = rare or (sizeable and (name.bearers <= _SEVERAL or (sole and _is_beside(entry, container))))
+        telling = rare or (
+            sizeable and (name.frequency <= _SEVERAL or (sole and _is_beside(entry, container)))
+        )
     else:
         telling = rare or place.prominence >= NOTED
     if telling and _is_over_the_border(gazetteer, entry, container):

@@ -133,4 +133,4 @@ def _is_much_used(name: Namesakes) -> bool:
     first = name.ranked[0]
     if first.entry.kind in LISTED or (name.dominant and first.prominence >= FAMOUS):
         return False
-    return not name.plain or (name.bearers > 1 and name.rarity(first) < WELL_KNOWN)
+    return not name.plain or (name.frequency > 1 and name.rarity(first) < WELL_KNOWN)

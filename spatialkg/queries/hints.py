@@ -178,14 +178,14 @@ def _written(literal: Literal) -> str:
 
 def _other_name(name: str, store: Store, snapshot: Snapshot) -> str:
     """The end of a message that gives the label of what goes by a name."""
-    for how, bearers in _bearers(name, store, snapshot):
-        for bearer in bearers:
-            for quad in store.quads_for_pattern(bearer, RDFS.label, None):
+    for how, things in _things_named(name, store, snapshot):
+        for thing in things:
+            for quad in store.quads_for_pattern(thing, RDFS.label, None):
                 return f"; it is {how} {quad.object}"
     return ""
 
 
-def _bearers(name: str, store: Store, snapshot: Snapshot) -> Iterator[tuple[str, list[NamedNode]]]:
+def _things_named(name: str, store: Store, snapshot: Snapshot) -> Iterator[tuple[str, list[NamedNode]]]:
     def having(predicate: NamedNode, texts: Iterable[str]) -> list[NamedNode]:
         quads = (quad for text in texts for quad in store.quads_for_pattern(None, predicate, Literal(text)))
         return [quad.subject for quad in islice(quads, 1) if isinstance(quad.subject, NamedNode)]

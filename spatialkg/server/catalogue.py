@@ -95,12 +95,12 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
     knowledge = Knowledge(snapshot.gazetteer, snapshot)
     found = []
     for node in islice(filter(None, map(snapshot.place, iris)), MAPPED):
-        bearer = knowledge.bearer(node)
-        point, radius = bearer.point, node.uncertainty_m
-        if point is None and (position := next(knowledge.positions(bearer), None)):
+        candidate = knowledge.candidate(node)
+        point, radius = candidate.point, node.uncertainty_m
+        if point is None and (position := next(knowledge.positions(candidate), None)):
             point, radius = position.footprint.point, position.footprint.uncertainty_m
         lat, lon = point or (None, None)
-        shape = outline(bearer.entry, snapshot.gazetteer) if outlined and bearer.entry else None
+        shape = outline(candidate.entry, snapshot.gazetteer) if outlined and candidate.entry else None
         whereabouts = {"lat": lat, "lon": lon, "uncertainty_m": radius, "wkt": snapshot.geometry(node.iri)}
         found.append(_named(node, knowledge) | whereabouts | {"outline": shape})
     return found
@@ -116,7 +116,7 @@ def _meant(snapshot: Snapshot, words: str) -> list[str]:
 
 
 def _named(node: Node, knowledge: Knowledge) -> dict[str, Any]:
-    description = knowledge.describe(knowledge.bearer(node), county=True)
+    description = knowledge.describe(knowledge.candidate(node), county=True)
     return {"iri": node.iri, "name": node.label, "gazref": node.gazref, "description": description}
 
 

@@ -158,7 +158,7 @@ class Timeline:
 
     def _phrase(self, preposition: str, sighting: Sighting) -> str:
         """As in "to Kisumu, Kenya"."""
-        entry = self.knowledge.bearer(sighting.place).entry
+        entry = self.knowledge.candidate(sighting.place).entry
         above = self.knowledge.gazetteer.ancestors(entry) if entry and not entry.contested else ()
         address = ", ".join(
             [sighting.place.label, *(each.name for each in above if each.kind is Kind.COUNTRY)]
@@ -175,7 +175,7 @@ class Timeline:
         """Its latitude, longitude and uncertainty. "The shores" of Brazil are not at Brazil's centre."""
         place = sighting.place
         if place.iri not in self._footprints:
-            position = next(self.knowledge.positions(self.knowledge.bearer(place)), None)
+            position = next(self.knowledge.positions(self.knowledge.candidate(place)), None)
             self._footprints[place.iri] = (
                 (*position.footprint.point, position.footprint.uncertainty_m) if position else None
             )

@@ -35,7 +35,7 @@ class Posterior:
 
 
 def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]], none: float) -> Posterior:
-    """The likeliest candidate. Against "none of these", only a dominant or an unrivalled bearer stands.
+    """The likeliest candidate. Against "none of these", only a dominant or an unrivalled place stands.
 
     A town and the district around it compete for one name, so candidates at one spot count together.
     """
@@ -48,7 +48,7 @@ def choose(gazetteer: Gazetteer, sense: Sense, ranked: list[tuple[Match, float]]
     if none <= sum(share for match, share in ranked if coincide(best.entry, match.entry)):
         return Posterior(ranked, best, probability)
     name = gazetteer.namesakes(sense.name)
-    sole = _sole_bearer(name, sense) if sense.marked and none < _SURELY_NONE else None
+    sole = _sole_place(name, sense) if sense.marked and none < _SURELY_NONE else None
     return Posterior(ranked, _match_of(sense, sole or name.dominant), none)
 
 
@@ -110,8 +110,8 @@ def eponymous_link(gazetteer: Gazetteer, link: Link, places: Sequence[Place]) ->
     return link
 
 
-def _sole_bearer(name: Namesakes, sense: Sense) -> Entry | None:
-    """The one province or county of a name that says it is one; or else its one noted bearer."""
+def _sole_place(name: Namesakes, sense: Sense) -> Entry | None:
+    """The one province or county of a name that says it is one; or else its one noted place."""
     kinds = name.kinds or sense.nouns
     if kinds.isdisjoint(SETTLEMENTS):
         divisions = name.of_kind(kinds & {Kind.STATE, Kind.COUNTY}).ranked

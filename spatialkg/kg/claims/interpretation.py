@@ -20,7 +20,7 @@ from spatialkg.extract.annotation import (
     Stance,
 )
 from spatialkg.extract.certainty import at_most_probable, is_yes
-from spatialkg.extract.time.periods import read_period
+from spatialkg.extract.time.periods import day_of_writing
 from spatialkg.kg.claims.assertions import structured_contents
 from spatialkg.kg.claims.claim import (
     Claim,
@@ -113,7 +113,7 @@ class _Text:
         self.contents = Contents(
             iri, document.id, document.source, document.date, document.url, document.columns
         )
-        self._written = read_period(document.date[: len("2021-05-03")]) if document.date else None
+        self._written = day_of_writing(document.date)
         self.signatures: list[Hashable] = []
         for claims in (self._places, self._links, self._rlinks, self._locations, self._venues, self._order):
             self.contents.claims.extend(claims())

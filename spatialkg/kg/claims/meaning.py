@@ -7,7 +7,6 @@ from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.lang.en.relations import RelationSense
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import SETTLEMENTS
-from spatialkg.geometry.geodesy import rough_km
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -78,9 +77,8 @@ def is_ashore(gazetteer: "Gazetteer", inner: str | None, outer: str | None) -> b
 
 def next_towns(a: "Entry", b: "Entry") -> bool:
     """Whether the land of two towns could border, although the towns themselves are apart."""
-    if not (a.kind in SETTLEMENTS and b.kind in SETTLEMENTS and a.point and b.point):
-        return False
-    return rough_km(a.point, b.point) - a.radius_km - b.radius_km < _NEXT_TOWN_KM
+    gap = a.gap_km(b) if a.kind in SETTLEMENTS and b.kind in SETTLEMENTS else None
+    return gap is not None and gap < _NEXT_TOWN_KM
 
 
 def denied_relations(link: LinkType, sense: RelationSense | None, source_type: str | None) -> int:

@@ -56,7 +56,7 @@ def denies_throughout(claim: LocationClaim, event: Event) -> bool:
 
 
 def whole_period(occurrence: Occurrence) -> Period | None:
-    """An event's stated period, or as much of an open one as the text vouches for.
+    """An event's stated period, or as much of an open one as the text makes sure.
 
     "Has lived there since 1990" reaches the day of writing; else only the year that is named is sure.
     """

@@ -115,9 +115,9 @@ def _told_apart(areas: Sequence[tuple[Entry | Node | None, str]]) -> list[list[V
     """The name of each area, with its address if another one has that name."""
     addresses = {area: address for area, address in reversed(areas) if area}
     labels = {area: _label(area) for area in addresses}
-    bearers = Counter(labels.values())
+    uses = Counter(labels.values())
     names = {
-        area: f"{label} ({addresses[area]})" if bearers[label] > 1 and addresses[area] else label
+        area: f"{label} ({addresses[area]})" if uses[label] > 1 and addresses[area] else label
         for area, label in labels.items()
     }
     return [[names[area] if area else None] for area, _ in areas]
