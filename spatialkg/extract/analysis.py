@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from spatialkg.extract.labels import LinkStance, Tie
 from spatialkg.extract.syntax import Word
 
-__all__ = ["Analysis", "EventScores", "Range", "Scores", "Traits"]
+__all__ = ["Analysis", "EventScores", "Range", "Scores", "TieScores", "Traits", "sure_tie"]
 
 Scores = NDArray[np.float32]
+TieScores = tuple[int, int, Scores, Scores]
+"""The offsets of a figure's word and a ground's, with probabilities by ``Tie`` and by ``LinkStance``."""
 Range = tuple[int, int]
 """The indexes of a run's first word and of the word after its last."""
 Traits = NDArray[np.float16]
@@ -45,5 +48,13 @@ class Analysis:
     """For each word, the probability that it heads a phrase that refers to a place."""
     traits: Traits
     events: tuple[EventScores, ...] = ()
-    ties: tuple[tuple[int, int, Scores, Scores], ...] = ()
-    """The offsets of a figure's word and a ground's, with probabilities by ``Tie`` and by ``LinkStance``."""
+    ties: tuple[TieScores, ...] = ()
+
+
+def sure_tie(
+    figure: int, ground: int, tie: Tie, chance: float, stance: LinkStance = LinkStance.ASSERTED
+) -> TieScores:
+    """The scores of two words that have ``tie`` with the probability ``chance``, or else none."""
+    ties, stances = np.zeros(len(Tie), np.float32), np.zeros(len(LinkStance), np.float32)
+    ties[Tie.NONE], ties[tie], stances[stance] = 1 - chance, chance, 1
+    return figure, ground, ties, stances

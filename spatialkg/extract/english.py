@@ -9,6 +9,7 @@ from spatialkg.extract.events.locations import label_pairs
 from spatialkg.extract.grounding import Disambiguator
 from spatialkg.extract.links import find_links
 from spatialkg.extract.links.ambiguities import choose_readings
+from spatialkg.extract.links.corollaries import add_corollaries
 from spatialkg.extract.links.references import add_offset_places
 from spatialkg.extract.model.network import shipped_model
 from spatialkg.extract.model.parsing import parse
@@ -35,6 +36,7 @@ def stages(disambiguator: Disambiguator, svm: Path | None) -> dict[str, Stage]:
         "subjects": settle_subjects,
         "readings": partial(choose_readings, gazetteer=gazetteer),
         "implied": add_implied_places,
+        "corollaries": partial(add_corollaries, gazetteer=gazetteer),
         "offsets": add_offset_places,
         "links": find_links,
         "grounding": partial(ground, disambiguator=disambiguator),

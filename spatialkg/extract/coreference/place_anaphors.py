@@ -92,7 +92,7 @@ class PlaceAnaphors:
         """By its index, and in text order, the head of each mention."""
         heads = {}
         for index, place in sorted(enumerate(self._places), key=lambda item: item[1].span):
-            if found := word_at(self._sentences, place.span.end - 1):
+            if place.span.text and (found := word_at(self._sentences, place.span.end - 1)):
                 sentence = self._sentences[found[0]]
                 heads[index] = WordInText(found[0], sentence.head_of_span(place.span))
         return heads

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import pairwise
 
 from spatialkg.extract.analysis import EventScores
 from spatialkg.extract.annotation import Certainty, Form, LinkType, Location, Span
@@ -22,8 +23,9 @@ from spatialkg.extract.syntax import Sentence, Word, by_sentence, span_of
 __all__ = ["Occurrences", "ReadEvent"]
 
 # The probabilities needed: of an event with a place, of its participant, and of its time.
-_PLACED, _PRESENT, _TIMED = 0.35, 0.4, 0.35
-_TERRITORIES = ("CIVIL", "RGN", "PPL")
+_PLACED, _PRESENT, _TIMED = 0.25, 0.25, 0.2
+_SURE = 0.8
+"""The probability that a location needs, of its event, place and entity together, to be certain."""
 _THEREABOUTS = (Role.NEAR, Role.OFF)
 
 People = Filler[tuple[DiscourseEntity, ...]]
@@ -54,7 +56,11 @@ class Occurrences:
             if link.type is LinkType.IN:
                 self._holders[link.source].append(link.target)
         self._names = names_of_nominals(annotation)
-        self._landmarks = {one.target: one.source for one in reversed(annotation.rlinks)}
+        self._landmarks = {
+            index + 1: index  # What is called "the Boston area" or "the Gao airbase" is at least near it.
+            for index, (name, noun) in enumerate(pairwise(self._places))
+            if name.form is Form.NAM and not name.adjectival and (noun.name or "").startswith(name.span.text)
+        } | {one.target: one.source for one in reversed(annotation.rlinks)}
         self._spots = {
             one.source: one.target for one in annotation.rlinks if is_offset_place(self._places[one.target])
         }
@@ -134,13 +140,7 @@ class Occurrences:
         sentence, mention = self._draft.sentences[number], self._mentions.at(number, word)
         if mention is None:
             return self._anaphors.place_meant(sentence, word) if stands_for_a_place(word) else None
-        if mention in self._names or self._places[mention].form is Form.NAM:
-            return self._names.get(mention, mention)
-        before = sentence.words[max(word.index - 1, 0)]
-        name = self._name(number, before) if before.upos == "PROPN" and word.xpos in ("NN", "NNP") else None
-        # "The Idlib governorate" is Idlib, but "the Ohio town" is in Ohio.
-        is_title = self._places[mention].type in _TERRITORIES and name not in self._holders[mention]
-        return name if name is not None and is_title else mention
+        return self._names.get(mention, mention)
 
     def _name(self, number: int, word: Word) -> int | None:
         mention = self._mentions.at(number, word)
@@ -193,8 +193,10 @@ class Occurrences:
             place_index=where,
         )
         labels = labels_of(own[0] if chances is None else chances)
+        if place.role is Role.NEAR or location.confidence < _SURE:
+            labels = list(map(at_most_probable, labels))
         if place.role is Role.NEAR:
-            yield with_labels(location, list(map(at_most_probable, labels)))
+            yield with_labels(location, labels)
             return
         # Who is in a room is in its house, but who is not in the room may still be.
         inside = [label if is_yes(label) else Certainty.UNK for label in labels]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from spatialkg.extract.analysis import Scores
+from spatialkg.extract.analysis import Scores, TieScores, sure_tie
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import Tie
@@ -17,7 +17,7 @@ from spatialkg.gazetteer.nesting import nest
 
 __all__ = ["choose_readings"]
 
-_Row = tuple[int, int, Scores, Scores]
+_ALIAS = 0.9
 
 
 def choose_readings(draft: Draft, gazetteer: Gazetteer) -> Draft:
@@ -34,7 +34,7 @@ class _Readings:
     def __init__(self, draft: Draft, gazetteer: Gazetteer) -> None:
         self._draft, self._gazetteer, self._text = draft, gazetteer, draft.document.text
 
-    def revised(self, number: int, index: MentionIndex) -> Iterator[_Row]:
+    def revised(self, number: int, index: MentionIndex) -> Iterator[TieScores]:
         places, rows = self._draft.annotation.places, self._draft.analyses[number].ties
         ends = {offset for row in rows for offset in row[:2]}
         mentions = {
@@ -50,6 +50,11 @@ class _Readings:
         for figure, ground, ties, stances in rows:
             said = meant = Tie(1 + int(np.argmax(ties[1:])))
             if figure in names and ground in names:
+                if self._between(names[figure], names[ground]) == "(" and self._are_one(
+                    names[figure], names[ground]
+                ):
+                    yield sure_tie(figure, ground, Tie.EQ, _ALIAS)  # "Peking (Beijing)"
+                    continue
                 meant = self._of_pair(said, names[figure], names[ground])
             if meant in (Tie.IN, Tie.PO) and ground in names:
                 others = [names[row[1]] for row in rows if row[0] == figure and row[1] in names]
@@ -58,8 +63,6 @@ class _Readings:
 
     def _of_pair(self, said: Tie, figure: Place, ground: Place) -> Tie:
         between = self._between(figure, ground)
-        if said is Tie.IN and between == "(" and self._are_one(figure, ground):
-            return Tie.EQ  # "Peking (Beijing)"
         if said is Tie.IN and between == "," and self._are_peers(figure, ground):
             return Tie.IN if self._is_inside(figure, ground) else Tie.NONE  # "Paris, Berlin"
         is_heading = said is Tie.OFF and between.startswith((",", ":")) and self._is_inside(ground, figure)
@@ -84,7 +87,8 @@ class _Readings:
 
     def _are_one(self, *places: Place) -> bool:
         first, second = (self._gazetteer.namesakes(place.span.text).likely[:1] for place in places)
-        return bool(first and second) and first[0].entry == second[0].entry
+        spellings = {place.span.text for place in places}  # "Cordoba (Cordoba)" is a town and its province.
+        return bool(first and second) and first[0].entry == second[0].entry and len(spellings) > 1
 
     def _are_peers(self, *places: Place) -> bool:
         """Whether both are towns, or both countries, and so may be items of a list."""

@@ -29,6 +29,7 @@ from spatialkg.extract.syntax import Sentence, Word, span_of
 __all__ = ["containers", "find_links"]
 
 _AXES = {word: axis for axis, words in en.word_lists("axes").items() for word in words}
+_CLOSELY = en.word_lists("mentions")["closely"]
 _INTRINSIC = ("FRONT", "BEHIND")
 _MEASURED = 0.95
 """The confidence of the link from a measure to the place that it is measured from."""
@@ -149,7 +150,7 @@ class _Linker:
             yield _Stated(rlink, tuple(Signal(span, SignalType.DIRECTION) for span in spans))
         elif offset:
             yield _rlink(ground, figure, offset, confidence)
-        elif tie is Tie.NEAR:
+        elif tie is Tie.NEAR or (words and sentence.words[words[0].index - 1].lemma in _CLOSELY):
             rlink = RLink(ground, figure, near=True, confidence=confidence)
             yield _Stated(rlink, tuple(Signal(span, SignalType.DISTANCE) for span in spans))
 

@@ -121,6 +121,8 @@ def _names_a_body(word: Word) -> bool:
 def _could_be_a_place(sentence: Sentence, word: Word) -> bool:
     if word.upos not in ("NOUN", "PROPN") or stands_for_a_place(word) or is_occasion(word):
         return False
+    if word.text.islower() and word.text.endswith("."):  # "elev.", "alt."
+        return False
     if word.upos == "PROPN" and word.kind in ("object", "event", "time"):
         return False
     if word.upos != "PROPN" or word.relation != "compound":

@@ -2,9 +2,7 @@
 
 from dataclasses import replace
 
-import numpy as np
-
-from spatialkg.extract.analysis import Analysis, EventScores
+from spatialkg.extract.analysis import Analysis, EventScores, sure_tie
 from spatialkg.extract.annotation import Form
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import EventStance, LinkStance, Role, Tie
@@ -52,14 +50,12 @@ def _as_event(analysis: Analysis, event: EventScores, subject: Word) -> Analysis
 
 
 def _as_link(analysis: Analysis, event: EventScores, subject: int) -> Analysis:
-    ties, stances = np.zeros(len(Tie), np.float32), np.zeros(len(LinkStance), np.float32)
-    ties[Tie.IN] = min(event.chance + _linked(analysis, subject), 1.0)
-    ties[Tie.NONE] = 1 - ties[Tie.IN]
-    stances[_LINK_STANCES.get(EventStance(int(event.stances.argmax())), LinkStance.ASSERTED)] = 1
+    chance = min(event.chance + _linked(analysis, subject), 1.0)
+    stance = _LINK_STANCES.get(EventStance(int(event.stances.argmax())), LinkStance.ASSERTED)
     grounds = _filling(event, Role.AT)
     kept = (row for row in analysis.ties if row[0] != subject or row[1] not in grounds)
     return replace(
         analysis,
         events=tuple(one for one in analysis.events if one.word != event.word),
-        ties=(*kept, *((subject, ground, ties, stances) for ground in grounds)),
+        ties=(*kept, *(sure_tie(subject, ground, Tie.IN, chance, stance) for ground in grounds)),
     )

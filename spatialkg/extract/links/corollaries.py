@@ -1,0 +1,86 @@
+"""The links that follow from a sentence's other readings, where the link head has none."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from spatialkg.extract.analysis import Analysis, EventScores, TieScores, sure_tie
+from spatialkg.extract.annotation import Form, Place
+from spatialkg.extract.draft import Draft
+from spatialkg.extract.labels import EventStance, Role, Tie
+from spatialkg.extract.lang import en
+from spatialkg.extract.places.index import MentionIndex
+from spatialkg.extract.syntax import Sentence
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
+
+__all__ = ["add_corollaries"]
+
+_LIKELY = 0.5
+_INFERRED = 0.65
+"""At most this probable: below what a conflict needs in order to be reported."""
+_TITLE = 0.85
+_TITLES = en.word_lists("mentions")["titles"]
+
+
+def add_corollaries(draft: Draft, gazetteer: Gazetteer) -> Draft:
+    """Add to the ``ties`` of ``analyses``."""
+    places, index = draft.annotation.places, MentionIndex(draft.annotation.places, draft.sentences)
+    analyses = list(draft.analyses)
+    for number, sentence in enumerate(draft.sentences):
+        if len(index.of_sentence(number)) > 1:
+            at = {
+                word.start: places[one]
+                for word in sentence.words
+                if (one := index.at(number, word)) is not None
+            }
+            analyses[number] = _extended(sentence, analyses[number], at, gazetteer)
+    return replace(draft, analyses=tuple(analyses))
+
+
+def _extended(sentence: Sentence, analysis: Analysis, at: dict[int, Place], gazetteer: Gazetteer) -> Analysis:
+    stated = [(at.get(row[0]), at.get(row[1]), row[2]) for row in analysis.ties if row[2][1:].max() > _LIKELY]
+    related = {frozenset(ends) for *ends, _ in stated}
+    held = {figure for figure, _, ties in stated if ties[Tie.IN] > _LIKELY}
+    found = [*_titles(sentence, at, gazetteer)]
+    for event in analysis.events:
+        found += [row for row in _of_event(event, at, gazetteer) if row[2][Tie.OFF] or at[row[0]] not in held]
+    new = [
+        row for row in found if len(ends := frozenset((at[row[0]], at[row[1]]))) > 1 and ends not in related
+    ]
+    return replace(analysis, ties=(*analysis.ties, *new))
+
+
+def _titles(sentence: Sentence, at: dict[int, Place], gazetteer: Gazetteer) -> Iterator[TieScores]:
+    """The Idlib governorate is Idlib, and the Lazio region Lazio. The Boston area is more than Boston."""
+    for before, word in pairwise(sentence.words):
+        name, noun = at.get(before.start), at.get(word.start)
+        if not (name and noun and name.form is Form.NAM and noun.form is Form.NOM) or name.adjectival:
+            continue
+        if word.xpos not in ("NN", "NNP") or any(
+            one.lemma in ("a", "an") for one in sentence.children(word, "det")
+        ):
+            continue
+        kinds = {one.entry.kind for one in gazetteer.namesakes(name.span.text).likely}
+        fits = {"CIVIL": not kinds or not kinds.isdisjoint(DIVISIONS[1:]), "PPL": kinds <= SETTLEMENTS}
+        if fits.get(noun.type or "", noun.type == "RGN" and fits["CIVIL"]) and word.lemma in _TITLES:
+            yield sure_tie(word.start, before.start, Tie.EQ, _TITLE)
+
+
+def _of_event(event: EventScores, at: dict[int, Place], gazetteer: Gazetteer) -> Iterator[TieScores]:
+    """An event's one place is in what holds the event and, if it is no whole land, at its offset."""
+    real = event.chance * (1 - float(event.stances[EventStance.IMAGINED]))
+
+    def filling(*roles: Role) -> list[tuple[int, float]]:
+        chances = ((word, real * float(scores[list(roles)].sum())) for word, scores in event.roles.items())
+        return [(word, min(chance, _INFERRED)) for word, chance in chances if chance > _LIKELY and word in at]
+
+    settings = filling(Role.AT, Role.TO, Role.FROM, Role.VIA, Role.NEAR)
+    if len(settings) != 1:
+        return
+    place = settings[0][0]
+    for holder, chance in [one for one in sorted(filling(Role.WITHIN)) if one[0] > place][:1]:
+        yield sure_tie(place, holder, Tie.IN, chance)
+    likeliest = gazetteer.namesakes(at[place].span.text).likely[:1] if at[place].form is Form.NAM else ()
+    if filling(Role.AT) and not any(one.entry.kind in DIVISIONS for one in likeliest):
+        yield from (sure_tie(place, reference, Tie.OFF, chance) for reference, chance in filling(Role.OFF))
