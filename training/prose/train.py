@@ -148,7 +148,7 @@ def _has_bf16() -> bool:
     return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
-def train(network: Prose, examples: Sequence[Example], epochs: int, checkpoint: Path) -> None:
+def train(network: Prose, examples: Sequence[Example], epochs: int, factor: float, checkpoint: Path) -> None:
     """Train with a rate that falls to zero, and save after each epoch."""
     chance = random.Random(0)
     held_out, taught = ([one for one in examples if one.held_out is side] for side in (True, False))
@@ -162,7 +162,7 @@ def train(network: Prose, examples: Sequence[Example], epochs: int, checkpoint: 
         for step, batch in enumerate(batches):
             done = epoch + step / len(batches)
             for settings, rate in zip(optimiser.param_groups, (_TOWER_RATE, _HEAD_RATE), strict=True):
-                settings["lr"] = rate * min(5 * done + 0.01, 1) * (1 - done / epochs)
+                settings["lr"] = factor * rate * min(5 * done + 0.01, 1) * (1 - done / epochs)
             with torch.autocast("cpu", torch.bfloat16, enabled=_has_bf16()):
                 total = sum(
                     _WEIGHTS.get(name, 1) * functional.cross_entropy(scores, right, reduction="sum")
@@ -186,6 +186,7 @@ def main() -> None:
     parser.add_argument("weights", type=Path, help="where to save the trained weights")
     parser.add_argument("examples", type=Path, nargs="+")
     parser.add_argument("--epochs", type=int, default=8)
+    parser.add_argument("--rate", type=float, default=1, help="a factor for the learning rates")
     parser.add_argument("--resume", type=Path, help="start from these trained weights")
     arguments = parser.parse_args()
     gc.disable()
@@ -196,7 +197,7 @@ def main() -> None:
     if arguments.resume:
         network.load_state_dict(load_file(arguments.resume))
     examples = [one for path in arguments.examples for one in files.read(path)]
-    train(network, examples, arguments.epochs, arguments.weights)
+    train(network, examples, arguments.epochs, arguments.rate, arguments.weights)
 
 
 if __name__ == "__main__":

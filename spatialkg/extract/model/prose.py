@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from spatialkg.extract.analysis import EventScores, Range, Scores
+from spatialkg.extract.analysis import EventScores, Range, Scores, TieScores
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, Cue, EventStance, Role, Tie
 from spatialkg.extract.model.encoding import location_foci
 from spatialkg.extract.model.network import Encoding, LanguageModel
@@ -16,6 +16,8 @@ __all__ = ["Reading"]
 _EVENT, _FIGURE, _DEPENDENT = 0.15, 0.1, 0.08
 _LOCATED = 0.2
 _MOST_TRIPLES = 96
+_ANY_PAIR = 0.6
+"""For given triples, the weight of the head that learnt from pairs of roles, participants or not."""
 
 
 class Reading:
@@ -23,6 +25,7 @@ class Reading:
 
     def __init__(self, model: LanguageModel, encoding: Encoding) -> None:
         self._model, self._sentence = model, Sentence(encoding.analysis.words)
+        self._frozen = encoding.vectors
         self._vectors, stances, cues = model.run("prose", encoding.branch)
         self._happens: Scores = 1 - _softmax(stances[0])[:, EventStance.NONE]
         self._cues: Scores = 1 / (1 + np.exp(-cues[0]))
@@ -41,7 +44,7 @@ class Reading:
         ][:_MOST_TRIPLES]
         located: dict[int, dict[tuple[int, int], Scores]] = {event: {} for event in chosen}
         foci = [location_foci(self._sentence, *triple) for triple in triples]
-        for (entity, place, event), chances in zip(triples, self.locate(foci), strict=True):
+        for (entity, place, event), chances in zip(triples, self._locate(foci), strict=True):
             located[event][self._starts[entity], self._starts[place]] = chances
         return tuple(
             EventScores(
@@ -55,7 +58,7 @@ class Reading:
             for event, rows, chances in zip(chosen, scores, roles, strict=True)
         )
 
-    def ties(self) -> tuple[tuple[int, int, Scores, Scores], ...]:
+    def ties(self) -> tuple[TieScores, ...]:
         """The pairs of words that may be linked, as ``Analysis.ties`` holds them."""
         figures = np.flatnonzero(self._cues[:, Cue.FIGURE] > _FIGURE).tolist()
         return tuple(
@@ -67,7 +70,14 @@ class Reading:
 
     def locate(self, triples: Sequence[Sequence[Range]]) -> list[Scores]:
         """For each (entity, place, event), a row of probabilities for each ``Anchor``, by ``Certainty``."""
-        return [_softmax(scores) for scores in self._model.focus("locations", self._vectors, triples)]
+        any_pair = self._model.focus("locations", self._frozen, triples)
+        return [
+            _ANY_PAIR * _softmax(scores) + (1 - _ANY_PAIR) * chances
+            for scores, chances in zip(any_pair, self._locate(triples), strict=True)
+        ]
+
+    def _locate(self, triples: Sequence[Sequence[Range]]) -> list[Scores]:
+        return [_softmax(scores) for scores in self._model.focus("presence", self._vectors, triples)]
 
     def _dependents(self, head: str, words: Sequence[int]) -> list[Scores]:
         return self._model.focus(head, self._vectors, [[(word, word + 1)] for word in words])
