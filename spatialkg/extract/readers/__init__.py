@@ -1,7 +1,7 @@
 """Files, folders and standard input as documents."""
 
 from spatialkg.extract.readers.documents import read, read_source
-from spatialkg.extract.readers.kinds import FileKind
+from spatialkg.extract.readers.file_kinds import FileKind
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, document_key, source_key, walk
 

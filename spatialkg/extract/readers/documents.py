@@ -7,7 +7,7 @@ from pathlib import Path
 
 from spatialkg.errors import InputError, LimitError, MissingExtraError
 from spatialkg.extract.annotation import Annotation, Location, Place
-from spatialkg.extract.readers.kinds import FileKind
+from spatialkg.extract.readers.file_kinds import FileKind
 from spatialkg.extract.readers.reading import Reading, ReadOptions, Treatment
 from spatialkg.extract.readers.sources import Source, walk
 from spatialkg.files.limits import DOCUMENT_CHARACTERS

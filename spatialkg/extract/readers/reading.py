@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from spatialkg.extract.annotation import Annotation, Document
-from spatialkg.extract.readers.kinds import FileKind
+from spatialkg.extract.readers.file_kinds import FileKind
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.time.datestamps import DateOrder, parse_date
 from spatialkg.files.text import ENCODING

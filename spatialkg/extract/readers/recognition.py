@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from spatialkg.extract.readers.fields import known_columns
-from spatialkg.extract.readers.kinds import FileKind
+from spatialkg.extract.readers.file_kinds import FileKind
 from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.files.tables import Sheet, parse_number, sheets_of
 

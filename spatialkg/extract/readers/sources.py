@@ -15,7 +15,7 @@ from typing import BinaryIO, cast
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
-from spatialkg.extract.readers.kinds import EXTENSIONS, STRUCTURED, FileKind
+from spatialkg.extract.readers.file_kinds import EXTENSIONS, STRUCTURED, FileKind
 from spatialkg.extract.readers.reading import ReadOptions
 from spatialkg.extract.readers.recognition import HEAD, by_signature, kind_of
 from spatialkg.files.text import read_bytes
