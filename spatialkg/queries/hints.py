@@ -13,7 +13,7 @@ from spatialkg.errors import InputError
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import GEO, GEOF, OWL, QUERY_PREFIXES, RDF, RDFS, SKG, SKOS, UNIT, UOM, XSD
 from spatialkg.queries.formats import abbreviated
-from spatialkg.queries.geosparql.units import DEGREES, SQUARE_METRES
+from spatialkg.queries.geosparql.units_of_measure import DEGREES, SQUARE_METRES
 from spatialkg.queries.geosparql.vocabulary import DERIVED_TERMS
 from spatialkg.queries.sparql.tree import Node, Pattern, Select, Values, Words, is_variable, terms, walk
 

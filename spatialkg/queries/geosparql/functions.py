@@ -17,7 +17,7 @@ from spatialkg.geometry.measures import area_m2, buffered, least_distance_m, len
 from spatialkg.geometry.shapes import in_system
 from spatialkg.ontology.terms import GEO, GEOF, SF, UOM, XSD
 from spatialkg.queries.geosparql.literals import CRS84, drawing_of, geometry_of, wkt_literal
-from spatialkg.queries.geosparql.units import DEGREES, METRES, SQUARE_METRES
+from spatialkg.queries.geosparql.units_of_measure import DEGREES, METRES, SQUARE_METRES
 
 __all__ = ["AGGREGATE_FUNCTIONS", "FUNCTIONS"]
 
