@@ -14,7 +14,7 @@ from pathlib import Path
 
 from spatialkg import SpatialGraph
 from spatialkg.extract.certainty import is_yes
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 
 QUESTION = re.compile(r"(?:Where (?:is|was)|Is) (?P<who>\w+)(?: (?P<how>in|before) the (?P<place>\w+))?\?")
 

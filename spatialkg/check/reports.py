@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.check.verdict import Evidence, indented
 from spatialkg.check.wording import evidence_of, relation_in_words, steps_of
 from spatialkg.kg.claims import Claim, Conflict, LocationClaim, OrderClaim, Origin, RelationClaim
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.presence.clashes import shared_time
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8

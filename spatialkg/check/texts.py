@@ -17,8 +17,8 @@ from spatialkg.check.verdict import Evidence, Outcome, Part
 from spatialkg.check.wording import proposition_in_words
 from spatialkg.extract.annotation import Annotation, Link, RLink, Span
 from spatialkg.kg.claims import Claim
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import StoredDocument
-from spatialkg.kg.naming import number
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records

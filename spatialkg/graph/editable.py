@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any, Self
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet, Identity, Referent
+from spatialkg.kg.identifiers import checked_base
 from spatialkg.kg.ledger import StoredDocument
 from spatialkg.kg.ledger.folder import Folder, translated
-from spatialkg.kg.naming import checked_base
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 
@@ -99,7 +99,7 @@ class EditableGraph:
             StoreError: The store cannot be written.
         """
         from spatialkg.extract.time.datestamps import parse_date
-        from spatialkg.kg.naming import number
+        from spatialkg.kg.identifiers import number
 
         id = f"text-{number(text):016x}" if id is None else id
         return self.add(

@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from spatialkg.errors import InputError
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.sources import SourceRow
-from spatialkg.kg.naming import number
 
 __all__ = ["Project", "digest_of_file", "is_piped", "relative_path"]
 

@@ -14,8 +14,8 @@ from spatialkg.kg.closure.entailment import Entailment
 from spatialkg.kg.closure.identities import same_places
 from spatialkg.kg.closure.placing import entered_placings
 from spatialkg.kg.closure.statements import Background, Statements
+from spatialkg.kg.identifiers import Graphs, number, relation_iri
 from spatialkg.kg.ledger import Ledger, StoredDocument
-from spatialkg.kg.naming import Graphs, number, relation_iri
 from spatialkg.kg.project import Project
 from spatialkg.reason.calculus import RCC8
 

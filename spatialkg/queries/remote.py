@@ -7,7 +7,7 @@ from dataclasses import replace
 from pyoxigraph import QueryResultsFormat, parse_query_results
 
 from spatialkg.errors import InputError
-from spatialkg.kg.naming import DEFAULT_BASE, checked_base
+from spatialkg.kg.identifiers import DEFAULT_BASE, checked_base
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.push import check_base
 from spatialkg.ontology.terms import DCTERMS, PROV, QUERY_PREFIXES, SKG, TIME

@@ -12,8 +12,8 @@ from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
 from spatialkg.gazetteer.agreement import places_meant
 from spatialkg.kg.claims import Node
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import StoredDocument
-from spatialkg.kg.naming import number
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import RDFS
 from spatialkg.server.sheets import outline

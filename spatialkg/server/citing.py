@@ -14,7 +14,7 @@ from spatialkg.check.whereabouts import Timeline
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Certainty, Span
 from spatialkg.kg.claims import LocationClaim
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.presence.durations import period_in_words
 from spatialkg.kg.presence.sightings import movement_of
 from spatialkg.kg.snapshot import Snapshot

@@ -22,7 +22,7 @@ from spatialkg.extract.time.datestamps import parse_date
 from spatialkg.files.limits import Limit
 from spatialkg.files.spreadsheets import FILE_ENCODING
 from spatialkg.graph import SpatialGraph
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.rdf import export
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store

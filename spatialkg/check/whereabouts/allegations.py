@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Annotation, Event, Form, LinkType, Loca
 from spatialkg.extract.certainty import is_yes
 from spatialkg.extract.lang.en import word_lists
 from spatialkg.extract.time.dates import find_times
-from spatialkg.kg.naming import folded
+from spatialkg.kg.identifiers import folded
 from spatialkg.kg.presence.durations import is_state, says_only_presence
 from spatialkg.kg.presence.sightings import movement_of
 

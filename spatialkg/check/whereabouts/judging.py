@@ -16,7 +16,7 @@ from spatialkg.check.whereabouts.witnesses import EventWitness, Testimony, Track
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Annotation, Certainty, EntityKind, Span
 from spatialkg.extract.certainty import is_certain, is_yes
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.presence.entity_names import by_fullest_name
 from spatialkg.kg.presence.rules import Rules
 from spatialkg.kg.presence.tracks import Track, tracks_of

@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers import Reading, ReadOptions, Source, read_source
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.patches import squeezed
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

@@ -9,9 +9,9 @@ from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.survey import Input, Survey
 from spatialkg.kg.claims.interpretation import iri_of
 from spatialkg.kg.claims.patches import Sentences
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.corrections import StoredPatch
 from spatialkg.kg.ledger.sources import Resident
-from spatialkg.kg.naming import number
 from spatialkg.kg.project import is_piped
 from spatialkg.kg.store.revision import Revision
 

@@ -17,8 +17,8 @@ from spatialkg.kg.build.options import Options, decoded, encoded, merged, read_o
 from spatialkg.kg.build.source_contents import contents_of
 from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.exports import recognise
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.sources import Resident, SourceRow
-from spatialkg.kg.naming import number
 from spatialkg.kg.project import digest_of_file, relative_path
 from spatialkg.kg.store.revision import Revision, citation
 

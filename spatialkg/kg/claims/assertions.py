@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.kg.claims.claim import Node, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet, Region
 from spatialkg.kg.claims.contents import Contents, Scope, Site, referenced_site
-from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.kg.identifiers import DEFAULT_BASE
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

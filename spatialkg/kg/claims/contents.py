@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from spatialkg.extract.annotation import EntityKind, Event, Period, Span, Stance
 from spatialkg.kg.claims.claim import Claim, Node
 from spatialkg.kg.claims.claimset import Identity
-from spatialkg.kg.naming import place_iri
+from spatialkg.kg.identifiers import place_iri
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

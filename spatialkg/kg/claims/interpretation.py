@@ -50,7 +50,7 @@ from spatialkg.kg.claims.meaning import (
     names_a_wide_area,
 )
 from spatialkg.kg.claims.mentions import Referents
-from spatialkg.kg.naming import document_iri
+from spatialkg.kg.identifiers import document_iri
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:

@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import Annotation, Form, LinkType, Place
 from spatialkg.kg.claims.claim import Node
 from spatialkg.kg.claims.contents import Scope, Site, referenced_site
 from spatialkg.kg.claims.meaning import modified_name
-from spatialkg.kg.naming import folded
+from spatialkg.kg.identifiers import folded
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

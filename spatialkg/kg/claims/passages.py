@@ -5,7 +5,7 @@ import re
 from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.patches import squeezed
-from spatialkg.kg.naming import folded, number
+from spatialkg.kg.identifiers import folded, number
 
 __all__ = ["passages_of"]
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spatialkg.kg.claims import Node, Origin, RelationClaim
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.naming import number
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:

@@ -8,11 +8,11 @@ from spatialkg.kg.claims.contents import Contents, Scope
 from spatialkg.kg.claims.statement import Basis, Pair, Statement, is_part
 from spatialkg.kg.closure.statements import Background
 from spatialkg.kg.closure.units import Changes
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.places import MentionRow
 from spatialkg.kg.ledger.relations import View
 from spatialkg.kg.ledger.topic import storable
-from spatialkg.kg.naming import number
 from spatialkg.ontology.properties import DIRECTIONS
 from spatialkg.ontology.terms import SKG
 from spatialkg.reason import rcc

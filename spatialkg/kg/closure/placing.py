@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from spatialkg.kg.claims import Origin, RelationClaim
 from spatialkg.kg.claims.contents import Contents, Scope, Site
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.naming import number
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from spatialkg.kg.claims.statement import Basis, Statement, is_part
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.naming import number
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:

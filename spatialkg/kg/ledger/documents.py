@@ -7,9 +7,9 @@ from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims import RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.contents import Contents
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.bodies import decode, decode_text
 from spatialkg.kg.ledger.topic import Tables, storable
-from spatialkg.kg.naming import number
 
 __all__ = ["STORED", "DocumentTables", "Original", "StoredDocument"]
 

@@ -16,8 +16,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from spatialkg.errors import StoreError
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.database import Ledger
-from spatialkg.kg.naming import number
 
 __all__ = ["FORMAT", "LEDGER", "RDF", "STORAGE_ERRORS", "Folder", "translated"]
 

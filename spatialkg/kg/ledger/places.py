@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.claimset import Referent
+from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.ledger.topic import Tables, storable
-from spatialkg.kg.naming import folded, number
 
 __all__ = ["MentionRow", "PlaceTables"]
 

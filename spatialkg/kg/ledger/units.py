@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from spatialkg.kg.claims.statement import Finding, Statement, pack, unpack
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.topic import Tables, pack_numbers, unpack_numbers
-from spatialkg.kg.naming import number
 
 __all__ = ["Derivation", "Unit", "UnitTables"]
 

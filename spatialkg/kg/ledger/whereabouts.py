@@ -9,8 +9,8 @@ from spatialkg.kg.claims import EventClaim
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding, pack, unpack
+from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.ledger.topic import Tables
-from spatialkg.kg.naming import folded, number
 
 __all__ = ["Fix", "WhereaboutsTables"]
 

@@ -13,7 +13,7 @@ from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_no, is_yes
 from spatialkg.kg.claims import LocationClaim
 from spatialkg.kg.claims.claimset import Referent
-from spatialkg.kg.naming import fact_iri, number
+from spatialkg.kg.identifiers import fact_iri, number
 from spatialkg.kg.presence.rules import Locus, PlaceContext, Premise, Rules
 from spatialkg.ontology.terms import RDF, SKG
 

@@ -15,8 +15,8 @@ from spatialkg.extract.annotation import Certainty
 from spatialkg.extract.time.periods import is_instant
 from spatialkg.kg.claims import NEAR_TIE, Conflict, LocationClaim, OrderClaim
 from spatialkg.kg.claims.statement import Basis, Finding, Statement
+from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.ledger.whereabouts import Fix
-from spatialkg.kg.naming import folded, number
 from spatialkg.kg.presence.durations import denies_throughout, may_be_a_moment, period_in_words, whole_period
 from spatialkg.kg.presence.identities import classes, parties
 from spatialkg.kg.presence.rules import Rules

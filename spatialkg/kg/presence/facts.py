@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
-from spatialkg.kg.naming import fact_iri
+from spatialkg.kg.identifiers import fact_iri
 from spatialkg.kg.presence.rules import PlaceContext, RollUp, Rules, strength
 from spatialkg.kg.quads import describe, iri, link
 from spatialkg.ontology.terms import PROV, RDF, SKG

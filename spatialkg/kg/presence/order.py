@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Period
 from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim, Origin
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding
-from spatialkg.kg.naming import Graphs
+from spatialkg.kg.identifiers import Graphs
 from spatialkg.kg.quads import describe, holding, iri, link, relation_literal
 from spatialkg.ontology.terms import PROV, RDF, SKG
 from spatialkg.reason.calculus import ALLEN

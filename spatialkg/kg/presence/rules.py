@@ -20,7 +20,7 @@ from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import PresenceClaim, RelativeClaim
 from spatialkg.kg.claims.meaning import may_nest
 from spatialkg.kg.claims.statement import is_part
-from spatialkg.kg.naming import number, relation_iri
+from spatialkg.kg.identifiers import number, relation_iri
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:

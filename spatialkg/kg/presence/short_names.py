@@ -1,7 +1,7 @@
 """The shorter names by which an entity can be asked for."""
 
 from spatialkg.extract.lang.en import word_lists
-from spatialkg.kg.naming import folded
+from spatialkg.kg.identifiers import folded
 
 __all__ = ["search_keys", "short_forms"]
 

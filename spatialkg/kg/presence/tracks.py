@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from spatialkg.extract.annotation import Certainty, EntityKind, Period, Stance
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.kg.claims.contents import INDIVIDUALS, Occurrence, Participant
-from spatialkg.kg.naming import folded
+from spatialkg.kg.identifiers import folded
 from spatialkg.kg.presence.chronology import Narrative, in_order
 from spatialkg.kg.presence.durations import at_one_time_of_day, denies_throughout, lasts_through, whole_period
 from spatialkg.kg.presence.entity_names import by_fullest_name, entities_named

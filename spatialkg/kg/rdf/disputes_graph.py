@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from spatialkg.kg.claims.statement import Basis, Finding, pack
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.quads import describe, iri, literal
 from spatialkg.ontology.terms import RDF, SKG
 

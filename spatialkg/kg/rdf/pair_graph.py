@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pyoxigraph import NamedNode
 
 from spatialkg.kg.claims.statement import Basis, Pair, Statement, is_part, unpack
-from spatialkg.kg.naming import relation_iri
+from spatialkg.kg.identifiers import relation_iri
 from spatialkg.kg.quads import Property, describe, holding, iri, link, literal, relation_literal
 from spatialkg.ontology.terms import PROV, RDF, SKG
 from spatialkg.reason import rcc

@@ -14,7 +14,7 @@ from pathlib import Path
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 from tqdm import tqdm
 
-from spatialkg.kg.naming import Graphs
+from spatialkg.kg.identifiers import Graphs
 from spatialkg.kg.rdf.export import all_quads
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.writers import GraphStoreWriter, UpdateWriter, Writer

@@ -10,8 +10,8 @@ from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import iri_of
 from spatialkg.kg.claims.patches import patches_between
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import StoredDocument
-from spatialkg.kg.naming import number
 from spatialkg.kg.records import Records
 from spatialkg.kg.store.declarations import rebased
 from spatialkg.kg.store.revision import Revision

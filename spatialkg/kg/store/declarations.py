@@ -9,8 +9,8 @@ from spatialkg.extract.annotation import Annotation, Entity
 from spatialkg.kg.claims import Node
 from spatialkg.kg.claims.claimset import ClaimSet, Referent
 from spatialkg.kg.claims.interpretation import interpret
+from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.naming import folded, number
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer

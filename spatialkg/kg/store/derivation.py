@@ -15,8 +15,8 @@ from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.closure import identities, placing
 from spatialkg.kg.closure.intake import Intake
 from spatialkg.kg.closure.units import UnitUpdater
+from spatialkg.kg.identifiers import Graphs, number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.naming import Graphs, number
 from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
 from spatialkg.kg.presence.facts import PLAIN_PROPERTIES, PresenceGraph, Whereabouts
 from spatialkg.kg.presence.identities import identity_graph

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from pyoxigraph import RdfFormat, Store
 
 from spatialkg.errors import InputError
+from spatialkg.kg.identifiers import DEFAULT_BASE
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.folder import FORMAT, LEDGER, RDF, Folder
-from spatialkg.kg.naming import DEFAULT_BASE
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot

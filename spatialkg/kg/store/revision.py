@@ -14,10 +14,10 @@ from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.interpretation import interpret, iri_of
 from spatialkg.kg.claims.passages import passages_of
 from spatialkg.kg.claims.patches import Patch, merge, patches_between, squeezed
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger, bodies
 from spatialkg.kg.ledger.corrections import Correction, CorrectionTables, StoredPatch
 from spatialkg.kg.ledger.folder import STORAGE_ERRORS
-from spatialkg.kg.naming import number
 from spatialkg.kg.project import Project
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records

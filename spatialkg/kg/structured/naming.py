@@ -14,7 +14,7 @@ from spatialkg.gazetteer import Entry, Gazetteer, NameKind
 from spatialkg.gazetteer.agreement import Agreement, read_address
 from spatialkg.gazetteer.namesakes import Namesakes
 from spatialkg.kg.claims.claimset import Region
-from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.kg.identifiers import DEFAULT_BASE
 from spatialkg.reason import rcc
 
 __all__ = ["file_iri", "local_name", "name_key", "named_regions", "own_region", "region_of_iri"]

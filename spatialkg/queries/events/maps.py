@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.gazetteer import Entry, Kind
 from spatialkg.kg.claims import Node
 from spatialkg.kg.closure.placing import districts_of
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.records import Records
 
 if TYPE_CHECKING:

@@ -14,7 +14,7 @@ from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import EventClaim, RelationClaim, RelativeClaim
 from spatialkg.kg.claims.contents import Contents
-from spatialkg.kg.naming import number
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.presence.rules import NEAR_UNCERTAINTY_M, Locus, PlaceContext, Rules
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps

@@ -12,7 +12,7 @@ from spatialkg.gazetteer import Entry
 from spatialkg.gazetteer.agreement import read_address
 from spatialkg.gazetteer.misspellings import suggestions
 from spatialkg.gazetteer.namesakes import coincide
-from spatialkg.kg.naming import folded, number
+from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.presence.entity_names import entities_named
 from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps

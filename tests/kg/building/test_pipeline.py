@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 from spatialkg import SpatialGraph
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.pending import Pending
-from spatialkg.kg.naming import number
 from spatialkg.kg.store import open_store
 from tests.kg.building.habits import STORE, correct, corrected, on_disk, run, texts, write, write_rows
 from tests.kg.notation import iri, quads

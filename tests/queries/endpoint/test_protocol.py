@@ -8,7 +8,7 @@ from rdflib import RDF, RDFS, Graph, Literal, Namespace, URIRef
 from rdflib.plugins.stores.sparqlstore import SPARQLStore
 from SPARQLWrapper import GET, JSON, POST, POSTDIRECTLY, URLENCODED, SPARQLWrapper
 
-from spatialkg.kg.naming import DEFAULT_BASE
+from spatialkg.kg.identifiers import DEFAULT_BASE
 
 SELECT = """SELECT ?name {
     [] rdfs:label 'ward' ; skg:discreteFrom/rdfs:label ?name FILTER (CONTAINS(?name, 'Rhô')) }"""
