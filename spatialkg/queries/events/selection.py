@@ -15,9 +15,9 @@ from spatialkg.gazetteer.namesakes import coincide
 from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.presence.entity_names import entities_named
 from spatialkg.kg.records import Records
+from spatialkg.queries.events.event_table import EventTable
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
-from spatialkg.queries.events.table import EventTable
 from spatialkg.queries.events.tabulation import rows_of
 from spatialkg.reason import rcc
 
