@@ -66,7 +66,7 @@ def judge_bearing(
 def wild_miss(atom: Atom, pair: tuple[Candidate, Candidate], placed: Container[Span]) -> str | None:
     """Why a direction or distance that is far out may be true of a place that the gazetteer lacks.
 
-    Of the names that their sentence has ``placed`` in a container, only a distance raises that doubt.
+    Of names that their sentence has ``placed`` in a container, only a distance or nearness raises that doubt.
     """
     a, b = pair
     local = atom.relation in METRIC or (atom.relation in BORDERING and a.is_a(*SETTLEMENTS))
@@ -80,7 +80,8 @@ def wild_miss(atom: Atom, pair: tuple[Candidate, Candidate], placed: Container[S
         known = next((each for each in name.candidates if each == place), place)
         assert known.entry
         namesake = Namesake(known.entry, known.prominence, known.primary)
-        if (stated or name.span not in placed) and is_wild_miss(name.namesakes, namesake, other, stated):
+        doubted = stated or atom.relation is Predication.NEAR or name.span not in placed
+        if doubted and is_wild_miss(name.namesakes, namesake, other, stated):
             return f'that is so far off that "{name.span.text}" may mean a place that the gazetteer lacks'
     return None
 

@@ -38,12 +38,12 @@ def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool
     """What ``check`` lists, each as soon as it is found. ``conflicts`` are the store's own, in any order."""
     # These two load lexicons that ``verify`` can do without.
     from spatialkg.check.site_conflicts import namesake_sites
-    from spatialkg.check.texts import refuted_sentences
+    from spatialkg.check.texts import Sentences
 
-    knowledge = Knowledge(records.gazetteer, records)
+    knowledge, sentences = Knowledge(records.gazetteer, records), Sentences(records)
     reported: list[Claim] = []
     for conflict in conflicts:
-        if not _is_misread(conflict.claims):
+        if not (_is_misread(conflict.claims) or sentences.acquits(conflict.claims)):
             reported += (claim for claim in conflict.claims if claim.iri in conflict.disputed)
             yield report_of(conflict, records)
     yield from _against_polygons(records, knowledge)
@@ -51,7 +51,7 @@ def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool
         if not _is_misread(claims):
             reported.append(claims[0])
             yield Report("offset", tuple(map(evidence_of, claims)), why)
-    yield from refuted_sentences(records, reported)
+    yield from sentences.refuted(reported)
     if possible:
         yield from (report_of(each, records) for each in possible_conflicts(records))
         yield from namesake_sites(records)
@@ -103,7 +103,7 @@ def _offsets(records: "Records", knowledge: Knowledge) -> list[_Clash]:
 
 
 def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | None:
-    """What a text says of two listed places is left to ``refuted_sentences``, which weighs namesakes."""
+    """What a text says of two listed places is left to ``Sentences``, which weighs namesakes."""
     offset = offset_of(claim)
     measured = bool(offset.point or offset.distance)
     listed = claim.subject.gazref and claim.object.gazref
@@ -125,11 +125,17 @@ def _circles(claims: list[RelativeClaim]) -> Iterator[_Clash]:
     compass = Compass(claims)
     for claim in claims:
         for letter in Compass.letters(offset_of(claim).point):
-            if chain := compass.chain(claim.object.iri, letter, claim.subject.iri):
+            chain = compass.chain(claim.object.iri, letter, claim.subject.iri)
+            # One sentence that gives a place two directions has a list, whose items were mismatched.
+            if chain and _statement(chain[0]) != _statement(claim):
                 yield (
                     (claim, *chain),
                     (f"Then {claim.subject.label} would lie {point_name(letter)} of itself.",),
                 )
+
+
+def _statement(claim: RelativeClaim) -> tuple[object, ...]:
+    return claim.document_iri, claim.end, claim.subject.iri, claim.object.iri
 
 
 def _two_distances(claims: list[RelativeClaim]) -> Iterator[_Clash]:

@@ -128,7 +128,7 @@ class Displacement:
         nearest, farthest = self.metres - self._uncertainty, self.metres + self._uncertainty
         # Distances are also given between the edges of places, or between any two of their parts.
         beyond = self._reach if self._regions else max(self._reach / 4, min(self._reach, _CENTRE_M))
-        possible = (nearest - self._reach, farthest + beyond)
+        possible = (nearest - self._reach - _CENTRE_M, farthest + beyond)
         if self._regions and distance.high_m == math.inf:
             nearest = possible[0]
         return _fit(distance, (nearest, farthest), possible)

@@ -25,6 +25,7 @@ from spatialkg.check.topological_tests import explain_topology, judge_topology
 from spatialkg.check.verdict import Evidence, NameReading, Outcome, Part
 from spatialkg.check.wording import evidence_of
 from spatialkg.extract.annotation import Span
+from spatialkg.extract.generic_words import names_any_part
 from spatialkg.kg.claims import Claim
 from spatialkg.reason.deadline import UndecidedError
 
@@ -166,9 +167,16 @@ class _Trial:
             return self._unknown("the answer depends on which namesake is meant")
         outcome = outcomes[choice.pairs[0]]
         doubt = outcome is Outcome.REFUTED and (
-            choice.doubt or wild_miss(stated, choice.pairs[0], self._picked)
+            choice.doubt or wild_miss(stated, choice.pairs[0], self._picked) or self._any_part(atom)
         )
         return self._unknown(doubt) if doubt else outcome
+
+    def _any_part(self, atom: Atom) -> str | None:
+        names = (name for name in (atom.subject, atom.object) if not (name.settled or name.is_own))
+        texts = (
+            name.span.text for name in names if names_any_part(self._knowledge.gazetteer, name.span.text)
+        )
+        return next((f'many places have a part called "{text}"' for text in texts), None)
 
     def _not_known(self, name: str) -> str:
         if _is_proper(name) and self._knowledge.gazetteer.has_name(name):

@@ -21,6 +21,7 @@ from spatialkg.check.propositions import (
 )
 from spatialkg.check.short_claims import is_plain, read_claim
 from spatialkg.extract.annotation import Annotation, Form, LinkType, RLink, Span
+from spatialkg.extract.generic_words import full_name
 from spatialkg.extract.measures import POINTS
 from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims.links import Links, WordedLink
@@ -95,8 +96,8 @@ class _Prose:
         if not all(name.candidates for name in names):
             return []
         for name in names:
-            first = next((index for index in mentions if name.span.contains(self._places[index].span)), None)
-            if first is not None and (place := self._grounding(first)):
+            within = (self._grounding(at) for at in mentions if name.span.contains(self._places[at].span))
+            if place := next((each for each in within if each and each in name.candidates), None):
                 self._groundings[name.span] = place
         return claims
 
@@ -236,7 +237,7 @@ class _Prose:
             own = self._knowledge.own_places(place.name or span.text) if specific else []
             return Name(span, tuple(own), settled=True)
         name = self._lookup.demonym(span) if place.adjectival else None
-        name = name or self._lookup.read(replace(span, text=f"the {span.text}") if definite else span)
+        name = name or self._lookup.read(replace(span, text="the " * definite + full_name(self._text, span)))
         if name is None or not name.candidates:
             return Name(span, (grounding,))
         name = replace(name, span=span)

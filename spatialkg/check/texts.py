@@ -5,7 +5,8 @@ a capital, or a name that has no place in its container.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import TYPE_CHECKING
 
 from spatialkg.check.judging import judge_claims
@@ -16,36 +17,68 @@ from spatialkg.check.reports import Report
 from spatialkg.check.verdict import Evidence, Outcome, Part
 from spatialkg.check.wording import proposition_in_words
 from spatialkg.extract.annotation import Annotation, Link, RLink, Span
-from spatialkg.kg.claims import Claim
+from spatialkg.kg.claims import Claim, Origin, RelationClaim
 from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import StoredDocument
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
 
-__all__ = ["refuted_sentences"]
+__all__ = ["Sentences"]
+
+_Refutation = tuple[Passage, StatedClaim, Part]
 
 
-def refuted_sentences(records: "Records", reported: Iterable[Claim]) -> Iterator[Report]:
-    """A report on each refuted claim, unless one of its places is ``reported`` in the same sentence."""
-    places: defaultdict[tuple[str, int | None], set[str]] = defaultdict(set)
-    for claim in reported:
-        places[claim.document_iri, claim.end].update((claim.subject.iri, claim.object.iri))
-    knowledge = Knowledge(records.gazetteer)
-    for document in records.documents():
-        stored = None if document.structured else records.ledger.effective(number(document.iri))
-        annotation, basis = stored or (None, None)
-        if not isinstance(annotation, Annotation):
-            continue
-        corrected = _corrected_sentences(annotation, basis) if basis else set()
-        for passage in read_prose(annotation, knowledge):
-            known = places[document.iri, passage.span.end]
-            testable = [claim for claim in passage.claims if _names_are_known(claim)]
-            for stated, part in judge_claims(testable, knowledge, passage.groundings):
-                named = {reading.iri for reading in part.readings}
-                is_new = passage.span not in corrected and known.isdisjoint(named)
-                if part.verdict is Outcome.REFUTED and is_new:
+class Sentences:
+    """Judges the sentences of a store's texts, a document at a time."""
+
+    def __init__(self, records: "Records") -> None:
+        self._records, self._knowledge = records, Knowledge(records.gazetteer)
+        self._judged = cache(self._judge)
+
+    def refuted(self, reported: Iterable[Claim]) -> Iterator[Report]:
+        """A report on each refuted claim, unless one of its places is ``reported`` in the same sentence."""
+        places: defaultdict[tuple[str, int | None], set[str]] = defaultdict(set)
+        for claim in reported:
+            places[claim.document_iri, claim.end].update((claim.subject.iri, claim.object.iri))
+        for document in (each for each in self._records.documents() if not each.structured):
+            for passage, stated, part in self._judged(document.iri)[0]:
+                if places[document.iri, passage.span.end].isdisjoint(each.iri for each in part.readings):
                     yield _report(document, passage, stated, part)
+
+    def acquits(self, claims: Sequence[Claim]) -> bool:
+        """Whether a conflict sets one sentence against the gazetteer, and ``verify`` finds no fault in it.
+
+        The closure has one reading of each name, where ``verify`` weighs all that the writer could mean.
+        """
+        stated = [claim for claim in claims if claim.origin is not Origin.GAZETTEER]
+        sentences = {(claim.document_iri, claim.end) for claim in stated}
+        if len(stated) == len(claims) or len(sentences) > 1 or not all(map(_is_affirmed_by_text, stated)):
+            return False
+        ((document, end),) = sentences
+        refutations, corrected = self._judged(document)
+        return all(span.end != end for span in (*corrected, *(passage.span for passage, *_ in refutations)))
+
+    def _judge(self, document: str) -> tuple[list[_Refutation], set[Span]]:
+        """A document's refuted claims, and the sentences that a user corrected, which are not judged."""
+        annotation, basis = self._records.ledger.effective(number(document)) or (None, None)
+        if not isinstance(annotation, Annotation):
+            return [], set()
+        corrected = _corrected_sentences(annotation, basis) if basis else set()
+        refutations = []
+        for passage in (
+            each for each in read_prose(annotation, self._knowledge) if each.span not in corrected
+        ):
+            testable = [claim for claim in passage.claims if _names_are_known(claim)]
+            judged = judge_claims(testable, self._knowledge, passage.groundings)
+            refutations += [
+                (passage, claim, part) for claim, part in judged if part.verdict is Outcome.REFUTED
+            ]
+        return refutations, corrected
+
+
+def _is_affirmed_by_text(claim: Claim) -> bool:
+    return isinstance(claim, RelationClaim) and claim.origin is Origin.TEXT and not claim.denied
 
 
 def _names_are_known(claim: StatedClaim) -> bool:

@@ -113,8 +113,7 @@ class Agreement(Generic[K]):
         return not nested[2].inside, self._reach(nested[1])
 
     def _reach(self, key: K) -> float:
-        name = self.names[key]
-        return name.ranked[0].entry.radius_km if name else 0.0
+        return max((each.entry.radius_km for each in self.names[key].likely), default=0.0)
 
     def _holders(self, inner: K) -> Iterator[K]:
         """The listed places that hold ``inner``, directly or through unlisted ones."""

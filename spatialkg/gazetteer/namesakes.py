@@ -80,7 +80,8 @@ class Descriptor:
     def fits(self, entry: Entry) -> bool:
         """Whether a writer could say so of ``entry``, however loosely."""
         if self.kinds & SETTLEMENTS:
-            return entry.kind in _TOWNLIKE and not (self.small and entry.prominence >= WELL_KNOWN)
+            county = entry.kind is Kind.COUNTY and "County" in entry.name
+            return entry.kind in _TOWNLIKE and not (self.small and (county or entry.prominence >= WELL_KNOWN))
         if self.kinds & _TERRITORIES:
             return entry.kind in _TERRITORIES | SETTLEMENTS | {Kind.ISLAND}
         return entry.kind in self.kinds or (Kind.ISLAND in self.kinds and entry.kind is Kind.COUNTRY)

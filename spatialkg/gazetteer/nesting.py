@@ -22,7 +22,8 @@ Pair = tuple[Entry, Entry]
 _REUSING_NAMES = frozenset(read_toml(__package__, "namesakes.toml")["countries"]["reusing_names"])
 _CITY = 5.5
 _VAST = (Kind.CONTINENT, Kind.REGION)
-_STREET_KM = 5
+_STREET_KM, _COMMUTE_KM = 5, 200
+_AROUND_A_TOWN = frozenset(read_toml(__package__, "spelling.toml")["surroundings"]["words"])
 _FEW, _SEVERAL = 3, 7
 _LEAST_RARITY = {
     **dict.fromkeys((Kind.STATE, Kind.REGION, Kind.ISLAND, Kind.TERRAIN, Kind.RANGE), WELL_KNOWN),
@@ -94,9 +95,11 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     ]
     # Two errors at once, of kind and of place, are a namesake: "Salta is a hamlet in Cumbria".
     misplaced = [(a, b) for a, b in misplaced if inner.fits(a) or b.entry.kind is Kind.CONTINENT]
+    misplaced = [(a, b) for a, b in misplaced if not _is_wider_than_the_town(inner, a.entry, b.entry)]
     if not misplaced:
         return Nesting(Standing.NEW_PART)
-    return _nesting(Standing.CONFLICT, misplaced) if outer.plain else Nesting(Standing.NEW_WHOLE)
+    listed = outer.plain and not any(_is_wider_than_the_town(outer, b.entry, a.entry) for a, b in misplaced)
+    return _nesting(Standing.CONFLICT, misplaced) if listed else Nesting(Standing.NEW_WHOLE)
 
 
 def as_container_of(inner: Namesakes, outer: Namesakes) -> Namesakes:
@@ -172,10 +175,18 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
     return wide and place.prominence < HAMLET and name.ranked[0].prominence >= _CITY
 
 
+def _is_wider_than_the_town(name: Namesakes, town: Entry, other: Entry) -> bool:
+    """Whether a township or a metropolitan area, for which only a ``town`` is listed, may reach ``other``."""
+    wider = town.kind in SETTLEMENTS and not _AROUND_A_TOWN.isdisjoint(name.name.lower().split())
+    return wider and (town.gap_km(other) or 0) < _COMMUTE_KM
+
+
 def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, container: Entry) -> bool:
     """Whether the name means ``place`` however far away ``container``, which lists no namesake, may be."""
     entry = place.entry
-    pinned = name.settled and place.called and name.frequency == 1
+    # A city has unlisted quarters, whichever namesake the rest of the sentence has left.
+    quarter = container.kind in SETTLEMENTS and place.prominence < WELL_KNOWN
+    pinned = name.settled and place.called and name.frequency == 1 and not quarter
     inverted = name.plain and lies_in(gazetteer, container, entry)
     if pinned or inverted:
         return True

@@ -139,3 +139,25 @@ def test_a_stay_supports_its_own_day_only(graph, text, right, wrong):
     graph.add_text(text, id="note", date="2021-06-12")
     verdicts = [graph.verify(f"Piet Smit was in Ghent on {day}").verdict for day in (right, wrong)]
     assert verdicts == ["supported", "unknown"]
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Coffee County is a county located in the central part of the U.S. state of Tennessee.",
+        "Macon County is a county located in the southwest of the U.S. state of North Carolina.",
+        "Tiruchendur is a town in the Thoothukudi district in the Indian state of Tamil Nadu.",
+        "Bellevue is a city in Erie and Huron counties in the U.S. state of Ohio.",
+        "Olathe is a city in Johnson County, Kansas, and part of the Kansas City Metropolitan Area.",
+        "Zorbleh is an Arab village in the North District of Israel.",
+        "Bulolo is a town in Papua New Guinea, in the province of Morobe.",
+        "Lapa is a neighborhood in the city of Rio de Janeiro, in Brazil.",
+        "Marana is a town in Pima County, Arizona, with a small portion in Pinal County.",
+        "Quirino was once a forest region of the province of Nueva Vizcaya.",
+        "Hastings is a village in Northumberland County, in the province of Ontario, Canada.",
+        "Richmond is a town in Ontario County, New York, United States.",
+    ],
+)
+def test_true_sentences_with_misleading_names_are_not_accused(graph, sentence):
+    assert not parts(sentence, "refuted")
+    assert graph.check(sentence) == []

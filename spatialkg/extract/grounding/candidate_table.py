@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import numpy.typing as npt
 
+from spatialkg.extract.generic_words import is_generic_name, is_local_name
 from spatialkg.extract.grounding.candidates import (
     KINDS,
     NAME_FEATURES,
@@ -20,7 +21,7 @@ from spatialkg.extract.grounding.candidates import (
     Floats,
     Keys,
 )
-from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
+from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM

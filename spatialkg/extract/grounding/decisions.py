@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from spatialkg.extract.annotation import Link, LinkType, Place, RLink
-from spatialkg.extract.grounding.senses import Sense, is_generic_name, is_local_name
+from spatialkg.extract.generic_words import names_any_part
+from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.agreement import Agreement
 from spatialkg.gazetteer.entry import SETTLEMENTS
@@ -84,7 +85,7 @@ def reconcile(
             share = odds(sense, entry) / total if entry else 1
             readings[sense].match, readings[sense].probability = _match_of(sense, entry), _BY_RULE * share
     for sense in agreement.conflicting - agreement.confirmed:
-        if _names_any_part(gazetteer, sense) and not sense.given:
+        if names_any_part(gazetteer, sense.name) and not sense.given:
             readings[sense].match = None  # "The Far North of Russia" is not Cameroon's.
     for sense in senses:
         reading, settled = readings[sense], sense in names and agreement.names[sense].settled
@@ -132,14 +133,6 @@ def _prefer_the_town(gazetteer: Gazetteer, sense: Sense, reading: Posterior) -> 
 def _match_of(sense: Sense, entry: Entry | None) -> Match | None:
     listed = (match for match in sense.matches if match.entry == entry)
     return next(listed, Match(entry, NameKind.ALTERNATE)) if entry else None
-
-
-def _names_any_part(gazetteer: Gazetteer, sense: Sense) -> bool:
-    """Whether any place has a part of this name, as of "Far North", but not of "Northern Territory"."""
-    if not is_generic_name(sense.name) or is_local_name(sense.name):
-        return False
-    name = gazetteer.namesakes(sense.name)
-    return not (name.kinds and name.dominant and fold(name.dominant.name) == fold(sense.name))
 
 
 def _is_people(sense: Sense) -> bool:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
+from spatialkg.extract.generic_words import NOUNS, full_name, is_generic_name
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.entry import DIVISIONS
@@ -14,15 +15,13 @@ from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Descriptor, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 from spatialkg.gazetteer.spelling import HEADS, fold
 
-__all__ = ["Sense", "Toponym", "find_senses", "is_generic_name", "is_local_name"]
+__all__ = ["Sense", "Toponym", "find_senses"]
 
 _CUES = en.table("cues")
 _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
     frozenset(_CUES[key]) for key in ("prepositions", "openers", "parts", "local")
 )
-_NOUNS = HEADS | {noun: frozenset(map(Kind, kinds)) for noun, kinds in _CUES["nouns"].items()}
-_GENERIC = _LOCAL | _PARTS | _OPENERS | _NOUNS.keys()
-_ANY_NOUN = "|".join(sorted(map(re.escape, _NOUNS), key=len, reverse=True))
+_ANY_NOUN = "|".join(sorted(map(re.escape, NOUNS), key=len, reverse=True))
 
 _CAPITALISED = r"(?:(?:[A-Z]\.){2,}|(?:St|Mt|Ft)\. ?[A-Z]\w+|[A-ZÀ-ÞĀ-Ž]\w*(?:-\w+){0,4})"
 _RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|de|del|da|do|la|upon) )?{_CAPITALISED}){{0,5}}")
@@ -90,16 +89,6 @@ class Sense:
         return (
             replace(found, description=Descriptor(self.definition, self.small)) if self.definition else found
         )
-
-
-def is_local_name(name: str) -> bool:
-    """Whether a name has a word such as "Street", "Hospital" or "Creek"."""
-    return any(word.lower().rstrip(".") in _LOCAL for word in name.split())
-
-
-def is_generic_name(name: str) -> bool:
-    """Whether a name has only words such as "Western", "North Shore" or "City Hall"."""
-    return all(word in _GENERIC for word in name.lower().split())
 
 
 def find_senses(
@@ -175,12 +164,13 @@ def _group(
 
     A bare mention goes with the last qualified one, or else with the first to come.
     """
-    keys = {mention: fold(mention.span.text) for mention in mentions}
+    names = {mention: full_name(text, mention.span) for mention in mentions}
+    keys = {mention: fold(name) for mention, name in names.items()}
     latest = {keys[mention]: qualifiers[mention] for mention in reversed(mentions) if mention in qualifiers}
     senses: dict[tuple[object, ...], Sense] = {}
     sense_of = {}
     for mention in mentions:
-        key, name = keys[mention], " ".join(mention.span.text.split())
+        key, name = keys[mention], names[mention]
         gazref = None if mention.index is None else places[mention.index].gazref
         noun = _noun_beside(text, mention.span)
         division = mention in holders or Kind.STATE in noun
@@ -206,13 +196,13 @@ def _is_wider(gazetteer: Gazetteer, qualifier: str, earlier: str) -> bool:
 
 def _noun_beside(text: str, span: Span) -> frozenset[Kind]:
     noun = _NOUN_AFTER.match(text, span.end) or _NOUN_BEFORE.search(text, max(0, span.start - 20), span.start)
-    return _NOUNS.get(noun[1].lower(), frozenset()) if noun else frozenset()
+    return NOUNS.get(noun[1].lower(), frozenset()) if noun else frozenset()
 
 
 def _read_cues(sense: Sense, document: Document, span: Span) -> None:
     text = document.text
     if not sense.definition and (definition := _DEFINITION.match(text, span.end)):
-        sense.definition, sense.small = _NOUNS[definition[1]], definition[1] in _CUES["small"]
+        sense.definition, sense.small = NOUNS[definition[1]], definition[1] in _CUES["small"]
     sense.definite |= _ARTICLE_BEFORE.search(text, max(0, span.start - 5), span.start) is not None
     if span.start < 1000:
         zones = (zone for zone in document.zones if zone.kind is ZoneKind.DATELINE)

@@ -6,8 +6,9 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
+from spatialkg.extract.generic_words import is_local_name
 from spatialkg.extract.grounding.decisions import Posterior
-from spatialkg.extract.grounding.senses import Sense, is_local_name
+from spatialkg.extract.grounding.senses import Sense
 from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, NameKind
 from spatialkg.gazetteer.namesakes import WELL_KNOWN

@@ -92,7 +92,9 @@ class Links:
             return True
         if self._may_be_a_name(source) or self._may_be_a_name(target):
             return True
-        if isinstance(link, RLink) and self._has_stray_signal(link):
+        if self._has_stray_signal(link) if isinstance(link, RLink) else self._is_stray_alias(link):
+            return True
+        if isinstance(link, RLink) and self._locates_a_landmark(link):
             return True
         if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
             return False
@@ -122,6 +124,30 @@ class Links:
         names = self._name_starts
         return bisect_left(names, reference.start) > bisect_left(names, first) and not link.near
 
+    def _is_stray_alias(self, link: Link) -> bool:
+        """Whether one name is given for another from which a third parts it, or for a part of a place."""
+        first, second = sorted(
+            (self._places[link.source], self._places[link.target]), key=lambda each: each.span
+        )
+        if link.type is not LinkType.EQ or Form.NOM in (first.form, second.form):
+            return False
+        names = self._name_starts
+        return bool(first.mod) or bisect_left(names, second.span.start) > bisect_left(names, first.span.end)
+
+    def _locates_a_landmark(self, link: RLink) -> bool:
+        """Whether what is located is its own reference, or the mention from which another place is."""
+        reference, located = self._places[link.source], self._places[link.target]
+        itself = located.gazref is not None and located.gazref == reference.gazref
+        return itself or (
+            link.target in self._landmarks
+            and not _CUES["relative"].match(self._between(link.source, link.target))
+        )
+
+    @cached_property
+    def _landmarks(self) -> set[int]:
+        """The mentions from which a later or earlier place is measured."""
+        return {link.source for link in self._annotation.rlinks if link.distance_m}
+
     @cached_property
     def _name_starts(self) -> list[int]:
         return sorted(
@@ -141,6 +167,9 @@ class Links:
 
     def _worded(self, name: str, link: Link, *, denied: bool, spread: bool) -> WordedLink:
         sense = self.sense(link)
+        spread |= link.type is LinkType.IN and bool(
+            _CUES["portion"].search(self._between(link.source, link.target))
+        )
         return WordedLink(
             name, link, denied, sense, spread, self._is_former(link, sense), self._is_capital(link)
         )
@@ -198,7 +227,8 @@ class Links:
         words = self._between(link.source, link.target)
         if _CUES["present"].search(words) or source.gazref is None:
             return False
-        if _CUES["former_state"].search(target.span.text):
+        redrawn = target.type == "CIVIL" and source.country == target.country and _CUES["once"].search(words)
+        if redrawn or _CUES["former_state"].search(target.span.text):
             return True
         lands = (source.country, f"{source.country}-{source.state}") if target.type == "COUNTRY" else ()
         until: float = max((_HELD_UNTIL.get((target.country, land), 0) for land in lands), default=0)
