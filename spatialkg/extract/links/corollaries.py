@@ -9,9 +9,10 @@ from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import EventStance, Role, Tie
 from spatialkg.extract.lang import en
+from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.places.index import MentionIndex
 from spatialkg.extract.syntax import Sentence
-from spatialkg.gazetteer import Gazetteer
+from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 
 __all__ = ["add_corollaries"]
@@ -20,6 +21,7 @@ _LIKELY = 0.5
 _INFERRED = 0.65
 """At most this probable: below what a conflict needs in order to be reported."""
 _TITLE = 0.85
+_TERRITORIES = {Kind.STATE, Kind.COUNTY, Kind.DISTRICT, Kind.REGION}
 _TITLES = en.word_lists("mentions")["titles"]
 
 
@@ -39,15 +41,15 @@ def add_corollaries(draft: Draft, gazetteer: Gazetteer) -> Draft:
 
 
 def _extended(sentence: Sentence, analysis: Analysis, at: dict[int, Place], gazetteer: Gazetteer) -> Analysis:
-    stated = [(at.get(row[0]), at.get(row[1]), row[2]) for row in analysis.ties if row[2][1:].max() > _LIKELY]
-    related = {frozenset(ends) for *ends, _ in stated}
-    held = {figure for figure, _, ties in stated if ties[Tie.IN] > _LIKELY}
+    def ends(row: TieScores) -> frozenset[Place | int]:
+        return frozenset(at.get(word, word) for word in row[:2])
+
+    stated = [row for row in analysis.ties if row[2][1:].max() > _LIKELY]
+    related, held = set(map(ends, stated)), {at.get(row[0]) for row in stated if row[2][Tie.IN] > _LIKELY}
     found = [*_titles(sentence, at, gazetteer)]
     for event in analysis.events:
         found += [row for row in _of_event(event, at, gazetteer) if row[2][Tie.OFF] or at[row[0]] not in held]
-    new = [
-        row for row in found if len(ends := frozenset((at[row[0]], at[row[1]]))) > 1 and ends not in related
-    ]
+    new = [row for row in found if len(ends(row)) > 1 and ends(row) not in related]
     return replace(analysis, ties=(*analysis.ties, *new))
 
 
@@ -55,15 +57,13 @@ def _titles(sentence: Sentence, at: dict[int, Place], gazetteer: Gazetteer) -> I
     """The Idlib governorate is Idlib, and the Lazio region Lazio. The Boston area is more than Boston."""
     for before, word in pairwise(sentence.words):
         name, noun = at.get(before.start), at.get(word.start)
-        if not (name and noun and name.form is Form.NAM and noun.form is Form.NOM) or name.adjectival:
+        if word.text.lower() not in _TITLES or (noun and noun.form is Form.NAM):
             continue
-        if word.xpos not in ("NN", "NNP") or any(
-            one.lemma in ("a", "an") for one in sentence.children(word, "det")
-        ):
+        is_indefinite = any(one.lemma in ("a", "an") for one in sentence.children(word, "det"))
+        if name is None or name.form is Form.NOM or name.adjectival or is_indefinite:
             continue
         kinds = {one.entry.kind for one in gazetteer.namesakes(name.span.text).likely}
-        fits = {"CIVIL": not kinds or not kinds.isdisjoint(DIVISIONS[1:]), "PPL": kinds <= SETTLEMENTS}
-        if fits.get(noun.type or "", noun.type == "RGN" and fits["CIVIL"]) and word.lemma in _TITLES:
+        if kinds <= SETTLEMENTS if noun_type(word.lemma) == "PPL" else not kinds or kinds & _TERRITORIES:
             yield sure_tie(word.start, before.start, Tie.EQ, _TITLE)
 
 

@@ -18,6 +18,8 @@ __all__ = ["add_implied_places"]
 
 _EVENT_PLACE, _LINK_END = 0.5, 0.7
 """The probability that a word needs of being either, to become a mention."""
+_NAME = 0.85
+"""That which it needs to count as a name, against the name tagger, and not as a nominal that bears one."""
 _REFERENCE = 0.9
 """The probability that a name after a distance and a direction is a place's."""
 
@@ -66,7 +68,7 @@ def _implied(
             continue
         if site := institution_at(sentence, word, marked):
             (first, end), form = site, Form.NAM
-        elif named and taken.isdisjoint(range(first, end)):
+        elif named and chance >= _NAME and taken.isdisjoint(range(first, end)):
             form = Form.NAM
         else:  # The word alone, which bears the whole name.
             first, end, form = word.index, word.index + 1, Form.NOM
