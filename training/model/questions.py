@@ -8,7 +8,7 @@ from spatialkg.extract.annotation import Span
 from spatialkg.extract.classifiers.paper import role_pairs
 from spatialkg.extract.model.encoding import location_foci
 from spatialkg.extract.model.network import LanguageModel
-from spatialkg.extract.model.prose import Reading
+from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.syntax import Sentence
 
 Triple = tuple[Range, Range, Range]
@@ -38,7 +38,7 @@ def questions(
     sentence = Sentence(encoding.analysis.words, model.roles(encoding, encoding.predicates))
     proposed = [
         tuple(location_foci(sentence, *pair, event.word))
-        for event in Reading(model, encoding).events()
+        for event in ProseHeads(model, encoding).events()
         for pair in event.locations
     ]
     located = (

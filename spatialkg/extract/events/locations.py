@@ -8,7 +8,7 @@ from spatialkg.extract.analysis import EventScores, Scores
 from spatialkg.extract.annotation import Certainty, Location
 from spatialkg.extract.draft import Draft, is_within, unlabelled
 from spatialkg.extract.model.network import Encoding, shipped_model
-from spatialkg.extract.model.prose import Reading
+from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.model.segmentation import MAX_WORDS
 from spatialkg.extract.places.index import MentionIndex
 from spatialkg.extract.syntax import Sentence, by_sentence
@@ -57,7 +57,7 @@ def label_pairs(draft: Draft, paper: "PaperLabeller | None") -> Draft:
         if not (asked_in[number] if given else mentions.of_sentence(number)):
             continue
         encoding = model.encode([word.span for word in whole.words[:MAX_WORDS]])
-        sentence, reading = Sentence(encoding.analysis.words), Reading(model, encoding)
+        sentence, reading = Sentence(encoding.analysis.words), ProseHeads(model, encoding)
         if paper and not given:
             labelled += (found := paper.find(draft.document.text, encoding))
         else:
@@ -70,7 +70,7 @@ def label_pairs(draft: Draft, paper: "PaperLabeller | None") -> Draft:
 
 
 def _label_given(
-    encoding: Encoding, reading: Reading, given: Sequence[Location], paper: "PaperLabeller | None"
+    encoding: Encoding, reading: ProseHeads, given: Sequence[Location], paper: "PaperLabeller | None"
 ) -> list[Location]:
     """``given`` with their likeliest labels."""
     if paper and given:
@@ -87,6 +87,6 @@ def _label_given(
 
 
 def _events_of(
-    sentence: Sentence, reading: Reading, locations: Sequence[Location]
+    sentence: Sentence, reading: ProseHeads, locations: Sequence[Location]
 ) -> tuple[EventScores, ...]:
     return reading.events(sorted({sentence.head_of_span(one.event).index for one in locations}))

@@ -10,7 +10,7 @@ from spatialkg.extract.annotation import Span
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, extent
 from spatialkg.extract.model.network import LanguageModel, shipped_model
-from spatialkg.extract.model.prose import Reading
+from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
 from spatialkg.extract.syntax import Sentence
 
@@ -36,7 +36,7 @@ def parse_with_roles(text: str) -> list[Sentence]:
 
 def _analyse(model: LanguageModel, words: Sequence[Span]) -> Analysis:
     encoding = model.encode(words)
-    reading = Reading(model, encoding)
+    reading = ProseHeads(model, encoding)
     return replace(encoding.analysis, events=reading.events(), ties=reading.ties())
 
 

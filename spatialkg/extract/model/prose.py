@@ -6,11 +6,12 @@ import numpy as np
 
 from spatialkg.extract.analysis import EventScores, Range, Scores, TieScores
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, Cue, EventStance, Role, Tie
+from spatialkg.extract.model.decoding import softmax
 from spatialkg.extract.model.encoding import location_foci
 from spatialkg.extract.model.network import Encoding, LanguageModel
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["Reading"]
+__all__ = ["ProseHeads"]
 
 # Below these probabilities nothing can become a fact, so no further work is spent.
 _EVENT, _FIGURE, _DEPENDENT = 0.15, 0.1, 0.08
@@ -20,14 +21,14 @@ _ANY_PAIR = 0.6
 """For given triples, the weight of the head that learnt from pairs of roles, participants or not."""
 
 
-class Reading:
+class ProseHeads:
     """The prose heads, set to one sentence."""
 
     def __init__(self, model: LanguageModel, encoding: Encoding) -> None:
         self._model, self._sentence = model, Sentence(encoding.analysis.words)
         self._frozen = encoding.vectors
         self._vectors, stances, cues = model.run("prose", encoding.branch)
-        self._happens: Scores = 1 - _softmax(stances[0])[:, EventStance.NONE]
+        self._happens: Scores = 1 - softmax(stances[0])[:, EventStance.NONE]
         self._cues: Scores = 1 / (1 + np.exp(-cues[0]))
         self._starts = [word.start for word in self._sentence.words]
 
@@ -35,7 +36,7 @@ class Reading:
         """The scores of each word that may name an event, or else of each of ``words``."""
         chosen: Sequence[int] = np.flatnonzero(self._happens > _EVENT).tolist() if words is None else words
         scores = self._dependents("events", chosen)
-        roles = [_softmax(rows[:, : len(Role)]) for rows in scores]
+        roles = [softmax(rows[:, : len(Role)]) for rows in scores]
         triples = [
             (entity, place, event)
             for event, rows in zip(chosen, roles, strict=True)
@@ -50,7 +51,7 @@ class Reading:
             EventScores(
                 self._starts[event],
                 float(self._happens[event]),
-                _softmax(rows[event, len(Role) :]),
+                softmax(rows[event, len(Role) :]),
                 float(self._cues[event, Cue.FOLLOWS]),
                 {self._starts[word]: chances[word].copy() for word in _not_none(chances)},
                 located[event],
@@ -62,9 +63,9 @@ class Reading:
         """The pairs of words that may be linked, as ``Analysis.ties`` holds them."""
         figures = np.flatnonzero(self._cues[:, Cue.FIGURE] > _FIGURE).tolist()
         return tuple(
-            (self._starts[figure], self._starts[word], ties[word].copy(), _softmax(rows[word, len(Tie) :]))
+            (self._starts[figure], self._starts[word], ties[word].copy(), softmax(rows[word, len(Tie) :]))
             for figure, rows in zip(figures, self._dependents("links", figures), strict=True)
-            for ties in [_softmax(rows[:, : len(Tie)])]
+            for ties in [softmax(rows[:, : len(Tie)])]
             for word in _not_none(ties)
         )
 
@@ -72,21 +73,15 @@ class Reading:
         """For each (entity, place, event), a row of probabilities for each ``Anchor``, by ``Certainty``."""
         any_pair = self._model.focus("locations", self._frozen, triples)
         return [
-            _ANY_PAIR * _softmax(scores) + (1 - _ANY_PAIR) * chances
+            _ANY_PAIR * softmax(scores) + (1 - _ANY_PAIR) * chances
             for scores, chances in zip(any_pair, self._locate(triples), strict=True)
         ]
 
     def _locate(self, triples: Sequence[Sequence[Range]]) -> list[Scores]:
-        return [_softmax(scores) for scores in self._model.focus("presence", self._vectors, triples)]
+        return [softmax(scores) for scores in self._model.focus("presence", self._vectors, triples)]
 
     def _dependents(self, head: str, words: Sequence[int]) -> list[Scores]:
         return self._model.focus(head, self._vectors, [[(word, word + 1)] for word in words])
-
-
-def _softmax(scores: Scores) -> Scores:
-    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
-    chances: Scores = odds / odds.sum(axis=-1, keepdims=True)
-    return chances
 
 
 def _not_none(chances: Scores) -> list[int]:

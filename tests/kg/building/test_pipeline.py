@@ -26,7 +26,7 @@ CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
         "kg.store.revision.interpret",
         "kg.store.derivation.document_graph",
         "kg.store.revision.passages_of",
-        "kg.build.reading.read_source",
+        "kg.build.source_contents.read_source",
         "kg.store.derivation.place_graph",
     ],
 )
