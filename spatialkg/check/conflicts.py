@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import TYPE_CHECKING
 
 from spatialkg.check.bearings import Compass, by_position
-from spatialkg.check.displacements import Offset, agreement, offset_of
+from spatialkg.check.displacements import NEAR_M, Offset, agreement, offset_of
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.propositions import Predication
 from spatialkg.check.reports import Report, report_of
@@ -113,12 +113,20 @@ def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | N
         return None
     a, b = knowledge.candidate(claim.subject), knowledge.candidate(claim.object)
     for bearing in by_position(Predication.OFFSET if measured else Predication.NEAR, offset, a, b, knowledge):
+        if _is_in_the_district(claim, bearing.grounds):
+            continue
         if bearing.outcome is Outcome.REFUTED and bearing.measurement and claim not in bearing.grounds:
             readings = (
                 f"{each.label} is read as {knowledge.describe(each)}." for each in (a, b) if each.entry
             )
             return (claim, *bearing.grounds), (f"But {bearing.measurement.text}.", *readings)
     return None
+
+
+def _is_in_the_district(claim: RelativeClaim, grounds: Iterable[Claim]) -> bool:
+    """Whether a place is put both in a town and a short way from it, and so in the district of that name."""
+    nearby = claim.origin is Origin.TEXT and (claim.distance_m or 0) <= NEAR_M
+    return nearby and any(isinstance(each, RelationClaim) and each.object == claim.object for each in grounds)
 
 
 def _circles(claims: list[RelativeClaim]) -> Iterator[_Clash]:

@@ -71,7 +71,7 @@ class _Prose:
 
     def passages(self) -> Iterator[Passage]:
         links: defaultdict[Span, list[WordedLink | RLink]] = defaultdict(list)
-        for each in (*self._links, *self._annotation.rlinks):
+        for each in (*self._links, *map(self._links.from_the_bordered, self._annotation.rlinks)):
             link = each.link if isinstance(each, WordedLink) else each
             links[
                 self._annotation.quote(max(self._places[end].span for end in (link.source, link.target)))
@@ -130,7 +130,9 @@ class _Prose:
         known = atoms[0].subject.candidates and atoms[0].object.candidates
         if link.type is LinkType.IN and mod in POINTS and known and not beside:
             atoms.append(replace(atoms[0], relation=Predication.IN_PART_OF, offset=Offset(mod)))
-        of_a_part = self._places[link.source].mod or (mod and link.type is not LinkType.IN)
+        mods = {self._places[link.source].mod, None if link.type is LinkType.IN else mod}
+        # In "the Iran-Iraq border" it is the countries that touch.
+        of_a_part = mods - {None, "BORDER" if link.type is LinkType.EC else None}
         span = self._extent(link.source, link.target)
         for atom in atoms[-1:] if worded.denied else atoms:
             proposition: Proposition = Not(atom) if worded.denied else atom

@@ -35,7 +35,7 @@ def names_any_part(gazetteer: Gazetteer, name: str) -> bool:
     if not is_generic_name(name):
         return False
     if is_local_name(name):
-        return name.lower().endswith("district")
+        return name.lower().endswith(("district", "region"))
     found = gazetteer.namesakes(name)
     return not (found.kinds and found.dominant and fold(found.dominant.name) == fold(name))
 

@@ -23,6 +23,9 @@ def parts(text, outcome):
         ("They stopped at Nakuru, a busy town about {} km northwest of Nairobi.", "140", "600"),
         ("Trade is brisk in Phnom Penh, the capital of {}.", "Cambodia", "Laos"),
         ("Zorbleton is a village in Yorkshire, {}.", "England", "Scotland"),
+        ("Troops massed along the Iran-{} border.", "Iraq", "Syria"),
+        ("The dam lies on Zambia's border with {} and powers the mines.", "Zimbabwe", "Kenya"),
+        ("Nogales is a busy city in Arizona that lies along the {} border.", "Mexican", "Canadian"),
         ("Malawi, which borders {}, exports tobacco.", "Zambia", "Botswana"),
     ],
 )

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -80,6 +80,14 @@ class Links:
         last = senses_in(self._between(link.source, link.target))[-1:]
         return next((each for each in last if each.link is getattr(link, "type", None)), None)
 
+    def from_the_bordered(self, link: RLink) -> RLink:
+        """``link``, but from the land, if it is from the noun of "on the Hungarian border"."""
+        if link.source and _CUES["border"].fullmatch(f" {self._places[link.source].span.text}"):
+            land = self._places[link.source - 1].span
+            if land.end + 1 == self._places[link.source].span.start and self._is_on_border(land):
+                return replace(link, source=link.source - 1)
+        return link
+
     def is_doubtful(self, link: Link | RLink) -> bool:
         """Whether a link may well be misread: it is unsure or of a risky kind, and no plain "A is in B"."""
         words = self._between(link.source, link.target)
@@ -90,12 +98,16 @@ class Links:
             return True
         if source.span.overlaps(target.span):  # A site need not be in the town that it is named after.
             return True
+        if _is_a_town(target) and _CUES["metropolitan"].search(target.span.text):
+            return True
         if self._may_be_a_name(source) or self._may_be_a_name(target):
             return True
         if self._has_stray_signal(link) if isinstance(link, RLink) else self._is_stray_alias(link):
             return True
         if isinstance(link, RLink) and self._locates_a_landmark(link):
             return True
+        if self._names_a_border(link, words):
+            return False
         if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
             return False
         addressed = words == ", " and target.type in ("CIVIL", "COUNTRY") and source.span < target.span
@@ -124,6 +136,14 @@ class Links:
         names = self._name_starts
         return bisect_left(names, reference.start) > bisect_left(names, first) and not link.near
 
+    def _names_a_border(self, link: Link | RLink, words: str) -> bool:
+        """Whether the ends are those of "the border between A and B" or of "A's border with B"."""
+        if not (isinstance(link, Link) and link.type is LinkType.EC):
+            return False
+        start = min(self._places[end].span.start for end in (link.source, link.target))
+        between = _CUES["border_between"].search(self._annotation.document.text, max(0, start - 40), start)
+        return bool(_CUES["border_with"].fullmatch(words) or (between and words in (" and ", " and the ")))
+
     def _is_stray_alias(self, link: Link) -> bool:
         """Whether one name is given for another from which a third parts it, or for a part of a place."""
         first, second = sorted(
@@ -146,7 +166,8 @@ class Links:
     @cached_property
     def _landmarks(self) -> set[int]:
         """The mentions from which a later or earlier place is measured."""
-        return {link.source for link in self._annotation.rlinks if link.distance_m}
+        references = {link.source for link in self._annotation.rlinks if link.distance_m}
+        return references | {self.described[each] for each in references & self.described.keys()}
 
     @cached_property
     def _name_starts(self) -> list[int]:
@@ -261,7 +282,11 @@ def _is_plural(place: Place) -> bool:
     )
 
 
+def _is_a_town(place: Place) -> bool:
+    return (place.type or "").startswith("PPL")
+
+
 def _may_be_a_branch(site: Place, town: Place) -> bool:
     """A listed university or airport has one position, and may have a campus elsewhere in its state."""
-    listed = site.type == "FAC" and site.gazref is not None and (town.type or "").startswith("PPL")
+    listed = site.type == "FAC" and site.gazref is not None and _is_a_town(town)
     return listed and (site.country, site.state) == (town.country, town.state)
