@@ -25,7 +25,7 @@ def write(annotations: Iterable[Annotation], out: TextIO) -> None:
 def record(feature: MapFeature) -> dict[str, Any]:
     """A feature as a GeoJSON object."""
     properties = {"name": feature.name, **feature.properties}
-    return {"type": "MapFeature", "geometry": _geometry(feature.positions), "properties": properties}
+    return {"type": "Feature", "geometry": _geometry(feature.positions), "properties": properties}
 
 
 def _geometry(positions: tuple[Position, ...]) -> dict[str, Any]:
