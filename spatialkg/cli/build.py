@@ -40,8 +40,9 @@ def command(
     given anew. If a document cannot be read, the others are still built, and the exit status is 2.
     """
     started = time.perf_counter()
+    from spatialkg.cli.store_summary import summary
     from spatialkg.graph import SpatialGraph
-    from spatialkg.kg.build.progress import ProgressBar, account, summary
+    from spatialkg.kg.build.progress import ProgressBar, account
 
     with (
         SpatialGraph(store, base=base, gazetteers=tagging.gazetteers) as graph,
@@ -57,7 +58,7 @@ def command(
             scheduler=scheduler,
             observer=bar,
         )
-        state = summary(graph.snapshot)
+        state = "" if quiet else summary(graph.snapshot, report.added)
     if not quiet:
         click.echo(f"{account(report, time.perf_counter() - started)}\n{store} holds {state}.", err=True)
     if report.errors:

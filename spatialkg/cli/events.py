@@ -44,6 +44,7 @@ def command(
     documents, because one incident is often told with several verbs. Each file of
     polygons in the store adds a column, named after it.
     """
+    from spatialkg.cli.answers import answering
     from spatialkg.kg.store import open_store
     from spatialkg.queries.events import events
     from spatialkg.queries.events.sheet import BINARY_FORMATS, format_of
@@ -57,9 +58,7 @@ def command(
         table = events(snapshot, incidents=incidents, **filters)
     columns = [name for each in by for name in ([each] if each in table.columns else each.split(","))]
     sheet = table.count(*columns) if by else table
-    if output:
-        sheet.write(output, format)
-    else:
-        click.echo(sheet.text(format).encode(errors="replace"), nl=False)
+    with answering(store, output, format) as stream:
+        stream.write(sheet.to_bytes(format))
     for note in table.notes:
         click.echo(f"spatialkg: {note}", err=True)

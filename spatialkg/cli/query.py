@@ -4,8 +4,7 @@ import os
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
@@ -103,6 +102,7 @@ def command(
     chosen = format or _SUFFIXES.get(output.suffix.lower() if output else "", "table")
 
     def answer() -> None:
+        from spatialkg.cli.answers import answering
         from spatialkg.kg.store import open_store
         from spatialkg.queries.evaluate import evaluate, execute
         from spatialkg.queries.formats import write
@@ -115,13 +115,13 @@ def command(
 
             ask = partial(ask_remotely, endpoint, scoped=bool(name), base=base, entailment=entailment)
             run = ask(text)
-            with _writing(output, chosen) as stream:
+            with answering(store, output, chosen) as stream:
                 write(run.outcome, stream, chosen)
             absent = [called for called, test in names.items() if not ask(test).outcome]
         else:
             with (
                 open_store(store) as snapshot,
-                _writing(output, chosen) as stream,
+                answering(store, output, chosen) as stream,
                 execute(snapshot, text, allow_network=allow_network, entailment=entailment) as run,
             ):
                 write(run.outcome, stream, chosen, run.store)
@@ -135,22 +135,6 @@ def command(
         if file and error.line and not error.source:
             raise type(error)(error.cause, file.name, error.line) from error
         raise
-
-
-@contextmanager
-def _writing(output: Path | None, format: str) -> Iterator[BinaryIO]:
-    """Standard output, or a file that replaces its older self once the answer is whole."""
-    if output is None:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-        return
-    from spatialkg.files.drafts import replacing
-    from spatialkg.files.spreadsheets import FILE_ENCODING
-
-    with replacing(output) as stream:
-        if format == "csv":
-            stream.write("".encode(FILE_ENCODING))  # Its byte-order mark.
-        yield stream
 
 
 def _list() -> None:

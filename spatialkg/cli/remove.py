@@ -18,8 +18,9 @@ def command(names: tuple[str, ...], store: Path) -> None:
     A DOCUMENT is an id, FILE#ID where two files hold the same id, an IRI, or the file or folder that
     documents came from.
     """
+    from spatialkg.cli.store_summary import summary
     from spatialkg.graph import SpatialGraph
-    from spatialkg.kg.build.progress import counted, summary
+    from spatialkg.kg.build.progress import counted
     from spatialkg.kg.store import store_version
 
     store_version(store)

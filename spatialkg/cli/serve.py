@@ -3,9 +3,11 @@
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
 from spatialkg.cli.store_options import store_option
 from spatialkg.cli.tagging_options import model_option
+from spatialkg.errors import StoreError
 from spatialkg.queries.endpoint.limits import Limits
 
 __all__ = ["command"]
@@ -18,6 +20,7 @@ _MB = 1_000_000
     "serve", short_help="Serve the workbench and a SPARQL endpoint.", context_settings={"show_default": True}
 )
 @store_option
+@click.option("--create", is_flag=True, help="Start an empty store if --store names none.")
 @model_option
 @click.option(
     "--port", type=click.IntRange(0, 65535), default=8000, metavar="N", help="0 takes any free port."
@@ -59,6 +62,7 @@ _MB = 1_000_000
 )
 def command(
     store: Path,
+    create: bool,
     model: Path | None,
     port: int,
     timeout: float,
@@ -69,7 +73,7 @@ def command(
 ) -> None:
     """Serve the workbench at / and the SPARQL 1.1 Protocol at /sparql, on 127.0.0.1, until interrupted.
 
-    Where there is no store yet, it starts with an empty one, and files can be dropped on the page.
+    The default store starts empty if it is not there yet, and files can be dropped on the page.
     The server goes on answering while 'build' runs, and then shows the new graph. Texts that are pasted
     into the workbench are tagged with the options that 'build' was last given, and with --model.
     """
@@ -82,6 +86,9 @@ def command(
     if model:
         tagger_of(options)  # A folder that holds no model is refused now, and not at the first text.
     if Folder(store).current() is None:
+        is_default = click.get_current_context().get_parameter_source("store") is ParameterSource.DEFAULT
+        if not (is_default or create):
+            raise StoreError(f"there is no store at {store}: build one, or give --create to start it empty")
         from spatialkg.graph import SpatialGraph
 
         with SpatialGraph(store) as graph:

@@ -39,8 +39,7 @@ def command(
     tracks are given. The exit status is 3 if nothing is known.
     """
     from spatialkg.check.whereabouts import where
-    from spatialkg.files.drafts import replacing
-    from spatialkg.files.spreadsheets import FILE_ENCODING
+    from spatialkg.cli.answers import answering
     from spatialkg.kg.store import open_store
 
     suffix = output.suffix[1:].lower() if output else ""
@@ -52,11 +51,9 @@ def command(
         text = _written(timeline, format)
         if format == "text" and not timeline:
             click.echo(text, nl=False, err=True)
-        elif output:
-            with replacing(output) as file:
-                file.write(text.encode(FILE_ENCODING if format == "csv" else "utf-8", errors="replace"))
         else:
-            click.echo(text if format == "text" else text.encode(errors="replace"), nl=False)
+            with answering(store, output, format) as stream:
+                stream.write(text.encode(errors="replace"))
         if not timeline:
             raise SystemExit(Status.UNKNOWN)
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from spatialkg.extract.coordinates import parse_coordinates
 from spatialkg.files.headers import header_key, header_words
-from spatialkg.files.tables import parse_number
+from spatialkg.files.tables import is_missing, parse_number
 
-__all__ = ["RecordPosition", "record_position"]
+__all__ = ["RecordPosition", "record_position", "unread_coordinates"]
 
 _LATITUDE = frozenset({"lat", "latitude", "decimallatitude"})
 _LONGITUDE = frozenset({"lon", "lng", "long", "longitude", "decimallongitude"})
@@ -17,6 +17,7 @@ _PAIR = frozenset(
 )
 _UNCERTAINTY = frozenset({"coordinateuncertaintyinmeters", "uncertaintym", "accuracym", "gpsaccuracy"})
 _WKT_POINT = re.compile(r"POINT ?\((\S+) (\S+)\)", re.I)
+_TWO_NUMBERS = re.compile(r"(POINT ?)?\(?[NS]? ?[-+]?\d[\d.]*+[^\d.]+\d", re.I)
 _USUAL_UNCERTAINTY_M = 100.0
 
 
@@ -37,7 +38,7 @@ def record_position(columns: Iterable[tuple[str, str]]) -> RecordPosition | None
     RecordPosition(lat=-0.1, lon=34.76, uncertainty_m=100.0)
     """
     cells = dict(columns)
-    lat, lon, pair = (_cell(cells, names) for names in (_LATITUDE, _LONGITUDE, _PAIR))
+    lat, lon, pair = _coordinate_cells(cells)
     if wkt := None if lat or lon else _WKT_POINT.fullmatch(pair):
         lon, lat = wkt.groups()
     north, east = parse_number(lat), parse_number(lon)
@@ -50,6 +51,23 @@ def record_position(columns: Iterable[tuple[str, str]]) -> RecordPosition | None
         return None
     radius = parse_number(_cell(cells, _UNCERTAINTY)) or 0
     return RecordPosition(north, east, radius if radius > 0 else _USUAL_UNCERTAINTY_M)
+
+
+def unread_coordinates(columns: Iterable[tuple[str, str]]) -> str | None:
+    """What a record gives as its coordinates, if that is no point. Empty cells and 0, 0 give nothing.
+
+    >>> unread_coordinates([("lat", "145.7"), ("lon", "4.8")])
+    '145.7, 4.8'
+    """
+    cells = dict(columns)
+    lat, lon, pair = ("" if is_missing(cell) else cell for cell in _coordinate_cells(cells))
+    # A "position" may be a job, and a "geometry" a polygon.
+    written = f"{lat}, {lon}" if lat or lon else pair if _TWO_NUMBERS.match(pair) else ""
+    return written if written.strip("0., ") and not record_position(cells.items()) else None
+
+
+def _coordinate_cells(cells: Mapping[str, str]) -> list[str]:
+    return [_cell(cells, names) for names in (_LATITUDE, _LONGITUDE, _PAIR)]
 
 
 def _cell(cells: Mapping[str, str], names: frozenset[str]) -> str:

@@ -4,6 +4,7 @@ import logging
 import math
 import warnings
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -12,7 +13,7 @@ from spatialkg.errors import InputError, MissingExtraError
 from spatialkg.files.text import parse_json, read_text
 from spatialkg.geometry.shapes import Shape, shape_of_geojson, shape_of_wkb
 
-__all__ = ["LAYER_SUFFIXES", "LayerFeature", "read_geojson", "read_layers"]
+__all__ = ["LAYER_SUFFIXES", "LayerFeature", "layer_columns", "read_geojson", "read_layers"]
 
 _log = logging.getLogger(__name__)
 
@@ -52,6 +53,27 @@ def read_geojson(stream: BinaryIO, source: object, encoding: str) -> list[LayerF
 
 def read_layers(path: Path) -> Iterator[list[LayerFeature]]:
     """The layer of a Shapefile, or each of a GeoPackage's that has geometries. Needs the extra ``geo``."""
+    with _opened(path) as (pyogrio, names):
+        layers = [pyogrio.raw.read(path.absolute(), name, datetime_as_string=True) for name in names]
+    for description, _, geometries, columns in layers:
+        if path.suffix.lower() == ".shp" and not columns:
+            raise InputError("its .dbf file, which names its features, is missing", path)
+        values = {name: column.tolist() for name, column in zip(description["fields"], columns, strict=True)}
+        features = list(_features(geometries, values, description["crs"], path))
+        if not all(feature.shape.on_earth for feature in features if feature.shape):
+            _log.warning("%s: its coordinate system is unknown, so its features are not put on the map", path)
+        yield features
+
+
+def layer_columns(path: Path) -> list[list[str]]:
+    """The names of the columns of each layer that ``read_layers`` gives."""
+    with _opened(path) as (pyogrio, names):
+        return [list(pyogrio.read_info(path.absolute(), name)["fields"]) for name in names]
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Any, list[str]]]:
+    """The library, and the names of the layers that have geometries. Its errors become ``InputError``."""
     try:
         import pyogrio
         from pyogrio.errors import DataLayerError, DataSourceError
@@ -62,19 +84,10 @@ def read_layers(path: Path) -> Iterator[list[LayerFeature]]:
             raise InputError("it is neither a Shapefile nor a GeoPackage", path)
     try:
         with warnings.catch_warnings(action="ignore"):  # GDAL's, about heights and newer versions.
-            names = [name for name, geometry in pyogrio.list_layers(path.absolute()) if geometry]
-            layers = [pyogrio.raw.read(path.absolute(), name, datetime_as_string=True) for name in names]
+            yield pyogrio, [name for name, geometry in pyogrio.list_layers(path.absolute()) if geometry]
     except (DataSourceError, DataLayerError, UnicodeError) as error:
         cause = "its .shx file is missing" if ".shx" in str(error) else f"it cannot be read: {error}"
         raise InputError(cause, path) from None
-    for description, _, geometries, columns in layers:
-        if path.suffix.lower() == ".shp" and not columns:
-            raise InputError("its .dbf file, which names its features, is missing", path)
-        values = {name: column.tolist() for name, column in zip(description["fields"], columns, strict=True)}
-        features = list(_features(geometries, values, description["crs"], path))
-        if not all(feature.shape.on_earth for feature in features if feature.shape):
-            _log.warning("%s: its coordinate system is unknown, so its features are not put on the map", path)
-        yield features
 
 
 def _features(

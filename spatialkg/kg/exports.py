@@ -2,12 +2,14 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
+from spatialkg.errors import InputError, MissingExtraError
 from spatialkg.ontology.terms import SKG
 
-__all__ = ["Export", "recognise"]
+__all__ = ["Export", "holds_only_events", "is_layer_of_events", "recognise"]
 
 _HEAD = 1 << 16
 _CHUNK = 1 << 22
@@ -19,6 +21,10 @@ _VIEWS = re.compile(
             r'\{\s*"type":\s*"FeatureCollection".*?"properties":\s*\{(?=[^{}]*"document":)(?=.*"quote":)',
             r'\{"document": .*?"what": .*?"uncertainty_m": .*?"quote": ',
             r"document,what,who,place,lat,lon,uncertainty_m,",
+            r"entity,kind,order,movement,place,near,",
+            r'\{"name": [^\n]*?, "at": [^\n]*?, "tracks": \[',
+            r'\{"head": ?\{("vars":|\},)',
+            r'<\?xml[^>]*>\s*<sparql xmlns="http://www\.w3\.org/2005/sparql-results#"',
             r"document +dated_as +what +who +place ",
             r"[^\n]*(,|  )events(,|  )documents\r?\n(\Z|[^\n]*\d(,| +)\d+\r?\n)",
             r'\{[^\n]*?"events": \d+, "documents": \d+\}',
@@ -31,6 +37,7 @@ _VIEWS = re.compile(
     re.S,
 )
 """The starts of maps, tables and pages, which show documents and state nothing."""
+_EVENT_COLUMNS = ({"document", "what", "uncertainty_m", "quote"}, {"events", "documents"})
 _RDF_START = re.compile(
     r'@prefix\s|(?i:prefix)\s+\w*:\s*<|<\w+:[^\s<>]+>\s+<|(<\?xml[^>]*>\s*)?<rdf:RDF|[\[{\s]+"@'
 )
@@ -64,6 +71,23 @@ def recognise(stream: BinaryIO) -> Export | None:
         documents.update(iri.decode(errors="replace") for iri in _DOCUMENT_IRI.findall(chunk))
         sources.update(_literal(*match) for match in _SOURCE_FILE.findall(chunk))
     return Export(frozenset(documents), frozenset(sources)) if typed and documents else None
+
+
+def is_layer_of_events(columns: Iterable[str]) -> bool:
+    """Whether a layer with these columns is a table of events, or of their counts, and so states nothing."""
+    names = set(columns)
+    return any(own <= names for own in _EVENT_COLUMNS)
+
+
+def holds_only_events(path: Path) -> bool:
+    """Whether a GeoPackage or Shapefile is an export to which the user has added no layer."""
+    from spatialkg.geometry.layers import layer_columns
+
+    try:
+        layers = layer_columns(path)
+    except (InputError, MissingExtraError, OSError):
+        return False
+    return bool(layers) and all(map(is_layer_of_events, layers))
 
 
 def _chunks(head: bytes, stream: BinaryIO) -> Iterator[bytes]:

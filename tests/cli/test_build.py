@@ -211,3 +211,33 @@ def test_a_store_that_is_moved_alone_still_knows_its_files(folder):
     (folder / "archive").mkdir()
     (folder / "spatial.kg").rename("archive/old.kg")
     assert "(2 unchanged)" in run("build", "first.jsonl", "--store", "archive/old.kg").stderr
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lyon is in Uganda.",
+        "Lyon lies 5 km north of Paris.",
+        "Sydney is the capital of Australia.",
+        "Peru is dry.",
+    ],
+)
+def test_the_conflicts_that_are_counted_are_those_that_check_reports(folder, text):
+    (folder / "note.txt").write_text(text)
+    summary = run("build", "note.txt").stderr
+    assert (
+        f"and {len(run('check', '--store', 'spatial.kg', '--format', 'json').stdout.splitlines())} conflict"
+        in summary
+    )
+
+
+def test_a_small_change_to_a_large_store_does_not_check_all_of_it(folder, monkeypatch):
+    monkeypatch.setattr("spatialkg.cli.store_summary._ALWAYS_CHECKED", 1)
+    assert "0 conflicts" in run("build", "first.jsonl").stderr
+    assert "(for conflicts, see 'spatialkg check --store')" in run("build", "first.jsonl").stderr
+
+
+def test_serve_does_not_make_a_store_at_a_mistyped_path(folder):
+    result = run("serve", "--store", "nwes.kg")
+    assert (result.exit_code, (folder / "nwes.kg").exists()) == (2, False)
+    assert "no store at nwes.kg" in result.stderr

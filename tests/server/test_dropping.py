@@ -18,7 +18,7 @@ DROP = """(files) => {
 
 def test_from_nothing_files_are_dropped_built_and_removed(page, tmp_path):
     store = tmp_path / "new.kg"
-    with serving(store) as (endpoint, _), SpatialGraph(store) as graph:
+    with serving(store, "--create") as (endpoint, _), SpatialGraph(store) as graph:
         page.goto(endpoint.removesuffix("sparql"))
         expect(page.locator(".store")).to_contain_text("0 documents")
         files = [["a.txt", "The clinic is in Kisumu."], ["b.txt", "Ann flew to Oslo."], ["c.jsonl", "{"]]

@@ -11,7 +11,7 @@ from tests.server.notes import MARKUP
 def test_tag_writes_one_file_that_loads_nothing_and_keeps_markup_as_text(page, tmp_path):
     texts = {MARKUP: f"🌍 {MARKUP}\u2028<script> The clinic is in Kisumu.", "second": "She flew to Lisbon."}
     (tmp_path / "in.jsonl").write_text(
-        "".join(json.dumps({"id": k, "text": v}) + "\n" for k, v in texts.items())
+        "".join(json.dumps({"id": k, "text": v, "severity": "high"}) + "\n" for k, v in texts.items())
     )
     with (tmp_path / "out.html").open("wb") as out:
         command = [sys.executable, "-m", "spatialkg", "tag", "in.jsonl", "--format", "html"]
@@ -21,6 +21,7 @@ def test_tag_writes_one_file_that_loads_nothing_and_keeps_markup_as_text(page, t
     page.goto((tmp_path / "out.html").as_uri())
     expect(page.locator("mark.place").last).to_have_text("Kisumu")
     assert page.locator(".text").text_content() == texts[MARKUP]
+    expect(page.locator(".columns")).to_have_text("severity: high")
     assert page.title() == f"{MARKUP} · spatialkg"
     page.get_by_label("Document").select_option(label="second · in.jsonl · She flew to Lisbon.")
     page.reload()

@@ -1,9 +1,9 @@
 """Where someone or something was, in words, as JSON or CSV, and on a map."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from io import StringIO
 from itertools import groupby, pairwise
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
-from spatialkg.extract.formats.map_features import MapFeature, Position
+from spatialkg.extract.formats.map_features import MapFeature, Position, record_columns
 from spatialkg.extract.time.periods import read_period
 from spatialkg.files.spreadsheets import csv_lines
 from spatialkg.gazetteer import Kind
@@ -29,6 +29,7 @@ _NAMESAKES = "Namesakes are kept apart until they are declared the same."
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _PLACED_M = 100_000
 """A common noun is placed only if it is known to lie within this distance of a point."""
+_MAP_PROPERTIES = ("name", "geometry", "from", "to")
 _COLUMNS = (
     *(
         "entity",
@@ -109,7 +110,9 @@ class Timeline:
 
     def to_csv(self) -> str:
         """A row for each sighting, except those at a common noun that cannot be placed."""
-        return "".join(csv_lines(_COLUMNS, ([row[name] for name in _COLUMNS] for row in self._rows())))
+        rows = list(self._rows())
+        header = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)]))
+        return "".join(csv_lines(header, (map(row.get, header) for row in rows)))
 
     def to_geojson(self) -> dict[str, Any]:
         """A FeatureCollection: a point for each presence that has a position, and a line for each leg."""
@@ -169,7 +172,20 @@ class Timeline:
 
     def _record(self, sighting: Sighting) -> dict[str, Any]:
         lat, lon, radius = self._position(sighting) or (None, None, None)
-        return sighting.to_json() | {"lat": lat, "lon": lon, "uncertainty_m": radius or None}
+        position = {"lat": lat, "lon": lon, "uncertainty_m": radius or None}
+        return sighting.to_json() | position | {"columns": self._columns_of(sighting.claim.document_iri)}
+
+    @cached_property
+    def _columns_of(self) -> Callable[[str], dict[str, str]]:
+        """The other columns of the record that a document came from."""
+        records = self.knowledge.records
+        return cache(lambda iri: dict(records.annotation(iri).document.columns) if records else {})
+
+    def _flat_record(self, sighting: Sighting) -> dict[str, Any]:
+        """With the record's columns among the others, as tables and maps need them."""
+        record = self._record(sighting)
+        columns = record.pop("columns")
+        return record | record_columns(columns.items(), (*_COLUMNS, *record, *_MAP_PROPERTIES))
 
     def _position(self, sighting: Sighting) -> tuple[float, float, float] | None:
         """Its latitude, longitude and uncertainty. "The shores" of Brazil are not at Brazil's centre."""
@@ -192,7 +208,9 @@ class Timeline:
             kept = [each for each in self._relevant(track) if each.named or self._position(each)]
             about = {"entity": track.name, "kind": track.kind.value, "entity_iri": track.entities[0]}
             for order, sighting in enumerate(_narrowest(track, kept), 1):
-                yield about | {"order": order} | self._record(sighting)
+                row = about | {"order": order} | self._flat_record(sighting)
+                del row["granularity"]
+                yield row
 
     def _features(self, track: Track) -> Iterator[MapFeature]:
         actual = (
@@ -200,7 +218,7 @@ class Timeline:
         )
         stops: list[tuple[Position, dict[str, Any]]] = []
         for order, sighting in enumerate(_narrowest(track, list(filter(self._position, actual))), 1):
-            record = {"entity": track.name, "order": order, **self._record(sighting)}
+            record = {"entity": track.name, "order": order, **self._flat_record(sighting)}
             stops.append(((record.pop("lon"), record.pop("lat")), record))
         for position, record in stops:
             yield MapFeature(record["place"], (position,), record, (record["begin"], record["end"]))

@@ -24,6 +24,7 @@ from spatialkg.extract.readers.fields import (
 )
 from spatialkg.extract.readers.reading import Reading, ReadOptions
 from spatialkg.extract.readers.sources import Source, content_key
+from spatialkg.extract.record_position import unread_coordinates
 from spatialkg.extract.time.datestamps import DateOrder, parse_date, shown_order
 from spatialkg.files.headers import listed, match_columns
 from spatialkg.files.limits import FILE_BYTES
@@ -171,6 +172,7 @@ def _row_reading(
         for (header, cell), name in zip(cells.items(), row.header.names, strict=True)
         if header not in taken and (cell or name.strip())
     )
+    _report_coordinates(columns, row.error)
     id = cells[fields.id] if fields.id else ""
     document = Document(
         id or str(number),
@@ -182,6 +184,11 @@ def _row_reading(
         columns=columns,
     )
     return Reading(document, line=row.line, numbered=not id)
+
+
+def _report_coordinates(columns: Iterable[tuple[str, str]], located: Callable[[str], InputError]) -> None:
+    if written := unread_coordinates(columns):
+        _log.warning("%s", located(f"the coordinates {written!r:.60} cannot be read, and are not used"))
 
 
 def _read_whole(
@@ -237,6 +244,7 @@ class _Objects:
         }
         own = record["columns"] if isinstance(record.get("columns"), dict) else {}
         others = {} if is_ours else {name: cell for name, cell in cells.items() if name not in taken}
+        _report_coordinates(others.items(), lambda cause: InputError(cause, source.label, line))
         given = from_json(
             layers
             | {

@@ -4,12 +4,11 @@ import sys
 from typing import TYPE_CHECKING, Self
 
 from spatialkg.errors import InputError
-from spatialkg.kg.records import Records
 
 if TYPE_CHECKING:
     from spatialkg.kg.build.pipeline import BuildReport
 
-__all__ = ["ProgressBar", "account", "counted", "summary"]
+__all__ = ["ProgressBar", "account", "counted"]
 
 _LOG_INTERVAL_S = 5
 
@@ -89,12 +88,3 @@ def account(report: "BuildReport", seconds: float) -> str:
             f"Kept the corrections of {counted(len(report.unplaced), 'sentence')} that no text now has."
         )
     return "\n".join(lines)
-
-
-def summary(records: Records) -> str:
-    """The size of a store, and its conflicts."""
-    documents, places = records.ledger.documents.count(), records.ledger.places.count()
-    conflicts = len(records.ledger.findings())
-    advice = " (see 'spatialkg check --store')" if conflicts else ""
-    size = f"{counted(documents, 'document')}, {counted(places, 'place')}"
-    return f"{size} and {counted(conflicts, 'conflict')}{advice}"

@@ -11,13 +11,14 @@ from typing import Any
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
-from spatialkg.extract.readers import Reading, ReadOptions, Source, source_key, walk
+from spatialkg.extract.readers import FileKind, Reading, ReadOptions, Source, source_key, walk
 from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.options import Options, decoded, encoded, merged, read_options, tagging_part
 from spatialkg.kg.build.source_contents import contents_of
 from spatialkg.kg.claims.passages import passages_of
-from spatialkg.kg.exports import recognise
+from spatialkg.kg.exports import holds_only_events, recognise
 from spatialkg.kg.identifiers import number
+from spatialkg.kg.ledger.folder import Folder
 from spatialkg.kg.ledger.sources import Resident, SourceRow
 from spatialkg.kg.project import digest_of_file, relative_path
 from spatialkg.kg.store.revision import Revision, citation
@@ -141,6 +142,8 @@ class Survey:
         """Only another store's graph is built, and only if it is or once was named."""
         if source.path is None and source.key == "-":
             return False  # A stream of records, which cannot be read twice.
+        if self._is_answer(source):
+            return True
         try:
             with source.open() as stream:
                 export = recognise(stream)
@@ -153,6 +156,15 @@ class Survey:
         is_own |= under_base and not export.sources.isdisjoint(self._keys)
         is_wanted = (source.path or Path("-")) in named or source.key in self._rows
         return is_own or not export.documents or not is_wanted
+
+    def _is_answer(self, source: Source) -> bool:
+        """Whether a file that was never a source is the answer to a question, or a layer of events."""
+        if source.path is None or source.key in self._rows:
+            return False
+        store, digest = self._project.folder, self._digest(source.path)
+        if store and digest and Folder(store).is_answer(digest):
+            return True
+        return source.kind is FileKind.LAYERS and holds_only_events(source.path)
 
     def _is_new(self, source: Source) -> bool:
         return source.key not in self.residents and bool(source.path and self._digest(source.path))

@@ -31,6 +31,7 @@ STORAGE_ERRORS = OSError, sqlite3.OperationalError
 """Faults of the disk, which no document is to blame for."""
 
 _MANIFEST = "store.json"
+_ANSWERS = "answers"
 _GENERATION = re.compile(r"generation-[0-9a-f]{12}")
 _BEFORE_MANIFEST = re.compile(r"store\.json\.new|writer\.lock|\..*|lost\+found")
 
@@ -69,6 +70,17 @@ class Folder:
         except (ValueError, LookupError, TypeError):
             pass
         raise StoreError(f"{self.path / _MANIFEST} is damaged, or is not the manifest of a store")
+
+    def note_answer(self, digest: str) -> None:
+        """Remember the digest of a file that was written from the store, unless the store is read-only."""
+        if (self.path / _MANIFEST).exists():
+            with suppress(OSError):
+                (self.path / _ANSWERS).mkdir(exist_ok=True)
+                (self.path / _ANSWERS / digest).touch()
+
+    def is_answer(self, digest: str) -> bool:
+        """Whether a file with this digest was written from the store."""
+        return (self.path / _ANSWERS / digest).exists()
 
     def upgraded(self, generation: str) -> Path:
         """Where readers keep a copy, in the present format, of a generation of an older one."""

@@ -49,9 +49,9 @@ def claims_of(
     source: Source, said: Sequence[Said], features: Sequence[Feature], gazetteer: Gazetteer
 ) -> ClaimSet:
     """Turn names into regions, and measure the features."""
-    bearers = Counter(key for feature in features for key in set(map(name_key, feature.names)))
+    name_counts = Counter(key for feature in features for key in set(map(name_key, feature.names)))
     drawn = [
-        _drawn(feature, number, bearers, source, gazetteer) for number, feature in enumerate(features, 1)
+        _drawn(feature, number, name_counts, source, gazetteer) for number, feature in enumerate(features, 1)
     ]
     known = {name_key(name): region for f, region in zip(features, drawn, strict=True) for name in f.names}
     rows = [(each.subject, each.relations, each.object) for each in said if isinstance(each.subject, str)]
@@ -61,9 +61,9 @@ def claims_of(
     def region_of(name: str | int, line: int | None) -> Region:
         if isinstance(name, int):
             return drawn[name]
-        if bearers[key := name_key(name)] > 1:
+        if name_counts[key := name_key(name)] > 1:
             raise InputError(
-                f"{bearers[key]} features are called {name!r}: give each an id", source.label, line
+                f"{name_counts[key]} features are called {name!r}: give each an id", source.label, line
             )
         return known[key]
 
@@ -96,13 +96,13 @@ def _as_meant(said: Said, subject: Region, target: Region, gazetteer: Gazetteer)
 
 
 def _drawn(
-    feature: Feature, number: int, bearers: Counter[str], source: Source, gazetteer: Gazetteer
+    feature: Feature, number: int, name_counts: Counter[str], source: Source, gazetteer: Gazetteer
 ) -> Region:
     """A drawn place is the user's own whatever it is called: their Kenya need not be the gazetteer's."""
     label = feature.names[0] if feature.names else f"feature {number}"
     if feature.code:
         region = replace(own_region(feature.code, gazetteer), label=label)
-    elif not feature.names or bearers[name_key(label)] > 1:
+    elif not feature.names or name_counts[name_key(label)] > 1:
         region = Region(label, f"{file_iri(source.key)}#feature-{number}")
     elif iri := next((name for name in feature.names[1:] if "://" in name), None):
         region = own_region(iri, gazetteer)

@@ -10,14 +10,12 @@ from spatialkg.gazetteer import Gazetteer
 from spatialkg.geometry.labelling import ID_PROPERTIES, NAME_PROPERTIES, Labelling, labelling_of
 from spatialkg.geometry.layers import LayerFeature, read_geojson, read_layers
 from spatialkg.kg.claims.claimset import ClaimSet
+from spatialkg.kg.exports import is_layer_of_events
 from spatialkg.kg.structured.features import Feature, Said, claims_of
 from spatialkg.kg.structured.naming import name_key
 from spatialkg.kg.structured.relations import relation_named, sense_named
 
 __all__ = ["read"]
-
-_EVENT_COLUMNS = ({"document", "what", "uncertainty_m", "quote"}, {"events", "documents"})
-"""A layer with either set is spatialkg's table of events, or its counts, and states nothing."""
 
 
 def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet:
@@ -45,9 +43,7 @@ def read(source: Source, gazetteer: Gazetteer, options: ReadOptions) -> ClaimSet
 def _layers(source: Source, options: ReadOptions) -> Sequence[list[LayerFeature]]:
     if source.kind is FileKind.LAYERS and source.path:
         layers = filter(None, read_layers(source.path))
-        return [
-            layer for layer in layers if not any(own <= layer[0].properties.keys() for own in _EVENT_COLUMNS)
-        ]
+        return [layer for layer in layers if not is_layer_of_events(layer[0].properties)]
     with source.open() as stream:
         return [read_geojson(stream, source.label, options.encoding)]
 

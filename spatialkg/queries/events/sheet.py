@@ -105,6 +105,10 @@ class TypedRows:
             return json.dumps(self.to_geojson(), ensure_ascii=False) + "\n"
         return self.to_csv() if format == "csv" else f"{self}\n"
 
+    def to_bytes(self, format: str) -> bytes:
+        """The table in any format, with text as plain UTF-8."""
+        return self._layer(format) if format in BINARY_FORMATS else self.text(format).encode(errors="replace")
+
     def write(self, file: str | Path, format: str | None = None) -> None:
         """Write a file, by default in the format that its suffix names.
 
@@ -113,12 +117,9 @@ class TypedRows:
         format = format_of(Path(file), format)
         if self.guard:
             self.guard(Path(file))
-        if format in BINARY_FORMATS:
-            data = self._layer(format)
-        else:
-            data = self.text(format).encode(FILE_ENCODING if format == "csv" else "utf-8", errors="replace")
+        mark = "".encode(FILE_ENCODING) if format == "csv" else b""
         with replacing(Path(file)) as out:
-            out.write(data)
+            out.write(mark + self.to_bytes(format))
 
     def _column_for_frame(self, name: str) -> tuple[type, Sequence[object]]:
         kind, cells = self.types[name], [row[name] for row in self.rows]

@@ -3,7 +3,7 @@
 import { choice, empty, fill, h } from "./dom.js";
 import { useBaseMap } from "./map/ground.js";
 import { Reading } from "./reading/reading.js";
-import { provenance } from "./reading/wording.js";
+import { columns, provenance } from "./reading/wording.js";
 
 const carried = (name) => Array.from(document.querySelectorAll(`script.${name}`), ({ text }) => JSON.parse(text));
 
@@ -27,15 +27,18 @@ function open() {
   menu.selectedIndex = number;
   document.title = `${annotation.id} · spatialkg`;
   fill(about, provenance(annotation));
+  fill(record, columns(annotation));
   reading.open(sheets[number]);
 }
 
 const about = h("span.about");
+const record = h("div");
 const captions = sheets.map((sheet, index) => [index + 1, caption(sheet)]);
 const menu = choice(captions, 1, (number) => (location.hash = number), { "aria-label": "Document" });
 fill(
   document.body,
   h("header.top", h("span.brand", "spatialkg"), h("h1", sheets.length > 1 ? menu : sheets[0]?.annotation.id), about),
+  record,
   h("main", sheets.length ? reading.element : empty("No documents")),
 );
 if (sheets.length) {

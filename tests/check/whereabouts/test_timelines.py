@@ -240,3 +240,20 @@ def test_being_in_one_of_two_places_ends_a_stay_and_starts_none():
     assert "maybe at Pisa, Italy" in str(graph.where("Ann"))
     assert "improbable" in str(graph.verify("Ann is in Lima"))
     assert "probable" not in str(graph.verify("Ann is in Pisa"))
+
+
+def test_a_records_other_columns_are_in_every_format():
+    row = Note("a", columns=(("severity", "high"), ("Place", "=pier"))).at("Ann", "reach", "Lima", "NNY")
+    timeline = add(SpatialGraph(), row, Note("b").at("Bob", "reach", "Quito", "NNY")).where()
+    rows = list(csv.DictReader(io.StringIO(timeline.to_csv())))
+    assert [(each["place"], each["severity"], each["record_Place"]) for each in rows] == [
+        ("Lima", "high", "'=pier"),
+        ("Quito", "", ""),
+    ]
+    assert timeline.to_json()["tracks"][0]["sightings"][0]["columns"] == {
+        "severity": "high",
+        "Place": "=pier",
+    }
+    feature = timeline.to_geojson()["features"][0]
+    assert (feature["type"], feature["properties"]["severity"]) == ("Feature", "high")
+    assert '<Data name="severity">' in timeline.to_kml()

@@ -30,6 +30,7 @@ def select(xml, path):
 
 def test_geojson_has_a_point_for_each_place_and_a_line_for_each_rlink():
     features = json.loads(written("geojson", MILL))["features"]
+    assert {feature["type"] for feature in features} == {"Feature"}
     mill, fengshan, line = (shape(feature["geometry"]) for feature in features)
     assert (fengshan.x, list(line.coords)) == (120.35, [fengshan.coords[0], mill.coords[0]])
     assert features[2]["properties"]["direction"] == "E"

@@ -146,3 +146,29 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet_is_refused(read_file):
 
 def test_a_broken_workbook_is_named(read_file):
     assert "a.xlsx: the workbook cannot be read" in read_file("a.xlsx", FILES["a.xlsx"][:900])[0]
+
+
+@pytest.mark.parametrize(
+    ("columns", "is_reported"),
+    [
+        ({"lat": "145.7", "lon": "4.8"}, True),
+        ({"lat": "45.7", "lon": ""}, True),
+        ({"lat": "about 31", "lon": "see map"}, True),
+        ({"coordinates": "245.7 304.8"}, True),
+        ({"lat": "45,7", "lon": "4,8"}, False),
+        ({"lat": "0.0", "lon": "0"}, False),
+        ({"lat": "N/A", "lon": ""}, False),
+        ({"position": "driver"}, False),
+        ({"position": "12"}, False),
+        ({"geometry": "POLYGON ((0 0, 1 1, 1 0, 0 0))"}, False),
+    ],
+)
+@pytest.mark.parametrize("name", ["a.csv", "a.jsonl"])
+def test_coordinates_that_cannot_be_read_are_reported(read_file, caplog, name, columns, is_reported):
+    record = {"text": "A fire broke out.", **columns}
+    is_table = name.endswith("csv")
+    (reading,) = read_file(
+        name, delimited(",", [record, record.values()]) if is_table else json.dumps(record)
+    )
+    assert reading.document.text == record["text"]
+    assert (f"{name}:{1 + is_table}: the coordinates" in caplog.text) == is_reported

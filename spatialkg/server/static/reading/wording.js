@@ -51,6 +51,18 @@ export function provenance({ date, url }) {
   return [date && h("span.quiet", date), url && (link ? h("a", link, url) : h("span.quiet", url))];
 }
 
+/** The other columns of the record that a text came from. */
+export function columns({ columns: values = {}, narrator }) {
+  const known = Object.entries({ narrator, ...values }).filter(([, value]) => value);
+  return (
+    known.length > 0 &&
+    h(
+      "p.hint.columns",
+      known.map(([name, value]) => h("span", `${name}: `, h("b", value))),
+    )
+  );
+}
+
 /** What the marks and badges mean. */
 export function legend() {
   const badges = {

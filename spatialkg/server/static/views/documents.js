@@ -4,7 +4,7 @@ import { address, amend, currentAddress, entitle, go } from "../address.js";
 import { button, empty, fill, h } from "../dom.js";
 import { Editor } from "../editor/editor.js";
 import { Reading } from "../reading/reading.js";
-import { provenance } from "../reading/wording.js";
+import { columns, provenance } from "../reading/wording.js";
 import { api, download, load, pages } from "../server.js";
 import { evidenceCard } from "./evidence.js";
 import { item, Listing } from "./listing.js";
@@ -107,18 +107,6 @@ function removal({ iri, id }, status) {
 
 function heading(stored, ...actions) {
   return h("div.bar", h("h2", stored.id, provenance(stored)), stored.corrected && h("span.tag", "corrected"), actions);
-}
-
-/** The other columns of the record that a text came from. */
-function columns({ columns: values = {}, narrator }) {
-  const known = Object.entries({ narrator, ...values }).filter(([, value]) => value);
-  return (
-    known.length > 0 &&
-    h(
-      "p.hint.columns",
-      known.map(([name, value]) => h("span", `${name}: `, h("b", value))),
-    )
-  );
 }
 
 /** What a table or a map states. */

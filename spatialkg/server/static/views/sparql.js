@@ -94,8 +94,9 @@ export function sparqlView() {
       else load(pane, Promise.resolve(), () => (count ? resultsTable(results, prefixes) : empty("No results")));
     }
     turn(onMap);
+    const forExcel = (file) => new Blob(["\ufeff", file]);
     const csv = () => post(body, "text/csv").then((response) => response.blob());
-    const save = button("CSV", () => load(status, csv(), (file) => download("results.csv", file)));
+    const save = button("CSV", () => load(status, csv(), (file) => download("results.csv", forExcel(file))));
     const size = h("span.total", { role: "status" }, `${counted(count, "row")} in ${milliseconds} ms`);
     return [h("div.tabs", tabs, size, status, save), pane];
   }
