@@ -168,6 +168,8 @@ def train(network: Prose, examples: Sequence[Example], epochs: int, factor: floa
                     _WEIGHTS.get(name, 1) * functional.cross_entropy(scores, right, reduction="sum")
                     for name, scores, right in decisions(network, batch, Read.of(network, batch, 0.08))
                 )
+            if not total.requires_grad:  # The batch has nothing for the one head that learns.
+                continue
             (total / 30).backward()
             torch.nn.utils.clip_grad_norm_(network.parameters(), 3.0)
             optimiser.step()
@@ -187,6 +189,7 @@ def main() -> None:
     parser.add_argument("examples", type=Path, nargs="+")
     parser.add_argument("--epochs", type=int, default=8)
     parser.add_argument("--rate", type=float, default=1, help="a factor for the learning rates")
+    parser.add_argument("--only", choices=("events", "links", "locations"), help="freeze all but this head")
     parser.add_argument("--resume", type=Path, help="start from these trained weights")
     arguments = parser.parse_args()
     gc.disable()
@@ -196,6 +199,8 @@ def main() -> None:
     network.start_from(arguments.base)
     if arguments.resume:
         network.load_state_dict(load_file(arguments.resume))
+    if arguments.only:
+        network.requires_grad_(False).get_submodule(arguments.only).requires_grad_(True)
     examples = [one for path in arguments.examples for one in files.read(path)]
     train(network, examples, arguments.epochs, arguments.rate, arguments.weights)
 

@@ -12,7 +12,7 @@ from spatialkg.extract.syntax import Sentence, Word
 
 __all__ = ["End", "Relation", "find_relations"]
 
-_ACCEPTED = 0.4
+_ACCEPTED = 0.5
 _SYMMETRIC = (Tie.EC, Tie.PO, Tie.DC, Tie.EQ)
 
 End = int | Word
