@@ -104,7 +104,7 @@ def draw(options: argparse.Namespace) -> None:
 def tally(options: argparse.Namespace) -> None:
     counts = Counter((row["label"], row["verdict"]) for row in rows(options.table))
     print("| Label | Facts read | Right | 95% interval |\n|---|---|---|---|")
-    for label in ("certYES", "probYES"):
+    for label in sorted({label for label, _ in counts}):
         right, total = counts[label, "right"], counts[label, "right"] + counts[label, "wrong"]
         low, high = binomtest(right, total).proportion_ci(method="wilson")
         print(f"| {label} | {total} | {right} ({right / total:.1%}) | {low:.0%} to {high:.0%} |")
