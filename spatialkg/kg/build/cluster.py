@@ -1,26 +1,22 @@
 """Tagging on the workers of a Dask cluster, with the code that a local build runs."""
 
 import pickle
-from collections.abc import Iterator
 from concurrent.futures import CancelledError
-from functools import lru_cache
 from importlib import import_module
-from threading import Lock
 from typing import TYPE_CHECKING, Self
 
 from spatialkg.errors import InputError, MissingExtraError, SpatialKGError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers import Reading
-from spatialkg.extract.readers.parallel import annotate_all
+from spatialkg.extract.readers.parallel import tag_elsewhere
 
 if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger
 
-__all__ = ["Cluster", "tag_reading"]
+__all__ = ["Cluster"]
 
 _CONNECT_S = 10
 _FIRST_WORKER_S = 60
-_LOADING = Lock()
 
 
 class Cluster:
@@ -50,7 +46,7 @@ class Cluster:
         recipe = pickle.dumps(tagger), tagger.fingerprint
         try:
             result: Annotation | InputError = self._client.submit(
-                _work, *recipe, reading, pure=False
+                tag_elsewhere, *recipe, reading, pure=False
             ).result()
         except self._killed:
             return InputError("every worker that tried to tag it died", reading.document.id)
@@ -63,23 +59,3 @@ class Cluster:
 
     def __exit__(self, *error: object) -> None:
         self._client.close()
-
-
-def tag_reading(tagger: "Tagger", reading: Reading) -> Annotation | InputError:
-    """A reading's annotation, or the error that refuses it."""
-    results: Iterator[Annotation | InputError] = annotate_all(tagger, [reading], jobs=1)
-    return next(results)
-
-
-def _work(recipe: bytes, fingerprint: str, reading: Reading) -> Annotation | InputError:
-    with _LOADING:
-        tagger = _tagger(recipe)
-    if tagger.fingerprint != fingerprint:
-        raise SpatialKGError("a Dask worker has another version of spatialkg, or of a model or gazetteer")
-    return tag_reading(tagger, reading)
-
-
-@lru_cache(2)
-def _tagger(recipe: bytes) -> "Tagger":
-    tagger: Tagger = pickle.loads(recipe)
-    return tagger

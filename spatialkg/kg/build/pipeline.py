@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers import Reading, Source, document_key
-from spatialkg.extract.readers.parallel import in_order
+from spatialkg.extract.readers.parallel import LocalWorkers, in_order
 from spatialkg.extract.readers.sources import content_key
-from spatialkg.kg.build.cluster import Cluster, tag_reading
+from spatialkg.kg.build.cluster import Cluster
 from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.options import Options, merged, tagger_of, tagging_part
 from spatialkg.kg.build.source_contents import contents_of, with_key
@@ -138,7 +138,7 @@ class Build:
 
     def _tagging(self, stack: ExitStack) -> tuple[Tag, int | None]:
         if self.scheduler is None:
-            return tag_reading, self.jobs
+            return stack.enter_context(LocalWorkers(self.jobs)).tag, self.jobs
         cluster = stack.enter_context(Cluster(self.scheduler))
         return cluster.tag, self.jobs or cluster.capacity
 

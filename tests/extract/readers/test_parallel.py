@@ -1,9 +1,14 @@
+import os
 from itertools import count, islice
 from threading import Barrier, Event
 
 import pytest
 
-from spatialkg.extract.readers.parallel import in_order
+from spatialkg.errors import InputError
+from spatialkg.extract.annotation import Document
+from spatialkg.extract.readers import Reading, parallel
+from spatialkg.extract.readers.parallel import LocalWorkers, annotate_all, in_order
+from spatialkg.extract.tagger import Tagger
 
 
 def test_items_are_worked_on_together_and_come_back_in_order():
@@ -43,3 +48,44 @@ def test_a_failure_is_raised_after_the_results_before_it(items):
     assert (next(results), next(results)) == (1, 1)
     with pytest.raises(ZeroDivisionError):
         next(results)
+
+
+class Fatal(str):
+    """A text that ends the process to which it is sent."""
+
+    def __reduce__(self):
+        return os._exit, (1,)
+
+
+def readings(*texts):
+    return [Reading(Document(str(number), text)) for number, text in enumerate(texts)]
+
+
+@pytest.fixture
+def one_process(monkeypatch):
+    """Makes the least text worth a process, and no text here worth two."""
+    monkeypatch.setattr(parallel, "_ON_THREADS", -1000)
+    monkeypatch.setattr(parallel, "_FOR_A_PROCESS", 1000)
+
+
+def test_a_process_tags_as_a_thread_does_and_its_death_costs_one_document(one_process):
+    tagger = Tagger()
+    fatal, sound = readings(Fatal("Ann is in Lima."), "Ann flew from Lima to Cusco on 3 May 2020.")
+    with LocalWorkers(3) as workers:
+        refusal = workers.tag(tagger, fatal)
+        assert isinstance(refusal, InputError)
+        assert str(refusal) == "0: every worker that tried to tag it died"
+        assert workers.tag(tagger, sound) == tagger.annotate(sound.document)
+
+
+def test_little_text_starts_no_process():
+    tagged = annotate_all(Tagger(), readings(*[Fatal("Ann is in Lima.")] * 9), jobs=4)
+    assert [one.places[0].country for one in tagged] == ["PE"] * 9
+
+
+def test_a_subclass_of_the_tagger_stays_in_this_process(one_process):
+    class Own(Tagger):
+        def annotate(self, document, **given):
+            return os.getpid()
+
+    assert list(annotate_all(Own(), readings("Lima", "Cusco"), jobs=3)) == [os.getpid()] * 2
