@@ -105,7 +105,7 @@ class Knowledge:
             return (
                 f"{place.label}, in the document {document}" if document else f"{place.label}, <{place.iri}>"
             )
-        noun = _NOUNS.get(place.entry.kind, place.entry.kind.value.replace("_", " "))
+        noun = _NOUNS.get(place.entry.kind, place.entry.kind.label.replace("_", " "))
         above = self.gazetteer.ancestors(place.entry)
         kinds = (Kind.COUNTY, Kind.STATE, Kind.COUNTRY) if county else (Kind.STATE, Kind.COUNTRY)
         around = dict.fromkeys(entry.name for entry in above if entry.kind in kinds)

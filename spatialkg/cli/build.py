@@ -58,7 +58,7 @@ def command(
             scheduler=scheduler,
             observer=bar,
         )
-        state = "" if quiet else summary(graph.snapshot, report.added)
+        state = "" if quiet else summary(graph.snapshot)
     if not quiet:
         click.echo(f"{account(report, time.perf_counter() - started)}\n{store} holds {state}.", err=True)
     if report.errors:

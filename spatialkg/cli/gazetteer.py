@@ -61,14 +61,15 @@ def lookup(name: str, limit: int, format: str, gazetteers: tuple[Path, ...]) -> 
     for entry in shown:
         if format == "json":
             record = {field: getattr(entry, field) for field in _FIELDS} | {
-                "radius_km": round(entry.radius_km, 1)
+                "kind": entry.kind.label,
+                "radius_km": round(entry.radius_km, 1),
             }
             record["ancestors"] = [each.gazref for each in gazetteer.ancestors(entry)]
             click.echo(json.dumps(record, ensure_ascii=False))
         else:
             point = "{:8.3f} {:8.3f}".format(*entry.point) if entry.point else ""
             click.echo(
-                f"{entry.gazref:<{width}}  {entry.kind:<14}{point:<17}  {_described(gazetteer, entry)}"
+                f"{entry.gazref:<{width}}  {entry.kind.label:<14}{point:<17}  {_described(gazetteer, entry)}"
             )
     if len(shown) < len(entries):
         click.echo(f"spatialkg: {len(entries) - len(shown)} more; --limit 0 lists them all", err=True)

@@ -5,19 +5,19 @@ from spatialkg.kg.records import Records
 
 __all__ = ["summary"]
 
-_ALWAYS_CHECKED = 100
-_CHECKED_PER_ADDED = 10
+_CHECKED_DOCUMENTS = 200
+_CHECKED_PLACES = 3_000
 _ADVICE = "see 'spatialkg check --store'"
 
 
-def summary(records: Records, added: int = 0) -> str:
+def summary(records: Records) -> str:
     """The size of a store, and the conflicts that ``check`` reports.
 
-    Checking reads every document, so it is left out after a small change to a large store.
+    Checking reads every document, so a large store is not checked unasked.
     """
-    count = records.ledger.documents.count()
-    documents, places = counted(count, "document"), counted(records.ledger.places.count(), "place")
-    if count > max(_ALWAYS_CHECKED, _CHECKED_PER_ADDED * added):
+    document_count, place_count = records.ledger.documents.count(), records.ledger.places.count()
+    documents, places = counted(document_count, "document"), counted(place_count, "place")
+    if document_count > _CHECKED_DOCUMENTS or place_count > _CHECKED_PLACES:
         return f"{documents} and {places} (for conflicts, {_ADVICE})"
     from spatialkg.check import check
 

@@ -66,6 +66,15 @@ class Kind(StrEnum):
     ROAD = auto()
 
     @property
+    def label(self) -> str:
+        """Its name in outputs. In many countries a "district" is of the second level, so none is called that.
+
+        >>> Kind.DISTRICT.label, Kind.COUNTY.label
+        ('subdivision', 'county')
+        """
+        return "subdivision" if self is Kind.DISTRICT else self.value
+
+    @property
     def sprawls(self) -> bool:
         """Whether one of these, said to be "in" a place, need only share a part with it."""
         return self in _SPRAWLING

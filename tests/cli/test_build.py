@@ -231,9 +231,8 @@ def test_the_conflicts_that_are_counted_are_those_that_check_reports(folder, tex
     )
 
 
-def test_a_small_change_to_a_large_store_does_not_check_all_of_it(folder, monkeypatch):
-    monkeypatch.setattr("spatialkg.cli.store_summary._ALWAYS_CHECKED", 1)
-    assert "0 conflicts" in run("build", "first.jsonl").stderr
+def test_a_large_store_is_not_checked_unasked(folder, monkeypatch):
+    monkeypatch.setattr("spatialkg.cli.store_summary._CHECKED_DOCUMENTS", 1)
     assert "(for conflicts, see 'spatialkg check --store')" in run("build", "first.jsonl").stderr
 
 

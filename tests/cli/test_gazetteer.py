@@ -46,3 +46,8 @@ def test_a_table_given_in_place_of_a_layer_has_status_2():
     result = run("lookup", "Paris", "--gazetteer", SITES)
     assert result.exit_code == 2
     assert "gazetteer import" in result.stderr
+
+
+def test_a_third_level_is_not_called_a_district():
+    lines = run("lookup", "Kwale District", "--format", "json").stdout.splitlines()
+    assert {json.loads(line)["kind"] for line in lines} == {"state", "subdivision"}

@@ -90,6 +90,8 @@ def test_documents_are_rolled_up_by_week(sample):
         ("2021-W18", "1"),
         ("2021-W19", "1"),
     ]
+    second = ask(sample, "documents-per-week", "name", level="admin2")
+    assert second and ask(sample, "documents-per-week", "name", level="district") == second
     assert set(ask(sample, "documents-per-week", "name", level="continent")) == {("Africa",), ("Europe",)}
 
 

@@ -7,7 +7,9 @@ __all__ = ["KIND_OF_FEATURE_CODE", "KIND_OF_WORD", "RADII_KM"]
 
 _TABLE = read_toml(__package__, "kinds.toml")
 
-KIND_OF_WORD = {word: Kind(kind) for kind, row in _TABLE.items() for word in (kind, *row["words"])}
+KIND_OF_WORD = {
+    word: Kind(kind) for kind, row in _TABLE.items() for word in (kind, Kind(kind).label, *row["words"])
+}
 KIND_OF_FEATURE_CODE = {code: Kind(kind) for kind, row in _TABLE.items() for code in row["geonames"]}
 """By class and code ("P.PPLC"), or by class alone."""
 RADII_KM: dict[Kind, float | None] = {Kind(kind): row.get("radius_km") for kind, row in _TABLE.items()}

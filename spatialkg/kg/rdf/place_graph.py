@@ -51,7 +51,7 @@ def place_graph(records: "Records", place: int) -> str:
     if entry := records.statements.background.entry(place):
         properties += [
             (SKG.placeType, literal(entry.type)),
-            (SKG.placeKind, literal(entry.kind.name.lower())),
+            (SKG.placeKind, literal(entry.kind.label)),
             (SKG.countryCode, literal(entry.country)),
             (SKG.population, literal(entry.population or None)),
         ]
