@@ -69,8 +69,10 @@ def wild_miss(atom: Atom, pair: tuple[Candidate, Candidate], placed: Container[S
     Of names that their sentence has ``placed`` in a container, only a distance or nearness raises that doubt.
     """
     a, b = pair
-    local = atom.relation in METRIC or (atom.relation in BORDERING and a.is_a(*SETTLEMENTS))
-    if not (local and a.entry and b.entry and a.point and b.point):
+    if not (a.entry and b.entry and a.point and b.point):
+        return None
+    local = a.is_a(*SETTLEMENTS) or (a.is_a(Kind.COUNTY) and a.entry.country != b.entry.country)
+    if not (atom.relation in METRIC or (atom.relation in BORDERING and local)):
         return None
     names = (atom.subject, atom.object)
     if all(name.span not in placed and _is_common(name) for name in names):

@@ -98,6 +98,7 @@ def nest(gazetteer: Gazetteer, inner: Namesakes, outer: Namesakes) -> Nesting:
     misplaced = [(a, b) for a, b in misplaced if not _is_wider_than_the_town(inner, a.entry, b.entry)]
     if not misplaced:
         return Nesting(Standing.NEW_PART)
+    misplaced = [(a, _in_the_same_state(outer, a.entry) or b) for a, b in misplaced]
     listed = outer.plain and not any(_is_wider_than_the_town(outer, b.entry, a.entry) for a, b in misplaced)
     return _nesting(Standing.CONFLICT, misplaced) if listed else Nesting(Standing.NEW_WHOLE)
 
@@ -175,6 +176,17 @@ def _is_negligible(place: Namesake, container: Entry, name: Namesakes) -> bool:
     return wide and place.prominence < HAMLET and name.ranked[0].prominence >= _CITY
 
 
+def _in_the_same_state(name: Namesakes, place: Entry) -> Namesake | None:
+    """Of the counties that bear a county's name, the one in the state of ``place``."""
+    if name.ranked[0].entry.kind is not Kind.COUNTY or place.state is None:
+        return None
+    counties = (each for each in name.ranked if each.entry.kind is Kind.COUNTY)
+    return next(
+        (each for each in counties if (each.entry.country, each.entry.state) == (place.country, place.state)),
+        None,
+    )
+
+
 def _is_wider_than_the_town(name: Namesakes, town: Entry, other: Entry) -> bool:
     """Whether a township or a metropolitan area, for which only a ``town`` is listed, may reach ``other``."""
     wider = town.kind in SETTLEMENTS and not _AROUND_A_TOWN.isdisjoint(name.name.lower().split())
@@ -199,6 +211,10 @@ def _is_unmistakable(gazetteer: Gazetteer, name: Namesakes, place: Namesake, con
         return name.dominant == entry and (abroad or at_home)
     if container.kind in (Kind.COUNTY, Kind.DISTRICT) and _is_much_borrowed(entry, container):
         return False
+    if container.kind in _LEAST_RARITY and container.country != entry.country and _recurs_abroad(name, entry):
+        return False
+    if entry.kind is Kind.COUNTY and container.kind in SETTLEMENTS and len(name.ranked) > 1:
+        return False  # "The Richland County portion of Plymouth" is about lesser namesakes of both.
     if entry.kind in LISTED:
         return place == name.ranked[0] or container.kind is not Kind.STATE
     if entry.kind is Kind.COUNTY and entry.kind in name.kinds and container.country == entry.country:
@@ -212,13 +228,21 @@ def _is_rare_enough(name: Namesakes, place: Namesake, container: Entry) -> bool:
     if entry.kind not in SETTLEMENTS and name.frequency == 1:
         return rarity >= TOWN
     overseas = container.kind is not Kind.CONTINENT and entry.continent != container.continent
-    if overseas and name.frequency > _FEW and place.prominence < FAMOUS:
+    settled_by_emigrants = container.kind is Kind.STATE and container.country in _REUSING_NAMES
+    if overseas and (name.frequency > _FEW or settled_by_emigrants) and place.prominence < FAMOUS:
         return False
     if container.kind in _LEAST_RARITY:
         return rarity >= _LEAST_RARITY[container.kind]
     nearby = container.kind is Kind.COUNTRY and entry.continent == container.continent
     known = name.well_known or Trait.NOTABLE in entry.traits or nearby
     return name.dominant == entry or (known and rarity >= TOWN)
+
+
+def _recurs_abroad(name: Namesakes, place: Entry) -> bool:
+    """Whether it is a university, which may have a branch, or a state that is called a mere district."""
+    if place.kind is Kind.FACILITY:
+        return Trait.APPROXIMATE in place.traits
+    return place.kind is Kind.STATE and name.name.lower().endswith(" district") and name.name != place.name
 
 
 def _is_much_borrowed(place: Entry, county: Entry) -> bool:

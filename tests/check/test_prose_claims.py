@@ -158,6 +158,13 @@ def test_a_stay_supports_its_own_day_only(graph, text, right, wrong):
         "Marana is a town in Pima County, Arizona, with a small portion in Pinal County.",
         "Quirino was once a forest region of the province of Nueva Vizcaya.",
         "Hastings is a village in Northumberland County, in the province of Ontario, Canada.",
+        "She taught at Concordia University in Portland, Oregon.",
+        "Coffee grows in the Santa Fe District in the province of Veraguas.",
+        "Sayo is bordered on the south by the Gambela Region, and grows coffee.",
+        "Zorbleton is in the Loreto Municipality, 28 km south of Loreto, Baja California Sur.",
+        "Cary is in Wake and Chatham counties in the U.S. state of North Carolina.",
+        "The Richland County portion of Plymouth has two schools.",
+        "They bought a house on the Gold Coast of Connecticut.",
         "Richmond is a town in Ontario County, New York, United States.",
     ],
 )

@@ -91,7 +91,7 @@ class Links:
     def is_doubtful(self, link: Link | RLink) -> bool:
         """Whether a link may well be misread: it is unsure or of a risky kind, and no plain "A is in B"."""
         words = self._between(link.source, link.target)
-        if _CUES["double_negation"].search(words):
+        if _CUES["double_negation"].search(words) or _CUES["share_of"].fullmatch(words):
             return True
         source, target = self._places[link.source], self._places[link.target]
         if isinstance(link, Link) and link.type is LinkType.IN and _may_be_a_branch(source, target):
