@@ -101,6 +101,8 @@ class Sentence:
         children = self._children[word.index]
         if not relations:
             return children
+        if not children:
+            return []
         return [child for child in children if child.deprel in relations or child.relation in relations]
 
     def ancestors(self, word: Word) -> Iterator[Word]:
@@ -151,6 +153,8 @@ class Sentence:
     def head_of(self, first: int, end: int) -> Word:
         """The highest of the words from ``first`` up to ``end``, which is exclusive."""
         tops = [word for word in self.words[first:end] if not first <= word.head < end]
+        if len(tops) == 1:
+            return tops[0]
         return min(
             tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index)
         )

@@ -87,5 +87,5 @@ def relative_positions(spans: ArrayLike, length: int) -> NDArray[np.int64]:
     bounds = np.asarray(spans, dtype=np.int64)
     words = np.arange(length, dtype=np.int64)
     distance = np.minimum(words - bounds[..., :1], 0) + np.maximum(words + 1 - bounds[..., 1:], 0)
-    positions: NDArray[np.int64] = distance.clip(-REACH, REACH) + REACH
+    positions: NDArray[np.int64] = np.minimum(np.maximum(distance + REACH, 0), 2 * REACH)
     return positions

@@ -1,7 +1,9 @@
 """The stage that reads each sentence with the language model."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,12 +11,16 @@ from spatialkg.extract.analysis import Analysis
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, extent
+from spatialkg.extract.model import SENTENCE_THREADS
 from spatialkg.extract.model.network import LanguageModel, shipped_model
 from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
 from spatialkg.extract.syntax import Sentence
 
 __all__ = ["parse", "parse_with_roles"]
+
+_ALONE = 32
+"""The sentences that one thread reads first, so that the graphs load once and short texts start no others."""
 
 
 def parse(draft: Draft) -> Draft:
@@ -23,7 +29,7 @@ def parse(draft: Draft) -> Draft:
     if draft.sentences:
         analyses = [_analyse_parsed(model, sentence) for sentence in draft.sentences]
     else:
-        analyses = [_analyse(model, words) for words in _segments(draft)]
+        analyses = _analyse_all(model, _segments(draft))
     return replace(draft.with_sentences([Sentence(one.words) for one in analyses]), analyses=tuple(analyses))
 
 
@@ -32,6 +38,17 @@ def parse_with_roles(text: str) -> list[Sentence]:
     model = shipped_model()
     encodings = map(model.encode, split_sentences(text))
     return [Sentence(one.analysis.words, model.roles(one, one.predicates)) for one in encodings]
+
+
+def _analyse_all(model: LanguageModel, segments: Sequence[Sequence[Span]]) -> list[Analysis]:
+    analyse, threads = partial(_analyse, model), SENTENCE_THREADS.get()
+    if threads == 1:
+        return list(map(analyse, segments))
+    pool = ThreadPoolExecutor(threads)
+    try:
+        return [*map(analyse, segments[:_ALONE]), *pool.map(analyse, segments[_ALONE:])]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def _analyse(model: LanguageModel, words: Sequence[Span]) -> Analysis:

@@ -91,6 +91,12 @@ def _names_a_person(sentence: Sentence, word: Word) -> bool:
     return head.kind == "person" and bool(sentence.children(head, "flat", "nmod:desc", "compound"))
 
 
+def _is_whole_name(words: Sequence[Word], head: Word, first: int, end: int) -> bool:
+    neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
+    proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
+    return proper and not any(word.upos == "PROPN" for word in neighbours)
+
+
 def _opens_a_name(sentence: Sentence, first: int, end: int) -> bool:
     """Whether a run of words only opens a longer name that has no noun for a place."""
     rest = list(takewhile(is_capitalised, sentence.words[end:]))
@@ -218,18 +224,17 @@ class _Evidence:
             return False
         if self._is_unknown_place(sentence, first, end, found):
             return True
+        head = sentence.head_of(first, end)
+        repeated, shouted = self._places[key] and head.upos != "NOUN", name.isupper() and len(name) > 3
+        if not (repeated or shouted or _is_whole_name(words, head, first, end)):
+            return False  # Most capitalised words end here, before the costly look-up.
         if not (matches := self._gazetteer.lookup(name)) or not self._gazetteer.namesakes(name):
             return False
-        head = sentence.head_of(first, end)
-        if self._places[key] and head.upos != "NOUN":
+        if repeated:
             demonym = self._gazetteer.is_demonym(name)
             return head.upos == "ADJ" if demonym else self._upholds(sentence, first, end)
-        if name.isupper() and len(name) > 3:
+        if shouted:
             return self._is_dateline(words, first, end)
-        neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
-        proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
-        if not proper or any(word.upos == "PROPN" for word in neighbours):
-            return False
         if not self._upholds(sentence, first, end):
             return False
         if matches[0].kind not in (NameKind.PRIMARY, NameKind.SHORT) or words[first].text.isupper():

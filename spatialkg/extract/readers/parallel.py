@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation
+from spatialkg.extract.model import SENTENCE_THREADS
 from spatialkg.extract.readers.completion import complete_markup, complete_mentions
 from spatialkg.extract.readers.reading import Reading, Treatment
 from spatialkg.extract.readers.worker import Worker, WorkerDiedError
@@ -31,6 +32,10 @@ _MOST_CORES = 16
 """By default, as each process has a copy of the models."""
 _ON_THREADS, _FOR_A_PROCESS = 100_000, 25_000
 """The characters that are tagged before any process starts, and then for each one that does."""
+_LONG = 20_000
+"""Characters."""
+_MOST_SENTENCE_THREADS = 4
+"""A fifth of a sentence's reading holds the interpreter's lock."""
 _LOADING = Lock()
 
 
@@ -85,35 +90,52 @@ class LocalWorkers:
     """
 
     def __init__(self, jobs: int | None = None) -> None:
-        jobs = jobs or _cores()
-        self._most = jobs if jobs > _CORES_OF_THREADS else 0
-        self._characters, self._lock = 0, Lock()
+        self._jobs = jobs or _cores()
+        self._most = self._jobs if self._jobs > _CORES_OF_THREADS else 0
+        self._characters = self._busy = 0
+        self._lock = Lock()
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []
 
     def tag(self, tagger: "Tagger", reading: Reading) -> Annotation | InputError:
         """A reading's annotation, or the error that refuses it. If its process dies, another tries once."""
-        if not self._most or reading.treatment is Treatment.VERBATIM or not _is_portable(tagger):
+        if reading.treatment is Treatment.VERBATIM or not _is_portable(tagger):
             return tag_reading(tagger, reading)
+        with self._lock:
+            self._busy += 1
+        try:
+            return self._tag(tagger, reading)
+        finally:
+            with self._lock:
+                self._busy -= 1
+                self._characters += len(reading.document.text)
+
+    def _tag(self, tagger: "Tagger", reading: Reading) -> Annotation | InputError:
         for _ in range(2):
             if not (worker := self._take()):
-                with self._lock:
-                    self._characters += len(reading.document.text)
-                return tag_reading(tagger, reading)
+                return self._tag_here(tagger, reading)
             try:
                 result = worker.call(tag_elsewhere, pickle.dumps(tagger), tagger.fingerprint, reading)
             except WorkerDiedError:
                 worker.close()
                 with self._lock:
                     self._workers.discard(worker)
-                    if not self._most:  # It was closed, and nobody awaits the result.
-                        raise
+                if not self._most:  # All were closed, and nobody awaits the result.
+                    raise
             else:
                 with self._lock:
-                    self._characters += len(reading.document.text)
                     self._idle.append(worker)
                 return result
         return InputError("every worker that tried to tag it died", reading.document.id)
+
+    def _tag_here(self, tagger: "Tagger", reading: Reading) -> Annotation | InputError:
+        """A long document that is alone, as the first always is, shares out its sentences."""
+        is_alone = self._busy == 1 and len(reading.document.text) > _LONG
+        earlier = SENTENCE_THREADS.set(min(self._jobs, _MOST_SENTENCE_THREADS) if is_alone else 1)
+        try:
+            return tag_reading(tagger, reading)
+        finally:
+            SENTENCE_THREADS.reset(earlier)
 
     def _take(self) -> Worker | None:
         with self._lock:

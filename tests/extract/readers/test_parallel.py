@@ -89,3 +89,12 @@ def test_a_subclass_of_the_tagger_stays_in_this_process(one_process):
             return os.getpid()
 
     assert list(annotate_all(Own(), readings("Lima", "Cusco"), jobs=3)) == [os.getpid()] * 2
+
+
+def test_a_long_document_is_tagged_alike_on_any_number_of_threads(monkeypatch):
+    monkeypatch.setattr(parallel, "_LONG", 0)
+    towns = ["Lima", "Cusco", "Quito", "Bogota", "Caracas"]
+    diary = readings(" ".join(f"In {1950 + year} Ann moved to {towns[year % 5]}." for year in range(50)))
+    [alone], [shared] = (annotate_all(Tagger(), diary, jobs=jobs) for jobs in (1, 4))
+    assert len(alone.events) == 50
+    assert shared == alone
