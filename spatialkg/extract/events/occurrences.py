@@ -133,6 +133,8 @@ class Occurrences:
             sentence, scores, PERSONAL_ROLES, lambda one: self.cast.of(sentence, one) or None, _PRESENT
         )
         times = fillers(sentence, scores, TIME_ROLES, lambda one: one, _TIMED)
+        if len(places) > 1 and times:
+            times = _with_bracketed(sentence, places, times)
         return ReadEvent(number, word, scores, stance, places, people, times)
 
     def _place(self, number: int, word: Word) -> int | None:
@@ -228,6 +230,18 @@ def _repeats(noun: ReadEvent, verb: ReadEvent | None) -> bool:
         {one.meant for one in own} <= {one.meant for one in others}
         for own, others in ((noun.places, verb.places), (noun.people, verb.people), (noun.times, verb.times))
     )
+
+
+def _with_bracketed(
+    sentence: Sentence, places: Sequence[Filler[int]], times: Sequence[Filler[Word]]
+) -> list[Filler[Word]]:
+    """``times`` and the years in brackets after places. In a long list the head dates only the first few."""
+    found = {time.word: time for time in times}
+    for place in places:
+        following = sentence.words[place.word.index + 1 : place.word.index + 3]
+        if len(following) == 2 and following[0].text == "(" and following[1].text.isdigit():
+            found.setdefault(following[1], Filler(following[1], following[1], Role.TIME, place.chance))
+    return sorted(found.values(), key=lambda time: time.word.index)
 
 
 def _by_place(event: ReadEvent) -> list[ReadEvent]:

@@ -103,6 +103,22 @@ def test_each_of_several_places_keeps_its_own_date(tagger):
     assert {one[1:] for one in whereabouts(tagged)} == {("Graz", 2007), ("Turku", 2011), ("Porto", 2015)}
 
 
+def test_a_long_list_of_places_keeps_all_its_dates(tagger):
+    stays = {
+        "Graz": 2001,
+        "Turku": 2003,
+        "Porto": 2004,
+        "Leeds": 2008,
+        "Lyon": 2011,
+        "Bergen": 2013,
+        "Pisa": 2016,
+    }
+    listed = ", ".join(f"{place} ({year})" for place, year in stays.items())
+    assert {one[1:] for one in whereabouts(tagger.tag(f"Ines Prado taught in {listed}."))} == set(
+        stays.items()
+    )
+
+
 def test_locking_a_door_does_not_bring_it_there(tagger):
     tagged = tagger.tag("Ann locked the door at the school.")
     assert all(one.before not in (Certainty.PROB_NO, Certainty.CERT_NO) for one in tagged.locations)
