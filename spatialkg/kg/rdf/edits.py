@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from io import BytesIO
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, Store
 
 __all__ = ["Edits"]
 
-_FIRST_BATCH, _LARGEST_BATCH = 20_000_000, 120_000_000
-"""Characters of N-Quads that are loaded in the background. Batches grow, as each adds files to merge."""
+_BATCH = 120_000_000
+"""Bytes of N-Quads that are loaded in the background. Few loads are best: Oxigraph compresses the files
+that a load writes, but not those that it merges them into, which are twice as large."""
 _BULK = 2_000_000
-"""From this many characters on, writing new files is faster than a transaction."""
+"""From this many bytes on, writing new files is faster than a transaction."""
 
 
 class Edits:
@@ -23,8 +25,7 @@ class Edits:
         self.rdf, self._eager = rdf, eager
         self._deleted: list[Quad] = []
         self._dropped: list[NamedNode] = []
-        self._lines: list[str] = []
-        self._size = self._loaded = 0
+        self._lines = BytesIO()
         self._loader = ThreadPoolExecutor(1)
         self._loading: Future[None] | None = None
         self.batches = 0
@@ -62,9 +63,8 @@ class Edits:
 
     def insert(self, lines: str) -> None:
         """Add N-Quads."""
-        self._lines.append(lines)
-        self._size += len(lines)
-        if self._eager and self._size > min(_LARGEST_BATCH, max(_FIRST_BATCH, self._loaded // 4)):
+        self._lines.write(lines.encode())
+        if self._eager and self._lines.tell() > _BATCH:
             self._start()
 
     def extend(self, parts: Iterable[str]) -> None:
@@ -97,11 +97,10 @@ class Edits:
 
     def _start(self) -> None:
         self.wait()
-        self._loaded += self._size
-        self._loading = self._loader.submit(self._apply, self._dropped, self._deleted, "".join(self._lines))
-        self._dropped, self._deleted, self._lines, self._size = [], [], [], 0
+        self._loading = self._loader.submit(self._apply, self._dropped, self._deleted, self._lines.getvalue())
+        self._dropped, self._deleted, self._lines = [], [], BytesIO()
 
-    def _apply(self, dropped: list[NamedNode], deleted: list[Quad], lines: str) -> None:
+    def _apply(self, dropped: list[NamedNode], deleted: list[Quad], lines: bytes) -> None:
         for graph in dropped:
             self.rdf.remove_graph(graph)
         for quad in deleted:
