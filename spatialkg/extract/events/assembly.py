@@ -47,7 +47,9 @@ def assemble(draft: Draft, *, proposed: bool) -> Draft:
         event = _record(sentence, one, occurrences, entities)
         events.append(replace(event, period=time.period if time and time.basis is None else None))
         clause, cast = clause_of(sentence, one.word), dict.fromkeys(event.participants)
-        happenings.append(Happening(index, one.number, sentence, clause, event.lemma, time, cast))
+        happenings.append(
+            Happening(index, one.number, sentence, clause, event.lemma, time, cast, event.born, event.died)
+        )
     return draft.annotated(
         entities=tuple(referent.entity() for referent in entities),
         events=_share_vital_dates(events),

@@ -42,6 +42,8 @@ class Happening:
     lemma: str
     time: Time | None
     entities: dict[int, None] = field(default_factory=dict)
+    born: tuple[int, ...] = ()
+    died: tuple[int, ...] = ()
 
 
 def order_events(happenings: Sequence[Happening], timing: Timing) -> tuple[EventOrder, ...]:
@@ -49,6 +51,8 @@ def order_events(happenings: Sequence[Happening], timing: Timing) -> tuple[Event
     found: dict[frozenset[int], EventOrder] = {}
     for claims in (_connected(happenings), _by_undated_times(happenings), _narrated(happenings, timing)):
         for one, other, relations in claims:
+            if _defies_a_life(one, other, relations):
+                continue
             found.setdefault(
                 frozenset((one.index, other.index)), EventOrder(one.index, other.index, relations)
             )
@@ -56,6 +60,18 @@ def order_events(happenings: Sequence[Happening], timing: Timing) -> tuple[Event
 
 
 _Claims = Iterator[tuple[Happening, Happening, tuple[str, ...]]]
+
+
+def _defies_a_life(one: Happening, other: Happening, relations: tuple[str, ...]) -> bool:
+    """Whether a claim puts what someone does before their birth or after their death."""
+    if relations not in (_BEFORE, _AFTER):
+        return False
+    earlier, later = (one, other) if relations == _BEFORE else (other, one)
+    return not earlier.entities.keys().isdisjoint(later.born) or _revives(later, set(earlier.died))
+
+
+def _revives(happening: Happening, dead: set[int]) -> bool:
+    return happening.lemma not in WORDS["posthumous"] and not dead.isdisjoint(happening.entities)
 
 
 def _connected(happenings: Sequence[Happening]) -> _Claims:
@@ -97,11 +113,16 @@ def _bounds(timed: tuple[datetime, datetime, Happening]) -> tuple[datetime, date
 
 
 def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
-    """Main clauses follow each other, until a time or a word such as "earlier" says that they go back."""
+    """Main clauses follow each other, until a time or a word such as "earlier" says that they go back.
+
+    They also go back to the birth of someone already met, and to the doings of someone who has died.
+    """
     previous: Happening | None = None
     step: Happening | None = None  # The last action of the present run; states in between leave it be.
     reached: dict[Hashable, datetime] = {}
     undated: list[tuple[Happening, Happening]] = []  # The steps taken since the last time.
+    met = {entity: each.number for each in reversed(happenings) for entity in each.entities}
+    dead: set[int] = set()  # Those who have died in the present run.
     for each in filter(_is_main, happenings):
         adverbs = dependents(each.sentence, each.clause, "advmod")
         times = [*timing.of_sentence[each.number]] if not previous or previous.number != each.number else []
@@ -115,8 +136,11 @@ def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
         if went_back := any(_goes_back(time, reached) for time in times):
             # The story may have turned back anywhere since its last time, most likely at a change of subject.
             undated = [pair for pair in undated if pair[0].entities.keys() & pair[1].entities.keys()]
-        if went_back or gap > _SENTENCES_APART or looks_back or adverbs & WORDS["flashbacks"]:
-            step, reached = None, {}
+        relived = any(met.get(entity, each.number) < each.number for entity in each.born) or _revives(
+            each, dead
+        )
+        if went_back or relived or gap > _SENTENCES_APART or looks_back or adverbs & WORDS["flashbacks"]:
+            step, reached, dead = None, {}, set()
         elif adverbs & WORDS["sequels"] and previous and gap <= 1:
             undated.append((previous, each))
         elif step and _advances(each):
@@ -126,6 +150,7 @@ def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
             undated = []
         for time in times:
             reached[time.basis] = max(time.period.earliest, reached.get(time.basis, datetime.min))
+        dead.update(each.died)
         previous, step = each, each if _advances(each) else step
     yield from ((*pair, _BEFORE) for pair in undated)
 

@@ -150,6 +150,21 @@ def test_order_comes_from_connectives_and_from_a_narrative_that_does_not_go_back
     assert precedences(tagger.tag(text)) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Ann Lee went to Lima. She was born in Quito. She moved to Oslo.", {("born", "moved")}),
+        ("Ann Lee went to Lima. Tom Fox flew to Oslo. Lee was born in Quito.", {("went", "flew")}),
+        ("Ann Lee died in Lima. She went to Quito. She moved to Oslo.", {("went", "moved")}),
+        ("Ann Lee died in Lima. Tom Fox flew to Oslo. Lee went to Quito.", {("died", "flew")}),
+        ("Ann Lee died in Lima. She was buried in Quito.", {("died", "buried")}),
+        ("Ann Lee moved to Lima. Tom Fox was born in Quito.", {("moved", "born")}),
+    ],
+)
+def test_nobody_acts_before_their_birth_or_after_their_death(tagger, text, expected):
+    assert precedences(tagger.tag(text)) == expected
+
+
 def test_given_locations_come_back_one_for_one(tagger):
     text = "Did John go to Paris? It rained."
     spans = [Span.of(text, *offsets) for offsets in ((4, 8), (12, 20), (9, 11), (22, 24))]
