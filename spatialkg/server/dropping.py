@@ -5,6 +5,8 @@ import time
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from threading import Thread
@@ -14,6 +16,7 @@ from spatialkg.errors import InputError, SpatialKGError
 from spatialkg.graph import SpatialGraph
 from spatialkg.kg.build.progress import account
 from spatialkg.kg.ledger.folder import translated
+from spatialkg.server.background import BackgroundTask, OutOfTimeError
 
 if TYPE_CHECKING:
     from spatialkg.kg.build.pipeline import BuildReport
@@ -62,7 +65,7 @@ class Copies:
 
 
 class DroppedBuild:
-    """A build of copies, which runs in a thread and follows its own progress."""
+    """A build of copies, in the background. If it is ended after ``seconds``, the next one resumes it."""
 
     def __init__(
         self,
@@ -70,23 +73,30 @@ class DroppedBuild:
         copies: Copies,
         names: Sequence[str],
         options: Mapping[str, Any],
+        *,
+        wait: float,
+        seconds: float,
     ) -> None:
-        self._size = self._done = self._documents = 0
-        self._stage, self._account = "Reading", ""
-        self._errors: list[str] = []
+        self._progress = _Progress()
+        self._failures: list[str] = []
         paths = [copies.path(name) for name in dict.fromkeys(names)]
         companions = {each for path in paths for each in _companions(path)}
         paths = [path for path in paths if path not in companions]
 
         def run() -> None:
-            began = time.perf_counter()
             try:
                 with changing() as graph:
-                    report = graph.build(paths, options=options, observer=self)
+                    work = partial(_build, graph.path, paths, options, wait)
+                    for progress in BackgroundTask[_Progress]("the build", work, seconds).results():
+                        self._progress = progress
                     copies.tidy(paths, graph)
-                self._account = account(report, time.perf_counter() - began)
+            except OutOfTimeError as error:
+                self._failures.append(
+                    f"{error}. The files and the tagging so far are kept: drop them again to go on, "
+                    f"or give {paths[0].parent} to 'spatialkg build', which has no limit"
+                )
             except SpatialKGError as error:
-                self._errors.append(str(error))
+                self._failures.append(str(error))
 
         self._thread = Thread(target=run, daemon=True)
         self._thread.start()
@@ -98,31 +108,53 @@ class DroppedBuild:
 
     def progress(self) -> dict[str, Any]:
         """How far it is; at the end, its ``account``."""
-        return {
-            "running": self.running,
-            "stage": self._stage,
-            "share": self._done / (self._size or 1),
-            "documents": self._documents,
-            "account": self._account or "Nothing was built.",
-            "errors": self._errors[:_ERRORS_SHOWN],
-        }
+        running, progress = self.running, self._progress
+        return asdict(progress) | {"running": running, "errors": [*self._failures, *progress.errors]}
+
+
+@dataclass
+class _Progress:
+    stage: str = "Reading"
+    share: float = 0.0
+    documents: int = 0
+    account: str = "Nothing was built."
+    errors: list[str] = field(default_factory=list)
+
+
+class _Reporter:
+    """The observer of a build, which sends its progress on."""
+
+    def __init__(self, send: Callable[[_Progress], None]) -> None:
+        self._send, self._size, self.progress = send, 1, _Progress()
 
     def start(self, size: int) -> None:
-        """Note the size of the input."""
-        self._size = size
+        self._size = size or 1
 
     def advance(self, size: int, report: "BuildReport") -> None:
-        """Note how much more of it is done."""
-        self._done += size
-        self._documents = report.added + report.unchanged
+        self.progress.share += size / self._size
+        self.progress.documents = report.added + report.unchanged
+        self._send(self.progress)
 
     def refuse(self, error: InputError) -> None:
-        """Note an unreadable document."""
-        self._errors.append(str(error))
+        if len(self.progress.errors) < _ERRORS_SHOWN:
+            self.progress.errors.append(str(error))
 
     def finish(self) -> None:
-        """Note that all is read."""
-        self._stage = "Closing the graph"
+        self.progress.stage = "Closing the graph"
+        self._send(self.progress)
+
+
+def _build(
+    store: Path | None,
+    paths: Sequence[Path],
+    options: Mapping[str, Any],
+    wait: float,
+    send: Callable[[_Progress], None],
+) -> None:
+    began, reporter = time.perf_counter(), _Reporter(send)
+    with SpatialGraph(store, wait=wait) as graph:
+        report = graph.build(paths, options=options, observer=reporter)
+    send(replace(reporter.progress, account=account(report, time.perf_counter() - began)))
 
 
 def _companions(path: Path) -> list[Path]:

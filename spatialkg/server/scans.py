@@ -1,83 +1,86 @@
 """Readings of a whole store, whose results can be shown while the rest are still being looked for."""
 
-import multiprocessing
-import signal
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-from multiprocessing.connection import Connection
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
 from typing import Generic, TypeVar
 
-from spatialkg.errors import SpatialKGError, StoreError
+from spatialkg.errors import StoreError
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store, store_version
+from spatialkg.server.background import BackgroundTask, OutOfTimeError
 
-__all__ = ["BackgroundScan"]
+__all__ = ["BackgroundScan", "ScanState"]
 
 T = TypeVar("T")
 
 _PATIENCE_SECONDS = 0.05
 
 
-class BackgroundScan(Generic[T]):
-    """Keeps what ``find`` yields for the newest state of a store.
+@dataclass(frozen=True)
+class ScanState(Generic[T]):
+    """What has been found so far."""
 
-    It runs in a process of its own, which holds up no request, and is ended when the store changes.
+    found: list[T]
+    partial: bool
+    """Whether more may follow."""
+    stopped: str | None
+    """Why the rest will not, if the reading ran out of time."""
+
+
+class BackgroundScan(Generic[T]):
+    """Keeps what ``find`` yields, within ``seconds``, for the newest state of a store.
+
+    ``command`` is the one that finds the same without a time limit.
     """
 
-    def __init__(self, store: Path, find: Callable[[Snapshot], Iterable[T]]) -> None:
-        self._store, self._find, self._lock = store, find, Lock()
+    def __init__(
+        self, store: Path, find: Callable[[Snapshot], Iterable[T]], command: str, seconds: float
+    ) -> None:
+        self._store, self._command, self._lock = store, command, Lock()
+        self._start = partial(_Scan, store, find, seconds)
         self._scan: _Scan[T] | None = None
 
-    def found(self) -> tuple[list[T], bool]:
-        """What has been found so far, and whether more may follow."""
+    def state(self) -> ScanState[T]:
+        """The results so far. If the store has changed, the reading starts again."""
         with self._lock:
             if self._scan is None or self._scan.version != store_version(self._store):
                 if self._scan:
-                    self._scan.process.kill()
-                self._scan = _Scan(self._store, self._find)
+                    self._scan.task.stop()
+                self._scan = self._start()
             scan = self._scan
-        partial = not scan.ended.wait(_PATIENCE_SECONDS)
+        running = not scan.ended.wait(_PATIENCE_SECONDS)
         if scan.failure:
             scan.version = None
             raise StoreError(scan.failure)
-        return list(scan.found), partial
+        stopped = scan.late and f"{scan.late}, so this is only a part: 'spatialkg {self._command}' gives all"
+        return ScanState(list(scan.found), running, stopped)
 
 
 class _Scan(Generic[T]):
-    def __init__(self, store: Path, find: Callable[[Snapshot], Iterable[T]]) -> None:
+    def __init__(self, store: Path, find: Callable[[Snapshot], Iterable[T]], seconds: float) -> None:
         self.version: str | None = store_version(store)
         self.found: list[T] = []
         self.failure: str | None = None
+        self.late: str | None = None
         self.ended = Event()
-        context = multiprocessing.get_context("spawn")  # The server has threads, so it must not fork.
-        ours, theirs = context.Pipe(duplex=False)
-        self.process = context.Process(target=_send, args=(store, find, theirs), daemon=True)
-        self.process.start()
-        theirs.close()
-        Thread(target=self._collect, args=(ours,), daemon=True).start()
+        self.task = BackgroundTask[T]("the reading of the store", partial(_read, store, find), seconds)
+        Thread(target=self._collect, daemon=True).start()
 
-    def _collect(self, connection: Connection) -> None:
+    def _collect(self) -> None:
         try:
-            while isinstance(message := connection.recv(), list):
-                self.found += message
-            self.failure = message
-        except (EOFError, OSError):
-            self.failure = "the reading of the store was stopped before its end; try again"
-        connection.close()
+            for result in self.task.results():
+                self.found.append(result)
+        except OutOfTimeError as error:
+            self.late = str(error)
+        except StoreError as error:
+            self.failure = str(error)
         self.ended.set()
-        self.process.join()
 
 
-def _send(store: Path, find: Callable[[Snapshot], Iterable[object]], connection: Connection) -> None:
-    """Send each result in a list, and at the end None or the cause of a failure."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the server decides.
-    with suppress(BrokenPipeError):
-        try:
-            with open_store(store) as snapshot:
-                for result in find(snapshot):
-                    connection.send([result])
-            connection.send(None)
-        except SpatialKGError as error:
-            connection.send(str(error))
+def _read(store: Path, find: Callable[[Snapshot], Iterable[T]], send: Callable[[T], None]) -> None:
+    with open_store(store) as snapshot:
+        for result in find(snapshot):
+            send(result)

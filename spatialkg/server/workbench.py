@@ -27,14 +27,16 @@ from spatialkg.kg.rdf import export
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 from spatialkg.queries.events import EventTable
+from spatialkg.queries.events.rows import EventRow
 from spatialkg.queries.events.selection import Selection, selected
 from spatialkg.queries.events.tabulation import rows_of
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, citing, editing
+from spatialkg.server.background import TIME_LIMIT_SECONDS
 from spatialkg.server.catalogue import PAGE, Page, page
 from spatialkg.server.dropping import Copies, DroppedBuild
 from spatialkg.server.events import Explorer
-from spatialkg.server.scans import BackgroundScan
+from spatialkg.server.scans import BackgroundScan, ScanState
 from spatialkg.server.sheets import base_map, sheet
 
 if TYPE_CHECKING:
@@ -51,17 +53,20 @@ _WAIT_SECONDS = 5
 class Workbench:
     """The answers, as JSON values. Each comes from the store's newest state.
 
-    Pasted texts are tagged with the store's options, but for those in ``options``.
+    Pasted texts are tagged with the store's options, but for those in ``options``. A build of dropped
+    files, or a reading of the whole store, is ended after ``seconds``.
     """
 
-    def __init__(self, store: Path, options: Mapping[str, Any] | None = None) -> None:
-        self._store, self._options = store.resolve(), options or {}
+    def __init__(
+        self, store: Path, options: Mapping[str, Any] | None = None, seconds: float = TIME_LIMIT_SECONDS
+    ) -> None:
+        self._store, self._options, self._seconds = store.resolve(), options or {}, seconds
         self._writing = Lock()
         self._copies = Copies(self._store)
         self._build: DroppedBuild | None = None
         self._conflicts, self._events = (
-            BackgroundScan(self._store, citing.worded_reports),
-            BackgroundScan(self._store, rows_of),
+            BackgroundScan(self._store, citing.worded_reports, "check", seconds),
+            BackgroundScan(self._store, rows_of, "events", seconds),
         )
 
     def overview(self) -> dict[str, Any]:
@@ -107,7 +112,14 @@ class Workbench:
         if self._build and self._build.running:
             raise HTTPException(HTTPStatus.CONFLICT, "other files are being built; add these when that ends")
         options = {**self._options, **({"text_column": text_column} if text_column else {})}
-        self._build = DroppedBuild(self._changing, self._copies, list(map(str, names)), options)
+        self._build = DroppedBuild(
+            self._changing,
+            self._copies,
+            list(map(str, names)),
+            options,
+            wait=_WAIT_SECONDS,
+            seconds=self._seconds,
+        )
         return self.progress()
 
     def progress(self) -> dict[str, Any] | None:
@@ -232,21 +244,22 @@ class Workbench:
 
     def conflicts(self, words: str = "", offset: int = 0, possible: bool = True) -> Page:
         """A page of the conflicts found so far whose reports hold ``words``."""
-        reports, partial = self._conflicts.found()
-        words = words.casefold()
-        found = [each for wording, each in reports if words in wording and (possible or not each.possible)]
-        return page(map(asdict, found[offset : offset + PAGE]), offset, len(found)) | {"partial": partial}
+        scan, words = self._conflicts.state(), words.casefold()
+        found = [each for wording, each in scan.found if words in wording and (possible or not each.possible)]
+        return page(map(asdict, found[offset : offset + PAGE]), offset, len(found)) | _extent(scan)
 
     def events(self, filters: dict[str, Any], spot: str = "", bar: str = "", offset: int = 0) -> Page:
         """A page of the events found so far that pass some filters, with a map and a histogram."""
-        selection, partial = self._selection(filters)
+        selection, scan = self._selection(filters)
         explored = Explorer(selection.rows, spot, bar).to_json(offset)
-        return explored | {"partial": partial, "notes": selection.notes}
+        return explored | _extent(scan) | {"notes": selection.notes}
 
     def events_file(self, filters: dict[str, Any], format: str, spot: str = "", bar: str = "") -> str:
         """All those events as CSV, GeoJSON or JSON Lines."""
-        selection, partial = self._selection(filters)
-        if partial:
+        selection, scan = self._selection(filters)
+        if scan.stopped:
+            raise StoreError(scan.stopped)
+        if scan.partial:
             raise StoreError("the store is still being read; try again when the view is complete")
         text = EventTable(
             Explorer(selection.rows, spot, bar).rows, selection.headers, selection.layers, ()
@@ -267,11 +280,13 @@ class Workbench:
             except KeyError as error:
                 raise InputError(f"the query '{name}' has no parameter {error}") from None
 
-    def _selection(self, filters: Mapping[str, Any]) -> tuple[Selection, bool]:
-        found, partial = self._events.found()
+    def _selection(
+        self, filters: Mapping[str, Any]
+    ) -> tuple[Selection, ScanState[tuple[str, list[EventRow]]]]:
+        scan = self._events.state()
         given = {name: str(filters[name]) for name in _EVENT_FILTERS if filters.get(name)}
         with open_store(self._store) as snapshot:
-            return selected(snapshot, found, incidents=False, **given), partial
+            return selected(snapshot, scan.found, incidents=False, **given), scan
 
     def _tagger(self) -> "Tagger":
         with SpatialGraph(self._store) as graph:
@@ -286,6 +301,10 @@ class Workbench:
                 yield graph
         finally:
             self._writing.release()
+
+
+def _extent(scan: ScanState[Any]) -> dict[str, Any]:
+    return {"partial": scan.partial, "stopped": scan.stopped}
 
 
 def _unchanged(snapshot: Snapshot, iri: str, revision: str) -> Annotation:

@@ -3,7 +3,7 @@
 import { address, entitle, go } from "../address.js";
 import { button, counted, empty, field, fill, form, h, pager } from "../dom.js";
 import { MapView } from "../map/map.js";
-import { api, download, load } from "../server.js";
+import { api, download, failure, load } from "../server.js";
 import { citation } from "./evidence.js";
 
 const FILTERS = {
@@ -130,7 +130,9 @@ export function eventsView() {
       pager(page, turn),
       page.notes.map((note) => h("p.hint", note)),
     );
-    if (!page.total && !page.partial) list.prepend(empty("No events", "No text in the store places such an event."));
+    if (page.stopped) list.prepend(failure({ message: page.stopped }));
+    else if (!page.total && !page.partial)
+      list.prepend(empty("No events", "No text in the store places such an event."));
     return [
       h("div.answer", bars(page), h("div.tabs", chips, total, status, Object.entries(FORMATS).map(save)), list),
       map.element,

@@ -2,7 +2,7 @@
 
 import { address, kept } from "../address.js";
 import { counted, empty, fill, h, pager } from "../dom.js";
-import { load } from "../server.js";
+import { failure, load } from "../server.js";
 
 const TYPING_MS = 200;
 const PARTIAL_MS = 700;
@@ -16,7 +16,7 @@ export class Listing {
   #timer;
   #split = h("div.split");
 
-  /** `ask({ words, offset })` gives a page, maybe `partial`; `item` draws each, and `nothing` is the state of an empty store. */
+  /** `ask({ words, offset })` gives a page, maybe `partial` or `stopped`; `item` draws each, and `nothing` is the state of an empty store. */
   constructor({ noun, placeholder, ...options }) {
     this.#options = { noun, ...options };
     const oninput = () => this.#soon(TYPING_MS, 0);
@@ -50,14 +50,16 @@ export class Listing {
     this.#offset = offset;
     await load(this.results, ask({ words, offset }), (page) => {
       if (page.partial) this.#soon(PARTIAL_MS);
-      else if (!page.total) return words ? empty(`No ${noun} matches`, "Try another name or spelling.") : nothing;
+      else if (!page.total && !page.stopped)
+        return words ? empty(`No ${noun} matches`, "Try another name or spelling.") : nothing;
       const total = h(
         "p.total",
         { role: "status" },
         counted(page.total, noun),
         page.partial && " so far. Still checking…",
       );
-      return [total, page.items.map(item), pager(page, (other) => this.refresh(other))];
+      const stopped = page.stopped && failure({ message: page.stopped });
+      return [total, stopped, page.items.map(item), pager(page, (other) => this.refresh(other))];
     });
     this.mark(this.#current);
   }

@@ -1,0 +1,19 @@
+"""Work for background tasks, in a module that another process can import."""
+
+import os
+import threading
+
+from spatialkg.errors import InputError
+
+
+def endless(send):
+    send("first")
+    threading.Event().wait()
+
+
+def refusing(send):
+    raise InputError("no good")
+
+
+def dying(send):
+    os._exit(1)
