@@ -1,10 +1,13 @@
 """Rows of the table of events as a map, a histogram and a page, each narrowed by a choice in the others."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
+from functools import cache
 from typing import Any
 
+from spatialkg.extract.annotation import Period
+from spatialkg.queries.events.placing import Circle
 from spatialkg.queries.events.rows import EventRow
 from spatialkg.server.catalogue import MAPPED, PAGE, page
 
@@ -18,8 +21,19 @@ class Explorer:
     """Some rows. A ``spot`` is the key of a dot on the map, and a ``bar`` a label of the histogram."""
 
     def __init__(self, rows: Sequence[EventRow], spot: str, bar: str) -> None:
-        self._labels, label_of = _calendar(rows)
-        keyed = [(row, _spot(row), label_of(row)) for row in rows]
+        # Many rows share a period or a spot, so each is worded once.
+        alike: defaultdict[Period | None, list[int]] = defaultdict(list)
+        for index, row in enumerate(rows):
+            alike[row.period].append(index)
+        self._labels, label_of = _calendar([(rows[each[0]], len(each)) for each in alike.values()])
+        labels: dict[int, str | None] = {}
+        for indexes in alike.values():
+            labels |= dict.fromkeys(indexes, label_of(rows[indexes[0]]))
+        spot_of = cache(_spot)
+        keyed = [
+            (row, spot_of(row.placement.position, row.placement.name), labels[index])
+            for index, row in enumerate(rows)
+        ]
         self._at_spot = [each for each in keyed if spot in ("", each[1])]
         self._in_bar = [each for each in keyed if bar in ("", each[2])]
         self._chosen = [each for each in self._at_spot if bar in ("", each[2])]
@@ -56,18 +70,21 @@ def _item(row: EventRow, spot: str | None, bar: str | None) -> dict[str, Any]:
     return values | cited | {"word": row.occurrence.node.label, "spot": spot, "bar": bar}
 
 
-def _spot(row: EventRow) -> str | None:
-    position = row.placement.position
-    return f"{position.lat},{position.lon},{row.placement.name}" if position else None
+def _spot(position: Circle | None, name: str | None) -> str | None:
+    return f"{position.lat},{position.lon},{name}" if position else None
 
 
-def _calendar(rows: Sequence[EventRow]) -> tuple[list[str], Callable[[EventRow], str | None]]:
-    """The labels of all the bars, and what gives a row's. A date that is coarser than they are has none."""
-    days = [day for row in rows if (day := _first_day(row))]
+def _calendar(periods: Sequence[tuple[EventRow, int]]) -> tuple[list[str], Callable[[EventRow], str | None]]:
+    """The labels of all the bars, and what gives a row's. A date that is coarser than they are has none.
+
+    ``periods`` has one row of each period, with the number of such rows.
+    """
+    days = [day for row, _ in periods if (day := _first_day(row))]
     if not days:
         return [], lambda row: None
     first, last = min(days), max(days)
-    has_months = 2 * sum(bool(row.calendar("month")) for row in rows) > len(days)
+    dated = sum(count for row, count in periods if row.moment)
+    has_months = 2 * sum(count for row, count in periods if row.calendar("month")) > dated
     if has_months and (last - first).days < _MOST_BARS:
         labels = [str(first + timedelta(days=each)) for each in range((last - first).days + 1)]
         return labels, lambda row: row.calendar("week") and str(_first_day(row))

@@ -1,5 +1,6 @@
 """Readings of a whole store, whose results can be shown while the rest are still being looked for."""
 
+import gc
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
@@ -70,6 +71,7 @@ class _Scan(Generic[T]):
         Thread(target=self._collect, daemon=True).start()
 
     def _collect(self) -> None:
+        gc.unfreeze()
         try:
             for result in self.task.results():
                 self.found.append(result)
@@ -77,6 +79,7 @@ class _Scan(Generic[T]):
             self.late = str(error)
         except StoreError as error:
             self.failure = str(error)
+        gc.freeze()  # Or else every full collection walks all the results, in the middle of some request.
         self.ended.set()
 
 

@@ -2,6 +2,7 @@ import csv
 import re
 from urllib.parse import quote
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.kg.notation import iri
@@ -266,3 +267,12 @@ def test_markup_in_documents_stays_text_in_every_view(visit, page):
     expect(page.get_by_role("cell", name=MARKUP).first).to_be_visible()
     assert page.locator("img, body script, a:not([href^='#/'])").count() == 0
     assert page.title() == "SPARQL · spatialkg"
+
+
+@pytest.mark.parametrize("view", ["events", "conflicts"])
+def test_a_reading_that_ran_out_of_time_says_so(visit, page, view):
+    def cut_short(route):
+        route.fulfill(json=route.fetch().json() | {"partial": False, "stopped": "out of time"})
+
+    page.route(f"**/api/{view}", cut_short)
+    expect(visit(view).get_by_role("alert")).to_contain_text("out of time")

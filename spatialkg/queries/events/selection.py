@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from spatialkg.errors import InputError
@@ -114,6 +115,7 @@ class _Area:
     own: frozenset[int]
     entries: tuple[Entry, ...]
     records: Records
+    _inside: dict[Entry, bool] = field(default_factory=dict)
 
     @classmethod
     def named(cls, name: str, records: Records) -> "_Area":
@@ -134,12 +136,16 @@ class _Area:
         return cls(own, tuple(dict.fromkeys(entries)), records)
 
     def holds(self, row: EventRow) -> bool:
-        placement, label = row.placement, self.records.gazetteer.label
-        return not self.own.isdisjoint(placement.holders) or any(
-            inner == outer or rcc.entails(label(inner, outer), rcc.PART)
-            for outer in self.entries
-            for inner in placement.entries
-        )
+        placement = row.placement
+        return not self.own.isdisjoint(placement.holders) or any(map(self._contains, placement.entries))
+
+    def _contains(self, inner: Entry) -> bool:
+        if (known := self._inside.get(inner)) is None:
+            label = self.records.gazetteer.label
+            known = self._inside[inner] = any(
+                inner == outer or rcc.entails(label(inner, outer), rcc.PART) for outer in self.entries
+            )
+        return known
 
     def doubts(self, name: str) -> list[str]:
         """A note if the name means places that lie apart."""
@@ -173,9 +179,15 @@ def _telling_of(word: str, rows: Sequence[EventRow]) -> list[EventRow]:
     stems = _stems(word)
     if not stems:
         raise InputError(f"{word!r} is not a word")
-    own = [row for row in rows if stems <= _stems(f"{row.what} {row.occurrence.event.span.text}")]
-    return own or [row for row in rows if stems <= _stems(row.occurrence.quote.text)]
+    own = [row for row in rows if _has(stems, f"{row.what} {row.occurrence.event.span.text}")]
+    return own or [row for row in rows if _has(stems, row.occurrence.quote.text)]
 
 
-def _stems(text: str) -> set[str]:
-    return {_DOUBLED.sub(r"\1", _ENDING.sub("", word)) for word in re.findall(r"\w+", folded(text))}
+def _has(stems: frozenset[str], text: str) -> bool:
+    """A stem begins its word, so most texts are ruled out without stemming them."""
+    return all(map(text.casefold().__contains__, stems)) and stems <= _stems(text)
+
+
+@lru_cache(1024)
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(_DOUBLED.sub(r"\1", _ENDING.sub("", word)) for word in re.findall(r"\w+", folded(text)))
