@@ -205,6 +205,10 @@ class Gazetteer:
         """``relation`` as a mask of ``spatialkg.reason``, the form that constraint networks take."""
         return self._label(a, b)
 
+    def is_part(self, a: Entry, b: Entry) -> bool:
+        """Whether ``relation`` entails that ``a`` is a part of ``b``. It is the faster of the two."""
+        return self._topology.is_part(a, b)
+
     def facts_of(self, entry: Entry) -> list[Fact]:
         """The facts that lead up from ``entry``, one to each place that holds it."""
         return self._topology.facts_of(entry)

@@ -49,7 +49,7 @@ class Topology:
         """The RCC8 base relations that may hold of ``a`` to ``b``."""
         if a == b:
             return rcc.EQ
-        known = self._one_way(a, b) & RCC8.converse(self._one_way(b, a))
+        known = self._both_ways(a, b)
         if rcc.entails(known, rcc.SHARES_PART) or Kind.CONTINENT in (a.kind, b.kind):
             return known
         known &= self._through_divisions(a, b)
@@ -58,6 +58,11 @@ class Topology:
         if known != rcc.EC and self._far_apart(a, b):
             return rcc.DC
         return known if a.setting.reach & b.setting.reach else known & rcc.DISCRETE
+
+    def is_part(self, a: Entry, b: Entry) -> bool:
+        """Whether ``label`` entails that ``a`` is a part of ``b``, without its costly rules of distance."""
+        may_be_linked = a.kind in DIVISIONS and b.kind in DIVISIONS
+        return a == b or rcc.entails(self.label(a, b) if may_be_linked else self._both_ways(a, b), rcc.PART)
 
     def wholly_in(self, a: Entry, b: Entry) -> bool:
         """Whether ``a`` is within ``b``, and has no outlying part that is only counted as such."""
@@ -130,6 +135,9 @@ class Topology:
             yield Fact(other, entry, RCC8.converse(relation))
         elif rcc.entails(relation, rcc.SHARES_PART):
             yield Fact(entry, other, relation)
+
+    def _both_ways(self, a: Entry, b: Entry) -> int:
+        return self._one_way(a, b) & RCC8.converse(self._one_way(b, a))
 
     def _one_way(self, a: Entry, b: Entry) -> int:
         """What the place of ``a`` in the hierarchy says of ``b``."""

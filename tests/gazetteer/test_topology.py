@@ -1,4 +1,4 @@
-from itertools import combinations
+from itertools import combinations, product
 
 import pytest
 from shapely.geometry import shape
@@ -155,3 +155,8 @@ def test_facts_only_grow_with_their_entries_and_repeat_the_relation(gazetteer, a
     assert facts == gazetteer.facts(reversed(awkward))
     assert set(gazetteer.facts(awkward[::3])) < set(facts)
     assert all(fact.relations == gazetteer.label(fact.subject, fact.object) for fact in facts)
+
+
+def test_the_quick_test_of_parthood_agrees_with_the_relation(gazetteer, awkward):
+    for a, b in product(awkward, repeat=2):
+        assert gazetteer.is_part(a, b) == rcc.entails(gazetteer.label(a, b), rcc.PART), (a.name, b.name)

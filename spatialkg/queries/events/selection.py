@@ -20,7 +20,6 @@ from spatialkg.queries.events.event_table import EventTable
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
 from spatialkg.queries.events.tabulation import rows_of
-from spatialkg.reason import rcc
 
 __all__ = ["Selection", "events", "selected"]
 
@@ -141,10 +140,8 @@ class _Area:
 
     def _contains(self, inner: Entry) -> bool:
         if (known := self._inside.get(inner)) is None:
-            label = self.records.gazetteer.label
-            known = self._inside[inner] = any(
-                inner == outer or rcc.entails(label(inner, outer), rcc.PART) for outer in self.entries
-            )
+            is_part = self.records.gazetteer.is_part
+            known = self._inside[inner] = any(is_part(inner, outer) for outer in self.entries)
         return known
 
     def doubts(self, name: str) -> list[str]:
