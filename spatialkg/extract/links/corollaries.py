@@ -18,7 +18,7 @@ from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS
 __all__ = ["add_corollaries"]
 
 _LIKELY = 0.5
-_INFERRED = 0.65
+_INFERRED = 0.54
 """At most this probable: below what a conflict needs in order to be reported."""
 _TITLE = 0.85
 _TERRITORIES = {Kind.STATE, Kind.COUNTY, Kind.DISTRICT, Kind.REGION}
