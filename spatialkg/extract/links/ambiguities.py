@@ -9,6 +9,7 @@ from spatialkg.extract.analysis import Scores, TieScores, sure_tie
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import Tie
+from spatialkg.extract.lang import en
 from spatialkg.extract.places.index import MentionIndex
 from spatialkg.gazetteer import Gazetteer, Kind
 from spatialkg.gazetteer.entry import SETTLEMENTS
@@ -18,6 +19,7 @@ from spatialkg.gazetteer.nesting import nest
 __all__ = ["choose_readings"]
 
 _ALIAS = 0.9
+_BORDERS = en.word_lists("mods")["BORDER"]
 
 
 def choose_readings(draft: Draft, gazetteer: Gazetteer) -> Draft:
@@ -36,6 +38,7 @@ class _Readings:
 
     def revised(self, number: int, index: MentionIndex) -> Iterator[TieScores]:
         places, rows = self._draft.annotation.places, self._draft.analyses[number].ties
+        rows = tuple(self._from_the_land(number, index, row) for row in rows)
         ends = {offset for row in rows for offset in row[:2]}
         mentions = {
             word.start: index.at(number, word)
@@ -60,6 +63,17 @@ class _Readings:
                 others = [names[row[1]] for row in rows if row[0] == figure and row[1] in names]
                 meant = self._of_conjuncts(meant, names[ground], others)
             yield figure, ground, ties if meant is said else _moved(ties, said, meant), stances
+
+    def _from_the_land(self, number: int, index: MentionIndex, row: TieScores) -> TieScores:
+        """What is near "the Hungarian border" is near Hungary, whichever word the head points at."""
+        figure, ground, ties, stances = row
+        sentence = self._draft.sentences[number]
+        word = sentence.covering(ground, ground + 1)[0]
+        if word.index and word.lemma in _BORDERS and ties[1:].argmax() + 1 == Tie.NEAR:
+            land = sentence.words[word.index - 1]
+            if index.at(number, land) is not None:
+                return figure, land.start, ties, stances
+        return row
 
     def _of_pair(self, said: Tie, figure: Place, ground: Place) -> Tie:
         between = self._between(figure, ground)
