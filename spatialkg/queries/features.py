@@ -12,10 +12,10 @@ from pyoxigraph import Literal, NamedNode, QuerySolutions, Store
 from spatialkg.errors import InputError
 from spatialkg.ontology.terms import GEO, RDF, XSD
 from spatialkg.queries.geosparql.literals import drawing_of
+from spatialkg.queries.geosparql.vocabulary import GEOMETRY_DATATYPES
 
 __all__ = ["geojson"]
 
-_GEOMETRIES = (GEO.wktLiteral, GEO.gmlLiteral, GEO.geoJSONLiteral)
 _NUMBERS = {XSD.integer: int, XSD.decimal: float, XSD.double: float, XSD.float: float}
 _AXES = (("lon", "lat"), ("long", "lat"), ("lng", "lat"), ("longitude", "latitude"))
 
@@ -40,7 +40,7 @@ def geojson(solutions: QuerySolutions, store: Store | None) -> Iterator[str]:
 
 
 def _is_geometry(term: object) -> bool:
-    return isinstance(term, Literal) and term.datatype in _GEOMETRIES
+    return isinstance(term, Literal) and term.datatype in GEOMETRY_DATATYPES
 
 
 def _value(term: object) -> object:

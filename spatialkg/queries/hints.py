@@ -11,10 +11,10 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Store, parse
 
 from spatialkg.errors import InputError
 from spatialkg.kg.snapshot import Snapshot
-from spatialkg.ontology.terms import GEO, GEOF, OWL, QUERY_PREFIXES, RDF, RDFS, SKG, SKOS, UNIT, UOM, XSD
+from spatialkg.ontology.terms import GEOF, OWL, QUERY_PREFIXES, RDF, RDFS, SKG, SKOS, UNIT, UOM, XSD
 from spatialkg.queries.formats import abbreviated
 from spatialkg.queries.geosparql.units_of_measure import DEGREES, SQUARE_METRES
-from spatialkg.queries.geosparql.vocabulary import DERIVED_TERMS
+from spatialkg.queries.geosparql.vocabulary import DERIVED_TERMS, GEOMETRY_DATATYPES
 from spatialkg.queries.sparql.tree import Node, Pattern, Select, Values, Words, is_variable, terms, walk
 
 __all__ = ["hints", "nearest_term"]
@@ -28,7 +28,6 @@ _VOCABULARIES = tuple(
     for prefix, iri in QUERY_PREFIXES.items()
     if prefix not in ("xsd", "geof", "uom", "unit", "column")
 )
-_GEOMETRIES = (GEO.wktLiteral, GEO.gmlLiteral, GEO.geoJSONLiteral)
 _WKT = re.compile(r"\s*(<[^>]*>\s*)?(MULTI)?(POINT|LINESTRING|POLYGON|GEOMETRYCOLLECTION)[\sZM]*\(", re.I)
 _NUMBERS = (XSD.integer, XSD.decimal, XSD.double, XSD.float, XSD.int, XSD.long)
 
@@ -78,7 +77,7 @@ def _unknown_terms(words: list[str], store: Store) -> Iterator[str]:
     for word in islice((word for word in words if word.startswith(_VOCABULARIES)), _MOST_CONSTANTS):
         if (term := _iri(word)) is None:
             continue
-        is_used = term in _GEOMETRIES or _holds(store, term, None) or _holds(store, None, term)
+        is_used = term in GEOMETRY_DATATYPES or _holds(store, term, None) or _holds(store, None, term)
         if is_used or term.value in _ontology():
             continue
         suggestion = nearest_term(term.value, _ontology())
@@ -221,7 +220,7 @@ def _unfit_geometry(words: list[str]) -> Iterator[str]:
         if word.startswith((f"<{UOM.iri}", f"<{UNIT.iri}")) and word[1:-1] not in {*SQUARE_METRES, *DEGREES}:
             yield f"{abbreviated(word[1:-1])} is not a known unit{nearest_term(word[1:-1], SQUARE_METRES)}"
     for literal in islice((each for each in map(_literal, words) if each is not None), _MOST_CONSTANTS):
-        if literal.datatype in _GEOMETRIES or _WKT.match(literal.value):
+        if literal.datatype in GEOMETRY_DATATYPES or _WKT.match(literal.value):
             try:
                 geometry = drawing_of(literal).geometry
             except InputError as error:

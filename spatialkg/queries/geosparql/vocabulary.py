@@ -26,7 +26,9 @@ from spatialkg.queries.sparql.tree import (
     transformed,
 )
 
-__all__ = ["DERIVED_TERMS", "in_stored_terms"]
+__all__ = ["DERIVED_TERMS", "GEOMETRY_DATATYPES", "in_stored_terms"]
+
+GEOMETRY_DATATYPES = (GEO.wktLiteral, GEO.gmlLiteral, GEO.geoJSONLiteral)
 
 _SYNONYMS = {
     str(GEO[name]): str(GEO[stored])
