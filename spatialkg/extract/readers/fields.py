@@ -45,6 +45,10 @@ class Fields:
     date_inferred: bool = False
     """Whether the date's column was known by its cells, and not by its name."""
 
+    def taken(self, *, date_unread: bool) -> set[str | None]:
+        """The headers that are not kept as other columns. A date that cannot be read is kept."""
+        return {self.text, self.id, self.url, self.narrator, None if date_unread else self.date}
+
 
 def known_columns(options: ReadOptions) -> Columns:
     """The names by which a header of documents is recognised. The first is the text's."""

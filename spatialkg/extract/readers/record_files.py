@@ -160,13 +160,7 @@ def _row_reading(
 
     written = optional(fields.date)
     date = dates.read(written, fields, row.error)
-    taken = {
-        fields.text,
-        fields.id,
-        fields.url,
-        fields.narrator,
-        fields.date if date or not written else None,
-    }
+    taken = fields.taken(date_unread=bool(written) and not date)
     columns = tuple(
         (header, cell)
         for (header, cell), name in zip(cells.items(), row.header.names, strict=True)
@@ -235,13 +229,7 @@ class _Objects:
             id = default_id
             key = key if source.path else content_key(text.encode("utf-8", "replace"), source.id)
         date = self._dates.read(written, fields, lambda cause: InputError(cause, source.label, line))
-        taken = {
-            fields.text,
-            fields.id,
-            fields.url,
-            fields.narrator,
-            fields.date if date or not written else None,
-        }
+        taken = fields.taken(date_unread=bool(written) and not date)
         own = record["columns"] if isinstance(record.get("columns"), dict) else {}
         others = {} if is_ours else {name: cell for name, cell in cells.items() if name not in taken}
         _report_coordinates(others.items(), lambda cause: InputError(cause, source.label, line))
