@@ -1,41 +1,68 @@
 """Compiles kernels with numba, and keeps the machine code on disk for later processes."""
 
 from collections.abc import Callable, Iterable
+from contextvars import ContextVar
 from functools import cache
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Generic, ParamSpec, TypeVar
 
 import numba
 from numba import types
+from numba.core import event
 from numba.extending import overload, register_jitable
 
-__all__ = ["compile_kernel", "define_borrowing"]
+__all__ = ["MachineCode", "define_borrowing"]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
 
+_may_compile = ContextVar("may_compile", default=True)
 
-def compile_kernel(function: Callable[_P, _R], subroutines: Iterable[Callable[..., Any]]) -> Callable[_P, _R]:
+
+class MachineCode(Generic[_P, _R]):
     """The compiled form of a function that calls only the given ones.
 
     It is cached beside its source or, where that is read-only, in the user's cache folder.
     """
-    for subroutine in subroutines:
-        _register(subroutine)
-    uncached: Any = numba.njit(function, nogil=True, error_model="numpy")
-    try:
-        compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
-    except RuntimeError:  # No folder can be written.
-        compiled = uncached
 
-    def call(*args: _P.args, **kwargs: _P.kwargs) -> Any:
-        nonlocal compiled
+    def __init__(self, function: Callable[_P, _R], subroutines: Iterable[Callable[..., Any]]) -> None:
+        for subroutine in subroutines:
+            _register(subroutine)
+        self._uncached: Any = numba.njit(function, nogil=True, error_model="numpy")
         try:
-            return compiled(*args, **kwargs)
-        except OSError:  # A kernel opens no file: the cache failed, as on a full disk, before it ran.
-            compiled = uncached
-            return compiled(*args, **kwargs)
+            self._compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
+        except RuntimeError:  # No folder can be written.
+            self._compiled = self._uncached
 
-    return call
+    def run(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        """Call it, compiling it first if need be."""
+        try:
+            result: _R = self._compiled(*args, **kwargs)
+        except OSError:  # A kernel opens no file: the cache failed, as on a full disk, before it ran.
+            self._compiled = self._uncached
+            result = self._compiled(*args, **kwargs)
+        return result
+
+    def run_cached(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        """Call it if that takes no compiling, and otherwise raise ``LookupError``."""
+        token = _may_compile.set(False)
+        try:
+            return self.run(*args, **kwargs)
+        finally:
+            _may_compile.reset(token)
+
+
+class _Veto(event.Listener):
+    """Numba announces a compilation only after it has looked in its cache."""
+
+    def on_start(self, event: event.Event) -> None:
+        if not _may_compile.get():
+            raise LookupError("the kernel is not in the cache")
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _Veto())  # type: ignore[no-untyped-call]
 
 
 @register_jitable(forceinline=True, locals={"pointer": types.voidptr})

@@ -20,6 +20,7 @@ _PAIRS_PER_CALL = 2048
 _STEPS_PER_CALL = 25
 
 _STEPS_PER_WORD = 8
+_SWEEPS = 8
 
 
 class DenseNetwork:
@@ -57,7 +58,9 @@ class DenseNetwork:
         labels = table.binary_labels
         hulls = tables.hull[labels]
         outside = hulls != labels
-        expect(_STEPS_PER_WORD * len(self._matrix.lost_words) * (8 * len(table) + 10 * int(outside.sum())))
+        # A distributive label is visited in each sweep. Any other may change a whole row, cell by cell.
+        rows_struck = _SWEEPS * len(table) + table.size * int(outside.sum())
+        expect(_STEPS_PER_WORD * len(self._matrix.lost_words) * rows_struck)
         if not self._close_distributive(hulls, deadline):
             return False
         if not outside.any():

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass
-from functools import reduce
+from dataclasses import dataclass, replace
+from functools import lru_cache, reduce
 from operator import and_
 
+from spatialkg.reason.calculus import Calculus
 from spatialkg.reason.constraints import Constraint, ConstraintTable
-from spatialkg.reason.deadline import Deadline
+from spatialkg.reason.deadline import TIME_LIMIT, Deadline
 from spatialkg.reason.solvers import solver_for
 
 __all__ = ["Derivation", "Step", "derive", "minimal_conflict"]
+
+_FEW = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +43,29 @@ class Derivation:
 def minimal_conflict(table: ConstraintTable, core: Collection[int], deadline: Deadline) -> tuple[int, ...]:
     """Cut inconsistent constraints down to a set from which none can be left out."""
     indexes = sorted(core)
-    excerpt, _ = table.excerpt(indexes)
-    if not excerpt.binary_labels.all():
-        return (indexes[excerpt.binary_labels.argmin()],)
-    if _is_one_cycle(excerpt):
-        return tuple(indexes)
+    return tuple(indexes[row] for row in _needed(table.excerpt(indexes)[0], deadline))
+
+
+def _needed(table: ConstraintTable, deadline: Deadline) -> Sequence[int]:
+    """The rows of a minimal conflict in an inconsistent table."""
+    if not table.binary_labels.all():
+        return [int(table.binary_labels.argmin())]
+    if _is_one_cycle(table):
+        return range(len(table))
     # Try to drop a run of constraints, halving its length on failure and doubling it on success.
     needed: list[int] = []
-    rest, run = list(range(len(indexes))), max(1, len(indexes) // 4)
+    rest, run = list(range(len(table))), max(1, len(table) // 4)
     while rest:
         deadline.check()
         kept = needed + rest[run:]
-        smaller = solver_for(excerpt.excerpt(kept)[0], deadline).core
+        smaller = solver_for(table.excerpt(kept)[0], deadline).core
         if smaller is not None:
             rest, run = [kept[row] for row in sorted(smaller) if row >= len(needed)], 2 * run
         elif run == 1:
             needed.append(rest.pop(0))
         else:
             run = max(1, min(run, len(rest)) // 2)
-    return tuple(indexes[row] for row in needed)
+    return needed
 
 
 def _is_one_cycle(table: ConstraintTable) -> bool:
@@ -87,23 +94,69 @@ def derive(
     table: ConstraintTable, claim: Constraint, indexes: Sequence[int], deadline: Deadline
 ) -> Derivation | None:
     """How a claim follows from some consistent constraints, if it does."""
-    calculus = table.calculus
     excerpt, regions = table.excerpt(indexes, also=claim[:2])
-    source, target = regions.searchsorted(claim[:2]).tolist()
-    refutation = excerpt.plus(Constraint(source, target, calculus.complement(claim.label)))
+    names: list[int] = regions.tolist()
+    claim = Constraint(names.index(claim.source), names.index(claim.target), claim.label)
+    if len(excerpt) <= _FEW and not excerpt.separations:
+        found = _derive_few(
+            excerpt.size, tuple(map(excerpt.edge, range(len(excerpt)))), table.calculus, claim
+        )
+    else:
+        found = _derive(excerpt, claim, deadline)
+    return found and _renumbered(found, indexes, names)
+
+
+@lru_cache(1 << 12)
+def _derive_few(
+    size: int, constraints: tuple[Constraint, ...], calculus: Calculus, claim: Constraint
+) -> Derivation | None:
+    """Most inferences in a store have a few premises, in one of a few patterns."""
+    return _derive(ConstraintTable.of(size, constraints, calculus), claim, Deadline(TIME_LIMIT))
+
+
+def _derive(table: ConstraintTable, claim: Constraint, deadline: Deadline) -> Derivation | None:
+    rows: Sequence[int] = range(len(table))
+    if not table.separations:  # Written out pair by pair, they could be far larger than the rest.
+        found = _derivation(table, rows, claim)
+        if not found.by_cases:
+            rows = sorted({step.constraint for chain in found.chains for step in chain})
+            if len(found.chains) == 1 and _is_simple(found.chains[0]):
+                return replace(found, premises=tuple(rows))
+    denial = claim._replace(label=table.calculus.complement(claim.label))
+    rows = [*rows, len(table)]
+    refutation, _ = table.plus(denial).excerpt(rows)
     core = solver_for(refutation, deadline).core
     if core is None:
         return None
-    premises = tuple(
-        indexes[row] for row in minimal_conflict(refutation, core, deadline) if row < len(indexes)
-    )
+    conflict = minimal_conflict(refutation, core, deadline)
+    return _derivation(table, [rows[row] for row in conflict if rows[row] < len(table)], claim)
+
+
+def _derivation(table: ConstraintTable, premises: Sequence[int], claim: Constraint) -> Derivation:
+    """The fewest chains of some premises that come as near to a claim as all their chains do."""
     chains = list(_chains(table, premises, claim))
-    start = calculus.identity if source == target else calculus.universal
+    start = table.calculus.identity if claim.source == claim.target else table.calculus.universal
     goal = claim.label | _entailed(start, chains)
     for chain in reversed(chains.copy()):
         if not _entailed(start, [other for other in chains if other is not chain]) & ~goal:
             chains.remove(chain)
-    return Derivation(premises, tuple(chains), by_cases=goal != claim.label)
+    return Derivation(tuple(premises), tuple(chains), by_cases=goal != claim.label)
+
+
+def _renumbered(derivation: Derivation, indexes: Sequence[int], names: Sequence[int]) -> Derivation:
+    """The derivation in an excerpt, as one in the table that has these indexes and names for its parts."""
+    chains = tuple(
+        tuple(
+            Step(indexes[s.constraint], names[s.source], names[s.target], s.label, s.entailed) for s in chain
+        )
+        for chain in derivation.chains
+    )
+    return Derivation(tuple(indexes[row] for row in derivation.premises), chains, derivation.by_cases)
+
+
+def _is_simple(chain: tuple[Step, ...]) -> bool:
+    """Whether it visits no region twice, so that leaving out any step parts its ends."""
+    return len({chain[0].source, *(step.target for step in chain)}) > len(chain)
 
 
 def _entailed(start: int, chains: list[tuple[Step, ...]]) -> int:

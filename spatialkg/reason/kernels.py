@@ -1,14 +1,20 @@
 """Hot loops that Python runs while jobs are small, and numba once they are not.
 
-Importing numba and loading compiled code takes longer than a small network takes to solve. So a kernel
-is a plain function over flat arrays, which allocates nothing and gives the same result either way.
+Importing numba and loading compiled code takes longer than a small network takes to solve, and compiling
+longer than thousands do. So a kernel is a plain function over flat arrays, which allocates nothing and
+gives the same result either way. Neither price is paid until interpreting would cost as much.
 """
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property
 from time import thread_time
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from spatialkg.reason.compiler import MachineCode
 
 __all__ = ["Kernel", "borrowed", "expect", "subroutine"]
 
@@ -17,6 +23,9 @@ _R = TypeVar("_R")
 _T = TypeVar("_T")
 
 _LOADING_SECONDS = 0.3
+_COMPILING_SECONDS = 5.0
+_LARGE_JOB_SECONDS = 1.0
+"""One job of this length is worth compiling for, since the next process will likely have another."""
 _STEPS_PER_SECOND = 5e6
 
 _subroutines: list[Callable[..., Any]] = []
@@ -26,8 +35,10 @@ _interpreted_seconds = 0.0
 def expect(steps: float) -> None:
     """Announce a job of about so many loop steps, so that a large one is compiled from its start."""
     global _interpreted_seconds
-    if steps > _LOADING_SECONDS * _STEPS_PER_SECOND:
-        _interpreted_seconds = _LOADING_SECONDS
+    seconds = steps / _STEPS_PER_SECOND
+    _interpreted_seconds = max(
+        _interpreted_seconds, _COMPILING_SECONDS if seconds >= _LARGE_JOB_SECONDS else seconds
+    )
 
 
 def subroutine(function: Callable[_P, _R]) -> Callable[_P, _R]:
@@ -42,22 +53,32 @@ def borrowed(argument: _T) -> _T:
 
 
 class Kernel(Generic[_P, _R]):
-    """A function that is interpreted until interpreting has cost the process as much as loading numba."""
+    """A function that is interpreted until interpreting has cost the process as much as its machine code."""
 
     def __init__(self, function: Callable[_P, _R]) -> None:
         self._function = function
-        self._compiled: Callable[_P, _R] | None = None
+        self._uncached = False
         self.__doc__ = function.__doc__
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         global _interpreted_seconds
-        if _interpreted_seconds >= _LOADING_SECONDS:
-            self._compiled = self._compiled or _compile(self._function)
-            return self._compiled(*args, **kwargs)
+        if _interpreted_seconds >= _COMPILING_SECONDS:
+            return self._machine_code.run(*args, **kwargs)
+        if _interpreted_seconds >= _LOADING_SECONDS and not self._uncached:
+            with suppress(LookupError):
+                return self._machine_code.run_cached(*args, **kwargs)
+            self._uncached = True
         start = thread_time()
         result = self._function(*map(_viewed, args), **kwargs)
         _interpreted_seconds += thread_time() - start
         return result
+
+    @cached_property
+    def _machine_code(self) -> "MachineCode[_P, _R]":
+        from spatialkg.reason.compiler import MachineCode, define_borrowing
+
+        define_borrowing(borrowed)
+        return MachineCode(self._function, _subroutines)
 
 
 def _viewed(value: Any) -> Any:
@@ -67,12 +88,5 @@ def _viewed(value: Any) -> Any:
     if isinstance(value, np.generic):
         return value.item()
     if isinstance(value, tuple):
-        return type(value)(*map(_viewed, value))
+        return type(value)(*[each.data if type(each) is np.ndarray else _viewed(each) for each in value])
     return value
-
-
-def _compile(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    from spatialkg.reason.compiler import compile_kernel, define_borrowing
-
-    define_borrowing(borrowed)
-    return compile_kernel(function, _subroutines)

@@ -64,10 +64,9 @@ class Solver(ABC):
                 allowed[position] &= self.table.calculus.complement(base)
         return allowed
 
+    @abstractmethod
     def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
-        """Some constraints that rule out a further one, if any do."""
-        core = solver_for(self.table.plus(denial), deadline).core
-        return None if core is None else core - {len(self.table)}
+        """Some constraints that rule out a further one if the whole table does. None says it does not."""
 
     @abstractmethod
     def scenario(self, deadline: Deadline) -> Pairs:
@@ -109,6 +108,9 @@ class MatrixSolver(Solver):
         for row in range(self.table.size):
             self._network.instantiate(row, 0, deadline)
         return Pairs.of(self._network.labels, omit=0)
+
+    def premises(self, denial: Constraint, deadline: Deadline) -> set[int] | None:
+        return set(range(len(self.table)))
 
     def _allowed(self, question: RelationQuery) -> Array:
         return _cells(self._closure, question)
@@ -162,7 +164,8 @@ class RegionSolver(Solver):
         cores = [core for core in map(self._network.obstacle, parts) if core is not None]
         if len(cores) == len(parts):
             return set().union(*cores)
-        return super().premises(denial, deadline) if self._nondistributive else None
+        core = RegionSolver(self.table.plus(denial), deadline).core if self._nondistributive else None
+        return None if core is None else core - {len(self.table)}
 
     def _allowed(self, question: RelationQuery) -> Array:
         return self._under(self._tightened(question.deadline), question)

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 KERNEL = """
+import sys
 import numpy as np
 from spatialkg.reason.kernels import Kernel, expect
 
@@ -15,7 +16,7 @@ def total(values):
         result += value
     return result
 
-expect(1e9)
+expect(float(sys.argv[1]) if sys.argv[1:] else 1e9)
 print(total(np.full(4, 200, dtype=np.uint8)))
 """
 
@@ -53,6 +54,14 @@ def test_beside_read_only_source_a_kernel_is_compiled_once_into_the_users_cache(
     first, second = (run(script, XDG_CACHE_HOME=str(tmp_path / "cache"), NUMBA_DEBUG_CACHE="1") for _ in "12")
     assert "saved" in first and "saved" not in second and "loaded" in second
     assert first[-1] == second[-1] == "800"
+
+
+def test_a_moderate_job_loads_machine_code_but_never_compiles_it(script, tmp_path):
+    cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "NUMBA_DEBUG_CACHE": "1"}
+    assert run(script, 2e6, **cache) == ["800"]
+    assert "saved" in run(script, 1e9, **cache)
+    warm = run(script, 2e6, **cache)
+    assert "loaded" in warm and warm[-1] == "800"
 
 
 def test_a_kernel_runs_though_its_cache_cannot_be_read(script, tmp_path):

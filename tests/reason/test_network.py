@@ -142,6 +142,13 @@ def test_the_exact_relation_can_be_tighter_than_the_closure():
     assert network.explain(0, 3, rcc.PROPER_PART).by_cases
 
 
+def test_an_order_of_events_is_explained_by_its_shortest_chain():
+    before = ALLEN.mask("<")
+    pairs = [(0, 4), (0, 1), (1, 2), (2, 3), (3, 4), (4, 5)]
+    network = Network(6, [Constraint(*pair, before) for pair in pairs], ALLEN)
+    assert network.explain(0, 5, before).premises == (0, 5)
+
+
 def test_a_chain_of_steps_may_pass_through_a_separation():
     network = Network(3, [Constraint(0, 1, rcc.PART), Separation([1, 2])])
     (chain,) = network.explain(0, 2, RCC8.complement(rcc.PART)).chains
