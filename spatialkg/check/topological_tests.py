@@ -68,6 +68,11 @@ def judge_topology(atom: Atom, a: Candidate, b: Candidate, knowledge: Knowledge)
 def explain_topology(atom: Atom, a: Candidate, b: Candidate, knowledge: Knowledge) -> Iterator[Evidence]:
     """What is known of the two places' relation, and why."""
     known, background = knowledge.relation(a, b), knowledge.background(a, b)
+    inside = _inside(a, b, knowledge)
+    qualm = _qualification(atom, a, b, knowledge) if inside is Outcome.SUPPORTED else None
+    if qualm and atom.relation is Predication.WHOLLY_IN and rcc.entails(known, rcc.PART):
+        yield from filter(None, [qualm[1]])  # That it is counted as inside would read as the contrary.
+        return
     if atom.relation is Predication.ON and _on_the_bank(a, b, knowledge):
         yield Evidence(f"{a.label} lies within {_ON_THE_BANK_KM} km of {b.label}", "measurement")
     elif known == background and a.entry and b.entry:
@@ -86,10 +91,10 @@ def explain_topology(atom: Atom, a: Candidate, b: Candidate, knowledge: Knowledg
         yield Evidence(f"no accepted claim or fact relates {a.label} to {b.label}", "inference")
     if atom.relation in BORDERING and known == rcc.DISCRETE and (far := _inland(a, b, knowledge)):
         yield Evidence(far, "measurement")
-    if (inside := _inside(a, b, knowledge)) is not Outcome.SUPPORTED:
+    if inside is not Outcome.SUPPORTED:
         if inside is Outcome.UNKNOWN and known == rcc.PO and atom.relation is Predication.IN:
             yield Evidence(f"people differ on whether that puts {a.label} in {b.label}", "reading")
-    elif qualm := _qualification(atom, a, b, knowledge):
+    elif qualm:
         yield from filter(None, [qualm[1]])
     elif atom.relation is Predication.IN_PART_OF:
         shares = _shares(atom, a, b, knowledge)

@@ -219,3 +219,15 @@ def test_a_namesake_is_neither_forced_nor_dodged(claim, outcome):
 )
 def test_outlying_land_islands_rivers_and_eponymous_townships(claim, outcome):
     assert verdict(claim).verdict == outcome
+
+
+@pytest.mark.parametrize(
+    ("claim", "why"),
+    [
+        ("Spain is entirely in Europe", "Spain has land outside Europe, in Canary Islands"),
+        ("Portugal is not wholly in Europe", "Portugal has land outside Europe, in Madeira"),
+        ("France is entirely in Europe", "France has, or may have, territory outside Europe"),
+    ],
+)
+def test_outlying_land_is_the_only_fact_given_against_being_wholly_in_a_continent(claim, why):
+    assert [each.text for each in verify(claim).evidence if each.source == "gazetteer"] == [why]
