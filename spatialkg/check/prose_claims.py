@@ -62,7 +62,7 @@ class _Prose:
     def __init__(self, annotation: Annotation, knowledge: Knowledge) -> None:
         self._annotation, self._knowledge = annotation, knowledge
         self._text, self._places = annotation.document.text, annotation.places
-        self._links, self._lookup = Links(annotation), Names(knowledge)
+        self._links, self._lookup = Links(annotation, knowledge.gazetteer), Names(knowledge)
         self._nouns = {
             name: self._places[noun].span.text.lower() for noun, name in self._links.described.items()
         }

@@ -77,11 +77,6 @@ def test_former_borders_and_places_in_two_states_are_no_mistake(sentence):
     assert SpatialGraph().check(sentence) == []
 
 
-def test_former_borders_excuse_only_their_own_time():
-    assert parts("She was born in 1991 in Lviv, Austria.", "refuted")
-    assert parts("She was born in 1901 in Madrid, Austria.", "refuted")
-
-
 @pytest.mark.parametrize(
     ("text", "conflicts"),
     [

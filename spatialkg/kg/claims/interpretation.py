@@ -108,7 +108,7 @@ class _Text:
         self._tagged = {
             (each.entity, each.place, each.event): each for each in (basis or annotation).locations
         }
-        self._worded = Links(annotation)
+        self._worded = Links(annotation, gazetteer)
         self._referents = Referents(annotation, self._worded.described, iri, base, gazetteer)
         self.contents = Contents(
             iri, document.id, document.source, document.date, document.url, document.columns

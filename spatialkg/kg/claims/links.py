@@ -1,6 +1,5 @@
 """What an annotation's links say, in the light of their wording. The graph and ``verify`` share this."""
 
-import math
 import re
 from bisect import bisect_left
 from collections import defaultdict
@@ -13,17 +12,13 @@ from spatialkg.extract.annotation import Annotation, Form, Link, LinkType, Place
 from spatialkg.extract.lang.en import table
 from spatialkg.extract.lang.en.relations import SENSES, RelationSense, senses_in
 from spatialkg.extract.measures import POINTS
-from spatialkg.files.data import read_toml
+from spatialkg.gazetteer import Gazetteer
+from spatialkg.kg.claims.borders import periods_held
+from spatialkg.kg.claims.link_times import LinkTimes
 
 __all__ = ["Links", "WordedLink"]
 
 _CUES = {name: re.compile(pattern, re.IGNORECASE) for name, pattern in table("claims").items()}
-_HELD_UNTIL = {
-    (each["holder"], held): each.get("until", math.inf)
-    for each in read_toml(__package__, "borders.toml")["former"]
-    for held in each["held"].split()
-}
-_YEAR = re.compile(r"\b(?:1[0-9]|20)[0-9]{2}(?![0-9])")
 _LOCAL_TYPES = frozenset({"PPL", "PPLA", "PPLC", "FAC", "ROAD", "WATER", "MTN", "MTS", "VEHICLE"})
 _PLACING = (LinkType.IN, LinkType.PO)
 _SURE, _SURE_OF_AN_ADDRESS = 0.7, 0.55
@@ -54,8 +49,9 @@ class WordedLink:
 class Links:
     """The links of an annotation. ``described`` maps a noun to the name that it describes."""
 
-    def __init__(self, annotation: Annotation) -> None:
+    def __init__(self, annotation: Annotation, gazetteer: Gazetteer) -> None:
         self._annotation, self._places = annotation, annotation.places
+        self._gazetteer, self._times = gazetteer, LinkTimes(annotation)
         names: defaultdict[int, set[int]] = defaultdict(set)
         for link in annotation.links:
             for noun, name in ((link.source, link.target), (link.target, link.source)):
@@ -111,6 +107,8 @@ class Links:
         if _PLAIN.fullmatch(words) and (_CUES["present"].search(words) or self.sense(link)):
             return False
         addressed = words == ", " and target.type in ("CIVIL", "COUNTRY") and source.span < target.span
+        if addressed and self._goes_on_as_a_list(link.target):
+            return True
         least = _SURE_OF_AN_ADDRESS if addressed else _SURE
         return link.confidence < least or (isinstance(link, Link) and self._is_risky(link))
 
@@ -127,6 +125,14 @@ class Links:
             return False
         before = self._annotation.document.text[max(0, place.span.start - 20) : place.span.start].split()
         return bool(before) and before[-1].istitle()
+
+    def _goes_on_as_a_list(self, container: int) -> bool:
+        """Whether a bare name is joined on to an address, which may be none: "Riga, Germany, and Paris"."""
+        item = container + 1
+        if item == len(self._places) or not _CUES["last_item"].fullmatch(self._between(container, item)):
+            return False
+        has_address = item + 1 < len(self._places) and self._between(item, item + 1) == ", "
+        return self._places[item].form is Form.NAM and not has_address
 
     def _has_stray_signal(self, link: RLink) -> bool:
         """Whether another name stands between a measure and the place that it is taken to be from."""
@@ -246,16 +252,15 @@ class Links:
         if self._is_superseded(link.target):
             return True
         words = self._between(link.source, link.target)
-        if _CUES["present"].search(words) or source.gazref is None:
+        if source.gazref is None:
             return False
         redrawn = target.type == "CIVIL" and source.country == target.country and _CUES["once"].search(words)
         if redrawn or _CUES["former_state"].search(target.span.text):
-            return True
-        lands = (source.country, f"{source.country}-{source.state}") if target.type == "COUNTRY" else ()
-        until: float = max((_HELD_UNTIL.get((target.country, land), 0) for land in lands), default=0)
-        if self._first_year is None:
-            return until == math.inf or bool(until and _CUES["past"].search(words))
-        return self._first_year < until
+            return not _CUES["present"].search(words)
+        holder = target.country if target.type == "COUNTRY" and target.country != source.country else None
+        place = self._gazetteer.entry(source.gazref) if holder else None
+        held = periods_held(self._gazetteer, place, holder) if place and holder else []
+        return bool(held) and any(one.overlaps(told) for told in self._times.of(link, words) for one in held)
 
     def _is_superseded(self, container: int) -> bool:
         """Whether the text marks a container as former, or says what the place's container is now."""
@@ -263,10 +268,6 @@ class Links:
         if _CUES["former"].search(text, max(0, span.start - 40), span.start):
             return True
         return bool(_CUES["renamed"].match(text, span.end))
-
-    @cached_property
-    def _first_year(self) -> int | None:
-        return min(map(int, _YEAR.findall(self._annotation.document.text)), default=None)
 
 
 def _describes(noun: Place, name: Place) -> bool:

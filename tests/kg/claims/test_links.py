@@ -41,6 +41,7 @@ def accusations(annotation):
         ("Born in [Gdansk], then [Germany].", [(0, "IN", 1)]),
         ("She taught at a [school] in [Zorbleton].", [(0, "IN", 1, 0.9), (1, "IN", 0, 0.8)]),
         ("We toured [Lyon], [Spain].", [(0, "IN", 1, 0.5)]),
+        ("He studied in [Riga], [Spain], and [Paris].", [(0, "IN", 1, 0.9)]),
         ("We know that the [Thames] flows through [England].", [(0, "PO", 1)]),
     ],
 )
@@ -52,6 +53,7 @@ def test_loose_listed_former_and_doubtful_links_accuse_nobody(marked, links):
     ("marked", "links"),
     [
         ("We toured [Lyon], [Spain].", [(0, "IN", 1, 0.9)]),
+        ("He studied in [Riga], [Spain], and [Paris], [France].", [(0, "IN", 1, 0.9), (2, "IN", 3)]),
         ("We know that [Lyon] is in [Spain].", [(0, "IN", 1, 0.5)]),
         ("We know that [Lyon] lies in [France] and [Poland].", [(0, "IN", 1), (0, "IN", 2)]),
         ("We saw a [farm] in [Kisumu] in [Peru].", [(0, "IN", 1), (0, "IN", 2)]),
