@@ -78,7 +78,8 @@ def digest(store: Path) -> int:
     """A digest of a store's quads, in any order."""
     with open_store(store) as snapshot:
         return sum(
-            int.from_bytes(blake2b(str(quad).encode(), digest_size=16).digest()) for quad in snapshot.rdf
+            int.from_bytes(blake2b(str(quad).encode(), digest_size=16).digest())
+            for quad in snapshot.dataset.quads()
         )
 
 
@@ -113,7 +114,8 @@ def grow(articles: list[Annotation], size: int, folder: Path, *, pretagged: bool
         if pretagged:
             graph.add(annotation)
         megabytes = sum(path.stat().st_size for path in store.rglob("*") if path.is_file()) / 1e6
-        state = f"{len(graph.snapshot.rdf):,} triples, {len(graph.snapshot.places()):,} places"
+        triples = sum(1 for _ in graph.snapshot.dataset.triples())
+        state = f"{triples:,} triples, {len(graph.snapshot.places()):,} places"
     same = "the same graph as" if digest(store) == before else "ANOTHER GRAPH than"
     print(f"| {state}, {megabytes:,.0f} MB; {same} from nothing | | | |")
     return seconds

@@ -146,7 +146,8 @@ def first_rows(graph: SpatialGraph) -> None:
 
 
 def latency(graph: SpatialGraph) -> None:
-    print(f"\nOver HTTP, {len(graph.snapshot.rdf):,} triples, {len(graph.snapshot.places()):,} places")
+    triples = sum(1 for _ in graph.snapshot.dataset.triples())
+    print(f"\nOver HTTP, {triples:,} triples, {len(graph.snapshot.places()):,} places")
     print("| query | median ms | slowest ms | mean CPU ms | median rows |\n|---|--:|--:|--:|--:|")
     with serving(graph.path) as (port, server):
         for name, samples in calls(graph.snapshot, SAMPLES).items():

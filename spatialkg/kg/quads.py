@@ -1,4 +1,4 @@
-"""Quads as lines of N-Quads, which is the form that the store loads fastest."""
+"""Triples as lines of N-Triples, which is the form that the store loads fastest."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -55,15 +55,14 @@ def relation_literal(calculus: Calculus, label: int) -> Literal:
     return Literal(" ".join(calculus.names(label)))
 
 
-def describe(subject: str, graph: NamedNode, properties: Iterable[Property]) -> str:
+def describe(subject: str, properties: Iterable[Property]) -> str:
     """The lines that give a node its properties."""
-    end = f" {graph} .\n"
-    return "".join([f"<{subject}> {term} {value}{end}" for term, value in properties if value is not None])
+    return "".join([f"<{subject}> {term} {value} .\n" for term, value in properties if value is not None])
 
 
-def link(subject: str, terms: Iterable[NamedNode], object: str, graph: NamedNode) -> str:
+def link(subject: str, terms: Iterable[NamedNode], object: str) -> str:
     """The lines that join two nodes by each of ``terms``."""
-    return describe(subject, graph, ((term, f"<{object}>") for term in terms))
+    return "".join([f"<{subject}> {term} <{object}> .\n" for term in terms])
 
 
 @cache
@@ -78,12 +77,11 @@ def point(lat: float | None, lon: float | None) -> str | None:
     return None if lat is None or lon is None else f"POINT({_decimal(lon)} {_decimal(lat)})"
 
 
-def geometry(place: str, name: str, wkt: str | None, graph: NamedNode) -> str:
-    """The lines that give a place the geometry ``name``, if it has one."""
+def geometry(name: str, wkt: str | None) -> str:
+    """The lines of a geometry, if there is one."""
     if wkt is None:
         return ""
-    properties = (RDF.type, GEO.Geometry), (GEO.asWKT, literal(wkt, GEO.wktLiteral))
-    return link(place, [GEO.hasGeometry], name, graph) + describe(name, graph, properties)
+    return describe(name, [(RDF.type, GEO.Geometry), (GEO.asWKT, literal(wkt, GEO.wktLiteral))])
 
 
 def _decimal(value: float) -> str:

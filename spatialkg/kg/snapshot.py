@@ -8,6 +8,7 @@ from typing import Self
 from pyoxigraph import Store
 
 from spatialkg.kg.closure.statements import Background
+from spatialkg.kg.compact import CompactDataset
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.records import Records
 from spatialkg.ontology.terms import QUERY_PREFIXES
@@ -16,10 +17,7 @@ __all__ = ["Snapshot"]
 
 
 class Snapshot(Records):
-    """A store's records and triples. One of a store on disk never changes, whatever a build does meanwhile.
-
-    Every triple is in exactly one named graph, so query ``rdf`` with ``use_default_graph_as_union=True``.
-    """
+    """A store's records and triples. On disk they never change, whatever a build does meanwhile."""
 
     def __init__(
         self,
@@ -35,9 +33,22 @@ class Snapshot(Records):
         self.release: Callable[[], object] = ledger.close
 
     @cached_property
+    def dataset(self) -> CompactDataset:
+        """The triples, as they are stored."""
+        return CompactDataset(self._open_rdf())
+
+    @property
+    def triples(self) -> Store:
+        """A store whose default graph is the union of the graphs. Its named graphs are incomplete."""
+        return self.dataset.store
+
+    @property
     def rdf(self) -> Store:
-        """The dataset."""
-        return self._open_rdf()
+        """A copy of the dataset, made in memory on first use.
+
+        Each triple is in its named graph, so query it with ``use_default_graph_as_union=True``.
+        """
+        return self.dataset.whole
 
     @property
     def prefixes(self) -> dict[str, str]:
@@ -46,7 +57,7 @@ class Snapshot(Records):
 
     def close(self) -> None:
         """Let go of the snapshot's files, which are deleted once they are neither current nor being read."""
-        self.__dict__.pop("rdf", None)
+        self.__dict__.pop("dataset", None)
         self.release()
 
     def __enter__(self) -> Self:

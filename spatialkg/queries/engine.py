@@ -5,14 +5,16 @@ import secrets
 import string
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from pyoxigraph import NamedNode, QueryBoolean, QuerySolutions, QueryTriples, Store
 
 from spatialkg.errors import InputError
+from spatialkg.kg.compact import CompactDataset
 from spatialkg.kg.remote.iris import checked_iri
 from spatialkg.queries.planning import planned
+from spatialkg.queries.sparql.compact_graphs import needs_named_graphs, properties_read, without_graphs
 from spatialkg.queries.sparql.graphs import graph_by_graph
 from spatialkg.queries.sparql.tree import Select
 
@@ -51,7 +53,7 @@ def graph_names(iris: Iterable[str]) -> list[NamedNode]:
 class Engine:
     """Evaluates queries over the stored triples. With no dataset, the default graph is the union of all."""
 
-    store: Store
+    source: CompactDataset | Store
     prefixes: Mapping[str, str]
     dataset: Dataset | None = None
     base: str | None = None
@@ -59,14 +61,36 @@ class Engine:
     functions: dict[NamedNode, Function] = field(default_factory=dict)
     aggregates: dict[NamedNode, Callable[[], Any]] = field(default_factory=dict)
 
+    @property
+    def store(self) -> Store:
+        """Where triples can be looked up, whatever their graphs."""
+        return self.source if isinstance(self.source, Store) else self.source.store
+
     def solve(self, select: Select) -> Outcome:
         """Plan a query, and start it."""
-        return self.run(str(planned(graph_by_graph(select, self._named_graphs))))
+        source, dataset = self.source, self.dataset
+        if isinstance(source, CompactDataset) and needs_named_graphs(select, has_dataset=bool(dataset)):
+            return replace(self, source=self._copy(source, properties_read(select))).solve(select)
+        select = planned(graph_by_graph(select, self._named_graphs))
+        if isinstance(source, CompactDataset):
+            default = list(map(str, graph_names(dataset.default))) if dataset else None
+            select = without_graphs(select, default, self._named_graphs() if dataset else None)
+        return self.run(str(select))
+
+    def _copy(self, source: CompactDataset, properties: set[str] | None) -> Store:
+        """The named graphs, as far as a query of these properties can see them."""
+        if properties is not None:
+            return source.copy(terms=[checked_iri(term[1:-1]) for term in sorted(properties)])
+        if self.dataset:
+            return source.copy(graphs=graph_names((*self.dataset.default, *self.dataset.named)))
+        return source.whole
 
     def run(self, text: str) -> Outcome:
-        """Start a query; its solutions are computed as they are read."""
+        """Start a query as it is written; its solutions are computed as they are read."""
         graphs: dict[str, Any] = {"use_default_graph_as_union": True}
-        if self.dataset:
+        if isinstance(self.source, CompactDataset):
+            graphs = {}
+        elif self.dataset:
             graphs = {
                 "default_graph": graph_names(self.dataset.default),
                 "named_graphs": graph_names(self.dataset.named),

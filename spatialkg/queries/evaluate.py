@@ -9,6 +9,7 @@ from functools import lru_cache
 from pyoxigraph import Literal, NamedNode, Store
 
 from spatialkg.errors import InputError, SpatialKGError
+from spatialkg.kg.compact import CompactDataset
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.engine import SERVICE_REFUSED, Dataset, Engine, Function, Outcome, graph_names
@@ -85,7 +86,7 @@ def execute(
         dataset = Dataset(query.default_graphs, query.named_graphs)
     failures: list[SpatialKGError] = []
     engine = Engine(
-        _with_graphs(snapshot, dataset, allow_network) if dataset else snapshot.rdf,
+        _with_graphs(snapshot, dataset, allow_network) if dataset else snapshot.dataset,
         snapshot.prefixes,
         dataset,
         query.base,
@@ -162,26 +163,23 @@ def _add_geometry(engine: Engine, body: Select) -> None:
     engine.aggregates.update(AGGREGATE_FUNCTIONS)
 
 
-def _with_graphs(snapshot: Snapshot, dataset: Dataset, allow_network: bool) -> Store:
+def _with_graphs(snapshot: Snapshot, dataset: Dataset, allow_network: bool) -> CompactDataset | Store:
     """A store that has the graphs of a dataset."""
     names = graph_names((*dataset.default, *dataset.named))
     graphs = snapshot.graphs
     own = {graphs.gazetteer, graphs.accepted, graphs.inferred, graphs.disputes}  # Even while they are empty.
-    remote = [name for name in names if name not in own and not snapshot.rdf.contains_named_graph(name)]
+    remote = [name for name in names if name not in own and not snapshot.triples.contains_named_graph(name)]
     if not remote:
-        return snapshot.rdf
+        return snapshot.dataset
     if not allow_network:
         raise InputError(
             f"the store has no graph {remote[0]}, and a remote FROM is refused; "
             "'query --allow-network' fetches it"
         )
-    store = Store()
-    for name in names:
-        if name in remote:
-            try:
-                store.update(f"LOAD {name} INTO GRAPH {name}")
-            except (OSError, RuntimeError, SyntaxError) as error:
-                raise InputError(f"cannot be fetched: {error}", name.value) from error
-        else:
-            store.bulk_extend(snapshot.rdf.quads_for_pattern(None, None, None, name))
+    store = snapshot.dataset.copy(graphs=[name for name in names if name not in remote])
+    for name in remote:
+        try:
+            store.update(f"LOAD {name} INTO GRAPH {name}")
+        except (OSError, RuntimeError, SyntaxError) as error:
+            raise InputError(f"cannot be fetched: {error}", name.value) from error
     return store

@@ -34,6 +34,7 @@ __all__ = ["is_broad", "planned"]
 
 _MANY = 1e5
 _SCAN = 1e7
+_IN_A_GRAPH = 1e3
 _APART = 10
 """How much dearer a pattern is that shares no variable with those before it."""
 _MOST_JOINS = 60
@@ -145,6 +146,8 @@ def _cost(element: Element, bound: set[str]) -> float:
             return max(_SUBJECTS_PER_OBJECT.get(name, 50) for name in names) if end else _SCAN
         case Values(variables, rows):
             return 0.1 if bound.issuperset(variables) else len(rows)
+        case Clause("GRAPH", group, term) if term in bound:
+            return min(_cost(group, bound), _IN_A_GRAPH)
         case Group(elements) | Clause("GRAPH", Group(elements)):
             return min((_cost(inner, bound) for inner in elements if joins(inner)), default=1)
         case Union(groups):

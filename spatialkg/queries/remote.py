@@ -12,10 +12,11 @@ from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.push import check_base
 from spatialkg.ontology.terms import DCTERMS, PROV, QUERY_PREFIXES, SKG, TIME
 from spatialkg.queries.engine import Outcome
-from spatialkg.queries.entailment.demand import EntailmentMode, entailed_terms, spelled_out
+from spatialkg.queries.entailment.demand import EntailmentMode, entailed_terms
 from spatialkg.queries.evaluate import Execution
 from spatialkg.queries.formats import solutions_of
 from spatialkg.queries.sparql.parser import parse_query
+from spatialkg.queries.sparql.paths import spelled_out
 from spatialkg.queries.sparql.tree import (
     Clause,
     Element,

@@ -71,7 +71,7 @@ def entities(snapshot: Snapshot, words: str, offset: int) -> Page:
     """The names, with ``words`` in them, of those whose whereabouts some document tells."""
 
     def item(iri: str, count: int) -> dict[str, Any]:
-        label = next(snapshot.rdf.quads_for_pattern(NamedNode(iri), RDFS.label, None)).object
+        label = next(snapshot.dataset.triples(NamedNode(iri), RDFS.label)).object
         assert isinstance(label, Literal)
         return {"name": label.value, "documents": count}
 

@@ -23,7 +23,7 @@ __all__ = ["FORMAT", "LEDGER", "RDF", "STORAGE_ERRORS", "Folder", "translated"]
 
 _log = logging.getLogger(__name__)
 
-FORMAT = 2
+FORMAT = 3
 """The version of the layout, the ledger's schema and the vocabulary."""
 LEDGER = "ledger.sqlite"
 RDF = "rdf"

@@ -8,6 +8,7 @@ from pyoxigraph import NamedNode
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_yes
 from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
+from spatialkg.kg.compact import repeated
 from spatialkg.kg.identifiers import fact_iri
 from spatialkg.kg.presence.rules import PlaceContext, RollUp, Rules, strength
 from spatialkg.kg.quads import describe, iri, link
@@ -17,10 +18,7 @@ if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["PLAIN_PROPERTIES", "PresenceGraph", "Whereabouts"]
-
-PLAIN_PROPERTIES = (SKG.wasIn, SKG.tookPlaceIn, SKG.tookPlaceNear)
-"""Those that lead straight from an entity or an event to a place."""
+__all__ = ["PresenceGraph", "Whereabouts"]
 
 
 class Whereabouts(NamedTuple):
@@ -100,9 +98,9 @@ class PresenceGraph:
             for place, step in self._rules.reach(locus).items():
                 key = claim.subject.iri, term, place
                 stated[key] = stated.get(key, False) or not step.premises
-        graphs = self._records.graphs
         for (subject, term, place), accepted in stated.items():
-            yield link(subject, [term], self._iri(place), graphs.accepted if accepted else graphs.inferred)
+            line = link(subject, [term], self._iri(place))
+            yield repeated(line, self._records.graphs.accepted) if accepted else line
 
     def _fact(self, entity: str, event: str, anchor: Anchor, place: str, candidate: _Candidate) -> str:
         origin = "inferred" if candidate.premises else "accepted"
@@ -116,9 +114,7 @@ class PresenceGraph:
             (SKG.certainty, getattr(SKG, candidate.label)),
             *((PROV.wasDerivedFrom, iri(each)) for each in (candidate.claim.iri, *candidate.premises)),
         ]
-        return describe(
-            fact_iri(entity, event, anchor, place), getattr(self._records.graphs, origin), properties
-        )
+        return describe(fact_iri(entity, event, anchor, place), properties)
 
     def _iri(self, place: int) -> str:
         return self._records.iri(place) or ""

@@ -3,8 +3,6 @@
 from collections.abc import Hashable, Iterable
 from typing import TypeVar
 
-from pyoxigraph import NamedNode
-
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.quads import link
 from spatialkg.ontology.terms import OWL
@@ -48,10 +46,10 @@ def parties(ledger: Ledger) -> list[list[str]]:
     )
 
 
-def identity_graph(ledger: Ledger, graph: NamedNode) -> str:
-    """The ``owl:sameAs`` triples, as N-Quads."""
+def identity_graph(ledger: Ledger) -> str:
+    """The ``owl:sameAs`` triples, as N-Triples."""
     return "".join(
-        link(one, [OWL.sameAs], other, graph) + link(other, [OWL.sameAs], one, graph)
+        link(one, [OWL.sameAs], other) + link(other, [OWL.sameAs], one)
         for party in parties(ledger)
         for index, one in enumerate(party if len(party) <= _PAIRWISE else party[:1])
         for other in party[index + 1 :]

@@ -10,6 +10,7 @@ from spatialkg.extract.annotation import Period
 from spatialkg.kg.claims import NEAR_TIE, LocationClaim, OrderClaim, Origin
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.claims.statement import Finding
+from spatialkg.kg.compact import repeated
 from spatialkg.kg.identifiers import Graphs
 from spatialkg.kg.quads import describe, holding, iri, link, relation_literal
 from spatialkg.ontology.terms import PROV, RDF, SKG
@@ -116,7 +117,6 @@ class EventOrdering:
     ) -> str:
         """The plain triples of a pair, and a fact that explains them, unless their dates show the reason."""
         first, second = (self._events[index] for index in pair)
-        graph = getattr(graphs, origin)
         properties = [
             (RDF.type, SKG.Fact),
             (RDF.type, SKG.OrderFact),
@@ -127,11 +127,10 @@ class EventOrdering:
             *((PROV.wasDerivedFrom, iri(source)) for source in sources),
         ]
         converses = tuple(map(ALLEN.converse, known))
-        return (
-            describe(f"{first}-{second.partition('#')[2]}-{origin}", graph, properties if sources else ())
-            + link(first, holding(ALLEN, label, known), second, graph)
-            + link(second, holding(ALLEN, ALLEN.converse(label), converses), first, graph)
-        )
+        back = holding(ALLEN, ALLEN.converse(label), converses)
+        plain = link(first, holding(ALLEN, label, known), second) + link(second, back, first)
+        fact = describe(f"{first}-{second.partition('#')[2]}-{origin}", properties if sources else ())
+        return fact + (repeated(plain, graphs.accepted) if origin == "accepted" else plain)
 
 
 def _by_dates(one: Period | None, other: Period | None) -> int | None:

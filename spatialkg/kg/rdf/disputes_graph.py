@@ -16,14 +16,13 @@ __all__ = ["disputes_graph"]
 
 
 def disputes_graph(records: "Records", pairs: "PairGraph") -> str:
-    """The whole graph of disputes, as N-Quads."""
+    """The whole graph of disputes, as N-Triples."""
     return "".join(
         line for finding in records.ledger.findings() for line in _conflict(records, pairs, finding)
     )
 
 
 def _conflict(records: "Records", pairs: "PairGraph", finding: Finding) -> Iterator[str]:
-    graph = records.graphs.disputes
     node = f"{records.base}conflict/{number(repr((pack(finding.statements), finding.claims))):016x}"
     involved, lost = list(finding.claims), list(finding.disputed)
     for index, statement in enumerate(finding.statements):
@@ -35,10 +34,10 @@ def _conflict(records: "Records", pairs: "PairGraph", finding: Finding) -> Itera
             members = [pairs.node(statement.a, statement.b, "gazetteer")]
         else:
             members = [f"{node}-fact-{index}"]
-            yield pairs.unstored(members[0], statement, graph)
+            yield pairs.unstored(members[0], statement)
         involved += members
         lost += members if statement in finding.lost else ()
-    yield describe(node, graph, [(RDF.type, SKG.Conflict), *((SKG.involves, iri(each)) for each in involved)])
+    yield describe(node, [(RDF.type, SKG.Conflict), *((SKG.involves, iri(each)) for each in involved)])
     for member in lost:
-        yield describe(node, graph, [(SKG.setsAside, iri(member))])
-        yield describe(member, graph, [(SKG.disputed, literal(True))])
+        yield describe(node, [(SKG.setsAside, iri(member))])
+        yield describe(member, [(SKG.disputed, literal(True))])

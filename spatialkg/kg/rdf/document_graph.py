@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from datetime import date, datetime
-from itertools import permutations
+from itertools import permutations, starmap
 
 from pyoxigraph import NamedNode
 
@@ -18,8 +18,9 @@ from spatialkg.kg.claims import (
     RelativeClaim,
 )
 from spatialkg.kg.claims.contents import Contents, Scope
+from spatialkg.kg.compact import repeated
 from spatialkg.kg.presence.short_names import short_forms
-from spatialkg.kg.quads import Property, describe, geometry, iri, literal, point, relation_literal
+from spatialkg.kg.quads import Property, describe, geometry, iri, link, literal, point, relation_literal
 from spatialkg.ontology.terms import COLUMN, DCTERMS, GEO, OA, OWL, RDF, RDFS, SKG, SKOS, TIME, XSD
 from spatialkg.reason.calculus import ALLEN, RCC8
 
@@ -34,18 +35,19 @@ _DATE_TYPES = {len("2021"): XSD.gYear, len("2021-05"): XSD.gYearMonth, len("2021
 def document_graph(contents: Contents) -> Iterator[str]:
     """The graph as N-Quads, a node at a time."""
     graph = NamedNode(contents.iri)
-    yield describe(contents.iri, graph, _document(contents))
+    yield repeated(describe(contents.iri, _document(contents)), graph)
     for node, properties in _members(contents):
-        yield describe(node, graph, [(SKG.document, graph), *properties])
+        yield describe(node, [(SKG.document, graph), *properties])
     for name, site in contents.sites.items():
-        if site.scope is Scope.DOCUMENT:
-            yield geometry(name, f"{name}-geometry", site.wkt or point(site.node.lat, site.node.lon), graph)
+        if site.scope is Scope.DOCUMENT and (wkt := site.wkt or point(site.node.lat, site.node.lon)):
+            shape = f"{name}-geometry"
+            yield link(name, [GEO.hasGeometry], shape) + repeated(geometry(shape, wkt), graph)
     for identity in contents.identities:
         for place, alias in permutations((identity.first.iri, identity.second.iri)):
             if place in contents.sites and alias and alias not in contents.sites:
-                yield describe(place or "", graph, [(OWL.sameAs, iri(alias))])
+                yield repeated(describe(place or "", [(OWL.sameAs, iri(alias))]), graph)
     for period in filter(None, dict.fromkeys(each.period for each in contents.events.values())):
-        yield from (describe(node, graph, properties) for node, properties in _interval(contents, period))
+        yield repeated("".join(starmap(describe, _interval(contents, period))), graph)
 
 
 def _document(contents: Contents) -> Iterator[Property]:

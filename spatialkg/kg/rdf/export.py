@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, cast
 
@@ -16,7 +17,7 @@ from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.ontology.terms import PREFIXES
 from spatialkg.reason import rcc
 
-__all__ = ["CLOSURE_PLACES", "CLOSURE_QUADS", "RDF_FORMATS", "all_quads", "export", "format_of", "write"]
+__all__ = ["CLOSURE_PLACES", "CLOSURE_QUADS", "RDF_FORMATS", "export", "format_of", "unstored_quads", "write"]
 
 CLOSURE_PLACES = Limit(2_000, "places", "a store whose full closure is listed")
 CLOSURE_QUADS = Limit(10_000_000, "unstored triples", "a full closure")
@@ -103,7 +104,8 @@ def write(
     if format in RDF_FORMATS:
         if corrected_only:
             raise InputError("only annotations can be limited to the corrected ones, and RDF cannot")
-        quads = all_quads(snapshot, full_closure)
+        stored = snapshot.dataset.quads() if format in _WITH_GRAPHS else snapshot.dataset.triples()
+        quads = chain(stored, unstored_quads(snapshot)) if full_closure else stored
         statements = quads if format in _WITH_GRAPHS else (quad.triple for quad in quads)
         out = cast(BinaryIO, _KeepingReturns(out)) if format == "rdfxml" else out
         serialize(statements, out, RDF_FORMATS[format], prefixes=PREFIXES)
@@ -126,20 +128,17 @@ def write(
         text.detach()
 
 
-def all_quads(snapshot: Snapshot, full_closure: bool = False) -> Iterator[Quad]:
-    """The stored quads and, if asked, entailed disjointness and "not there" facts, as inferences.
+def unstored_quads(snapshot: Snapshot) -> Iterator[Quad]:
+    """Entailed disjointness and "not there" facts, as inferences.
 
-    Raises ``LimitError`` if the full closure is past ``CLOSURE_PLACES`` or ``CLOSURE_QUADS``.
+    Raises ``LimitError`` if they are past ``CLOSURE_PLACES`` or ``CLOSURE_QUADS``.
     """
-    if not full_closure:
-        return snapshot.rdf.quads_for_pattern(None, None, None)
     CLOSURE_PLACES.check(len(snapshot.places()))
-    return _closed(snapshot)
+    return _counted(_unstored(snapshot))
 
 
-def _closed(snapshot: Snapshot) -> Iterator[Quad]:
-    yield from snapshot.rdf
-    for count, quad in enumerate(_unstored(snapshot), 1):
+def _counted(quads: Iterator[Quad]) -> Iterator[Quad]:
+    for count, quad in enumerate(quads, 1):
         CLOSURE_QUADS.check(count)
         yield quad
 
@@ -148,7 +147,7 @@ def _unstored(snapshot: Snapshot) -> Iterator[Quad]:
     graph = snapshot.graphs.inferred
     apart = {term: relations for term, relations in PROPERTIES.items() if relations & rcc.DC}
     for place in map(NamedNode, snapshot.places()):
-        stored = {(quad.predicate, quad.object) for quad in snapshot.rdf.quads_for_pattern(place, None, None)}
+        stored = {(quad.predicate, quad.object) for quad in snapshot.dataset.triples(place)}
         for iri, relations in snapshot.separated(place.value):
             other = NamedNode(iri)
             for term, allowed in apart.items():

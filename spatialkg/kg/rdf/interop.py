@@ -54,7 +54,7 @@ def to_networkx(snapshot: Snapshot) -> "networkx.MultiDiGraph[str]":
     import networkx
 
     graph: networkx.MultiDiGraph[str] = networkx.MultiDiGraph()
-    match = snapshot.rdf.quads_for_pattern
+    match = snapshot.dataset.triples
 
     def value(node: Any, term: NamedNode) -> str:
         return str(next(match(node, term, None)).object.value)  # type: ignore[union-attr]
@@ -65,7 +65,7 @@ def to_networkx(snapshot: Snapshot) -> "networkx.MultiDiGraph[str]":
     for quad in match(None, RDF.type, SKG.Entity):
         graph.add_node(_iri(quad.subject), kind="entity", label=value(quad.subject, RDFS.label))
     for term in _EDGES:
-        for quad in match(None, term, None):
+        for quad in snapshot.dataset.quads(term=term):
             relation, origin = _local(term.value), _iri(quad.graph_name).rpartition("/")[2]
             graph.add_edge(_iri(quad.subject), _iri(quad.object), relation, relation=relation, origin=origin)
     for fact in (quad.subject for quad in match(None, RDF.type, SKG.LocationFact)):

@@ -5,9 +5,8 @@ from functools import reduce
 from operator import and_
 from typing import TYPE_CHECKING
 
-from pyoxigraph import NamedNode
-
 from spatialkg.kg.claims.statement import Basis, Pair, Statement, is_part, unpack
+from spatialkg.kg.compact import PLACE_RELATIONS, repeated
 from spatialkg.kg.identifiers import relation_iri
 from spatialkg.kg.quads import Property, describe, holding, iri, link, literal, relation_literal
 from spatialkg.ontology.terms import PROV, RDF, SKG
@@ -38,14 +37,14 @@ class PairGraph:
 
     def erase(self, pair: Pair, first: str, second: str) -> None:
         """Delete the triples of a pair, given the IRIs of its ends."""
-        for origin, graph in self._graphs.items():
+        for origin in _ORIGINS:
             node = self.node(*pair, origin)
-            for premise in self._edits.objects(node, PROV.wasDerivedFrom, graph):
+            for premise in self._edits.objects(node, PROV.wasDerivedFrom):
                 if premise.startswith(node):
-                    self._edits.delete(premise, None, None, graph)
-            self._edits.delete(node, None, None, graph)
-            self._edits.delete(first, None, second, graph)
-            self._edits.delete(second, None, first, graph)
+                    self._edits.delete(premise)
+            self._edits.delete(node)
+        self._edits.delete(first, PLACE_RELATIONS, second)
+        self._edits.delete(second, PLACE_RELATIONS, first)
 
     def write(self, a: int, b: int) -> None:
         """Add the triples of a pair, and note its containment in the ledger."""
@@ -54,25 +53,28 @@ class PairGraph:
         self._note_containment(a, b, layers)
         if not first or not second:
             return
+        entry = self._statements.background.entry
+        implied = "gazetteer" if entry(a) and entry(b) else "inferred"
+
+        def relate(lines: str, origin: str) -> None:
+            self._edits.insert(lines if origin == implied else repeated(lines, self._graphs[origin]))
+
         known: tuple[int, ...] = ()
         for origin, label, premises in layers:
-            graph = self._graphs[origin]
-            converses = tuple(map(RCC8.converse, known))
             self._edits.insert(
-                self.fact(self.node(a, b, origin), Statement(a, b, label, 0), origin, graph, premises)
-                + link(first, holding(RCC8, label, known), second, graph)
-                + link(second, holding(RCC8, RCC8.converse(label), converses), first, graph)
+                self.fact(self.node(a, b, origin), Statement(a, b, label, 0), origin, premises)
             )
+            forth = holding(RCC8, label, known)
+            back = holding(RCC8, RCC8.converse(label), tuple(map(RCC8.converse, known)))
+            relate(link(first, forth, second) + link(second, back, first), origin)
             known += (label,)
         for subject, object, ends in ((a, b, (first, second)), (b, a, (second, first))):
             if self._records.is_probable(subject, object):
-                self._edits.insert(link(ends[0], [SKG.probablyWithin], ends[1], self._graphs["gazetteer"]))
+                relate(link(ends[0], [SKG.probablyWithin], ends[1]), "gazetteer")
             if terms := [SKG[name] for name in self._ledger.relations.bearings(subject, object)]:
-                self._edits.insert(link(ends[0], terms, ends[1], self._graphs["accepted"]))
+                relate(link(ends[0], terms, ends[1]), "accepted")
 
-    def fact(
-        self, node: str, statement: Statement, origin: str, graph: NamedNode, premises: Iterable[str] = ()
-    ) -> str:
+    def fact(self, node: str, statement: Statement, origin: str, premises: Iterable[str] = ()) -> str:
         """The lines of a relation fact. Its subject is the part, or else the place with the smaller IRI."""
         a, b, label, _ = statement
         first, second = self._records.iri(a) or "", self._records.iri(b) or ""
@@ -87,15 +89,15 @@ class PairGraph:
             (SKG.object, iri(second)),
             (SKG.rcc8, relation_literal(RCC8, label)),
         ]
-        return describe(node, graph, [*properties, *((PROV.wasDerivedFrom, iri(each)) for each in premises)])
+        return describe(node, [*properties, *((PROV.wasDerivedFrom, iri(each)) for each in premises)])
 
-    def unstored(self, node: str, statement: Statement, graph: NamedNode) -> str:
+    def unstored(self, node: str, statement: Statement) -> str:
         """The lines of a fact that is stored only where it is cited, such as that two towns are apart."""
         if statement.basis == Basis.GAZETTEER:
-            return self.fact(node, statement, "gazetteer", graph)
+            return self.fact(node, statement, "gazetteer")
         claims = self._records.claims_of(statement)
-        lines = self.fact(node, statement, "accepted", graph, [claim.document_iri for claim in claims])
-        return lines + describe(node, graph, [(SKG.quote, literal(claims[0].quote))])
+        lines = self.fact(node, statement, "accepted", [claim.document_iri for claim in claims])
+        return lines + describe(node, [(SKG.quote, literal(claims[0].quote))])
 
     def _layers(self, a: int, b: int) -> list[tuple[str, int, list[str]]]:
         """Each origin that says something of a pair, with its label and its premises."""
@@ -137,7 +139,7 @@ class PairGraph:
         if self.is_stored(premise):
             return self.node(premise.a, premise.b, "gazetteer")
         node = f"{self.node(a, b, 'inferred')}-premise-{index}"
-        self._edits.insert(self.unstored(node, premise, self._graphs["inferred"]))
+        self._edits.insert(repeated(self.unstored(node, premise), self._graphs["inferred"]))
         return node
 
     def _note_containment(self, a: int, b: int, layers: list[tuple[str, int, list[str]]]) -> None:

@@ -2,7 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from spatialkg.kg.quads import Property, describe, geometry, literal, point
+from spatialkg.kg.compact import repeated
+from spatialkg.kg.quads import Property, describe, geometry, iri, literal, point
+from spatialkg.kg.rdf.document_graph import document_graph
 from spatialkg.ontology.terms import GEO, RDF, RDFS, SKG, SKOS
 
 if TYPE_CHECKING:
@@ -24,13 +26,17 @@ _TERMS = (
 )
 
 
-def erase_place(records: "Records", edits: "Edits", place: int, iri: str) -> None:
+def erase_place(records: "Records", edits: "Edits", place: int, name: str) -> None:
     """Delete what ``place_graph`` gave."""
-    for graph in (records.graphs.gazetteer, records.graphs.accepted):
-        if edits.find(iri, RDFS.label, None, graph):
-            edits.delete(_geometry_iri(records, place), None, None, graph)
-            for term in _TERMS:
-                edits.delete(iri, term, None, graph)
+    if not edits.find(name, SKG.placeKind) and not edits.find(
+        name, RDFS.label, graph=records.graphs.accepted
+    ):
+        return
+    edits.delete(_geometry_iri(records, place))
+    edits.delete(name, _TERMS)
+    owner = records.ledger.places.owner(place)
+    if document := owner and records.ledger.documents.get(owner):  # It says some of the same of its place.
+        edits.extend(document_graph(records.contents(document.iri)))
 
 
 def place_graph(records: "Records", place: int) -> str:
@@ -47,20 +53,19 @@ def place_graph(records: "Records", place: int) -> str:
         *((SKOS.altLabel, literal(name)) for name in places.other_names(place, node.label)),
         (SKG.gazref, literal(node.gazref or gazref)),
     ]
-    wkt, graph = point(node.lat, node.lon), records.graphs.gazetteer
+    name, wkt = _geometry_iri(records, place), point(node.lat, node.lon)
     if entry := records.statements.background.entry(place):
         properties += [
             (SKG.placeType, literal(entry.type)),
             (SKG.placeKind, literal(entry.kind.label)),
             (SKG.countryCode, literal(entry.country)),
             (SKG.population, literal(entry.population or None)),
+            (GEO.hasGeometry, iri(wkt and name)),
         ]
-    else:
-        properties.append((SKG.placeType, literal(type)))
-        wkt, graph = records.geometry(node.iri) or wkt, records.graphs.accepted
-    return describe(node.iri, graph, properties) + geometry(
-        node.iri, _geometry_iri(records, place), wkt, graph
-    )
+        return describe(node.iri, properties) + repeated(geometry(name, wkt), records.graphs.gazetteer)
+    wkt = records.geometry(node.iri) or wkt
+    properties += [(SKG.placeType, literal(type)), (GEO.hasGeometry, iri(wkt and name))]
+    return repeated(describe(node.iri, properties) + geometry(name, wkt), records.graphs.accepted)
 
 
 def _geometry_iri(records: "Records", place: int) -> str:

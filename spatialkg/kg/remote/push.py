@@ -9,13 +9,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from hashlib import blake2b
+from itertools import chain
 from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode, Quad, Triple
 from tqdm import tqdm
 
 from spatialkg.kg.identifiers import Graphs
-from spatialkg.kg.rdf.export import all_quads
+from spatialkg.kg.rdf.export import unstored_quads
 from spatialkg.kg.remote.endpoint import Endpoint
 from spatialkg.kg.remote.writers import GraphStoreWriter, UpdateWriter, Writer
 from spatialkg.kg.snapshot import Snapshot
@@ -73,7 +74,7 @@ def push(
                 "the other, add --replace"
             )
         lines = partial(_lines, snapshot, full_closure)
-        graphs = {graph.value for graph in snapshot.rdf.named_graphs()} | {snapshot.graphs.inferred.value}
+        graphs = {graph.value for graph in snapshot.dataset.graphs()} | {snapshot.graphs.inferred.value}
         surveys = {graph: survey for graph in sorted(graphs) if (survey := _survey(lines(graph)))[0]}
         sizes = {graph: size for graph, (size, _) in surveys.items()}
         digests = {graph: digest for graph, (_, digest) in surveys.items()}
@@ -142,10 +143,9 @@ def _check_counts(endpoint: Endpoint, sizes: Mapping[str, int]) -> None:
 def _lines(snapshot: Snapshot, full_closure: bool, graph: str) -> Iterator[str]:
     """A graph's triples, as lines of N-Triples."""
     name = NamedNode(graph)
+    quads: Iterable[Quad] = snapshot.dataset.quads(name)
     if full_closure and name == snapshot.graphs.inferred:
-        quads: Iterable[Quad] = (quad for quad in all_quads(snapshot, True) if quad.graph_name == name)
-    else:
-        quads = snapshot.rdf.quads_for_pattern(None, None, None, name)
+        quads = chain(quads, unstored_quads(snapshot))
     return (f"{quad.triple} .\n" for quad in quads)
 
 

@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,10 +14,11 @@ from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.closure import identities, placing
 from spatialkg.kg.closure.intake import Intake
 from spatialkg.kg.closure.units import UnitUpdater
+from spatialkg.kg.compact import PRESENCE_RELATIONS, rule_lines
 from spatialkg.kg.identifiers import Graphs, number
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
-from spatialkg.kg.presence.facts import PLAIN_PROPERTIES, PresenceGraph, Whereabouts
+from spatialkg.kg.presence.facts import PresenceGraph, Whereabouts
 from spatialkg.kg.presence.identities import identity_graph
 from spatialkg.kg.presence.order import EventOrdering
 from spatialkg.kg.rdf.disputes_graph import disputes_graph
@@ -27,6 +27,7 @@ from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.rdf.pair_graph import PairGraph
 from spatialkg.kg.rdf.place_graph import erase_place, place_graph
 from spatialkg.kg.records import Records
+from spatialkg.ontology.properties import INTERVAL_PROPERTIES
 from spatialkg.ontology.terms import OWL, RDF, SKG
 
 if TYPE_CHECKING:
@@ -64,6 +65,8 @@ class Deriver:
             self._declared += (
                 (contents.id, identity.line, each) for each in (identity.first, identity.second)
             )
+        if self._edits and self._fresh and not self.entered:
+            self._edits.insert(rule_lines(self._graphs))
         self.entered[iri] = Whereabouts.of(contents)
         if self._edits:
             self._edits.extend(document_graph(contents))
@@ -144,22 +147,19 @@ class Deriver:
             if iri in self.entered:
                 self._edits.flush()
             self._erase_locations(self._edits, iri)
-            for event in self._edits.subjects(RDF.type, SKG.Event.value, NamedNode(iri)):
-                for graph in (self._graphs.accepted, self._graphs.inferred):
-                    for node in (event, *self._edits.subjects(SKG.subject, event, graph)):
-                        self._edits.delete(node, None, None, graph)
+            for event in _members(self._edits, iri, SKG.Event):
+                self._edits.delete(event, INTERVAL_PROPERTIES)
+                for node in self._edits.subjects(SKG.subject, event):
+                    if self._edits.objects(node, SKG.origin):
+                        self._edits.delete(node)
             self._edits.drop(NamedNode(iri))
         self.entered.pop(iri, None)
 
     def _erase_locations(self, edits: Edits, document: str) -> None:
-        for entity in edits.subjects(RDF.type, SKG.Entity.value, NamedNode(document)):
-            for graph in (self._graphs.accepted, self._graphs.inferred):
-                for fact in edits.subjects(SKG.entity, entity, graph):
-                    edits.delete(fact, None, None, graph)
-        for kind, term in product((SKG.Entity, SKG.Event), PLAIN_PROPERTIES):
-            for subject in edits.subjects(RDF.type, kind.value, NamedNode(document)):
-                for graph in (self._graphs.accepted, self._graphs.inferred):
-                    edits.delete(subject, term, None, graph)
+        for member in _members(edits, document, SKG.Entity, SKG.Event):
+            edits.delete(member, PRESENCE_RELATIONS)
+            for fact in edits.subjects(SKG.entity, member):
+                edits.delete(fact)
 
     def _rewrite(self, records: Records, edits: Edits, units: UnitUpdater) -> None:
         def iri(place: int) -> str | None:
@@ -183,10 +183,9 @@ class Deriver:
             edits.extend(facts.lines(Whereabouts.of(records.contents(document))))
         for whereabouts in self.entered.values():
             edits.extend(facts.lines(whereabouts))
-        accepted, disputes = self._graphs.accepted, self._graphs.disputes
-        edits.replace(edits.find(None, OWL.sameAs, None, accepted), identity_graph(self._ledger, accepted))
+        edits.replace(self._graphs.accepted, OWL.sameAs, identity_graph(self._ledger))
         if units.contested or clashes != self._clashes_before:
-            edits.replace(edits.find(None, None, None, disputes), disputes_graph(records, pairs))
+            edits.replace(self._graphs.disputes, None, disputes_graph(records, pairs))
 
     def _relocated(self, moved: set[int], disputed: set[str]) -> set[str]:
         """The documents whose location facts change because a place moved, or a claim's standing did."""
@@ -195,3 +194,9 @@ class Deriver:
         documents = {iri for place in moved for iri in self._ledger.whereabouts.documents_placing(place)}
         claiming = {claim.partition("#")[0] for claim in disputed ^ self._disputed_before}
         return documents | {iri for iri in claiming if self._ledger.documents.get(number(iri))}
+
+
+def _members(edits: Edits, document: str, *kinds: NamedNode) -> list[str]:
+    """The nodes of a document that are of one of some classes."""
+    members = edits.subjects(SKG.document, document)
+    return [node for node in members if any(edits.find(node, RDF.type, kind.value) for kind in kinds)]

@@ -98,7 +98,7 @@ def next_generation(
     """Fill an empty generation with a revision of the previous one, if the revision changes anything."""
     scratch = folder.new_generation()
     if previous and _is_continued(previous, settings_for(previous, gazetteer, base)):
-        previous.rdf.backup(scratch / RDF)
+        previous.triples.backup(scratch / RDF)
     elif previous and previous.format < FORMAT:
         _log.warning(
             "upgrading %s from format %d: deriving the graph again, once", folder.path, previous.format

@@ -1,13 +1,13 @@
 """Which parts of a query could match an unstored triple. Nothing here reads the store."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from enum import StrEnum, auto
 
 from spatialkg.ontology.terms import GEOF, SKG
 from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, RELATIONS
-from spatialkg.queries.sparql.parser import RDF_TYPE, steps
+from spatialkg.queries.sparql.parser import RDF_TYPE
 from spatialkg.queries.sparql.tree import (
     Bind,
     Clause,
@@ -36,7 +36,6 @@ __all__ = [
     "inventories",
     "needs_fact",
     "rows_that_suffice",
-    "spelled_out",
     "stored_nodes",
 ]
 
@@ -96,25 +95,6 @@ def stored_nodes(elements: Iterable[Element], *, complete: bool = False) -> set[
             case Union(groups):
                 found |= set.intersection(*(stored_nodes([group], complete=complete) for group in groups))
     return found
-
-
-def spelled_out(pattern: Pattern, fresh: Iterator[str]) -> Element:
-    """A path of alternatives or of excluded properties, as a union of plain patterns."""
-    subject, value = pattern.subject, pattern.object
-    match pattern.predicate:
-        case Path("|", parts):
-            return Union(tuple(Group(tuple(steps(subject, part, value, fresh))) for part in parts))
-        case Path("!", parts):
-            forward = [part for part in parts if isinstance(part, str)]
-            backward = [str(part.parts[0]) for part in parts if isinstance(part, Path)]
-            groups = []
-            for start, excluded, end in (subject, forward, value), (value, backward, subject):
-                if excluded:
-                    predicate = next(fresh)
-                    test = Filter(Words(("(", predicate, "NOT", "IN", "(", ",".join(excluded), ")", ")")))
-                    groups.append(Group((Pattern(start, predicate, end), test)))
-            return Union(tuple(groups))
-    return pattern
 
 
 def entailed_terms(query: Query) -> set[str]:

@@ -20,12 +20,12 @@ from spatialkg.queries.entailment.demand import (
     could_match,
     needs_fact,
     rows_that_suffice,
-    spelled_out,
     stored_nodes,
 )
 from spatialkg.queries.entailment.matching import Matches, match_fact, match_triple
 from spatialkg.queries.entailment.repetition import match_repetition
 from spatialkg.queries.entailment.unstored import FACT_PROPERTIES, Unstored, sample_sizes
+from spatialkg.queries.sparql.paths import spelled_out
 from spatialkg.queries.sparql.tree import (
     Bind,
     Clause,

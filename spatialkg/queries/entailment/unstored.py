@@ -123,9 +123,7 @@ class Unstored:
             return self.places()
         if few := FACT_PROPERTIES[name]:
             return few
-        return {
-            str(quad.subject) for quad in self._snapshot.rdf.quads_for_pattern(None, RDF.type, _RANGES[name])
-        }
+        return {str(quad.subject) for quad in self._snapshot.dataset.triples(None, RDF.type, _RANGES[name])}
 
     def is_fact(self, term: str) -> bool:
         """Whether a term names an unstored fact."""
@@ -155,7 +153,7 @@ class Unstored:
     def _stored_ends(self, start: str, name: str, turned: bool) -> set[str]:
         node = NamedNode(name[1:-1])
         pattern = (None, node, NamedNode(start)) if turned else (NamedNode(start), node, None)
-        quads = self._snapshot.rdf.quads_for_pattern(*pattern)
+        quads = self._snapshot.dataset.triples(*pattern)
         return {str(quad.subject if turned else quad.object) for quad in quads}
 
     def facts(self, subjects: Terms, wanted: Mapping[str, set[str]]) -> Iterator[list[Triple]]:
@@ -182,7 +180,7 @@ class Unstored:
 
     def _entities_with(self, name: str, values: set[str]) -> set[str]:
         """The subjects of these location claims, or of those at these events."""
-        match = self._snapshot.rdf.quads_for_pattern
+        match = self._snapshot.dataset.triples
         claims = [NamedNode(value) for value in _iris(values)]
         if name == str(SKG.absenceEvent):
             claims = [

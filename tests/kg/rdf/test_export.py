@@ -37,7 +37,7 @@ def test_the_full_closure_adds_disjointness_and_absences_once(rich):
     assert disjoint not in rich.to_rdflib()
     closed = rich.to_rdflib(full_closure=True)
     assert disjoint in closed
-    assert len(closed) == len(list(export.all_quads(rich.snapshot, full_closure=True)))
+    assert len(closed) == len([*rich.snapshot.rdf, *export.unstored_quads(rich.snapshot)])
     assert closed.query("ASK { [] skg:absentFrom/rdfs:label 'Iceland'; skg:absenceCertainty skg:certNO }")
 
 

@@ -1,24 +1,25 @@
-"""Stores of format 1. The zipped project was made by version 0.1.0, and lacks only the store's triples."""
+"""Stores of older formats. One project is zipped in each, without Oxigraph's files."""
 
 import json
 import zipfile
 from pathlib import Path
 
 import pytest
+from pyoxigraph import parse
 
 from spatialkg import SpatialGraph
 from spatialkg.errors import StoreError
-from spatialkg.kg.ledger.folder import Folder
+from spatialkg.kg.ledger.folder import FORMAT, Folder
 from tests.kg.building.habits import STORE, on_disk, run, texts, write, write_rows
 from tests.kg.notation import quads, values
 
 SAME = "SELECT ?l { ?a owl:sameAs [] ; rdfs:label ?l }"
 
 
-@pytest.fixture(autouse=True)
-def project(tmp_path, monkeypatch):
+@pytest.fixture(autouse=True, params=[1, 2])
+def project(tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
-    with zipfile.ZipFile(Path(__file__).with_name("format-1-project.zip")) as archive:
+    with zipfile.ZipFile(Path(__file__).with_name(f"format-{request.param}-project.zip")) as archive:
         archive.extractall(tmp_path)
 
 
@@ -61,7 +62,7 @@ def test_a_build_upgrades_it_with_every_document_correction_declaration_and_date
     before = texts() if read_first else None
     assert "Kept 1 document" not in run("build", ".").stderr
     graph = SpatialGraph(STORE)
-    assert (manifest()["format"], len(list(Path(STORE).glob("generation-*")))) == (2, 1)
+    assert (manifest()["format"], len(list(Path(STORE).glob("generation-*")))) == (FORMAT, 1)
     assert (len(graph.documents()), before or texts()) == (11, texts()), "only the export goes"
     assert unlinked() == ["The clinic is in Kisumu", "The mill is in Porto"]
     assert set(values(graph, SAME)) == {"Amina Otieno"}
@@ -78,6 +79,14 @@ def test_files_that_changed_before_the_upgrade_are_followed():
     assert (report.gone, len(texts()), unlinked()) == (0, 8, ["It rained", "The mill is in Porto"])
     assert set(values(SpatialGraph(STORE), SAME)) == {"Amina Otieno"}
     assert SpatialGraph(STORE).annotation("notes/trip.txt").document.date == "2021-05-05"
+
+
+@pytest.mark.parametrize("project", [2], indirect=True)
+def test_triples_are_in_the_graphs_that_format_2_wrote_out():
+    written = {q.triple: q.graph_name for q in parse(path=next(Path(STORE).glob("*/quads.nq")))}
+    shared = [quad for quad in SpatialGraph(STORE).snapshot.rdf if quad.triple in written]
+    assert len(shared) > 0.8 * len(written), "but for what the gazetteer and the rules have changed"
+    assert [quad for quad in shared if quad.graph_name != written[quad.triple]] == []
 
 
 def test_the_upgraded_graph_is_that_of_its_annotations():

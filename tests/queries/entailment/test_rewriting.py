@@ -8,7 +8,7 @@ from pyoxigraph import NamedNode, QueryBoolean, Store
 
 from spatialkg import SpatialGraph
 from spatialkg.errors import InputError, LimitError
-from spatialkg.kg.rdf.export import all_quads
+from spatialkg.kg.rdf.export import unstored_quads
 from spatialkg.ontology.properties import PROPERTIES
 from spatialkg.queries.entailment import unstored
 from spatialkg.queries.evaluate import Dataset, evaluate, execute
@@ -43,7 +43,7 @@ def world():
 @pytest.fixture(scope="module")
 def closure(world):
     store = Store()
-    store.extend(all_quads(world, full_closure=True))
+    store.extend([*world.rdf, *unstored_quads(world)])
     return store
 
 
