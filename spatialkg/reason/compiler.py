@@ -1,93 +1,57 @@
-"""Compiles kernels with numba, and keeps the machine code on disk for later processes."""
+"""Compiles a kernel with numba, as a C function of two arrays: its arguments' addresses, and its numbers."""
 
-from collections.abc import Callable, Iterable
-from contextvars import ContextVar
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any, Generic, ParamSpec, TypeVar
+from itertools import count
+from typing import Any
 
 import numba
+import numpy as np
 from numba import types
-from numba.core import event
-from numba.extending import overload, register_jitable
+from numba.extending import register_jitable
 
-__all__ = ["MachineCode", "define_borrowing"]
+from spatialkg.reason.calling import Signature
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
+__all__ = ["compile_kernel"]
 
-_may_compile = ContextVar("may_compile", default=True)
+_ENTRY = types.void(types.CPointer(types.voidptr), types.CPointer(types.int64))  # type: ignore[no-untyped-call]
 
 
-class MachineCode(Generic[_P, _R]):
-    """The compiled form of a function that calls only the given ones.
+def compile_kernel(
+    function: Callable[..., Any],
+    subroutines: Iterable[Callable[..., Any]],
+    signature: Signature,
+    results: int,
+) -> Any:
+    """The ``cfunc`` of a function that calls only the given ones. Its results replace the first numbers.
 
-    It is cached beside its source or, where that is read-only, in the user's cache folder.
+    An array that is made from an address has no owner, so no references are counted, and the code needs
+    nothing of numba's or Python's to run.
     """
-
-    def __init__(self, function: Callable[_P, _R], subroutines: Iterable[Callable[..., Any]]) -> None:
-        for subroutine in subroutines:
-            _register(subroutine)
-        self._uncached: Any = numba.njit(function, nogil=True, error_model="numpy")
-        try:
-            self._compiled: Any = numba.njit(function, nogil=True, error_model="numpy", cache=True)
-        except RuntimeError:  # No folder can be written.
-            self._compiled = self._uncached
-
-    def run(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        """Call it, compiling it first if need be."""
-        try:
-            result: _R = self._compiled(*args, **kwargs)
-        except OSError:  # A kernel opens no file: the cache failed, as on a full disk, before it ran.
-            self._compiled = self._uncached
-            result = self._compiled(*args, **kwargs)
-        return result
-
-    def run_cached(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
-        """Call it if that takes no compiling, and otherwise raise ``LookupError``."""
-        token = _may_compile.set(False)
-        try:
-            return self.run(*args, **kwargs)
-        finally:
-            _may_compile.reset(token)
+    for each in (function, *subroutines):
+        _register(each)
+    scope = {"kernel": function, "numba": numba, "np": np}
+    kinds, addresses, numbers = iter(signature), count(), count()
+    arguments = ", ".join(_expression(kind, kinds, addresses, numbers, scope) for kind in kinds)
+    assignment = ", ".join(f"numbers[{result}]" for result in range(results)) or "_"
+    exec(f"def entry(addresses, numbers): {assignment} = kernel({arguments})", scope)
+    return numba.cfunc(_ENTRY, error_model="numpy")(scope["entry"])
 
 
-class _Veto(event.Listener):
-    """Numba announces a compilation only after it has looked in its cache."""
-
-    def on_start(self, event: event.Event) -> None:
-        if not _may_compile.get():
-            raise LookupError("the kernel is not in the cache")
-
-    def on_end(self, event: event.Event) -> None:
-        pass
-
-
-event.register("numba:compile", _Veto())  # type: ignore[no-untyped-call]
-
-
-@register_jitable(forceinline=True, locals={"pointer": types.voidptr})
-def _unowned(array: Any) -> Any:
-    pointer = array.ctypes
-    return numba.carray(pointer, array.shape, array.dtype)  # type: ignore[attr-defined]
-
-
-@cache
-def define_borrowing(borrowed: Callable[[Any], Any]) -> None:
-    """Say what ``borrowed`` does in compiled code. An array made from a pointer has no owner to count."""
-
-    @overload(borrowed, jit_options={"forceinline": True}, strict=False)
-    def for_type(argument: Any) -> Callable[[Any], Any]:
-        if isinstance(argument, types.Array):
-            return lambda argument: _unowned(argument)
-        if isinstance(argument, types.BaseNamedTuple):
-            build = argument.instance_class  # type: ignore[attr-defined]
-            return lambda argument: build(*borrowed(argument[0:]))
-        if isinstance(argument, types.BaseTuple) and len(argument):
-            return lambda argument: (borrowed(argument[0]),) + borrowed(argument[1:])  # noqa: RUF005
-        return lambda argument: argument
+def _expression(
+    kind: Any, rest: Iterator[Any], addresses: Iterator[int], numbers: Iterator[int], scope: dict[str, Any]
+) -> str:
+    """The source code that rebuilds one argument."""
+    if isinstance(kind, np.dtype):
+        shape = "".join(f"numbers[{next(numbers)}], " for _ in range(next(rest)))
+        return f"numba.carray(addresses[{next(addresses)}], ({shape}), np.{kind})"
+    if issubclass(kind, tuple):
+        scope[kind.__name__] = kind
+        fields = (_expression(next(rest), rest, addresses, numbers, scope) for _ in kind._fields)
+        return f"{kind.__name__}({', '.join(fields)})"
+    return f"np.{np.dtype(kind)}(numbers[{next(numbers)}])"
 
 
 @cache
 def _register(subroutine: Callable[..., Any]) -> None:
-    # Inlining lets numba prune the reference counting, which would dominate a small subroutine.
     register_jitable(forceinline=True, error_model="numpy")(subroutine)

@@ -1,30 +1,31 @@
-"""Hot loops that Python runs while jobs are small, and numba once they are not.
+"""Hot loops that Python runs while jobs are small, and machine code once they are not.
 
-Importing numba and loading compiled code takes longer than a small network takes to solve, and compiling
-longer than thousands do. So a kernel is a plain function over flat arrays, which allocates nothing and
-gives the same result either way. Neither price is paid until interpreting would cost as much.
+Loading compiled code takes longer than a small network takes to solve, and compiling it longer than thousands
+do. So a kernel is a plain function over contiguous arrays and integers, or named tuples of them, which
+allocates nothing, raises nothing, and gives the same result either way. Neither price is paid until
+interpreting would cost as much.
 """
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cached_property
 from time import thread_time
-from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, ParamSpec, TypeVar, cast
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from spatialkg.reason.compiler import MachineCode
+from spatialkg.reason.calling import Frame
 
-__all__ = ["Kernel", "borrowed", "expect", "subroutine"]
+if TYPE_CHECKING:
+    from spatialkg.reason.machine_code import MachineCode
+
+__all__ = ["Kernel", "expect", "subroutine"]
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
-_T = TypeVar("_T")
 
-_LOADING_SECONDS = 0.3
-_COMPILING_SECONDS = 5.0
-_LARGE_JOB_SECONDS = 1.0
+_LOADING_SECONDS = 0.03
+_COMPILING_SECONDS = 4.0
+_LARGE_JOB_SECONDS = 0.5
 """One job of this length is worth compiling for, since the next process will likely have another."""
 _STEPS_PER_SECOND = 5e6
 
@@ -42,14 +43,9 @@ def expect(steps: float) -> None:
 
 
 def subroutine(function: Callable[_P, _R]) -> Callable[_P, _R]:
-    """Let kernels call a function. Keep it in their file: numba's cache watches only that one."""
+    """Let kernels call a function."""
     _subroutines.append(function)
     return function
-
-
-def borrowed(argument: _T) -> _T:
-    """A kernel's argument, whose arrays compiled code can then hand around without counting references."""
-    return argument
 
 
 class Kernel(Generic[_P, _R]):
@@ -62,11 +58,11 @@ class Kernel(Generic[_P, _R]):
 
     def __call__(self, *args: _P.args, **kwargs: _P.kwargs) -> _R:
         global _interpreted_seconds
-        if _interpreted_seconds >= _COMPILING_SECONDS:
-            return self._machine_code.run(*args, **kwargs)
-        if _interpreted_seconds >= _LOADING_SECONDS and not self._uncached:
-            with suppress(LookupError):
-                return self._machine_code.run_cached(*args, **kwargs)
+        may_compile = _interpreted_seconds >= _COMPILING_SECONDS
+        if may_compile or (_interpreted_seconds >= _LOADING_SECONDS and not self._uncached):
+            frame = Frame(args)
+            if self._machine_code.is_ready(frame, may_compile=may_compile):
+                return cast(_R, self._machine_code.run(frame))
             self._uncached = True
         start = thread_time()
         result = self._function(*map(_viewed, args), **kwargs)
@@ -74,10 +70,9 @@ class Kernel(Generic[_P, _R]):
         return result
 
     @cached_property
-    def _machine_code(self) -> "MachineCode[_P, _R]":
-        from spatialkg.reason.compiler import MachineCode, define_borrowing
+    def _machine_code(self) -> "MachineCode":
+        from spatialkg.reason.machine_code import MachineCode
 
-        define_borrowing(borrowed)
         return MachineCode(self._function, _subroutines)
 
 

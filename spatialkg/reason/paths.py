@@ -12,7 +12,7 @@ from typing import NamedTuple
 from spatialkg.reason import rcc
 from spatialkg.reason.adjacency import APART, EITHER, KINDS, UP, Adjacency, Memberships
 from spatialkg.reason.calculus import RCC8
-from spatialkg.reason.kernels import Kernel, borrowed, subroutine
+from spatialkg.reason.kernels import Kernel, subroutine
 from spatialkg.reason.lookup_tables import Array
 
 __all__ = [
@@ -247,7 +247,6 @@ def narrow(search: Search, source: int, target: int, label: int, exact: bool) ->
 
     If none can, ``culprit`` says why.
     """
-    search = borrowed(search)
     return _narrow(search, source, target, label, exact)
 
 
@@ -257,7 +256,6 @@ def admit_arcs(search: Search, rows: Array, mentioned: Array) -> int:
 
     Returns how many did. A region that is not yet ``mentioned`` by any can be put anywhere.
     """
-    search = borrowed(search)
     for row in range(len(rows)):
         source, target, label = rows[row, 0], rows[row, 1], rows[row, 2]
         if label != _ANY:
@@ -272,7 +270,6 @@ def admit_arcs(search: Search, rows: Array, mentioned: Array) -> int:
 @Kernel
 def find_denial(search: Search, origins: Array) -> int:
     """The position of the first origin with a constraint that denies an atom which follows, or NOTHING."""
-    search = borrowed(search)
     start, targets = search.adjacency
     denies, labels, height, seats = search.laws.denies, search.labels, search.height, search.seats
     atoms = search.forward.atoms

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spatialkg.reason.kernels import Kernel, borrowed, subroutine
+from spatialkg.reason.kernels import Kernel, subroutine
 from spatialkg.reason.lookup_tables import Array
 
 __all__ = [
@@ -113,7 +113,6 @@ def sweep(matrix: Matrix, order: Array, start: Array, neighbours: Array, changed
     With distributive labels the closure is the intersection over all paths of constraints, which is
     where repeated sweeps end. ``changed`` and ``seen`` stamp each row's last change and last visit.
     """
-    matrix = borrowed(matrix)
     count, lost, progress = len(matrix.lost_words), matrix.lost_words, False
     clock = seen[-1]
     for i in order:
@@ -201,7 +200,6 @@ def _propagate(matrix: Matrix, agenda: Agenda, pairs: int) -> int:
 @Kernel
 def propagate(matrix: Matrix, agenda: Agenda, pairs: int) -> int:
     """Work off the agenda, pausing after so many pairs."""
-    matrix, agenda = borrowed(matrix), borrowed(agenda)
     return _propagate(matrix, agenda, pairs)
 
 
@@ -241,7 +239,6 @@ def backtrack(matrix: Matrix, agenda: Agenda, search: Backtracking, steps: int) 
 
     It starts afresh whenever the failures have grown by half, with the weights that they left.
     """
-    matrix, agenda = borrowed(matrix), borrowed(agenda)
     state, decisions, weights = agenda.state, search.decisions, search.weights
     for _ in range(steps):
         if state[_DEPTH] and state[_FAILURES] > 1.5 * state[_RESTARTED_AT] + _FIRST_RUN:
