@@ -21,7 +21,8 @@ from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.folder import Folder
 from spatialkg.kg.ledger.sources import Resident, SourceRow
 from spatialkg.kg.project import digest_of_file, relative_path
-from spatialkg.kg.store.revision import Revision, citation
+from spatialkg.kg.store.preparation import citation
+from spatialkg.kg.store.revision import Revision
 
 __all__ = ["Input", "Survey"]
 

@@ -1,20 +1,15 @@
 """Enters documents' places and relations in the ledger, and notes what each change touches."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from spatialkg.kg.claims import Origin, RelationClaim, RelativeClaim
-from spatialkg.kg.claims.contents import Contents, Scope
+from spatialkg.kg.claims import Origin
 from spatialkg.kg.claims.statement import Basis, Pair, Statement, is_part
+from spatialkg.kg.closure.geography import Geography
 from spatialkg.kg.closure.statements import Background
 from spatialkg.kg.closure.units import Changes
 from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.ledger.places import MentionRow
-from spatialkg.kg.ledger.relations import View
-from spatialkg.kg.ledger.topic import storable
-from spatialkg.ontology.properties import DIRECTIONS
-from spatialkg.ontology.terms import SKG
+from spatialkg.kg.ledger.relations import LinkRow, View
 from spatialkg.reason import rcc
 
 if TYPE_CHECKING:
@@ -37,15 +32,22 @@ class Intake:
         self.departed: dict[int, str] = {}
         """The IRIs of the places that went."""
 
-    def enter(self, contents: Contents) -> None:
+    def enter(self, geography: Geography) -> None:
         """Add the places and relations of a document."""
-        document = number(contents.iri)
-        self._places.add_mentions(self._mentions(contents))
-        for claim in contents.claims:
-            if isinstance(claim, RelationClaim):
-                self._link(document, claim)
-            elif isinstance(claim, RelativeClaim):
-                self._bearing(document, claim)
+        for gazref in geography.listed:
+            entry = self.background.gazetteer.entry(gazref)
+            assert entry
+            self.background.know(entry)
+        for iri, label in geography.unlisted:
+            self._places.add(iri, label)
+        self._places.add_mentions(geography.mentions)
+        self.described.update(each.place for each in geography.mentions)
+        self._changes.places.update(each.place for each in geography.mentions if each.mapped)
+        for link in geography.links:
+            self._touch((link.a, link.b))
+        self._relations.add((link, self._viewpoints(link)) for link in geography.links)
+        self._relations.add_bearings(geography.bearings)
+        self._changes.pairs.update((min(each[:2]), max(each[:2])) for each in geography.bearings)
 
     def note_withdrawal(self, document: int) -> None:
         """Note what is touched by a document that is about to leave the ledger."""
@@ -78,47 +80,14 @@ class Intake:
                     self._changes.statements.add(Statement(a, b, label, Basis.CLAIMS))
         return self._changes
 
-    def _mentions(self, contents: Contents) -> Iterator[MentionRow]:
-        names: dict[str, set[str]] = {}
-        for mention in contents.mentions:
-            if mention.name and contents.sites[mention.place].scope is Scope.GAZETTEER:
-                names.setdefault(mention.place, set()).add(" ".join(mention.span.text.split()))
-        for iri, site in contents.sites.items():
-            place, node = number(iri), site.node
-            self.described.add(place)
-            if site.mapped:
-                self._changes.places.add(place)
-            own = site.scope is Scope.DOCUMENT
-            row = MentionRow(place, number(contents.iri), "", own, site.mapped, wkt=site.wkt)
-            is_listed = site.scope is Scope.GAZETTEER
-            if is_listed and (entry := self.background.gazetteer.entry(node.gazref or "")):
-                self.background.know(entry)
-            else:
-                self._places.add(iri, node.label)
-                row = row._replace(
-                    gazref=node.gazref,
-                    type=site.type,
-                    lat=node.lat,
-                    lon=node.lon,
-                    uncertainty_m=node.uncertainty_m,
-                )
-            for name in set(map(storable, names.get(iri, [node.label]))):
-                yield row._replace(name=name)
-
-    def _link(self, document: int, claim: RelationClaim) -> None:
-        label = claim.relations
-        statement = Statement.of(number(claim.subject.iri), number(claim.object.iri), label, Basis.CLAIMS)
-        self._touch((statement.a, statement.b))
-        self._relations.add(document, claim, statement, self._viewpoints(statement, claim.origin))
-
-    def _viewpoints(self, statement: Statement, origin: Origin) -> tuple[int | None, int | None]:
+    def _viewpoints(self, link: LinkRow) -> tuple[int | None, int | None]:
         """The ends from which a statement must be found. A country need not see the claims that lead into it.
 
         No end sees a statement that the gazetteer already proves or refutes: only its own pair's unit does.
         """
-        a, b, label, _ = statement
+        a, b, label, _ = statement = Statement(link.a, link.b, link.label, Basis.CLAIMS)
         grounded = self.background.entry(a), self.background.entry(b)
-        if all(grounded) and origin < Origin.GAZETTEER:
+        if all(grounded) and link.origin < Origin.GAZETTEER:
             given = self.background.statement(a, b)
             known = given.label if given else rcc.ANY
             if label & known in (0, known):
@@ -128,12 +97,6 @@ class Intake:
             for end, (mine, theirs) in ((a, grounded), (b, grounded[::-1]))
         )
         return a if first else None, b if second else None
-
-    def _bearing(self, document: int, claim: RelativeClaim) -> None:
-        ends = number(claim.subject.iri), number(claim.object.iri)
-        self._changes.pairs.add((min(ends), max(ends)))
-        for term in filter(None, (DIRECTIONS.get(claim.direction or ""), SKG.near if claim.near else None)):
-            self._relations.add_bearing(document, *ends, term.value.removeprefix(SKG.iri))
 
     def _touch(self, pair: Pair) -> None:
         if pair not in self._views:

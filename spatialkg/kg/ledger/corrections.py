@@ -44,6 +44,13 @@ class CorrectionTables(Tables):
         row = self._row("SELECT body, basis FROM corrections WHERE document = ?", document)
         return Correction(*map(decode_annotation, row)) if row else None
 
+    def bear_on(self, document: int) -> bool:
+        """Whether a document has a correction of either kind."""
+        query = (
+            "SELECT 1 FROM corrections WHERE document = ?1 UNION SELECT 1 FROM patches WHERE document = ?1"
+        )
+        return self._exists(query, document)
+
     def set(self, document: int, correction: Correction | None) -> None:
         """Replace or delete a document's whole correction."""
         if correction:

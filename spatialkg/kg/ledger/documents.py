@@ -4,9 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from spatialkg.extract.annotation import Annotation
-from spatialkg.kg.claims import RelativeClaim
 from spatialkg.kg.claims.claimset import ClaimSet
-from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger.bodies import decode, decode_text
 from spatialkg.kg.ledger.topic import Tables, storable
@@ -48,14 +46,14 @@ class DocumentTables(Tables):
 
     by_document = ("bodies",)
 
-    def add(
-        self, contents: Contents, body: bytes, digest: str | None, *, structured: bool, corrected: bool
-    ) -> None:
-        """Add a document that is not in the ledger."""
-        document = number(contents.iri)
-        relative = any(isinstance(claim, RelativeClaim) for claim in contents.claims)
-        about = contents.iri, contents.id, contents.source, contents.date, contents.url
-        row = document, *(each and storable(each) for each in about), digest, structured, corrected, relative
+    def add(self, stored: StoredDocument, body: bytes, digest: str | None, *, relative: bool) -> None:
+        """Add a new document. It is ``relative`` if it states directions or distances."""
+        document = number(stored.iri)
+        about = (
+            each and storable(each)
+            for each in (stored.iri, stored.id, stored.source, stored.date, stored.url)
+        )
+        row = document, *about, digest, stored.structured, stored.corrected, relative
         self._insert("documents", [row])
         self._insert("bodies", [(document, body)])
 

@@ -3,14 +3,35 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from spatialkg.kg.claims import RelationClaim
 from spatialkg.kg.claims.statement import Basis, Pair, Statement
 from spatialkg.kg.ledger.topic import Tables
 
-__all__ = ["RelationTables", "Support", "View"]
+__all__ = ["BearingRow", "LinkRow", "RelationTables", "Support", "View"]
 
 View = tuple[int, int | None, int | None]
 """A label of a pair, and each of the pair's ends if the label is looked at from there."""
+
+
+class LinkRow(NamedTuple):
+    """A topological claim, turned so that ``a <= b``."""
+
+    document: int
+    name: str
+    a: int
+    b: int
+    label: int
+    origin: int
+    measured: bool
+    confidence: float
+
+
+class BearingRow(NamedTuple):
+    """A direction or a nearness, by the local name of its property."""
+
+    subject: int
+    object: int
+    property: str
+    document: int
 
 
 class Support(NamedTuple):
@@ -27,17 +48,9 @@ class RelationTables(Tables):
 
     by_document = ("links", "bearings")
 
-    def add(
-        self,
-        document: int,
-        claim: RelationClaim,
-        statement: Statement,
-        seen_from: tuple[int | None, int | None],
-    ) -> None:
-        """Add a claim, which makes ``statement`` and is looked at from those of its ends that are given."""
-        name = claim.iri.partition("#")[2]
-        row = document, name, *statement[:3], claim.origin, claim.measured, claim.confidence, *seen_from
-        self._change("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", *row)
+    def add(self, links: Iterable[tuple[LinkRow, tuple[int | None, int | None]]]) -> None:
+        """Add claims, each with those of its ends from which it is looked at."""
+        self._insert("links", ((*link, *seen_from) for link, seen_from in links))
 
     def pairs_in(self, document: int) -> list[Pair]:
         """The pairs that a document's topological claims relate."""
@@ -91,11 +104,9 @@ class RelationTables(Tables):
         rows = self._rows(f"SELECT a, b FROM links WHERE label IN ({', '.join(map(str, labels))})")
         return frozenset(end for row in rows for end in row)
 
-    def add_bearing(self, document: int, subject: int, object: int, property: str) -> None:
-        """Add a direction or a nearness, by the local name of its property."""
-        self._change(
-            "INSERT OR IGNORE INTO bearings VALUES (?, ?, ?, ?)", subject, object, property, document
-        )
+    def add_bearings(self, bearings: Iterable[BearingRow]) -> None:
+        """Add the distinct directions and nearnesses of a document."""
+        self._insert("bearings", bearings)
 
     def bearing_pairs_in(self, document: int) -> list[Pair]:
         """The pairs that a document's directions and nearnesses relate."""

@@ -12,7 +12,7 @@ from spatialkg.kg.claims.statement import Finding, pack, unpack
 from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.ledger.topic import Tables
 
-__all__ = ["Fix", "WhereaboutsTables"]
+__all__ = ["EntityRows", "Fix", "WhereaboutsTables"]
 
 
 class Fix(NamedTuple):
@@ -36,26 +36,39 @@ class Fix(NamedTuple):
     confidence: float
 
 
-class WhereaboutsTables(Tables):
-    """Who and what was where."""
+class EntityRows(NamedTuple):
+    """A document's entities, the places of its events, and its declarations of identity, by table."""
 
-    by_document = ("entities", "identities", "venues", "fixes", "clashes")
+    entities: list[tuple[int, str, str]]
+    venues: list[tuple[int, str, int]]
+    identities: list[tuple[int, str, str]]
 
-    def add_entities(self, contents: Contents) -> None:
-        """Add a document's entities, the places of its events, and its declarations of identity."""
-        document = number(contents.iri)
-        entities = contents.entities.items()
-        self._insert(
-            "entities", ((document, iri.partition("#")[2], folded(each.node.label)) for iri, each in entities)
-        )
+    @classmethod
+    def of(cls, contents: Contents) -> "EntityRows":
+        """Those of a document."""
+        document, entities = number(contents.iri), contents.entities.items()
         venues = {
             (document, folded(contents.events[claim.subject.iri].event.lemma), number(claim.object.iri))
             for claim in contents.claims
             if isinstance(claim, EventClaim)
         }
-        self._insert("venues", sorted(venues))
         declared = ((astuple(each.first), astuple(each.second)) for each in contents.identities)
-        self._insert("identities", ((document, *map(json.dumps, pair)) for pair in declared))
+        return cls(
+            [(document, iri.partition("#")[2], folded(each.node.label)) for iri, each in entities],
+            sorted(venues),
+            [(document, json.dumps(first), json.dumps(second)) for first, second in declared],
+        )
+
+
+class WhereaboutsTables(Tables):
+    """Who and what was where."""
+
+    by_document = ("entities", "identities", "venues", "fixes", "clashes")
+
+    def add_entities(self, rows: EntityRows) -> None:
+        """Add the rows of a document."""
+        for table, each in rows._asdict().items():
+            self._insert(table, each)
 
     def entities_of(self, referent: Referent) -> list[str]:
         """The IRIs of the entities that a referent means."""

@@ -1,28 +1,33 @@
 """The stored triples of presence: location facts, ``skg:wasIn`` and ``skg:tookPlaceIn``."""
 
 from collections.abc import Container, Iterator
+from functools import cache
+from itertools import compress
 from typing import TYPE_CHECKING, NamedTuple
-
-from pyoxigraph import NamedNode
 
 from spatialkg.extract.annotation import Anchor, Certainty
 from spatialkg.extract.certainty import is_yes
-from spatialkg.kg.claims import EventClaim, LocationClaim, PresenceClaim
+from spatialkg.kg.claims import LocationClaim, PresenceClaim
 from spatialkg.kg.compact import repeated
-from spatialkg.kg.identifiers import fact_iri
-from spatialkg.kg.presence.rules import PlaceContext, RollUp, Rules, strength
-from spatialkg.kg.quads import describe, iri, link
+from spatialkg.kg.identifiers import fact_iri, number
+from spatialkg.kg.presence.rules import Locus, PlaceContext, RollUp, Rules, strength
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
 if TYPE_CHECKING:
     from spatialkg.kg.claims.contents import Contents
     from spatialkg.kg.records import Records
 
-__all__ = ["PresenceGraph", "Whereabouts"]
+__all__ = ["PresenceGraph", "Presences", "Whereabouts"]
+
+_ENTITY, _PLACE, _EVENT, _PREMISE = map(str, (SKG.entity, SKG.place, SKG.event, PROV.wasDerivedFrom))
+_WAS_IN, _TOOK_PLACE_IN, _TOOK_PLACE_NEAR = map(str, (SKG.wasIn, SKG.tookPlaceIn, SKG.tookPlaceNear))
+_ITSELF = RollUp(True, ())
+_Candidate = tuple[Certainty, str, float, tuple[str, ...]]
+"""A label for a location fact, the claim that gives it with its confidence, and the further premises."""
 
 
 class Whereabouts(NamedTuple):
-    """What a document's triples of presence are made from."""
+    """A document's claims of presence, and what bears on them."""
 
     claims: list[PresenceClaim]
     setting: PlaceContext
@@ -36,25 +41,53 @@ class Whereabouts(NamedTuple):
 
     def accepted(self, disputed: Container[str]) -> list[PresenceClaim]:
         """The claims that stand. An event is not where its participant's presence is set aside."""
-        lost = {
-            (each.event.iri, each.object.iri)
-            for each in self.claims
-            if isinstance(each, LocationClaim) and each.iri in disputed
-        }
-        return [
-            each
-            for each in self.claims
-            if each.iri not in disputed and (each.subject.iri, each.object.iri) not in lost
-        ]
+        return list(compress(self.claims, _standing(list(map(_Presence.of, self.claims)), disputed)))
 
 
-class _Candidate(NamedTuple):
-    label: Certainty
-    claim: LocationClaim
-    premises: tuple[str, ...]
+class _Presence(NamedTuple):
+    """As much of a claim of presence as its triples need."""
 
-    def rank(self) -> tuple[tuple[bool, ...], float]:
-        return strength(self.label, stated=not self.premises), self.claim.confidence
+    claim: str
+    subject: str
+    place: int
+    near: bool
+    happened: bool
+    confidence: float
+    event: str | None
+    """None if the subject is an event itself."""
+    labels: tuple[tuple[Anchor, Certainty], ...]
+
+    @classmethod
+    def of(cls, claim: PresenceClaim) -> "_Presence":
+        about = (
+            claim.iri,
+            claim.subject.iri,
+            number(claim.object.iri),
+            claim.near,
+            claim.happened,
+            claim.confidence,
+        )
+        if isinstance(claim, LocationClaim):
+            return cls(*about, claim.event.iri, tuple(claim.labels.items()))
+        return cls(*about, None, ())
+
+
+class Presences(NamedTuple):
+    """What a document's triples of presence are made from. A build keeps it until the graph is closed."""
+
+    claims: list[_Presence]
+    setting: PlaceContext
+
+    @classmethod
+    def of(cls, contents: "Contents") -> "Presences":
+        """Those of a document."""
+        claims, setting = Whereabouts.of(contents)
+        return cls(list(map(_Presence.of, claims)), setting)
+
+
+def _standing(claims: list[_Presence], disputed: Container[str]) -> Iterator[bool]:
+    lost = {(each.event, each.place) for each in claims if each.event and each.claim in disputed}
+    return (each.claim not in disputed and (each.subject, each.place) not in lost for each in claims)
 
 
 class PresenceGraph:
@@ -63,58 +96,69 @@ class PresenceGraph:
     def __init__(self, records: "Records", disputed: Container[str]) -> None:
         self._records, self._disputed, self._rules = records, disputed, Rules(records)
 
-    def lines(self, whereabouts: Whereabouts) -> Iterator[str]:
+    def lines(self, presences: Presences) -> Iterator[str]:
         """A document's triples as N-Quads."""
-        claims = whereabouts.accepted(self._disputed)
-        yield from self._facts(
-            [each for each in claims if isinstance(each, LocationClaim)], whereabouts.setting
-        )
-        yield from self._plain([each for each in claims if each.happened], whereabouts.setting)
+        claims = list(compress(presences.claims, _standing(presences.claims, self._disputed)))
+        yield from self._facts(claims, presences.setting)
+        yield from self._plain(claims, presences.setting)
 
-    def _facts(self, claims: list[LocationClaim], setting: PlaceContext) -> Iterator[str]:
+    def _facts(self, claims: list[_Presence], setting: PlaceContext) -> Iterator[str]:
         """One fact for each entity, event, anchor and place."""
         best: dict[tuple[str, str, Anchor, int], _Candidate] = {}
-        for claim in claims:
-            locus = setting.locus(claim)
-            itself = {} if locus.near else {locus.place: RollUp(True, ())}
-            for anchor, label in claim.labels.items():
-                for place, step in (self._rules.reach(locus) if is_yes(label) else itself).items():
-                    key = claim.subject.iri, claim.event.iri, anchor, place
-                    candidate = _Candidate(step.carry(label), claim, step.premises)
-                    if key not in best or candidate.rank() > best[key].rank():
-                        best[key] = candidate
-        for (entity, event, anchor, place), candidate in best.items():
-            yield self._fact(entity, event, anchor, self._iri(place), candidate)
-
-    def _plain(self, claims: list[PresenceClaim], setting: PlaceContext) -> Iterator[str]:
-        stated: dict[tuple[str, NamedNode, int], bool] = {}
-        for claim in claims:
-            locus, term = (
-                setting.locus(claim),
-                SKG.tookPlaceIn if isinstance(claim, EventClaim) else SKG.wasIn,
+        for claim, entity, named, near, _, confidence, event, labels in claims:
+            if event is None:
+                continue
+            reach = self._rules.reach(Locus(named, near, setting))
+            for anchor, label in labels:
+                for place, step in (reach if is_yes(label) else {} if near else {named: _ITSELF}).items():
+                    candidate = step.carry(label), claim, confidence, step.premises
+                    rival = best.setdefault((entity, event, anchor, place), candidate)
+                    if rival is not candidate and _rank(candidate) > _rank(rival):
+                        best[entity, event, anchor, place] = candidate
+        for (entity, event, anchor, place), (label, claim, _, premises) in best.items():
+            name = self._iri(place)
+            subject = f"<{fact_iri(entity, event, anchor, name)}> "
+            yield subject + subject.join(
+                [
+                    *_shared_endings(anchor, label, inferred=bool(premises)),
+                    f"{_ENTITY} <{entity}> .\n",
+                    f"{_PLACE} <{name}> .\n",
+                    f"{_EVENT} <{event}> .\n",
+                    *[f"{_PREMISE} <{each}> .\n" for each in (claim, *premises)],
+                ]
             )
-            if claim.near and isinstance(claim, EventClaim):
-                stated[claim.subject.iri, SKG.tookPlaceNear, locus.place] = True
-            for place, step in self._rules.reach(locus).items():
-                key = claim.subject.iri, term, place
-                stated[key] = stated.get(key, False) or not step.premises
-        for (subject, term, place), accepted in stated.items():
-            line = link(subject, [term], self._iri(place))
-            yield repeated(line, self._records.graphs.accepted) if accepted else line
 
-    def _fact(self, entity: str, event: str, anchor: Anchor, place: str, candidate: _Candidate) -> str:
-        origin = "inferred" if candidate.premises else "accepted"
-        properties = [
-            (RDF.type, SKG.LocationFact),
-            (SKG.origin, getattr(SKG, origin)),
-            (SKG.entity, iri(entity)),
-            (SKG.place, iri(place)),
-            (SKG.event, iri(event)),
-            (SKG.anchor, getattr(SKG, anchor)),
-            (SKG.certainty, getattr(SKG, candidate.label)),
-            *((PROV.wasDerivedFrom, iri(each)) for each in (candidate.claim.iri, *candidate.premises)),
-        ]
-        return describe(fact_iri(entity, event, anchor, place), properties)
+    def _plain(self, claims: list[_Presence], setting: PlaceContext) -> Iterator[str]:
+        stated: dict[tuple[str, str, int], bool] = {}
+        for claim in (each for each in claims if each.happened):
+            term = _WAS_IN if claim.event else _TOOK_PLACE_IN
+            if claim.near and not claim.event:
+                stated[claim.subject, _TOOK_PLACE_NEAR, claim.place] = True
+            for place, step in self._rules.reach(Locus(claim.place, claim.near, setting)).items():
+                key = claim.subject, term, place
+                stated[key] = stated.get(key, False) or not step.premises
+        lines: tuple[list[str], list[str]] = [], []
+        for (subject, term, place), accepted in stated.items():
+            lines[accepted].append(f"<{subject}> {term} <{self._iri(place)}> .\n")
+        yield "".join(lines[False])
+        yield repeated("".join(lines[True]), self._records.graphs.accepted)
 
     def _iri(self, place: int) -> str:
         return self._records.iri(place) or ""
+
+
+def _rank(candidate: _Candidate) -> tuple[tuple[bool, ...], float]:
+    label, _, confidence, premises = candidate
+    return strength(label, stated=not premises), confidence
+
+
+@cache
+def _shared_endings(anchor: Anchor, label: Certainty, *, inferred: bool) -> list[str]:
+    """The lines that many location facts have in common, but for their subject."""
+    properties = (
+        (RDF.type, SKG.LocationFact),
+        (SKG.origin, SKG.inferred if inferred else SKG.accepted),
+        (SKG.anchor, SKG[anchor]),
+        (SKG.certainty, SKG[label]),
+    )
+    return [f"{term} {value} .\n" for term, value in properties]

@@ -67,9 +67,9 @@ class Edits:
         """Delete a graph."""
         self._dropped.append(graph)
 
-    def insert(self, lines: str) -> None:
+    def insert(self, lines: str | bytes) -> None:
         """Add N-Quads."""
-        self._lines.write(lines.encode())
+        self._lines.write(lines.encode() if isinstance(lines, str) else lines)
         if self._eager and self._lines.tell() > _BATCH:
             self._start()
 

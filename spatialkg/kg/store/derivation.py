@@ -12,21 +12,22 @@ from spatialkg.kg.claims import Claim
 from spatialkg.kg.claims.claimset import Referent
 from spatialkg.kg.claims.contents import Contents
 from spatialkg.kg.closure import identities, placing
+from spatialkg.kg.closure.geography import Geography
 from spatialkg.kg.closure.intake import Intake
 from spatialkg.kg.closure.units import UnitUpdater
 from spatialkg.kg.compact import PRESENCE_RELATIONS, rule_lines
 from spatialkg.kg.identifiers import Graphs, number
 from spatialkg.kg.ledger import Ledger
-from spatialkg.kg.presence.clashes import certain_clashes, fixes_of
-from spatialkg.kg.presence.facts import PresenceGraph, Whereabouts
+from spatialkg.kg.presence.clashes import certain_clashes
+from spatialkg.kg.presence.facts import PresenceGraph, Presences
 from spatialkg.kg.presence.identities import identity_graph
-from spatialkg.kg.presence.order import EventOrdering
 from spatialkg.kg.rdf.disputes_graph import disputes_graph
 from spatialkg.kg.rdf.document_graph import document_graph
 from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.rdf.pair_graph import PairGraph
 from spatialkg.kg.rdf.place_graph import erase_place, place_graph
 from spatialkg.kg.records import Records
+from spatialkg.kg.store.preparation import Prepared
 from spatialkg.ontology.properties import INTERVAL_PROPERTIES
 from spatialkg.ontology.terms import OWL, RDF, SKG
 
@@ -46,31 +47,29 @@ class Deriver:
         self._intake = Intake(ledger, gazetteer)
         self._graphs = Graphs.under(ledger.settings()["base"])
         self._fresh = not ledger.documents.count()
-        self.entered: dict[str, Whereabouts] = {}
+        self.entered: dict[str, Presences] = {}
         self._redrawn = False
         """Whether a file of polygons came or went."""
         self._declared: list[tuple[str, int | None, Referent]] = []
         self._clashes_before = set(ledger.whereabouts.findings())
         self._disputed_before = ledger.whereabouts.disputed_locations()
 
-    def enter(self, contents: Contents) -> None:
+    def enter(self, prepared: Prepared) -> None:
         """Add what comes straight from a document that has been added to the ledger."""
-        iri, document, order = contents.iri, number(contents.iri), EventOrdering(contents)
-        self._intake.enter(contents)
-        self._redrawn |= any(site.mapped for site in contents.sites.values())
-        self._ledger.whereabouts.add_entities(contents)
-        self._ledger.whereabouts.add_fixes(fixes_of(contents))
-        self._ledger.whereabouts.add_clashes(document, order.conflicts)
-        for identity in contents.identities:
-            self._declared += (
-                (contents.id, identity.line, each) for each in (identity.first, identity.second)
-            )
-        if self._edits and self._fresh and not self.entered:
-            self._edits.insert(rule_lines(self._graphs))
-        self.entered[iri] = Whereabouts.of(contents)
+        iri, whereabouts = prepared.document.iri, self._ledger.whereabouts
+        self._intake.enter(prepared.geography)
+        self._redrawn |= any(each.mapped for each in prepared.geography.mentions)
+        whereabouts.add_entities(prepared.entities)
+        whereabouts.add_fixes(prepared.fixes)
+        whereabouts.add_clashes(number(iri), prepared.order_conflicts)
+        for identity in prepared.identities:
+            referents = identity.first, identity.second
+            self._declared += ((prepared.document.id, identity.line, each) for each in referents)
         if self._edits:
-            self._edits.extend(document_graph(contents))
-            self._edits.extend(order.lines(self._graphs))
+            if self._fresh and not self.entered:
+                self._edits.insert(rule_lines(self._graphs))
+            self._edits.insert(prepared.lines)
+        self.entered[iri] = prepared.presences
 
     def close(self, folder: Path | None, put_again: Callable[[str], None], *, changed: bool) -> Records:
         """Work the changes through, and return the records of the store in ``folder``.
@@ -131,7 +130,7 @@ class Deriver:
         if entered:
             put_again(contents.iri)
         derived = Contents(contents.iri, contents.id, contents.source, claims=list(claims))
-        self._intake.enter(derived)
+        self._intake.enter(Geography.of(derived))
         if self._edits:
             self._edits.extend(document_graph(derived))
         return True
@@ -180,9 +179,9 @@ class Deriver:
         facts = PresenceGraph(records, disputed)
         for document in self._relocated(pairs.moved, disputed) - self.entered.keys():
             self._erase_locations(edits, document)
-            edits.extend(facts.lines(Whereabouts.of(records.contents(document))))
-        for whereabouts in self.entered.values():
-            edits.extend(facts.lines(whereabouts))
+            edits.extend(facts.lines(Presences.of(records.contents(document))))
+        for presences in self.entered.values():
+            edits.extend(facts.lines(presences))
         edits.replace(self._graphs.accepted, OWL.sameAs, identity_graph(self._ledger))
         if units.contested or clashes != self._clashes_before:
             edits.replace(self._graphs.disputes, None, disputes_graph(records, pairs))

@@ -11,8 +11,7 @@ from pyoxigraph import Store
 from spatialkg.errors import DocumentError, InputError, SpatialKGError
 from spatialkg.extract.annotation import Annotation, Document
 from spatialkg.kg.claims.claimset import ClaimSet
-from spatialkg.kg.claims.interpretation import interpret, iri_of
-from spatialkg.kg.claims.passages import passages_of
+from spatialkg.kg.claims.interpretation import iri_of
 from spatialkg.kg.claims.patches import Patch, merge, patches_between, squeezed
 from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import Ledger, bodies
@@ -23,11 +22,12 @@ from spatialkg.kg.rdf.edits import Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.store.declarations import Declarations
 from spatialkg.kg.store.derivation import Deriver
+from spatialkg.kg.store.preparation import Prepared, prepare
 
 if TYPE_CHECKING:
     from spatialkg.gazetteer import Gazetteer
 
-__all__ = ["ClosingError", "Revision", "citation"]
+__all__ = ["ClosingError", "Revision"]
 
 
 class ClosingError(SpatialKGError):
@@ -67,7 +67,7 @@ class Revision:
 
     def put(
         self,
-        item: Annotation | ClaimSet,
+        item: Annotation | ClaimSet | Prepared,
         digest: str | None = None,
         body: bytes | None = None,
         *,
@@ -78,39 +78,40 @@ class Revision:
 
         Its corrections are carried over, unless a new ``correction`` is given.
         """
-        iri = iri_of(item, self.base)
-        document, corrections = number(iri), self._ledger.corrections
-        corrected, basis = item, None
+        iri = self.iri_of(item)
+        document, corrections, earlier = number(iri), self._ledger.corrections, self._cited(iri)
+        if isinstance(item, Prepared):
+            if not (earlier or correction or item.document.structured or corrections.bear_on(document)):
+                self._enter(item, digest, anonymous)
+                return iri
+            body = item.body
+            item = bodies.decode(body)
         placed: dict[int, bool] = {}
-        if isinstance(item, Annotation):
-            correction, placed = (
-                _AppliedCorrections(correction, {}) if correction else _applied(corrections, document, item)
-            )
-            corrected, basis = (correction.of(item), correction.basis) if correction else (item, None)
-        earlier = self._cited(iri)
-        contents = interpret(corrected, iri, self.base, self._gazetteer, basis)
-        self._withdraw(iri)
-        structured = isinstance(item, ClaimSet)
-        self._ledger.documents.add(
-            contents, body or bodies.encode(item), digest, structured=structured, corrected=bool(basis)
+        if isinstance(item, Annotation) and not correction:
+            correction, placed = _applied(corrections, document, item)
+        prepared = prepare(
+            item, self.base, self._gazetteer, body=body, correction=correction, triples=bool(self._edits)
         )
-        self._deriver.enter(contents)
-        self._ledger.sources.describe(document, anonymous, passages_of(item))
-        self._ledger.sources.remember([document, citation(item)])
+        self._enter(prepared, digest, anonymous)
         corrections.set(document, correction)
         for patch, stands in placed.items():
             corrections.set_placed(patch, stands)
-        if isinstance(corrected, ClaimSet) and not corrected.source:
-            self._declarations.note(iri, corrected)
-        elif earlier and isinstance(corrected, Annotation):
-            self._declarations.follow(iri, earlier, iri, corrected)
+        if isinstance(item, ClaimSet) and not item.source:
+            self._declarations.note(iri, item)
+        elif earlier and isinstance(item, Annotation):
+            self._declarations.follow(iri, earlier, iri, correction.of(item) if correction else item)
         return iri
 
     def offer(
-        self, item: Annotation | ClaimSet, digest: str | None, body: bytes | None, *, anonymous: bool | None
+        self,
+        item: Annotation | ClaimSet | Prepared,
+        digest: str | None,
+        body: bytes | None = None,
+        *,
+        anonymous: bool | None,
     ) -> str:
         """Like ``put``; but any fault that the document brings out is an ``InputError`` and undone."""
-        iri = iri_of(item, self.base)
+        iri = self.iri_of(item)
         before = self._ledger.documents.original(number(iri))
         was_anonymous = self._ledger.sources.is_anonymous(number(iri))
         try:
@@ -124,6 +125,10 @@ class Revision:
             if before:
                 self.put(*before, anonymous=was_anonymous)
             raise error if isinstance(error, InputError) else DocumentError(error) from None
+
+    def iri_of(self, item: Annotation | ClaimSet | Prepared) -> str:
+        """The IRI under which the store holds a document."""
+        return item.document.iri if isinstance(item, Prepared) else iri_of(item, self.base)
 
     def remove(self, iri: str) -> None:
         """Remove a document, with its corrections."""
@@ -213,6 +218,14 @@ class Revision:
                 raise ClosingError(faults) from None
             raise
 
+    def _enter(self, prepared: Prepared, digest: str | None, anonymous: bool | None) -> None:
+        document = number(prepared.document.iri)
+        self._withdraw(prepared.document.iri)
+        self._ledger.documents.add(prepared.document, prepared.body, digest, relative=prepared.relative)
+        self._deriver.enter(prepared)
+        self._ledger.sources.describe(document, anonymous, prepared.passages)
+        self._ledger.sources.remember([document, prepared.citation])
+
     def _fault_alone(self, iri: str) -> InputError | None:
         """The fault that a document brings out in a store of its own, if any."""
         item, _ = self._ledger.effective(number(iri)) or (None, None)
@@ -255,11 +268,6 @@ class Revision:
     def _withdraw(self, iri: str) -> None:
         self.changed = True
         self._deriver.withdraw(iri)
-
-
-def citation(item: Document | Annotation | ClaimSet) -> int:
-    """A digest of a document's source and id, whatever the store's base."""
-    return number(iri_of(item, ""))
 
 
 class _AppliedCorrections(NamedTuple):
