@@ -1,13 +1,13 @@
 """What the language model makes of one sentence. Negligible probabilities are left out."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spatialkg.extract.labels import LinkStance, Tie
+from spatialkg.extract.labels import EventStance, LinkStance, Role, Tie
 from spatialkg.extract.syntax import Word
+from spatialkg.values import value
 
 __all__ = ["Analysis", "EventScores", "Range", "Scores", "TieScores", "Traits", "sure_tie"]
 
@@ -20,7 +20,7 @@ Traits = NDArray[np.float16]
 """For each word, the little of its vector that coreference needs."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class EventScores:
     """A word that may name an event. Words are given by the offset of their first character."""
 
@@ -36,8 +36,17 @@ class EventScores:
     locations: Mapping[tuple[int, int], Scores]
     """For an entity's word and a place's, a row for each ``Anchor``, by ``Certainty``."""
 
+    @property
+    def reality(self) -> float:
+        """The probability that it names an event which is not only imagined."""
+        return self.chance * (1 - self.stances.item(EventStance.IMAGINED))
 
-@dataclass(frozen=True, slots=True)
+    def filling(self, roles: Sequence[Role]) -> dict[int, float]:
+        """For each word, the probability that it has one of ``roles``."""
+        return {word: sum(map(chances.item, roles)) for word, chances in self.roles.items()}
+
+
+@value
 class Analysis:
     """A sentence's tree, the words that may be places, and what it may say of them."""
 

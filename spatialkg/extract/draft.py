@@ -2,17 +2,18 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from spatialkg.extract.analysis import Analysis
 from spatialkg.extract.annotation import Annotation, Certainty, Document, Form, Location, Place, Span
 from spatialkg.extract.syntax import Sentence
+from spatialkg.values import value
 
 __all__ = ["Draft", "Mentions", "Parse", "Stage", "extent", "is_within", "merged", "unlabelled"]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Mentions:
     """The places that another tagger found, which stand in for a reader's own of the same forms."""
 
@@ -20,7 +21,7 @@ class Mentions:
     forms: frozenset[Form] = frozenset({Form.NAM})
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Parse:
     """Another parser's reading of a document."""
 
@@ -29,7 +30,7 @@ class Parse:
     """None if it does not look for entities."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Draft:
     """What the stages have made of a document so far."""
 

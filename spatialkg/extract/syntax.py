@@ -1,18 +1,23 @@
 """A parsed sentence: words in a Universal Dependencies tree, with PropBank roles."""
 
-from bisect import bisect_right
+import sys
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
 
 from spatialkg.extract.annotation import Span
+from spatialkg.values import value
 
 __all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "span_of", "word_at"]
 
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
+_INDEX, _START, _END = map(attrgetter, ("index", "start", "end"))
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Word:
     """A word and its place in the tree. ``head`` indexes the sentence's words; the root's is -1."""
 
@@ -28,11 +33,14 @@ class Word:
     deprel: str
     kind: str | None = None
     """What the noun phrase that it heads refers to: person, place, organization, object, time..."""
+    relation: str = field(init=False, repr=False, compare=False)
+    """``deprel`` without its subtype: "nsubj" for "nsubj:pass"."""
 
-    @property
-    def relation(self) -> str:
-        """``deprel`` without its subtype: "nsubj" for "nsubj:pass"."""
-        return self.deprel.partition(":")[0]
+    def __post_init__(self) -> None:
+        self.relation = _without_subtype(self.deprel)  # type: ignore[misc]
+
+    def __hash__(self) -> int:
+        return self.start
 
     @property
     def span(self) -> Span:
@@ -73,37 +81,39 @@ class Sentence:
 
     words: tuple[Word, ...]
     predicates: tuple[Predicate, ...] = ()
-    _children: tuple[list[Word], ...] = field(init=False, repr=False, compare=False)
+    start: int = field(init=False, repr=False, compare=False)
+    """The offset of its first character."""
+    end: int = field(init=False, repr=False, compare=False)
+    """The offset after its last character."""
+    _children: tuple[tuple[Word, ...], ...] = field(init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        children: tuple[list[Word], ...] = tuple([] for _ in self.words)
-        for word in self.words:
-            if word.head >= 0:
-                children[word.head].append(word)
-        object.__setattr__(self, "_children", children)
-
-    @property
-    def start(self) -> int:
-        """The offset of its first character."""
-        return self.words[0].start
-
-    @property
-    def end(self) -> int:
-        """The offset after its last character."""
-        return self.words[-1].end
+        words = self.words
+        below: defaultdict[int, list[Word]] = defaultdict(list)
+        for word in words:
+            below[word.head].append(word)
+        below.pop(-1, None)
+        children: list[tuple[Word, ...]] = [()] * len(words)
+        for head, dependents in below.items():
+            children[head] = tuple(dependents)
+        object.__setattr__(self, "_children", tuple(children))
+        object.__setattr__(self, "start", words[0].start if words else 0)
+        object.__setattr__(self, "end", words[-1].end if words else 0)
 
     def parent(self, word: Word) -> Word | None:
         """The head of ``word``; None for the root."""
         return self.words[word.head] if word.head >= 0 else None
 
-    def children(self, word: Word, *relations: str) -> list[Word]:
+    def children(self, word: Word, *relations: str) -> Sequence[Word]:
         """The dependents of ``word`` in text order; with ``relations``, those of such a type or subtype."""
         children = self._children[word.index]
         if not relations:
             return children
-        if not children:
-            return []
-        return [child for child in children if child.deprel in relations or child.relation in relations]
+        found: tuple[Word, ...] = ()
+        for child in children:
+            if child.relation in relations or child.deprel in relations:
+                found += (child,)
+        return found
 
     def ancestors(self, word: Word) -> Iterator[Word]:
         """The words above ``word``, nearest first."""
@@ -111,16 +121,30 @@ class Sentence:
             word = self.words[word.head]
             yield word
 
+    def dominates(self, upper: Word, word: Word) -> bool:
+        """Whether ``upper`` is among the `ancestors` of ``word``."""
+        while word.head >= 0 and word.head != upper.index:
+            word = self.words[word.head]
+        return word.head >= 0
+
     def subtree(self, word: Word) -> list[Word]:
         """``word`` and all the words below it, in text order."""
         found = [word]
+        if not self._children[word.index]:
+            return found
         for member in found:
             found.extend(self._children[member.index])
-        return sorted(found, key=lambda member: member.index)
+        return sorted(found, key=_INDEX)
 
-    def covering(self, start: int, end: int) -> list[Word]:
+    def covering(self, start: int, end: int) -> Sequence[Word]:
         """The words that overlap a stretch of characters."""
-        return [word for word in self.words if word.start < end and start < word.end]
+        return self.words[
+            bisect_right(self.words, start, key=_END) : bisect_left(self.words, end, key=_START)
+        ]
+
+    def at(self, start: int) -> Word:
+        """The word that starts at an offset."""
+        return self.words[bisect_left(self.words, start, key=_START)]
 
     def range_of(self, span: Span) -> tuple[int, int]:
         """The index of the first word that ``span`` touches, and of the word after the last."""
@@ -133,7 +157,10 @@ class Sentence:
 
     def preposition(self, word: Word) -> str | None:
         """The lemma of the preposition that introduces ``word``."""
-        return next((case.lemma for case in self.children(word, "case") if case.index < word.index), None)
+        for child in self._children[word.index]:
+            if child.relation == "case" and child.index < word.index:
+                return child.lemma
+        return None
 
     def phrase(self, head: Word, *, preposition: bool = False) -> tuple[int, int]:
         """The first word and the end of the phrase around ``head``, without what follows as a complement."""
@@ -152,12 +179,19 @@ class Sentence:
 
     def head_of(self, first: int, end: int) -> Word:
         """The highest of the words from ``first`` up to ``end``, which is exclusive."""
+        if end - first == 1:
+            return self.words[first]
         tops = [word for word in self.words[first:end] if not first <= word.head < end]
         if len(tops) == 1:
             return tops[0]
         return min(
             tops, key=lambda word: (word.upos == "PUNCT", len(list(self.ancestors(word))), -word.index)
         )
+
+
+@lru_cache(256)
+def _without_subtype(deprel: str) -> str:
+    return sys.intern(deprel.partition(":")[0])
 
 
 def by_sentence(sentences: Sequence[Sentence], offsets: Iterable[int]) -> defaultdict[int, list[int]]:
@@ -175,6 +209,6 @@ def span_of(text: str, words: Sequence[Word]) -> Span:
 
 def word_at(sentences: Sequence[Sentence], offset: int) -> tuple[int, Word] | None:
     """The word that holds the character at ``offset``, after the number of its sentence."""
-    number = bisect_right(sentences, offset, key=lambda sentence: sentence.start) - 1
-    words = sentences[number].covering(offset, offset + 1) if number >= 0 else []
+    number = bisect_right(sentences, offset, key=_START) - 1
+    words = sentences[number].covering(offset, offset + 1) if number >= 0 else ()
     return (number, words[0]) if words else None

@@ -6,12 +6,11 @@ Prominence is about the logarithm of a population, so a gap of 1 is a factor of 
 import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
 from functools import cached_property
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Match, NameKind
-from spatialkg.gazetteer.spelling import beheadings, fold
+from spatialkg.gazetteer.spelling import are_alike, beheadings, fold
 from spatialkg.geometry.geodesy import rough_km
 
 __all__ = [
@@ -252,9 +251,7 @@ def _is_called(match: Match, key: str) -> bool:
     if match.kind is NameKind.PRIMARY:
         return _is_spelt(entry, key) or entry.prominence >= WELL_KNOWN + 0.3
     if match.kind is NameKind.ALTERNATE:  # Hanover is Hannover.
-        return (
-            entry.prominence >= WELL_KNOWN and SequenceMatcher(None, key, fold(entry.name)).ratio() > _ALIKE
-        )
+        return entry.prominence >= WELL_KNOWN and are_alike(key, fold(entry.name), _ALIKE)
     return match.kind is NameKind.DEMONYM or entry.kind in _CALLED_FOR_SHORT
 
 

@@ -3,11 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterator
+from difflib import SequenceMatcher
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import Kind
 
-__all__ = ["HEADS", "LONGEST_NAME", "beheadings", "demonym_stems", "fold", "is_han", "respellings"]
+__all__ = [
+    "HEADS",
+    "LONGEST_NAME",
+    "are_alike",
+    "beheadings",
+    "demonym_stems",
+    "fold",
+    "is_han",
+    "respellings",
+]
 
 LONGEST_NAME = 200
 
@@ -37,10 +47,28 @@ def fold(name: str) -> str:
     """
     if not name.isascii():
         name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name)).casefold().translate(_LETTERS)
+    elif name.isalnum():
+        return name.lower()
     words = _WORD.findall(name.lower().replace("&", " and "))
     if len(words) > 1:
         words = [_WORDS.get(word, word) for word in words[words[0] == "the" :]]
     return "".join(words)
+
+
+def are_alike(first: str, second: str, least: float) -> bool:
+    """Whether the ratio of `difflib.SequenceMatcher` for two spellings is above ``least``.
+
+    >>> are_alike("hanover", "hannover", 0.9), are_alike("hanover", "havana", 0.9)
+    (True, False)
+    """
+    if first == second:
+        return True
+    # No more letters can match than the two have in common, which is far cheaper to count.
+    shared = min(sum(map(first.__contains__, second)), sum(map(second.__contains__, first)))
+    return (
+        2 * shared / (len(first) + len(second)) > least
+        and SequenceMatcher(None, first, second).ratio() > least
+    )
 
 
 def is_han(name: str) -> bool:

@@ -17,6 +17,7 @@ _PEOPLE, _GROUPS, _THINGS, _PAIRED = 10, 6, 4, 4
 """How many of the last mentioned are considered."""
 _SENTENCES_BACK = 3
 """Beyond this only people, and those called by the same word, are considered."""
+_IMPERSONAL = [kind for kind in EntityKind if kind is not EntityKind.PERSON]
 
 
 def so_named(memory: Memory, name: ProperName) -> list[DiscourseEntity]:
@@ -48,16 +49,18 @@ def for_pronoun(sentences: Sequence[Sentence], memory: Memory, mention: EntityMe
         return _each(_near(memory, mention, EntityKind.GROUP, _GROUPS)) + _companies(
             sentences, memory, mention
         )
-    things = [
-        one for kind in EntityKind if kind is not EntityKind.PERSON for one in _near(memory, mention, kind)
-    ]
+    things = [one for kind in _IMPERSONAL for one in _near(memory, mention, kind)]
     if mention.lemma == "it":
         return _each(one for one in things if one.kind is not EntityKind.OTHER or one.named)
     # A ship or a horse may be "she", and a name may not have been known for a person's.
-    things = [one for one in things if one.named or one.lemmas[mention.lemma] or _is_she_or_he(mention, one)]
+    things = [
+        one for one in things if one.named or mention.lemma in one.lemmas or _is_she_or_he(mention, one)
+    ]
     people = (*memory.recent(EntityKind.PERSON, _PEOPLE), *memory.prominent(), *things)
-    fitting = (one for one in people if _fits(one, gender_of(mention.lemma)))
-    return _each(one for one in fitting if not _is_its_subject(mention, one))
+    gender = gender_of(mention.lemma)
+    return [
+        each for each in _each(people) if _fits(each[0], gender) and not _is_its_subject(mention, each[0])
+    ]
 
 
 def for_noun(
@@ -72,7 +75,8 @@ def for_noun(
         found += [*memory.recent(kind, _GROUPS), *(one for one in memory.prominent() if one.kind is kind)]
     elif how == "definite":
         found += _near(memory, mention, kind)
-    singly = _each(one for one in found if _fits(one, gender_of(mention.lemma)))
+    gender = gender_of(mention.lemma)
+    singly = _each([one for one in found if _fits(one, gender)])
     if kind is not EntityKind.GROUP or mention.lemma not in PEOPLE["companies"] or how == "bare":
         return singly
     owner = _each([mention.possessor] if mention.possessor else [])
@@ -104,7 +108,8 @@ def _prominence(referent: DiscourseEntity) -> tuple[int, int]:
 def _near(
     memory: Memory, mention: EntityMention, kind: EntityKind, count: int = _THINGS
 ) -> list[DiscourseEntity]:
-    return [one for one in memory.recent(kind, count) if _distance(mention, one) <= _SENTENCES_BACK]
+    first = mention.position.number - _SENTENCES_BACK
+    return [one for one in memory.recent(kind, count) if one.mentions[-1].position.number >= first]
 
 
 def _distance(mention: EntityMention, referent: DiscourseEntity) -> int:

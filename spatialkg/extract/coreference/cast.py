@@ -29,6 +29,8 @@ __all__ = ["Cast", "DiscourseEntity"]
 _CONCRETE = ("person", "organization", "object", "animal")
 _PRONOUNS = {form: key for key in ("he", "she", "it", "they", "i", "we") for form in PEOPLE[key]}
 _SPEAKERS = ("i", "we")
+_NOMINALS = frozenset({"PRON", "PROPN", "NOUN"})
+_PAIRS = PEOPLE["pairs"]
 
 
 class Cast:
@@ -57,6 +59,8 @@ class Cast:
             for named in names:
                 self._read_name(number, named)
             for word in draft.sentences[number].words:
+                if word.upos not in _NOMINALS and word.lemma not in _PAIRS:
+                    continue
                 if _PRONOUNS.get(word.text.lower()) in _SPEAKERS and self._quotations.around(word):
                     quoted.append(WordInText(number, word))  # Its speaker may be yet to come.
                 elif _is_mention(draft.sentences[number], word) and word.start not in places:
@@ -78,10 +82,6 @@ class Cast:
     def confidence(self, word: Word) -> float:
         """The probability of what `of` gives for the head of a mention; 1 if the ranker did not choose it."""
         return self._ranker.confidences.get(word.start, 1.0)
-
-    def is_quoted(self, word: Word) -> bool:
-        """Whether a word stands in quotation marks, which may have opened sentences before."""
-        return self._quotations.around(word) is not None
 
     def speaker(self, sentence: Sentence, event: Word) -> DiscourseEntity | None:
         """On whose word the text gives an event, if it cites or quotes someone."""
@@ -149,11 +149,11 @@ class Cast:
     def _noun(self, position: WordInText) -> DiscourseEntity:
         sentence, word = self._sentences[position.number], position.word
         span, kind = mention_syntax.description(self._text, sentence, word), _kind(word)
-        possessor = next(
-            (self._referents.get(one.start) for one in sentence.children(word, "nmod:poss")), None
-        )
+        owners = sentence.children(word, "nmod:poss")
+        possessor = self._referents.get(owners[0].start) if owners else None
         mention = self._mention(position, span, Wording.NOUN, word.lemma, possessor=possessor)
-        label, inner = _label(sentence, span), sentence.covering(span.start, span.end)
+        inner = sentence.covering(span.start, span.end)
+        label = _label(inner[0], span.text)
         same = self._at(mention_syntax.described(sentence, word))
         if same and (same.kind is kind or word.kind is None or word.deprel == "nmod:desc"):
             found = same
@@ -252,11 +252,13 @@ def _resolved(chosen: Candidate | None, new: DiscourseEntity, lemma: str) -> Dis
     if chosen and (is_itself or new.kind is not EntityKind.GROUP):
         return chosen[0]
     new.members = chosen or ()
-    new.enumerated = len(new.members) > 1 and lemma not in PEOPLE["collectives"] - PEOPLE["pairs"]
+    new.enumerated = len(new.members) > 1 and (lemma in _PAIRS or lemma not in PEOPLE["collectives"])
     return new
 
 
 def _with_members(group: DiscourseEntity | None) -> tuple[DiscourseEntity, ...]:
+    if group and not group.members:
+        return (group,)
     found = [group] if group else []
     for referent in found:
         found += [member for member in referent.members if member not in found]
@@ -269,9 +271,8 @@ def _may_be_person(referent: DiscourseEntity, pronoun: str) -> bool:
     return referent.named and not is_animal and (pronoun == "he" or referent.kind is not EntityKind.OBJECT)
 
 
-def _label(sentence: Sentence, description: Span) -> str:
+def _label(first: Word, text: str) -> str:
     """A description without the capital that opens a sentence."""
-    first, text = sentence.covering(description.start, description.start + 1)[0], description.text
     return text[0].lower() + text[1:] if first.upos not in ("PROPN", "ADJ") and first.text.istitle() else text
 
 
@@ -290,18 +291,16 @@ def _is_mention(sentence: Sentence, word: Word) -> bool:
         return False
     if word.upos == "PROPN":
         return is_description(sentence, word)
-    is_concrete = word.kind in _CONCRETE or (
+    if word.lemma in _PAIRS or word.upos != "NOUN":
+        return word.lemma in _PAIRS
+    return word.kind in _CONCRETE or (
         word.kind is None and mention_syntax.described(sentence, word) is not None
     )
-    return word.lemma in PEOPLE["pairs"] or (word.upos == "NOUN" and is_concrete)
 
 
 def _kind(word: Word) -> EntityKind:
-    plural = (
-        word.xpos in ("NNS", "NNPS")
-        or word.upos == "NUM"
-        or word.lemma in PEOPLE["collectives"] | PEOPLE["pairs"]
-    )
+    is_collective = word.lemma in PEOPLE["collectives"] or word.lemma in _PAIRS
+    plural = word.xpos in ("NNS", "NNPS") or word.upos == "NUM" or is_collective
     if word.lemma in PEOPLE["vessels"] and not plural:
         return EntityKind.OBJECT
     if word.lemma in PEOPLE["quantities"] and word.kind == "person":

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import partial
+from itertools import compress
 
 from spatialkg.extract.annotation import EntityKind
 from spatialkg.extract.coreference.mention_syntax import determiner, first_conjunct, governor, is_listed
@@ -11,6 +11,7 @@ from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, gen
 from spatialkg.extract.coreference.questions import Option, Question, bucket
 from spatialkg.extract.coreference.referents import DiscourseEntity, EntityMention, Memory, Wording
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.gazetteer.spelling import are_alike
 
 __all__ = ["Candidate", "entity_question"]
 
@@ -31,18 +32,21 @@ def entity_question(
     """Which of ``candidates`` a mention refers to. ``speaker`` speaks the quotation that holds it."""
     start, sentence = mention.span.start, sentences[mention.position.number]
     nearest = {one: one.nearest(start) for candidate in candidates for one in candidate}
-    earlier = sorted((its.span.start for its in nearest.values() if its.span.start < start), reverse=True)
-    most = max((len(one.mentions) for one in nearest), default=0)
+    earlier = sorted([its.span.start for its in nearest.values() if its.span.start < start], reverse=True)
+    most = max([len(one.mentions) for one in nearest], default=0)
     known = {}
     for one, its in nearest.items():
-        known[one] = [
+        known[one] = features = [
             f"rank={bucket(earlier.index(its.span.start)) if its.span.start < start else 'ahead'}",
             f"share={4 * len(one.mentions) // most}",
+            *_antecedent(sentences[its.position.number], its),
             *_salience(memory, mention, one, its),
             *_agreement(mention, one),
-            *_syntax(sentences, mention, one, its),
-            *(["speaker"] if one is speaker else []),
         ]
+        if its.position.number == mention.position.number:
+            features += _syntax(sentence, mention, one, its)
+        if one is speaker:
+            features.append("speaker")
     options = []
     for first, *others in candidates:
         features = known[first] + (_company(sentences, first, others, known) if others else [])
@@ -72,8 +76,9 @@ def _anaphor(sentence: Sentence, memory: Memory, mention: EntityMention) -> Iter
             yield "is.reflexive"
     elif mention.name:
         yield from (f"is.parts={min(len(mention.name.parts), 4)}", f"is.titled={bool(mention.name.titles)}")
-        yield f"is.after={''.join(one.lemma for one in sentence.words[: mention.name.words.start][-1:])}"
-        yield f"is.before={''.join(one.lemma for one in sentence.words[mention.name.words.stop :][:1])}"
+        first, end = mention.name.words.start, mention.name.words.stop
+        yield f"is.after={sentence.words[first - 1].lemma if first else ''}"
+        yield f"is.before={sentence.words[end].lemma if end < len(sentence.words) else ''}"
     else:
         yield from (f"is.noun={mention.lemma}", f"is.determiner={determiner(sentence, word)}")
         yield f"is.modifiers={min(len(mention.modifiers), 2)}"
@@ -83,60 +88,89 @@ def _anaphor(sentence: Sentence, memory: Memory, mention: EntityMention) -> Iter
         yield from sorted(
             {f"is.with={child.relation}" for child in sentence.children(word, "nmod", "acl", "conj")}
         )
-    flags = {"quoted": mention.quoted, "bracketed": _is_bracketed(sentence, word), "headed": memory.title}
-    yield from (f"is.{name}" for name, value in flags.items() if value)
+    flags = {
+        "is.quoted": mention.quoted,
+        "is.bracketed": _is_bracketed(sentence, word),
+        "is.headed": memory.title,
+    }
+    yield from compress(flags, flags.values())
+
+
+def _antecedent(sentence: Sentence, mention: EntityMention) -> list[str]:
+    """What a mention is like, whichever anaphor asks."""
+    if not (features := mention.features):
+        word = mention.position.word
+        features += f"wording={mention.wording}", f"role={mention.role}"
+        features += f"governor={governor(sentence, word)}", f"case={sentence.preposition(word)}"
+        flags = {
+            "quoted": mention.quoted,
+            "possessed": mention.possessor,
+            "listed": is_listed(sentence, word),
+            "bracketed": _is_bracketed(sentence, word),
+        }
+        features += compress(flags, flags.values())
+    return features
 
 
 def _salience(
     memory: Memory, mention: EntityMention, referent: DiscourseEntity, nearest: EntityMention
-) -> Iterator[str]:
+) -> list[str]:
     number = mention.position.number
-    yield from (f"kind={referent.kind}", f"named={referent.named}", f"wording={nearest.wording}")
-    yield from (f"back={bucket(number - nearest.position.number)}", f"role={nearest.role}")
-    yield from (f"mentions={bucket(len(referent.mentions))}", f"subjects={bucket(referent.subjects)}")
-    yield f"opened={bucket(referent.mentions[0].position.number)}"
+    features = [
+        f"kind={referent.kind}",
+        f"named={referent.named}",
+        f"back={bucket(number - nearest.position.number)}",
+        f"mentions={bucket(len(referent.mentions))}",
+        f"subjects={bucket(referent.subjects)}",
+        f"opened={bucket(referent.mentions[0].position.number)}",
+    ]
     if referent.anchor:
-        yield from (f"anchor={referent.anchor.wording}", f"anchor.role={referent.anchor.role}")
-    near = (one for one in referent.latest() if number - one.position.number <= 2)
-    yield from sorted({f"{number - one.position.number}back.role={one.role}" for one in near})
+        features += f"anchor={referent.anchor.wording}", f"anchor.role={referent.anchor.role}"
+    for one in referent.latest():
+        if (back := number - one.position.number) <= 2 and (
+            near := f"{back}back.role={one.role}"
+        ) not in features:
+            features.append(near)
     flags = {
         "title": referent is memory.title,
         "first": referent is memory.first,
         "protagonist": referent is memory.protagonist,
         "last.meant": referent is memory.last_meant.get(mention.lemma),
-        "quoted": nearest.quoted,
         "members": referent.members,
         "possessor": referent is mention.possessor,
-        "possessed": nearest.possessor,
     }
-    yield from (name for name, value in flags.items() if value)
+    features += compress(flags, flags.values())
+    return features
 
 
 def _agreement(mention: EntityMention, referent: DiscourseEntity) -> Iterator[str]:
     """Gender, number, and the words that the two share."""
-    name = mention.name
+    name, lemmas = mention.name, referent.lemmas
     gender = (name.gender or name.usual_gender) if name else gender_of(mention.lemma)
-    usual = next(filter(None, (one.usual_gender for one in referent.names)), None)
-    male, female = referent.lemmas["he"], referent.lemmas["she"]
+    male, female = lemmas.get("he", 0), lemmas.get("she", 0)
     if gender:
+        usual = referent.usual_gender
         same, opposite = (male, female) if gender == "male" else (female, male)
-        yield from (f"pronouns.same={bucket(min(same, 4))}", f"pronouns.other={min(opposite, 2)}")
+        yield f"pronouns.same={bucket(min(same, 4))}"
+        yield f"pronouns.other={min(opposite, 2)}"
         yield f"gender={referent.gender and referent.gender == gender}"
         yield f"usual.gender={usual and usual == gender}"
         if not (same or opposite or referent.gender or usual):
             yield f"unknown.{gender}"
     else:
         yield f"pronouns={bucket(min(male + female, 4))}"
-    yield from (f"called.{pronoun}" for pronoun in ("it", "they") if referent.lemmas[pronoun])
+    for pronoun in ("it", "they"):
+        if pronoun in lemmas:
+            yield f"called.{pronoun}"
     if referent.anchor and referent.anchor.wording is Wording.NOUN:
-        yield from (f"noun={referent.anchor.lemma}", f"xpos={referent.anchor.position.word.xpos}")
+        yield f"noun={referent.anchor.lemma}"
+        yield f"xpos={referent.anchor.position.word.xpos}"
     if name:
         yield from sorted({feature for other in referent.names for feature in _likeness(name, other)})
-        if any(referent.lemmas[title] for title in name.titles):
+        if not lemmas.keys().isdisjoint(name.titles):
             yield "same.noun"
     elif mention.wording is Wording.NOUN:
-        in_a_name = any(mention.lemma in one.titles + one.parts for one in referent.names)
-        if referent.lemmas[mention.lemma] or in_a_name:
+        if mention.lemma in lemmas or any(mention.lemma in one.titles + one.parts for one in referent.names):
             yield "same.noun"
         for other in [one for one in referent.latest() if one.lemma == mention.lemma][-1:]:
             yield f"same.number={other.position.word.xpos == mention.position.word.xpos}"
@@ -146,51 +180,44 @@ def _agreement(mention: EntityMention, referent: DiscourseEntity) -> Iterator[st
 
 
 def _likeness(name: ProperName, other: ProperName) -> Iterator[str]:
-    first, last = (SequenceMatcher(None, name.parts[end], other.parts[end]).ratio() for end in (0, -1))
+    parts, others = set(name.parts), set(other.parts)
     flags = {
-        "shorter": name.shortens(other),
-        "longer": other.shortens(name),
-        "within": set(name.parts) <= set(other.parts),
-        "around": set(name.parts) >= set(other.parts),
-        "shares": not set(name.parts).isdisjoint(other.parts),
-        "first": first == 1,
-        "last": last == 1,
-        "first.similar": first > _SIMILAR,
-        "last.similar": last > _SIMILAR,
-        "initial": name.parts[0][0] == other.parts[0][0],
-        "suffix": name.suffix != other.suffix,
-        "single": len(other.parts) == 1,
+        "name.shorter": name.shortens(other),
+        "name.longer": other.shortens(name),
+        "name.within": parts <= others,
+        "name.around": parts >= others,
+        "name.shares": not parts.isdisjoint(others),
+        "name.first": name.parts[0] == other.parts[0],
+        "name.last": name.parts[-1] == other.parts[-1],
+        "name.first.similar": are_alike(name.parts[0], other.parts[0], _SIMILAR),
+        "name.last.similar": are_alike(name.parts[-1], other.parts[-1], _SIMILAR),
+        "name.initial": name.parts[0][0] == other.parts[0][0],
+        "name.suffix": name.suffix != other.suffix,
+        "name.single": len(other.parts) == 1,
     }
-    yield from (f"name.{flag}" for flag, value in flags.items() if value)
+    return compress(flags, flags.values())
 
 
 def _syntax(
-    sentences: Sequence[Sentence], mention: EntityMention, referent: DiscourseEntity, nearest: EntityMention
+    sentence: Sentence, mention: EntityMention, referent: DiscourseEntity, nearest: EntityMention
 ) -> Iterator[str]:
-    """How the nearest mention stands in its sentence, and to the anaphor if that is the same one."""
-    number, other = nearest.position
-    sentence, word = sentences[number], mention.position.word
-    yield from (f"governor={governor(sentence, other)}", f"case={sentence.preposition(other)}")
-    if is_listed(sentence, other):
-        yield "listed"
-    if _is_bracketed(sentence, other):
-        yield "bracketed"
-    if number != mention.position.number:
-        return
+    """How the mentions in the anaphor's own sentence stand to it."""
+    (number, other), word = nearest.position, mention.position.word
     yield f"words={bucket(abs(word.index - other.index))}"
-    above = {one.index: depth for depth, one in enumerate(sentence.ancestors(word))}
-    for one in (each.position.word for each in referent.latest() if each.position.number == number):
+    ancestors = list(sentence.ancestors(word))
+    above = {one.index: depth for depth, one in enumerate(ancestors)}
+    for one in [each.position.word for each in referent.latest() if each.position.number == number]:
         if one.head == word.head:
             yield f"sibling={one.relation}"
         elif one.index in above:
             yield f"above={min(above[one.index], 3)}"
         elif one.head in above:
             yield f"commands={min(above[one.head], 3)},{one.relation == 'nsubj'}"
-        elif word in sentence.ancestors(one):
+        elif sentence.dominates(word, one):
             yield "below"
-    branch = next((one for one in (word, *sentence.ancestors(word)) if one.head == other.head), None)
-    if branch:
-        yield f"branch={branch.relation},{other.index > word.index}"
+    for branch in (word, *ancestors):
+        if branch.head == other.head:
+            yield f"branch={branch.relation},{other.index > word.index}"
 
 
 def _company(
@@ -217,5 +244,7 @@ def _company(
 
 
 def _is_bracketed(sentence: Sentence, word: Word) -> bool:
-    brackets = (one.text for one in reversed(sentence.words[: word.index]) if one.text in ("(", ")"))
-    return next(brackets, "") == "("
+    for one in reversed(sentence.words[: word.index]):
+        if one.text in {"(", ")"}:
+            return one.text == "("
+    return False

@@ -22,6 +22,7 @@ __all__ = [
 
 _WORDS = en.word_lists("people")
 _RELATIVES = ("who", "whom", "whose", "which", "that")
+_NONE = frozenset[str]()
 
 
 def first_conjunct(sentence: Sentence, word: Word) -> Word:
@@ -71,14 +72,16 @@ def determiner(sentence: Sentence, noun: Word) -> str:
 def modifiers(sentence: Sentence, noun: Word) -> frozenset[str]:
     """The lemmas that tell a noun from others of its kind."""
     children = sentence.children(noun, "amod", "compound", "nummod", "nmod", "acl")
-    return frozenset(child.lemma for child in children if child.deprel != "nmod:poss")
+    return (
+        frozenset([child.lemma for child in children if child.deprel != "nmod:poss"]) if children else _NONE
+    )
 
 
 def described(sentence: Sentence, noun: Word) -> Word | None:
     """What a noun describes in "Ann, a nurse", "a nurse, Ann", "Ann is a nurse" or "became mayor"."""
-    names = [child for child in sentence.children(noun, "appos") if child.upos == "PROPN"]
-    if names and noun.upos != "PROPN":
-        return names[0]
+    for child in sentence.children(noun, "appos"):
+        if child.upos == "PROPN" and noun.upos != "PROPN":
+            return child
     first = noun if _is_clause(sentence, noun) else first_conjunct(sentence, noun)
     parent = sentence.parent(first)
     if first.relation == "appos" or first.deprel == "nmod:desc":
@@ -121,11 +124,10 @@ def description(text: str, sentence: Sentence, head: Word) -> Span:
     """A common noun with the words that classify it: "FBI agents" of "the two young FBI agents"."""
     first = head
     for child in reversed(sentence.children(head, "compound", "amod")):
-        words = sentence.subtree(child)
-        counted = any(word.upos in ("NUM", "CCONJ") or word.text[0] in "0123456789," for word in words)
         classifies = child.relation == "compound" or (child.text[0].isupper() and child.index > 0)
-        if classifies and not counted and words[-1].index == first.index - 1:
-            first = words[0]
+        if classifies and (words := sentence.subtree(child))[-1].index == first.index - 1:
+            counted = any(word.upos in ("NUM", "CCONJ") or word.text[0] in "0123456789," for word in words)
+            first = first if counted else words[0]
     while first.index > 1 and _is_hyphenated(*sentence.words[first.index - 2 : first.index + 1]):
         first = sentence.words[first.index - 2]
     return Span.of(text, first.start, head.end)

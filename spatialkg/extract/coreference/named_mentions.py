@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
-from dataclasses import dataclass
 
 from spatialkg.extract.coreference.mention_syntax import described, governor
 from spatialkg.extract.coreference.personal_names import PEOPLE, ProperName, is_given_name, proper_name
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.values import value
 
 __all__ = ["NamedMention", "find_names", "is_description", "is_heading"]
 
@@ -15,7 +15,7 @@ _MONTHS = en.word_lists("zones")["months"]
 _INSIDE_NAME = ("compound", "flat", "nmod:desc", "amod")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class NamedMention:
     """A name, and the word that stands for it in the tree."""
 
@@ -34,7 +34,7 @@ def find_names(text: str, sentences: Sequence[Sentence], places: Container[int])
         word.text
         for sentence in sentences
         for word in sentence.words[1:]
-        if word.text.istitle() and word.upos in ("PROPN", "NOUN") and word.deprel not in _INSIDE_NAME
+        if word.upos in ("PROPN", "NOUN") and word.text.istitle() and word.deprel not in _INSIDE_NAME
         if _is_called_vessel(sentence, word)
     }
     heads = [
@@ -76,22 +76,25 @@ def is_heading(text: str, sentence: Sentence) -> bool:
 
 def _heads(sentence: Sentence, vessels: set[str]) -> Iterator[Word]:
     for word in sentence.words:
-        before = sentence.words[word.index - 1]
-        is_cut_off = word.relation == "flat" and before.text in ("and", ",", "née")
-        is_date = word.kind == "time" or (word.text.lower() in _MONTHS and word.kind != "person")
-        is_name = word.upos == "PROPN" or (word.index > 0 and word.text in vessels)
-        if is_name and (word.deprel not in _INSIDE_NAME or is_cut_off) and not is_date:
-            yield word
+        if word.upos == "PROPN" or (word.text in vessels and word.index > 0):
+            is_cut_off = word.relation == "flat" and sentence.words[word.index - 1].text in (
+                "and",
+                ",",
+                "née",
+            )
+            is_date = word.kind == "time" or (word.kind != "person" and word.text.lower() in _MONTHS)
+            if (word.deprel not in _INSIDE_NAME or is_cut_off) and not is_date:
+                yield word
 
 
 def is_description(sentence: Sentence, word: Word) -> bool:
     """Whether a capitalised word describes a person, and is no name: "the President", "he was a Democrat"."""
     is_title = word.text.lower() in PEOPLE["titles"]
-    parts = (word, *sentence.children(word, "compound"))
-    if sentence.children(word, "flat") or not (is_title or word.kind == "person") or word.xpos == "NNPS":
+    if not (is_title or word.kind == "person") or word.xpos == "NNPS" or sentence.children(word, "flat"):
         return False
     if sentence.children(word, "det"):
         return True
+    parts = (word, *sentence.children(word, "compound"))
     if any(is_given_name(one) and one.text.lower() not in PEOPLE["titles"] for one in parts):
         return False
     is_predicate = word.relation == "xcomp" or sentence.children(word, "cop")
@@ -115,11 +118,13 @@ def _vote(sentence: Sentence, word: Word, name: ProperName, *, is_place: bool) -
 
 def _is_called_person(sentence: Sentence, word: Word) -> bool:
     """Whether a noun for one person describes the name: "Ann, a nurse", "Ann is a nurse"."""
-    near = [*sentence.children(word, "appos", "nmod:desc"), *filter(None, [sentence.parent(word)])]
-    nouns = (one for one in near if one.kind == "person" and one.xpos == "NN")
-    return any(
-        noun.lemma not in PEOPLE["collectives"] and described(sentence, noun) is word for noun in nouns
-    )
+    for noun in (*sentence.children(word, "appos", "nmod:desc"), sentence.parent(word)):
+        is_for_one = (
+            noun and noun.kind == "person" and noun.xpos == "NN" and noun.lemma not in PEOPLE["collectives"]
+        )
+        if noun and is_for_one and described(sentence, noun) is word:
+            return True
+    return False
 
 
 def _is_called_vessel(sentence: Sentence, word: Word) -> bool:
@@ -129,8 +134,11 @@ def _is_called_vessel(sentence: Sentence, word: Word) -> bool:
         is_thing = word.kind in ("object", "animal")
         if verb.lemma in PEOPLE["navigating"] or (is_thing and verb.lemma in PEOPLE["voyaging"]):
             return True
-    first = min((word, *sentence.children(word, "compound")), key=lambda one: one.index)
-    return any(one.text in PEOPLE["vessels"] for one in sentence.words[max(first.index - 1, 0) : word.index])
+    compounds = sentence.children(word, "compound")
+    first = min(compounds[0].index, word.index) if compounds else word.index
+    return not PEOPLE["vessels"].isdisjoint(
+        [one.text for one in sentence.words[max(first - 1, 0) : word.index]]
+    )
 
 
 def _is_used_for_person(sentence: Sentence, word: Word, personal: bool) -> bool:

@@ -2,25 +2,31 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import groupby, takewhile
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.syntax import Sentence, Word, span_of
 from spatialkg.gazetteer.spelling import fold
+from spatialkg.values import value
 
 __all__ = ["PEOPLE", "ProperName", "bracketed_aliases", "gender_of", "is_given_name", "proper_name"]
 
 PEOPLE = en.word_lists("people")
 _GIVEN = en.word_lists("personal_names")
-_GENDERS = ("male", "female")
+# A word that is listed under both counts as male.
+_GENDERS, _USUAL_GENDERS = (
+    dict.fromkeys(lists["female"], "female") | dict.fromkeys(lists["male"], "male")
+    for lists in (PEOPLE, _GIVEN)
+)
+_NICKNAME = re.compile(r"""\s(["“(‘']|``)[^"”)]{1,40}?(["”)’']|'')\s""")
+_SHOUTED = re.compile("[A-Z]{4,}")
 _CLOSING = {'"': '"', "“": "”", "``": "''", "'": "'", "‘": "’", "(": ")"}
 _LONGEST_NICKNAME = 3
 _ARGUMENTS = ("nsubj", "obj", "iobj", "obl", "vocative")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class ProperName:
     """A proper name without its titles."""
 
@@ -44,13 +50,12 @@ class ProperName:
     @property
     def gender(self) -> str | None:
         """The gender that a title tells."""
-        return next(filter(None, map(gender_of, self.titles)), None)
+        return next(filter(None, map(gender_of, self.titles)), None) if self.titles else None
 
     @property
     def usual_gender(self) -> str | None:
         """The gender of most who bear its first part."""
-        first = self.label.partition(" ")[0].partition("-")[0].lower()
-        return next((gender for gender in _GENDERS if first in _GIVEN[gender]), None)
+        return _USUAL_GENDERS.get(self.label.partition(" ")[0].partition("-")[0].lower())
 
     @property
     def full_parts(self) -> list[str]:
@@ -60,7 +65,7 @@ class ProperName:
     @property
     def is_full(self) -> bool:
         """Whether it has two ``full_parts``."""
-        return len(self.full_parts) > 1
+        return len(self.parts) > 1 and len(self.full_parts) > 1
 
     def shortens(self, full: "ProperName") -> bool:
         """Whether it is ``full``, or that with parts left out or cut to initials."""
@@ -68,19 +73,20 @@ class ProperName:
             return False
         if len(self.parts) == 1:
             return self.parts[0] in full.parts and (len(self.parts[0]) > 1 or len(full.parts) == 1)
+        if self.parts[-1] != full.parts[-1]:
+            return False
         remaining = iter(full.parts)
-        in_order = all(any(part in (other, other[0]) for other in remaining) for part in self.parts)
-        return in_order and self.parts[-1] == full.parts[-1]
+        return all(any(part in (other, other[0]) for other in remaining) for part in self.parts)
 
 
 def gender_of(word: str) -> str | None:
     """The gender that a pronoun, title or noun tells."""
-    return next((gender for gender in _GENDERS if word in PEOPLE[gender]), None)
+    return _GENDERS.get(word)
 
 
 def is_given_name(word: Word) -> bool:
     """Whether a word is a common given name."""
-    return any(word.text.lower() in _GIVEN[gender] for gender in _GENDERS)
+    return word.text.lower() in _USUAL_GENDERS
 
 
 def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> ProperName:
@@ -96,7 +102,7 @@ def proper_name(text: str, sentence: Sentence, head: Word, *, person: bool) -> P
     span = span_of(text, words)
     parts = [fold(word.text) or word.text for word in words]
     suffix = parts.pop() if person and len(parts) > 1 and _is_suffix(parts[-1]) else ""
-    label = re.sub(r"""\s(["“(‘']|``)[^"”)]{1,40}?(["”)’']|'')\s""", " ", span.text) if person else span.text
+    label = _NICKNAME.sub(" ", span.text) if person else span.text
     known = tuple(title for title in titles if title in PEOPLE["titles"])
     return ProperName(
         span, range(first, end), " ".join(label.replace(" - ", "-").split()), tuple(parts), suffix, known
@@ -147,7 +153,7 @@ def _personal_extent(sentence: Sentence, head: Word) -> tuple[int, int]:
 
 def _without_titles(words: list[Word], titles: list[str]) -> list[Word]:
     """The words of the name itself. The titles before it are added to ``titles``."""
-    if re.fullmatch("[A-Z]{4,}", words[0].text) and not words[-1].text.isupper():
+    if _SHOUTED.fullmatch(words[0].text) and not words[-1].text.isupper():
         words = words[1:]  # A dateline that runs into the text: "NEWARK Wess Henry".
     while len(words) > 1 and words[-1].text.replace(".", "").lower() in PEOPLE["honours"]:
         words = words[:-1]
@@ -171,12 +177,13 @@ def _beginning(words: Sequence[Word], first: int) -> int:
 
 def _continuation(words: Sequence[Word], end: int) -> int | None:
     """Where a person's name ends if the words at ``end`` go on with it, which trees often miss."""
-    at, following = end, [_plain(word) for word in words[end : end + 2]]
-    if following[:1] == [","] and following[1:] in (["jr"], ["sr"]):
+    if (at := end) == len(words):
+        return None
+    if _plain(words[at]) == "," and at + 1 < len(words) and _plain(words[at + 1]) in ("jr", "sr"):
         return end + 2
-    if following and words[at].text[0].isupper() and (words[at].relation == "flat" or _is_numeral(words[at])):
+    if words[at].text[0].isupper() and (words[at].relation == "flat" or _is_numeral(words[at])):
         return end + 1
-    if at < len(words) and (closing := _CLOSING.get(words[at].text)) and words[at - 1].end < words[at].start:
+    if (closing := _CLOSING.get(words[at].text)) and words[at - 1].end < words[at].start:
         inside = [word.text for word in words[at + 1 : at + _LONGEST_NICKNAME + 2]]
         if closing not in inside or not all(one[0].isupper() for one in inside[: inside.index(closing)]):
             return None

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 
 from spatialkg.extract.annotation import Form, Place, ZoneKind
 from spatialkg.extract.coreference import mention_syntax
@@ -20,6 +21,7 @@ from spatialkg.extract.draft import Draft
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.syntax import Sentence, Word, word_at
+from spatialkg.values import value
 
 __all__ = ["PlaceAnaphors", "PlaceChain"]
 
@@ -46,6 +48,15 @@ class PlaceChain:
         return self.indexes[max(end - _FITTING, 0) : end]
 
 
+@value
+class _Description:
+    """What a mention is like, whichever anaphor asks."""
+
+    role: str
+    has_article: bool
+    features: list[str]
+
+
 class PlaceAnaphors:
     """Resolves the words that stand for places, in a parsed document whose places have been found.
 
@@ -56,6 +67,7 @@ class PlaceAnaphors:
         self._draft, self._sentences, self._places = draft, draft.sentences, draft.annotation.places
         self._given_chooser = choose
         self._meant: dict[int, int | None] = {}
+        self._described: dict[int, _Description] = {}
 
     def place_meant(self, sentence: Sentence, word: Word) -> int | None:
         """The index in ``places`` of what a pronoun or an adverb stands for, if that is probable.
@@ -70,10 +82,11 @@ class PlaceAnaphors:
 
     def antecedents(self) -> Iterator[tuple[int, int]]:
         """In text order, each definite noun that refers back, with a mention of the place that it means."""
+        if all(place.form is Form.NAM for place in self._places):
+            return
         for index, (number, word) in self._heads.items():
             sentence, place = self._sentences[number], self._places[index]
-            is_definite = mention_syntax.determiner(sentence, word) in ("definite", "possessed")
-            if place.form is Form.NAM or not is_definite or _name_beside(sentence, word):
+            if place.form is Form.NAM or not _is_definite(sentence, word) or _name_beside(sentence, word):
                 continue
             if chain := self._ask(WordInText(number, word), place):
                 yield index, self._representative(chain, word.start)
@@ -91,15 +104,19 @@ class PlaceAnaphors:
     def _heads(self) -> dict[int, WordInText]:
         """By its index, and in text order, the head of each mention."""
         heads = {}
-        for index, place in sorted(enumerate(self._places), key=lambda item: item[1].span):
-            if place.span.text and (found := word_at(self._sentences, place.span.end - 1)):
-                sentence = self._sentences[found[0]]
-                heads[index] = WordInText(found[0], sentence.head_of_span(place.span))
+        for *_, index in sorted((one.span.start, one.span.end, at) for at, one in enumerate(self._places)):
+            span = self._places[index].span
+            if span.text and (found := word_at(self._sentences, span.end - 1)):
+                heads[index] = WordInText(found[0], self._sentences[found[0]].head_of_span(span))
         return heads
 
     @cached_property
     def _order(self) -> list[int]:
         return list(self._heads)
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [self._places[index].span.start for index in self._order]
 
     @cached_property
     def _chains(self) -> dict[int, PlaceChain]:
@@ -148,13 +165,14 @@ class PlaceAnaphors:
 
     def _ask(self, anaphor: WordInText, noun: Place | None) -> PlaceChain | None:
         number, word = anaphor
-        at = bisect_left(self._order, word.start, key=lambda index: self._places[index].span.start)
+        at = bisect_left(self._starts, word.start)
         earlier = self._order[max(at - _MENTIONS_BACK, 0) : at][::-1]
         ahead = [one for one in self._order[at : at + _MENTIONS_AHEAD] if self._heads[one].number == number]
         nearest: dict[PlaceChain, int] = {}
+        chains, heads = self._chains, self._heads
         for index in (*earlier, *ahead):
-            if index in self._chains and self._heads[index].word is not word:
-                nearest.setdefault(self._chains[index], index)
+            if (chain := chains.get(index)) and chain not in nearest and heads[index].word is not word:
+                nearest[chain] = index
         for chain in self._prominent.values():
             if before := chain.before(word.start):
                 nearest.setdefault(chain, before[-1])
@@ -212,43 +230,58 @@ class PlaceAnaphors:
             yield from sorted({f"is.with={child.relation}" for child in children})
             yield from (f"is.modifier={child.lemma}" for child in children if child.upos == "ADJ")
 
-    def _features(self, anaphor: WordInText, chain: PlaceChain, index: int) -> Iterator[str]:
+    def _features(self, anaphor: WordInText, chain: PlaceChain, index: int) -> list[str]:
         (number, head), word = self._heads[index], anaphor.word
         sentence, back = self._sentences[number], anaphor.number - number
-        yield from (
+        features = [
             f"place.back={bucket(back)}",
             f"place.mentions={bucket(bisect_left(chain.starts, word.start))}",
-        )
-        yield from (f"place.named={chain.name is not None}", f"place.form={self._places[index].form}")
-        yield from (
-            f"place.role={mention_syntax.role(sentence, head)}",
-            f"place.case={sentence.preposition(head)}",
-        )
-        yield f"governor={mention_syntax.governor(sentence, head)}"
-        yield from (f"place.{name}" for name, one in self._prominent.items() if one is chain)
-        earlier = (self._heads[one] for one in chain.before(word.start))
-        yield from sorted(
-            {f"place.was={mention_syntax.role(self._sentences[at], one)}" for at, one in earlier}
-        )
-        before, after = (self._neighbour(index, step) for step in (-1, 1))
-        first = self._heads[chain.indexes[0]]
-        flags = {
-            "adjectival": self._places[index].adjectival,
-            "listed": head.relation == "conj" or sentence.children(head, "conj"),
-            "inner": after and head in sentence.ancestors(after),
-            "outer": before and before in sentence.ancestors(head),
-            "opens": before is None,
-            "closes": after is None,
-            "presupposed": chain.name is None
-            and mention_syntax.determiner(self._sentences[first.number], first.word) == "definite",
-            "ahead": head.start > word.start,
-        }
-        yield from (f"place.{name}" for name, value in flags.items() if value)
+            f"place.named={chain.name is not None}",
+            *self._description(index).features,
+        ]
+        for name, one in self._prominent.items():
+            if one is chain:
+                features.append(f"place.{name}")
+        for earlier in chain.before(word.start):
+            if (role := f"place.was={self._description(earlier).role}") not in features:
+                features.append(role)
+        if chain.name is None and self._description(chain.indexes[0]).has_article:
+            features.append("place.presupposed")
+        if head.start > word.start:
+            features.append("place.ahead")
         if back == 0:
-            above = list(sentence.ancestors(word))
-            yield f"place.words={bucket(abs(word.index - head.index))}"
-            if head.head == word.head or head in above or word in sentence.ancestors(head):
-                yield f"place.tied={head.head == word.head},{head in above}"
+            features.append(f"place.words={bucket(abs(word.index - head.index))}")
+            is_above = sentence.dominates(head, word)
+            if head.head == word.head or is_above or sentence.dominates(word, head):
+                features.append(f"place.tied={head.head == word.head},{is_above}")
+        return features
+
+    def _description(self, index: int) -> _Description:
+        if index not in self._described:
+            (number, head), place = self._heads[index], self._places[index]
+            sentence = self._sentences[number]
+            before, after = self._neighbour(index, -1), self._neighbour(index, 1)
+            flags = {
+                "place.adjectival": place.adjectival,
+                "place.listed": mention_syntax.is_listed(sentence, head),
+                "place.inner": after and sentence.dominates(head, after),
+                "place.outer": before and sentence.dominates(before, head),
+                "place.opens": before is None,
+                "place.closes": after is None,
+            }
+            role = mention_syntax.role(sentence, head)
+            features = [
+                *(
+                    f"place.form={place.form}",
+                    f"place.role={role}",
+                    f"place.case={sentence.preposition(head)}",
+                ),
+                f"governor={mention_syntax.governor(sentence, head)}",
+                *compress(flags, flags.values()),
+            ]
+            has_article = place.form is Form.NOM and mention_syntax.determiner(sentence, head) == "definite"
+            self._described[index] = _Description(role, has_article, features)
+        return self._described[index]
 
     def _likeness(self, anaphor: WordInText, chain: PlaceChain, index: int) -> list[str]:
         """How well a noun describes a place."""
@@ -266,17 +299,18 @@ class PlaceAnaphors:
 
     def _neighbour(self, index: int, step: int) -> Word | None:
         """The head of the mention before or after, if it is in the same sentence."""
-        start = self._places[index].span.start
-        at = bisect_left(self._order, start, key=lambda one: self._places[one].span.start) + step
+        at = bisect_left(self._starts, self._places[index].span.start) + step
         other = self._heads[self._order[at]] if 0 <= at < len(self._order) else None
         return other.word if other and other.number == self._heads[index].number else None
 
 
+def _is_definite(sentence: Sentence, noun: Word) -> bool:
+    return mention_syntax.determiner(sentence, noun) in ("definite", "possessed")
+
+
 def _name_beside(sentence: Sentence, noun: Word) -> Word | None:
     """What a noun describes in "the town of Voi", "Voi, a town" or "it is a town"."""
-    names: Sequence[Word] = [
-        child
-        for child in sentence.children(noun, "nmod")
-        if child.upos == "PROPN" and sentence.preposition(child) == "of" and noun.lemma in _NAMED_AS["of"]
-    ]
-    return names[0] if names else mention_syntax.described(sentence, noun)
+    for child in sentence.children(noun, "nmod") if noun.lemma in _NAMED_AS["of"] else ():
+        if child.upos == "PROPN" and sentence.preposition(child) == "of":
+            return child
+    return mention_syntax.described(sentence, noun)

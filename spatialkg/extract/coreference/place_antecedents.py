@@ -22,7 +22,8 @@ def resolve_places(draft: Draft) -> tuple[Place, ...]:
     for index, place in enumerate(places):
         if place.form is Form.NAM:
             first = named.setdefault((place.gazref or place.span.text.casefold(), place.mod), index)
-            resolved[index] = replace(place, antecedent=None if first == index else first)
+            if (earlier := None if first == index else first) != place.antecedent:
+                resolved[index] = replace(place, antecedent=earlier)
     antecedents = dict(PlaceAnaphors(draft).antecedents()) if draft.analyses else {}
     antecedents |= names_of_nominals(draft.annotation)
     for index, antecedent in sorted(antecedents.items()):

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -80,7 +81,7 @@ class RankerChooser:
         if question.pool and (pooled := question.pool(probabilities[1:])):
             self.confidences[question.anaphor.word.start] = 1 - probabilities[0]
             return pooled
-        best = int(np.argmax(probabilities))
+        best = probabilities.index(max(probabilities))
         if not best or probabilities[best] < _LEAST_PROBABILITY:
             return None
         self.confidences[question.anaphor.word.start] = probabilities[best]
@@ -88,21 +89,21 @@ class RankerChooser:
 
     def probabilities(self, question: Question[Any]) -> list[float]:
         """The probability that the mention is new, then that of each option."""
-        anaphor = self._at(question.anaphor)
+        traits, (number, word) = self._traits, question.anaphor
+        anaphor = traits[number][word.index]
         mentions = np.zeros((len(question.options) + 1, 2, len(anaphor)), np.float16)
+        features: list[Sequence[str]] = [NEW]
         for row, option in enumerate(question.options, 1):
-            mentions[row, 0], mentions[row, 1] = self._at(option.nearest), self._at(option.anchor)
-        features = [NEW, *(option.features for option in question.options)]
+            features.append(option.features)
+            for column, (number, word) in enumerate((option.nearest, option.anchor)):
+                mentions[row, column] = traits[number][word.index]
         found: list[float] = self._ranker.probabilities(
             question.features, features, anaphor, mentions
         ).tolist()
         return found
 
-    def _at(self, position: WordInText) -> Traits:
-        traits: Traits = self._traits[position.number][position.word.index]
-        return traits
 
-
+@lru_cache(1024)
 def bucket(count: int) -> int:
     """A count rounded down to one of a few values, which lie farther apart as it grows."""
     return _BUCKETS[max(bisect_right(_BUCKETS, count) - 1, 0)]

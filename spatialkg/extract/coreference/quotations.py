@@ -13,7 +13,7 @@ __all__ = ["Quotations", "cited"]
 
 _REPORTING = WORDS["reporting"] | en.word_lists("people")["quoting"]
 _QUOTATION = re.compile(
-    r"""(?:“|``|(?<![^\s(\[—:])"(?=\S))(?:[^"“”\n]|\n(?!\n)){1,2000}?(?:["”]|''|(?=\n\n|\s“))"""
+    r"""(?:“|``|"(?<![^\s(\[—:]")(?=\S))(?:[^"“”\n]|\n(?!\n)){1,2000}?(?:["”]|''|(?=\n\n|\s“))"""
 )
 
 
@@ -23,11 +23,12 @@ class Quotations:
     def __init__(self, text: str, sentences: Sequence[Sentence]) -> None:
         self._sentences = sentences
         self._spans = [Span(*match.span(), match[0]) for match in _QUOTATION.finditer(text)]
+        self._starts = [span.start for span in self._spans]
         self._speakers: dict[int, Word | None] = {}
 
     def around(self, word: Word) -> Span | None:
         """The quotation that holds a word."""
-        index = bisect_right(self._spans, word.start, key=lambda span: span.start) - 1
+        index = bisect_right(self._starts, word.start) - 1
         return self._spans[index] if index >= 0 and word.end <= self._spans[index].end else None
 
     def speaker(self, quotation: Span) -> Word | None:

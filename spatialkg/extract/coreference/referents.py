@@ -1,14 +1,16 @@
 """Entities under construction, their mentions, and an index of the recently mentioned."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
+from operator import attrgetter
 
 from spatialkg.extract.annotation import Entity, EntityKind, Span
 from spatialkg.extract.coreference.personal_names import ProperName
 from spatialkg.extract.coreference.questions import WordInText
+from spatialkg.values import value
 
 __all__ = ["DiscourseEntity", "EntityMention", "Memory", "Wording"]
 
@@ -25,7 +27,10 @@ class Wording(StrEnum):
     PRONOUN = "pronoun"
 
 
-@dataclass(frozen=True, slots=True)
+_RANKS = {wording: rank for rank, wording in enumerate(Wording)}
+
+
+@value
 class EntityMention:
     """A phrase that refers to an entity."""
 
@@ -39,6 +44,8 @@ class EntityMention:
     modifiers: frozenset[str] = frozenset()
     possessor: "DiscourseEntity | None" = None
     name: ProperName | None = None
+    features: list[str] = field(default_factory=list, compare=False)
+    """Those that it has for every anaphor, once one has asked."""
 
 
 @dataclass(eq=False, slots=True)
@@ -60,16 +67,23 @@ class DiscourseEntity:
     names: list[ProperName] = field(default_factory=list)
     anchor: EntityMention | None = None
     """Its first name, or else its first noun, or else its first pronoun."""
-    lemmas: Counter[str] = field(default_factory=Counter)
+    lemmas: dict[str, int] = field(default_factory=dict)
     """How often each noun and pronoun has referred to it."""
     subjects: int = 0
     vessel: bool = False
     """Whether its name is a ship's."""
 
+    @property
+    def usual_gender(self) -> str | None:
+        """That of the first of its names that has one."""
+        for name in self.names:
+            if name.usual_gender:
+                return name.usual_gender
+        return None
+
     def add(self, mention: EntityMention, label: str) -> None:
         """Record a mention. Its ``label`` becomes the entity's name if it says more than the present one."""
-        order = list(Wording)
-        says_more = self.anchor is None or order.index(mention.wording) < order.index(self.anchor.wording)
+        says_more = self.anchor is None or _RANKS[mention.wording] < _RANKS[self.anchor.wording]
         if name := mention.name:
             is_fuller = name.is_full and not any(other.is_full for other in self.names)
             if not self.named or (self.names and is_fuller):
@@ -77,7 +91,7 @@ class DiscourseEntity:
             if len(self.names) < _FORMS_OF_NAME and all(name.label != other.label for other in self.names):
                 self.names.append(name)
         else:
-            self.lemmas[mention.lemma] += 1
+            self.lemmas[mention.lemma] = self.lemmas.get(mention.lemma, 0) + 1
             self.name = label if says_more and not self.named else self.name
         self.anchor = mention if says_more else self.anchor
         self.subjects += mention.role in ("main", "nsubj")
@@ -89,12 +103,22 @@ class DiscourseEntity:
 
     def nearest(self, offset: int) -> EntityMention:
         """Its last mention before an offset, or else its first after it."""
-        return min(self.latest(), key=lambda one: (one.span.start > offset, abs(offset - one.span.start)))
+        nearest, *others = self.latest()
+        for one in others:
+            start, best = one.span.start, nearest.span.start
+            if best < start <= offset or (offset < best and start < best):
+                nearest = one
+        return nearest
 
     def entity(self) -> Entity:
         """The finished entity."""
         spans = {*self.shared, *(mention.span for mention in self.mentions)}
-        return Entity(" ".join(self.name.split()), self.kind, tuple(sorted(spans)), self.named)
+        return Entity(
+            " ".join(self.name.split()),
+            self.kind,
+            tuple(sorted(spans, key=attrgetter("start", "end"))),
+            self.named,
+        )
 
 
 class Memory:
@@ -147,6 +171,9 @@ class Memory:
     def namesakes(self, name: ProperName) -> list[DiscourseEntity]:
         """The entities, last mentioned or prominent, whose names share a part with ``name``."""
         parts = name.full_parts or name.parts
+        wanted = set(parts)
         found = [one for part in parts for one in self._by_word.get((Wording.NAME, part), ())]
-        found += [one for one in self.prominent() if any(set(parts) & set(its.parts) for its in one.names)]
+        found += [
+            one for one in self.prominent() if any(not wanted.isdisjoint(its.parts) for its in one.names)
+        ]
         return list(dict.fromkeys(found))

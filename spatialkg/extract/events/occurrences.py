@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import pairwise
 
@@ -12,6 +12,7 @@ from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.coreference.cast import Cast, DiscourseEntity
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.coreference.place_antecedents import names_of_nominals
+from spatialkg.extract.coreference.quotations import Quotations
 from spatialkg.extract.draft import Draft, is_within
 from spatialkg.extract.events.locations import labels_of, with_labels
 from spatialkg.extract.events.roles import Filler, fillers
@@ -19,6 +20,7 @@ from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, TIME_ROLES, Ev
 from spatialkg.extract.links.references import is_offset_place
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.syntax import Sentence, Word, by_sentence, span_of
+from spatialkg.values import value
 
 __all__ = ["Occurrences", "ReadEvent"]
 
@@ -31,7 +33,7 @@ _THEREABOUTS = (Role.NEAR, Role.OFF)
 People = Filler[tuple[DiscourseEntity, ...]]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class ReadEvent:
     """An event of the sentence ``number``, whose entities have no indexes yet."""
 
@@ -69,6 +71,10 @@ class Occurrences:
     def cast(self) -> Cast:
         """The document's referents."""
         return Cast(self._draft)
+
+    @cached_property
+    def _quotations(self) -> Quotations:
+        return Quotations(self._draft.document.text, self._draft.sentences)
 
     @cached_property
     def _anaphors(self) -> PlaceAnaphors:
@@ -119,9 +125,9 @@ class Occurrences:
 
     def _event(self, number: int, scores: EventScores, needed: float) -> ReadEvent:
         sentence = self._draft.sentences[number]
-        word = sentence.covering(scores.word, scores.word + 1)[0]
+        word = sentence.at(scores.word)
         stance = EventStance(1 + int(scores.stances[1:].argmax()))
-        if stance is EventStance.ASSERTED and self.cast.is_quoted(word):
+        if stance is EventStance.ASSERTED and self._quotations.around(word):
             stance = EventStance.REPORTED
         places = fillers(sentence, scores, PLACE_ROLES, partial(self._place, number), needed)
         if not any(self._named_holders(one.meant, itself=True) for one in places):

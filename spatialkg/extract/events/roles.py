@@ -1,21 +1,21 @@
 """Who and what fills the roles of one event, from the event head's scores for each word."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import numpy as np
-
-from spatialkg.extract.analysis import EventScores, Scores
+from spatialkg.extract.analysis import EventScores
 from spatialkg.extract.labels import Role
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.values import value
 
 __all__ = ["Filler", "fillers"]
 
 Meant = TypeVar("Meant", bound=Hashable)
 
+_NEGLIGIBLE = 0.05
 
-@dataclass(frozen=True, slots=True)
+
+@value
 class Filler(Generic[Meant]):
     """A mention that has a role. ``word`` is the one of its words that the head believes in most."""
 
@@ -36,15 +36,17 @@ def fillers(
 
     The head may share its belief among the words of a name, so those with one ``meaning`` count together.
     """
-    members: dict[Meant, list[tuple[Word, Scores]]] = {}
-    for word in sentence.words:
-        chances = event.roles.get(word.start)
-        if chances is not None and chances[list(roles)].sum() > 0.05 and (meant := meaning(word)) is not None:
-            members.setdefault(meant, []).append((word, chances[list(roles)]))
+    chances = event.filling(roles)
+    if sum(chances.values()) < needed:
+        return []
+    members: dict[Meant, list[Word]] = {}
+    for start in sorted(chances):
+        if chances[start] > _NEGLIGIBLE and (meant := meaning(word := sentence.at(start))) is not None:
+            members.setdefault(meant, []).append(word)
     found = []
-    for meant, scored in members.items():
-        total = np.sum([chances for _, chances in scored], axis=0)
-        if (chance := min(float(total.sum()), 1.0)) >= needed:
-            word = max(scored, key=lambda pair: float(pair[1].sum()))[0]
-            found.append(Filler(meant, word, roles[int(total.argmax())], chance))
+    for meant, words in members.items():
+        if (chance := min(sum([chances[word.start] for word in words]), 1.0)) >= needed:
+            first, *others = [event.roles[word.start] for word in words]
+            role = max(roles, key=sum(others, first).item)
+            found.append(Filler(meant, max(words, key=lambda word: chances[word.start]), role, chance))
     return found

@@ -32,7 +32,7 @@ def with_narrator_aboard(events: Sequence[ReadEvent], narrator: DiscourseEntity 
         """By its name, or by a noun that the text keeps using: "the sloop"."""
         if referent is None or referent.named:
             return referent is ship
-        return sum(referent.lemmas[noun] for noun in _VESSELS) >= _LEAST_EVENTS
+        return sum(referent.lemmas.get(noun, 0) for noun in _VESSELS) >= _LEAST_EVENTS
 
     def joined(event: ReadEvent) -> ReadEvent:
         aboard = [(_probable(one), narrator) for one, who in event.locations if is_the_ship(who)]

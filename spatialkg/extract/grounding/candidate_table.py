@@ -6,7 +6,7 @@ the round before: support(c, relation, weighting) = sum over a of relation(c, a)
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import numpy.typing as npt
@@ -25,6 +25,7 @@ from spatialkg.extract.grounding.senses import Sense
 from spatialkg.gazetteer import Kind, NameKind
 from spatialkg.gazetteer.spelling import fold
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM
+from spatialkg.values import value
 
 __all__ = ["FEATURES", "OWN_FEATURES", "CandidateTable", "blocks", "softmax_by_sense"]
 
@@ -91,7 +92,7 @@ def softmax_by_sense(scores: npt.NDArray[np.floating], starts: Keys, owners: Key
     return probabilities
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class CandidateTable:
     """A row for each candidate of each sense, in order. A sense's last row is "none of these"."""
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -13,6 +12,7 @@ from spatialkg.gazetteer import Gazetteer, Kind, Match, NameKind
 from spatialkg.gazetteer.entry import CONTINENTS, SETTLEMENTS, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES
 from spatialkg.geometry.geodesy import unit_vector
+from spatialkg.values import value
 
 __all__ = ["KINDS", "NAME_FEATURES", "NOTHING", "Candidates", "Column", "Floats", "Keys", "describer"]
 
@@ -61,7 +61,7 @@ NAME_FEATURES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Candidates:
     """A row for each match of a name, and a last, blank row for "none of these"."""
 

@@ -14,6 +14,7 @@ from spatialkg.gazetteer.entry import DIVISIONS
 from spatialkg.gazetteer.namesakes import FAMOUS, HAMLET, Descriptor, Namesakes
 from spatialkg.gazetteer.nesting import lies_in
 from spatialkg.gazetteer.spelling import HEADS, fold
+from spatialkg.values import value
 
 __all__ = ["Sense", "Toponym", "find_senses"]
 
@@ -37,7 +38,7 @@ _JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)
 _DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Toponym:
     """A name in the text. ``index`` is its place's, or None for a name that is read only as context."""
 

@@ -4,7 +4,6 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 
 from spatialkg.extract.generic_words import is_local_name
 from spatialkg.extract.grounding.decisions import Posterior
@@ -13,6 +12,7 @@ from spatialkg.extract.lang import en
 from spatialkg.gazetteer import Entry, NameKind
 from spatialkg.gazetteer.namesakes import WELL_KNOWN
 from spatialkg.geometry.geodesy import Point, rough_km
+from spatialkg.values import value
 
 __all__ = ["Estimate", "estimates"]
 
@@ -27,7 +27,7 @@ _WINDOW = 15
 _FADE_CHARACTERS = 400
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Estimate:
     """A circle in which a place probably lies."""
 
@@ -35,7 +35,7 @@ class Estimate:
     radius_km: float
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class _Landmark:
     start: int
     sense: Sense

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -25,6 +25,7 @@ from spatialkg.extract.links.relations import End, Relation, find_relations
 from spatialkg.extract.measures.stated_offsets import StatedOffset
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.syntax import Sentence, Word, span_of
+from spatialkg.values import value
 
 __all__ = ["containers", "find_links"]
 
@@ -35,7 +36,7 @@ _MEASURED = 0.95
 """The confidence of the link from a measure to the place that it is measured from."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class _Stated:
     link: Link | RLink
     signals: tuple[Signal, ...]

@@ -1,7 +1,7 @@
 """From the link head's scores for pairs of words, to relations between a sentence's mentions."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from spatialkg.extract.analysis import Analysis, Scores
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.labels import LinkStance, Tie
 from spatialkg.extract.syntax import Sentence, Word
+from spatialkg.values import value
 
 __all__ = ["End", "Relation", "find_relations"]
 
@@ -19,7 +20,7 @@ End = int | Word
 """The index of a mention, or a word that is in none."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Relation:
     """How the figure lies to the ground, with the words at which the sentence says so."""
 

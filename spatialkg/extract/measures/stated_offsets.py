@@ -3,11 +3,11 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.measures.compass import Heading, bearing_of, find_headings, heading_after, point_at
 from spatialkg.extract.measures.distances import Distance, find_distances
+from spatialkg.values import value
 
 __all__ = ["Leg", "StatedOffset", "find_offsets", "resultant"]
 
@@ -18,7 +18,7 @@ _WITHIN_LEG = re.compile(
 _BETWEEN_LEGS = re.compile(r"[\s,.;&]*(?:(?:and|then)\s+)*", re.IGNORECASE)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Leg:
     """A distance, a direction, or both."""
 
@@ -33,7 +33,7 @@ class Leg:
         return bearing_of(self.heading.point), self.distance.metres
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class StatedOffset:
     """One leg, or several that are walked in turn."""
 

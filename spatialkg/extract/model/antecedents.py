@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from spatialkg.extract.model.decoding import softmax
 __all__ = ["ANTECEDENT_WEIGHTS", "AntecedentRanker", "shipped_ranker"]
 
 ANTECEDENT_WEIGHTS = WEIGHTS / "antecedents.npz"
+_EVERY_OPTION = 0
+"""The row of the feature that all options have."""
 
 
 class AntecedentRanker:
@@ -23,6 +26,8 @@ class AntecedentRanker:
         with np.load(path) as saved:
             self._rows = {name: row for row, name in enumerate(saved["features"].tolist())}
             self._weights = {name: saved[name].astype(np.float32) for name in saved if name != "features"}
+        self._unseen = repeat(len(self._rows))
+        self._weights["embed"] = np.pad(self._weights["embed"], ((0, 1), (0, 0)))
 
     def traits(self, vectors: NDArray[np.float32]) -> Traits:
         """Reduce the encoder's vectors of one sentence's words, which are the rows of ``vectors``."""
@@ -39,15 +44,18 @@ class AntecedentRanker:
         ``anaphor`` holds one word's traits, and ``mentions`` those of two words for each option. Features
         that training never saw count for nothing.
         """
-        weights, rows = self._weights, self._rows
+        weights, row_of = self._weights, self._rows.get
         indexes: list[int] = []
         starts = []
         for names in features:
             starts.append(len(indexes))
-            indexes += [0, *(rows[name] for name in names if name in rows)]
-        hidden = np.add.reduceat(weights["embed"][indexes], starts)
-        hidden += weights["embed"][[rows[name] for name in shared if name in rows]].sum(axis=0)
+            indexes.append(_EVERY_OPTION)
+            indexes += map(row_of, names, self._unseen)
+        starts.append(len(indexes))
+        indexes += map(row_of, shared or [""], self._unseen)
+        sums = np.add.reduceat(weights["embed"].take(indexes, axis=0), starts)
         word, words = anaphor.astype(np.float32), mentions.astype(np.float32)
+        hidden = sums[:-1] + sums[-1]
         hidden += word @ weights["anaphor"]
         hidden += (
             np.concatenate([words, words * word], axis=1).reshape(len(features), -1) @ weights["mentions"]

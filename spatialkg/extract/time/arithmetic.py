@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from dateutil.easter import EASTER_JULIAN, EASTER_WESTERN, easter
@@ -11,6 +11,7 @@ from dateutil.relativedelta import relativedelta
 from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.time.patterns import LEXICON
 from spatialkg.extract.time.stated import Stated
+from spatialkg.values import value
 
 __all__ = [
     "TODAY",
@@ -36,7 +37,7 @@ _FIRST_GREGORIAN_EASTER = 1583
 _DAY = timedelta(days=1)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Time:
     """A period. With a ``basis`` it is no date: it can only be compared with times that have the same one."""
 

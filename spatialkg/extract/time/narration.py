@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import inf
 
 from spatialkg.extract.annotation import Document, Granularity, Period, Span, ZoneKind
@@ -15,6 +15,7 @@ from spatialkg.extract.time.periods import date_period
 from spatialkg.extract.time.resolution import Calendar
 from spatialkg.extract.time.stated import Expression, Stated
 from spatialkg.extract.time.story import Reference, SomeYear, Story, TimeContext
+from spatialkg.values import value
 
 __all__ = ["Narration", "Resolved"]
 
@@ -27,7 +28,7 @@ _MODIFIERS = ("compound", "nummod", "amod")
 _HALF_A_YEAR = 183
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Resolved:
     """An expression in its sentence, with the time of each of its parts."""
 

@@ -1,14 +1,15 @@
 """What some words say of a time, before it is put on the calendar."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import fields, replace
 from enum import Enum, auto
 
 from spatialkg.extract.annotation import Granularity, Span
+from spatialkg.values import value
 
 __all__ = ["Expression", "Joint", "Stated", "are_compatible", "combined"]
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Stated:
     """What some words say of one time. They may leave out any of it."""
 
@@ -93,7 +94,7 @@ class Joint(Enum):
     OR = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Expression:
     """One time, or a range or list of times, with a joint between each two."""
 

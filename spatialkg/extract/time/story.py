@@ -1,12 +1,13 @@
 """The reference times at a point of a text, from which its partial and relative dates are reckoned."""
 
 from collections.abc import Hashable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 
 from spatialkg.extract.annotation import Granularity, Period
 from spatialkg.extract.clauses import Tense
 from spatialkg.extract.time.arithmetic import Time, days_between, fits, has_weekday
 from spatialkg.extract.time.stated import Stated
+from spatialkg.values import value
 
 __all__ = ["Reference", "SomeYear", "Story", "TimeContext"]
 
@@ -24,14 +25,14 @@ _HISTORY = 4
 """How many remote dates in a row turn a report of the present into a history."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class SomeYear:
     """The basis of a run of dates whose year is not given. ``start`` is the offset of the first."""
 
     start: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Reference:
     """A time that the text has given, and where."""
 
@@ -41,7 +42,7 @@ class Reference:
     is_heading: bool = False
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Story:
     """The references at one point of a text."""
 
@@ -173,7 +174,7 @@ class Story:
         return replace(self, last=blurred, main=blurred)
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class TimeContext:
     """The tense, clause and reference times with which an expression is resolved."""
 

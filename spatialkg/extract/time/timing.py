@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from spatialkg.extract.annotation import Document, Granularity, Period, Span
 from spatialkg.extract.clauses import WORDS, clause_of, dependents
@@ -12,6 +12,7 @@ from spatialkg.extract.time.narration import Narration, Resolved
 from spatialkg.extract.time.patterns import LEXICON, context, ends_before
 from spatialkg.extract.time.periods import extent, spanning
 from spatialkg.extract.time.stated import Joint, Stated, are_compatible, combined
+from spatialkg.values import value
 
 __all__ = ["Timing"]
 
@@ -25,7 +26,7 @@ _SAME_DAY, _SAME_ENTRY, _SAME_MONTH, _SAME_YEAR = 3, 15, 40, 6
 """For how many sentences after a date, or a heading, an event that follows it shares that much of it."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class _Selection:
     """Neighbouring parts of an expression, from ``first`` to ``last``, which make one period."""
 
