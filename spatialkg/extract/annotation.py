@@ -275,7 +275,7 @@ class Period:
     def __post_init__(self) -> None:
         if self.start is None and self.end is None:
             raise ValueError("a period needs a 'start' or an 'end'")
-        if any(moment and moment.tzinfo for moment in (self.start, self.end)):
+        if (self.start and self.start.tzinfo) or (self.end and self.end.tzinfo):
             raise ValueError("a period is in local time, without an offset")
 
     @property

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 
 from dateutil.easter import EASTER_JULIAN, EASTER_WESTERN, easter
 from dateutil.relativedelta import relativedelta
@@ -35,6 +36,7 @@ TODAY = "today"
 _COARSEST_FIRST = list(Granularity)
 _FIRST_GREGORIAN_EASTER = 1583
 _DAY = timedelta(days=1)
+_LENGTHS = {unit: timedelta(**{f"{unit}s": 1}) for unit in _COARSEST_FIRST[2:]}
 
 
 @value
@@ -55,6 +57,7 @@ def is_instant(period: Period) -> bool:
     return is_closed and period.granularity in (Granularity.HOUR, Granularity.MINUTE)
 
 
+@lru_cache(4_096)
 def period_at(moment: datetime, unit: Granularity, shift: int = 0, length: int = 1) -> Period:
     """The year, month, week, day, hour or minute that holds ``moment``, or one ``shift`` of them away.
 
@@ -63,7 +66,7 @@ def period_at(moment: datetime, unit: Granularity, shift: int = 0, length: int =
     if unit in (Granularity.YEAR, Granularity.MONTH):
         start = datetime(moment.year, moment.month if unit is Granularity.MONTH else 1, 1)
     else:
-        start = moment - (moment - datetime.min) % timedelta(**{f"{unit}s": 1})  # datetime.min is a Monday.
+        start = moment - (moment - datetime.min) % _LENGTHS[unit]  # datetime.min is a Monday.
     start += _step(unit, shift)
     try:
         return Period(start, start + _step(unit, length), unit)
@@ -71,10 +74,11 @@ def period_at(moment: datetime, unit: Granularity, shift: int = 0, length: int =
         return Period(start, datetime.max, unit)
 
 
+@lru_cache(1_024)
 def _step(unit: Granularity, count: int) -> timedelta | relativedelta:
     if unit in (Granularity.YEAR, Granularity.MONTH):
         return relativedelta(months=count * (12 if unit is Granularity.YEAR else 1))
-    return timedelta(**{f"{unit}s": count})
+    return count * _LENGTHS[unit]
 
 
 def fits(period: Period, unit: Granularity) -> bool:

@@ -13,7 +13,7 @@ from spatialkg.extract.time.stated import Expression, Joint, Stated, are_compati
 
 __all__ = ["date_order", "find_times"]
 
-_NUMERIC = re.compile(r"(?<![\d/-])(\d\d?)([-/])(\d\d?)\2(?:\d\d){1,2}(?![\d/-])", re.ASCII)
+_NUMERIC = re.compile(r"(\d(?<![\d/-]\d)\d?)([-/])(\d\d?)\2(?:\d\d){1,2}(?![\d/-])", re.ASCII)
 
 
 def find_times(
@@ -28,6 +28,8 @@ def find_times(
     """
     found = matches(text, start, len(text) if end is None else end)
     pieces = _disjoint(text, (piece for match in found for piece in read_pieces(match, order)))
+    if not pieces:
+        return []
     expressions = _chained(text, [_in_context(text, stated) for stated in _joined(text, pieces)])
     return [each for each in expressions if bare or not each.parts[0].bare]
 
@@ -135,7 +137,7 @@ def _chained(text: str, times: list[Stated]) -> Iterator[Expression]:
         parts = times[first:index]
         is_range = Joint.THROUGH in joints and all((part.year or 0) >= 1000 for part in parts)
         if is_range or not all(part.bare for part in parts):
-            parts = [replace(part, bare=None) for part in parts]
+            parts = [replace(part, bare=None) if part.bare else part for part in parts]
         yield Expression(Span.of(text, parts[0].span.start, parts[-1].span.end), tuple(parts), tuple(joints))
         first, joints = index, []
 

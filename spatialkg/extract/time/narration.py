@@ -20,6 +20,7 @@ from spatialkg.values import value
 __all__ = ["Narration", "Resolved"]
 
 _SCHEDULING = frozenset(LEXICON["events"]["scheduling"].split())
+_PREPARING = WORDS["planning"] | _SCHEDULING
 _RECENT, _REMOTE = 7, 300
 """A date this many days from the day of writing is news, and one this many is history."""
 _HEADING_LEAD = 80
@@ -40,35 +41,68 @@ class Resolved:
 
 
 class Narration:
-    """The expressions of each sentence, and the story as it stands at the end of each."""
+    """The expressions of each sentence, and the story as it stands at the end of each.
+
+    The text is read from its start, but only as far as it is asked about.
+    """
 
     def __init__(self, document: Document, sentences: Sequence[Sentence]) -> None:
-        self._text, self._order = document.text, date_order(document.text)
+        self._text, self._sentences, self._order = document.text, sentences, date_order(document.text)
         self._written = date_period(document.date) if document.date else None
         self.calendar = Calendar(self._written)
-        self.expressions: list[list[Resolved]] = []
-        self.stories: list[Story] = []
+        self._zones = sorted(document.zones, key=lambda zone: zone.start)
+        self._found: dict[int, list[Expression]] = {}
+        """Those of the sentences that were asked about before the reading reached them."""
+        self._resolved: list[Sequence[Resolved]] = []
+        self._stories: list[Story] = []
         self._story = Story()
         self._years: dict[SomeYear, int] = {}
-        zones = sorted(document.zones, key=lambda zone: zone.start)
-        for number, sentence in enumerate(sentences):
-            at = bisect_right(zones, sentence.start, key=lambda zone: zone.start) - 1
-            zone = zones[at].kind if at >= 0 and sentence.start < zones[at].end else None
-            self.expressions.append([] if zone is ZoneKind.HEADER else self._read(sentence, number, zone))
-            self.stories.append(self._story)
+
+    def expressions(self, number: int) -> Sequence[Resolved]:
+        """The expressions of a sentence."""
+        if number >= len(self._resolved):
+            if number not in self._found:
+                self._found[number] = self._find(self._sentences[number])
+            if not self._found[number]:
+                return ()
+            self._read_through(number)
+        return self._resolved[number]
+
+    def story(self, number: int) -> Story:
+        """The story at the end of a sentence."""
+        self._read_through(number)
+        return self._stories[number]
 
     def dated(self, time: Time | None) -> Time | None:
         """``time`` in its year, if that was given only later in the text."""
-        if time and isinstance(time.basis, SomeYear) and time.basis in self._years:
-            try:
-                return Time(moved(time.period, self._years[time.basis], Granularity.YEAR))
-            except (ValueError, OverflowError):
-                return None
-        return time
+        if not (time and isinstance(time.basis, SomeYear)):
+            return time
+        self._read_through(len(self._sentences) - 1)
+        if time.basis not in self._years:
+            return time
+        try:
+            return Time(moved(time.period, self._years[time.basis], Granularity.YEAR))
+        except (ValueError, OverflowError):
+            return None
 
-    def _read(self, sentence: Sentence, number: int, zone: ZoneKind | None) -> list[Resolved]:
-        expressions = find_times(self._text, sentence.start, sentence.end, order=self._order, bare=True)
-        brackets = _brackets(sentence) if expressions else []
+    def _read_through(self, last: int) -> None:
+        for number in range(len(self._resolved), last + 1):
+            sentence = self._sentences[number]
+            expressions = self._found.pop(number) if number in self._found else self._find(sentence)
+            self._resolved.append(self._read(sentence, number, expressions) if expressions else ())
+            self._stories.append(self._story)
+
+    def _zone(self, sentence: Sentence) -> ZoneKind | None:
+        at = bisect_right(self._zones, sentence.start, key=lambda zone: zone.start) - 1
+        return self._zones[at].kind if at >= 0 and sentence.start < self._zones[at].end else None
+
+    def _find(self, sentence: Sentence) -> list[Expression]:
+        if self._zone(sentence) is ZoneKind.HEADER:
+            return []
+        return find_times(self._text, sentence.start, sentence.end, order=self._order, bare=True)
+
+    def _read(self, sentence: Sentence, number: int, expressions: Sequence[Expression]) -> list[Resolved]:
+        brackets, zone = _brackets(sentence), self._zone(sentence)
         found = []
         for expression in expressions:
             if not sentence.covering(expression.span.start, expression.span.end):
@@ -212,7 +246,7 @@ def _clause_over(sentence: Sentence, head: Word) -> Word:
 def _dates_what_is_dealt_with(sentence: Sentence, clause: Word, head: Word) -> bool:
     """As in "are investigating Saturday's attack", and unlike "are preparing for Saturday's match"."""
     is_possessive = any(word.xpos == "POS" for word in sentence.children(head, "case"))
-    if not is_possessive or clause.xpos != "VBG" or clause.lemma in WORDS["planning"] | _SCHEDULING:
+    if not is_possessive or clause.xpos != "VBG" or clause.lemma in _PREPARING:
         return False
     is_ahead = sentence.preposition(sentence.words[head.head]) in ("for", "to", "before", "at", "in")
     return not is_ahead and dependents(sentence, clause, "aux") <= {"is", "are"}

@@ -48,6 +48,8 @@ class Happening:
 
 def order_events(happenings: Sequence[Happening], timing: Timing) -> tuple[EventOrder, ...]:
     """The order among ``happenings``, which are in text order. Each pair gets at most one claim."""
+    if len(happenings) < 2:
+        return ()
     found: dict[frozenset[int], EventOrder] = {}
     for claims in (_connected(happenings), _by_undated_times(happenings), _narrated(happenings, timing)):
         for one, other, relations in claims:
@@ -125,7 +127,7 @@ def _narrated(happenings: Sequence[Happening], timing: Timing) -> _Claims:
     dead: set[int] = set()  # Those who have died in the present run.
     for each in filter(_is_main, happenings):
         adverbs = dependents(each.sentence, each.clause, "advmod")
-        times = [*timing.of_sentence[each.number]] if not previous or previous.number != each.number else []
+        times = timing.of_sentence(each.number) if not previous or previous.number != each.number else []
         times += [each.time] if each.time else []
         gap = each.number - previous.number if previous else _SENTENCES_APART + 1
         looks_back = is_pluperfect(each.sentence, each.clause)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from spatialkg.extract.lang import en
 
@@ -12,6 +12,8 @@ LEXICON = en.table("dates")
 
 _FLAGS = re.IGNORECASE | re.ASCII
 _SPACE = r"[\s\xa0\u2009\u202f]"
+_PATTERNS = [(frozenset(cues.split()), pattern) for cues, pattern in LEXICON["patterns"]]
+_LETTERS, _FIGURE = re.compile("[a-z]+"), re.compile("[0-9]")
 _LOOKBACK = 60
 """The most characters that the words before a time can take."""
 
@@ -40,11 +42,8 @@ def number(words: str) -> int:
 
 def matches(text: str, start: int, end: int) -> Iterator[re.Match[str]]:
     """The matches of every pattern between two offsets."""
-    lowered = text[start:end].lower()
-    for name, cue in _cues().items():
-        if cue.search(lowered):
-            for pattern in _patterns(name):
-                yield from pattern.finditer(text, start, end)
+    for pattern in _patterns_for(_cues_in(text[start:end])):
+        yield from pattern.finditer(text, start, end)
 
 
 @cache
@@ -63,15 +62,39 @@ def _ending(name: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{context(name).pattern})\Z", _FLAGS)
 
 
-@cache
-def _cues() -> dict[str, re.Pattern[str]]:
-    return {name: re.compile(_expanded(f"<{name}>"), re.ASCII) for name in LEXICON["patterns"]}
+def _cues_in(text: str) -> frozenset[str]:
+    cues = frozenset[str]().union(*filter(None, map(_cues_of, _LETTERS.findall(text.lower()))))
+    if _FIGURE.search(text):
+        return cues.union([name for name, cue in _cues("figures").items() if cue.search(text)])
+    return cues
+
+
+@lru_cache(32_768)
+def _cues_of(word: str) -> tuple[str, ...]:
+    if not _any_word_cue().fullmatch(word):
+        return ()
+    return tuple(name for name, cue in _cues("words").items() if cue.fullmatch(word))
 
 
 @cache
-def _patterns(cue: str) -> list[re.Pattern[str]]:
-    expanded = map(_expanded, LEXICON["patterns"][cue])
-    return [re.compile(rf"(?<![\w$£€#/])(?<!\d:)(?:{each})(?!\w)", _FLAGS) for each in expanded]
+def _any_word_cue() -> re.Pattern[str]:
+    return re.compile("|".join(cue.pattern for cue in _cues("words").values()), re.ASCII)
+
+
+@cache
+def _cues(kind: str) -> dict[str, re.Pattern[str]]:
+    flags = _FLAGS if kind == "figures" else re.ASCII
+    return {name: re.compile(_expanded(cue), flags) for name, cue in LEXICON["cues"][kind].items()}
+
+
+@lru_cache(4_096)
+def _patterns_for(cues: frozenset[str]) -> list[re.Pattern[str]]:
+    return [_compiled(pattern) for needed, pattern in _PATTERNS if needed <= cues]
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<![\w$£€#/])(?<!\d:)(?:{_expanded(pattern)})(?!\w)", _FLAGS)
 
 
 @cache
@@ -81,6 +104,7 @@ def _parts() -> dict[str, str]:
         return longest_first.replace(" ", "[- ]").replace("'", "['’]?")
 
     listed = {"number": _CARDINALS, "ordinal": _ORDINALS, "feast": LEXICON["feasts"]}
+    listed["feast_end"] = dict.fromkeys(feast.split()[-1] for feast in LEXICON["feasts"])
     return {**LEXICON["parts"], **{name: any_of(phrases) for name, phrases in listed.items()}}
 
 

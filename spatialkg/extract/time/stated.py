@@ -2,6 +2,7 @@
 
 from dataclasses import fields, replace
 from enum import Enum, auto
+from operator import attrgetter
 
 from spatialkg.extract.annotation import Granularity, Span
 from spatialkg.values import value
@@ -103,7 +104,7 @@ class Expression:
     joints: tuple[Joint, ...] = ()
 
 
-_FIELDS = [field.name for field in fields(Stated)]
+_VALUES = attrgetter(*(field.name for field in fields(Stated)))
 _EXCLUSIVE = ("month", "day", "from_easter", "weekday", "part", "hour", "offset")
 
 
@@ -122,8 +123,10 @@ def combined(first: Stated, second: Stated) -> Stated:
     """What two say together. The first to speak wins, but a date replaces a shift that leads to it."""
     if second.has_year or (first.unit and _spells_out(second, first.unit)):
         first = first.unshifted
-    values = {name: getattr(second, name) for name in _FIELDS if getattr(first, name) is None}
-    return replace(replace(first, **values), bare=None)
+    values = [
+        other if own is None else own for own, other in zip(_VALUES(first), _VALUES(second), strict=True)
+    ]
+    return replace(Stated(*values), bare=None)
 
 
 def _spells_out(stated: Stated, unit: Granularity) -> bool:

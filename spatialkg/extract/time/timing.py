@@ -1,6 +1,5 @@
 """The time of an event, from the expressions that are said to date it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -78,11 +77,12 @@ class Timing:
         self._text = document.text
         self._narration = Narration(document, sentences)
         self._numbers = {sentence.start: number for number, sentence in enumerate(sentences)}
-        self.of_sentence: defaultdict[int, list[Time]] = defaultdict(list)
-        """The times that each sentence, by its number, gives outside brackets."""
-        for number, expressions in enumerate(self._narration.expressions):
-            told = (each for each in expressions if not (each.bracket or each.expression.parts[0].bare))
-            self.of_sentence[number] += filter(None, (self._narration.dated(each.times[0]) for each in told))
+
+    def of_sentence(self, number: int) -> list[Time]:
+        """The times that a sentence gives outside brackets."""
+        expressions = self._narration.expressions(number)
+        told = (each for each in expressions if not (each.bracket or each.expression.parts[0].bare))
+        return list(filter(None, (self._narration.dated(each.times[0]) for each in told)))
 
     def expressions(self, sentence: Sentence) -> Sequence[Span]:
         """The words in a sentence that are or may be times, in order. A range has a span for each end."""
@@ -126,8 +126,8 @@ class Timing:
             return self._narration.dated(self._with_preposition(happens, is_moment=bool(side)))
         return self._narration.dated(self._following(sentence, event)) if follows else None
 
-    def _resolved(self, sentence: Sentence) -> list[Resolved]:
-        return self._narration.expressions[self._numbers[sentence.start]]
+    def _resolved(self, sentence: Sentence) -> Sequence[Resolved]:
+        return self._narration.expressions(self._numbers[sentence.start])
 
     def _beside(self, sentence: Sentence, mark: Word) -> list[Word]:
         """The date in a lifespan for which its opening bracket or its dash stands."""
@@ -147,6 +147,8 @@ class Timing:
 
     def _select(self, sentence: Sentence, event: Word, words: Sequence[Word]) -> Iterator[_Selection]:
         """The periods that ``words`` are part of, in order. A birth or a death takes one end of a life."""
+        if not words:
+            return
         side = _side_of_life(event)
         for resolved in self._resolved(sentence):
             parts, last = resolved.expression.parts, -1
@@ -229,7 +231,7 @@ class Timing:
         """The day, month or year last given, as far as it can still be trusted."""
         number = self._numbers[sentence.start]
         later = (each for each in self._resolved(sentence) if each.expression.span.start > event.start)
-        story = next((each.setting.story for each in later), self._narration.stories[number])
+        story = next((each.setting.story for each in later), self._narration.story(number))
         reference = story.reached(number + 1) if story.main is None else story.main
         is_old_year = (
             reference

@@ -332,7 +332,7 @@ def test_weekdays_agree_with_the_standard_library(day, back):
     earlier = day - timedelta(back)
     text = f"came on {earlier:%A}"
     timing = Timing(Document("a", text, date=day.isoformat()), unparsed(text))
-    assert timing.of_sentence[0][0].period.start.date() == earlier
+    assert timing.of_sentence(0)[0].period.start.date() == earlier
 
 
 @given(st.dates(date(1000, 1, 1), date(2090, 1, 1)), st.lists(st.integers(0, 20), max_size=25))
@@ -345,7 +345,7 @@ def test_a_voyage_that_names_only_what_changes_is_dated_throughout(day, steps):
         )
     text = "\n".join(lines)
     timing = Timing(Document("a", text), unparsed(text))
-    assert [timing.of_sentence[number][0].period.start.date() for number in range(len(days))] == days
+    assert [timing.of_sentence(number)[0].period.start.date() for number in range(len(days))] == days
 
 
 FRAGMENTS = """0 1 31 99 800 1999 9999 0001-01-01 9999-12-31 29_February May March to - – : pm in next last
