@@ -9,7 +9,7 @@ from spatialkg.extract.labels import EventStance, LinkStance, Role, Tie
 from spatialkg.extract.syntax import Word
 from spatialkg.values import value
 
-__all__ = ["Analysis", "EventScores", "Range", "Scores", "TieScores", "Traits", "sure_tie"]
+__all__ = ["Analysis", "EventScores", "Range", "Scores", "TieScores", "Traits", "likeliest_tie", "sure_tie"]
 
 Scores = NDArray[np.float32]
 TieScores = tuple[int, int, Scores, Scores]
@@ -58,6 +58,11 @@ class Analysis:
     traits: Traits
     events: tuple[EventScores, ...] = ()
     ties: tuple[TieScores, ...] = ()
+
+
+def likeliest_tie(ties: Scores) -> Tie:
+    """The tie that two words have, if they have any."""
+    return Tie(1 + int(ties[1:].argmax()))
 
 
 def sure_tie(

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from spatialkg.extract.analysis import Analysis
@@ -10,7 +11,17 @@ from spatialkg.extract.annotation import Annotation, Certainty, Document, Form, 
 from spatialkg.extract.syntax import Sentence
 from spatialkg.values import value
 
-__all__ = ["Draft", "Mentions", "Parse", "Stage", "extent", "is_within", "merged", "unlabelled"]
+__all__ = [
+    "Draft",
+    "Mentions",
+    "Parse",
+    "Stage",
+    "extent",
+    "in_text_order",
+    "is_within",
+    "merged",
+    "unlabelled",
+]
 
 
 @value
@@ -61,6 +72,11 @@ class Draft:
 Stage = Callable[[Draft], Draft]
 
 
+def in_text_order(places: Iterable[Place]) -> list[Place]:
+    """``places`` sorted by their spans."""
+    return sorted(places, key=attrgetter("span.start", "span.end"))
+
+
 def merged(first: Sequence[Place], second: Iterable[Place]) -> list[Place]:
     """In text order: ``first``, which are sorted and disjoint, and those of ``second`` that touch none."""
 
@@ -68,7 +84,7 @@ def merged(first: Sequence[Place], second: Iterable[Place]) -> list[Place]:
         before = bisect_left(first, place.span.end, key=lambda other: other.span.start)
         return not before or first[before - 1].span.end <= place.span.start
 
-    return sorted([*first, *filter(is_free, second)], key=lambda place: place.span)
+    return in_text_order([*first, *filter(is_free, second)])
 
 
 def unlabelled(locations: Iterable[Location]) -> list[Location]:

@@ -11,7 +11,7 @@ from operator import attrgetter
 from spatialkg.extract.annotation import Span
 from spatialkg.values import value
 
-__all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "span_of", "word_at"]
+__all__ = ["Argument", "Predicate", "Sentence", "Word", "by_sentence", "range_around", "span_of", "word_at"]
 
 _INSIDE_PHRASE = ("det", "amod", "compound", "nummod", "flat", "fixed", "nmod:poss", "nmod:desc", "goeswith")
 _INDEX, _START, _END = map(attrgetter, ("index", "start", "end"))
@@ -168,8 +168,7 @@ class Sentence:
         for child in self.children(head, *_INSIDE_PHRASE, *(["case"] if preposition else [])):
             if child.index < head.index or child.relation == "flat" or child.index == head.index + 1:
                 parts += self.subtree(child)
-        parts = [part for part in parts if part.upos != "PUNCT" or part is head]
-        return min(part.index for part in parts), max(part.index for part in parts) + 1
+        return range_around([part for part in parts if part.upos != "PUNCT" or part is head])
 
     def name_head(self, word: Word) -> Word:
         """The head of the name that ``word`` is a later part of; otherwise ``word`` itself."""
@@ -196,10 +195,16 @@ def _without_subtype(deprel: str) -> str:
 
 def by_sentence(sentences: Sequence[Sentence], offsets: Iterable[int]) -> defaultdict[int, list[int]]:
     """For each sentence's number, the indexes of the ``offsets`` that fall in it."""
-    starts, members = [sentence.start for sentence in sentences], defaultdict(list)
+    starts, members = list(map(_START, sentences)), defaultdict(list)
     for index, offset in enumerate(offsets):
         members[max(bisect_right(starts, offset) - 1, 0)].append(index)
     return members
+
+
+def range_around(words: Iterable[Word]) -> tuple[int, int]:
+    """The index of the first of some words of a sentence, and of the word after the last."""
+    indexes = sorted(map(_INDEX, words))
+    return indexes[0], indexes[-1] + 1
 
 
 def span_of(text: str, words: Sequence[Word]) -> Span:

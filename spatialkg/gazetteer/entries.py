@@ -36,18 +36,9 @@ class Entries:
     def __init__(self, layers: Sequence[Layer]) -> None:
         self.layers = layers
         self.get = lru_cache(65_536)(self._get)
+        self.named = lru_cache(4_096)(self._named)
         self.links = lru_cache(4_096)(self._links)
         self._inherited = lru_cache(65_536)(self._inherit)
-
-    def named(self, key: str) -> list[Match]:
-        """The entries that bear a folded name."""
-        matches: dict[int, Match] = {}
-        for layer in self.layers:
-            for row in layer.rows(_BY_NAME, key):
-                entry = self.get(row[0]) if row[2] is None else self._entry(row[0], row[2:])
-                if entry:
-                    matches.setdefault(row[0], Match(entry, _NAME_KINDS[row[1]]))
-        return list(matches.values())
 
     def lineage(self, entry: Entry) -> list[Entry]:
         """An entry's ancestors in the source's view, innermost first, without the continent."""
@@ -68,7 +59,20 @@ class Entries:
 
     def first(self, query: str, *parameters: object) -> list[Any]:
         """The rows of the first layer that has any for ``query``."""
-        return next(filter(None, (layer.rows(query, *parameters) for layer in self.layers)), [])
+        for layer in self.layers:
+            if rows := layer.rows(query, *parameters):
+                return rows
+        return []
+
+    def _named(self, key: str) -> Sequence[Match]:
+        """The entries that bear a folded name."""
+        matches: dict[int, Match] = {}
+        for layer in self.layers:
+            for row in layer.rows(_BY_NAME, key):
+                entry = self.get(row[0]) if row[2] is None else self._entry(row[0], row[2:])
+                if entry and row[0] not in matches:
+                    matches[row[0]] = Match(entry, _NAME_KINDS[row[1]])
+        return tuple(matches.values())
 
     def _get(self, number: int) -> Entry | None:
         rows = self.first(_BY_NUMBER, number)
@@ -97,7 +101,7 @@ class Entries:
             own = json.loads(details)
             gazref = own.pop("gazref", None)
             own.update({key: decode(own[key]) for key, decode in _DECODERS.items() if key in own})
-            setting = replace(setting, **own)
+            setting = replace(setting, **own) if own else setting
         lineage = setting.lineage
         return Entry(
             gazref or gazref_of_number(number),

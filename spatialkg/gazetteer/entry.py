@@ -6,6 +6,7 @@ from enum import IntFlag, StrEnum, auto
 
 from spatialkg.gazetteer.keys import geonameid_of, iri_of
 from spatialkg.geometry.geodesy import rough_km
+from spatialkg.values import value
 
 __all__ = [
     "CONTINENTS",
@@ -146,7 +147,7 @@ class Fit(StrEnum):
     UNSURE = auto()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Setting:
     """Where an entry lies, mostly as inherited from its parent."""
 
@@ -164,7 +165,7 @@ class Setting:
     """The stored keys of its parent, its parent's parent and so on, in the source's view."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Entry:
     """A place in the gazetteer. Two entries are equal when their keys are."""
 
@@ -184,6 +185,9 @@ class Entry:
     """The stored key of the innermost ancestor that certainly contains it."""
     traits: Trait = field(compare=False, repr=False)
     setting: Setting = field(compare=False, repr=False)
+
+    def __hash__(self) -> int:
+        return hash(self.gazref)
 
     @property
     def geonameid(self) -> int | None:
@@ -249,7 +253,7 @@ _COUNTRY_CODE_PROMINENCE = 4.5
 """Prose seldom names a country by its code: "CA" is California before it is Canada."""
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Match:
     """An entry that bears a name."""
 
@@ -259,9 +263,11 @@ class Match:
     @property
     def prominence(self) -> float:
         """How well the entry is known by this name."""
+        if self.kind not in _NAME_DISCOUNTS:
+            return self.entry.prominence
         if self.kind is NameKind.CODE and self.entry.kind is Kind.COUNTRY:
             return _COUNTRY_CODE_PROMINENCE
-        prominence = self.entry.prominence - _NAME_DISCOUNTS.get(self.kind, 0.0)
+        prominence = self.entry.prominence - _NAME_DISCOUNTS[self.kind]
         # Great cities have many old names: Amman is no rival to Philadelphia.
         return min(prominence, 5 + prominence / 10) if self.kind is NameKind.ALTERNATE else prominence
 

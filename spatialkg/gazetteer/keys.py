@@ -29,6 +29,9 @@ def _letter(source: str) -> str:
     return "Q" if source == "wikidata" else ""
 
 
+_PREFIXES = [f"{source}:{_letter(source)}" for source in NUMBERED_SOURCES]
+
+
 def number_of(gazref: str) -> int:
     """The stored key: a GeoNames id is itself, and a key that is not a number is a negative hash."""
     source, _, local = gazref.partition(":")
@@ -41,8 +44,7 @@ def number_of(gazref: str) -> int:
 
 def gazref_of_number(number: int) -> str:
     """The inverse of ``number_of``, for keys that are not negative."""
-    source = NUMBERED_SOURCES[number >> _ID_BITS]
-    return f"{source}:{_letter(source)}{number & (1 << _ID_BITS) - 1}"
+    return f"{_PREFIXES[number >> _ID_BITS]}{number & (1 << _ID_BITS) - 1}"
 
 
 def geonameid_of(number: int) -> int | None:

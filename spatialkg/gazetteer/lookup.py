@@ -3,7 +3,7 @@
 import json
 import os
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from hashlib import sha256
 from pathlib import Path
@@ -58,6 +58,7 @@ class Gazetteer:
         self._topology = Topology(self._entries)
         self._airports = Airports(self._entries)
         self._lookup = lru_cache(16_384)(self._find)
+        self._has_name = lru_cache(65_536)(self._is_listed)
         self._namesakes = lru_cache(16_384)(lambda name: Namesakes.of(name, self.lookup))
         self._label = lru_cache(65_536)(self._topology.label)
 
@@ -87,7 +88,7 @@ class Gazetteer:
 
     def has_name(self, name: str) -> bool:
         """Whether some entry bears ``name``; cheaper than ``lookup``, and without its respellings."""
-        return bool(self._entries.first("SELECT 1 FROM name WHERE key = ? LIMIT 1", fold(name)))
+        return self._has_name(name) if len(name) <= LONGEST_NAME else self._is_listed(name)
 
     def han_names(self) -> Iterator[tuple[str, Kind]]:
         """Every name in Han characters, with the kind of the best-known place so called."""
@@ -209,6 +210,10 @@ class Gazetteer:
         """Whether ``relation`` entails that ``a`` is a part of ``b``. It is the faster of the two."""
         return self._topology.is_part(a, b)
 
+    def shares_part(self, a: Entry, b: Entry) -> bool:
+        """Whether ``relation`` entails that the two have a part in common. It is the faster of the two."""
+        return self._topology.shares_part(a, b)
+
     def facts_of(self, entry: Entry) -> list[Fact]:
         """The facts that lead up from ``entry``, one to each place that holds it."""
         return self._topology.facts_of(entry)
@@ -240,31 +245,37 @@ class Gazetteer:
         """The entry that an earlier snapshot or an imported dump knows by another key."""
         return self._entries.get(self._successors[gazref]) if gazref in self._successors else None
 
+    def _is_listed(self, name: str) -> bool:
+        return bool(self._entries.first("SELECT 1 FROM name WHERE key = ? LIMIT 1", fold(name)))
+
     def _find(self, name: str) -> tuple[Match, ...]:
         matches = self._entries.named(key := fold(name))
         if not name.isupper():
             matches = [match for match in matches if match.kind is not NameKind.CODE]
         elif len(key) == 2 and any(match.kind in _INITIALS for match in matches):
             matches = [match for match in matches if match.kind in _INITIALS]
-        if len(name.split()) > 1:
-            matches = self._with_generic_word(name, matches)
+        matches = self._with_generic_word(name, matches) if len(name.split()) > 1 else matches
         matches = matches or next(filter(None, map(self._entries.named, respellings(name))), [])
         matches = matches or self._regular_demonyms(name)
         if not matches and (airport := self._airports.named(name)):
             matches = [Match(airport, NameKind.PRIMARY)]
         if self.layers:
             matches = [match for match in matches if not _superseded(match.entry, matches)]
+        if len(matches) < 2:
+            return tuple(matches)
         return tuple(sorted(matches, key=lambda match: (-match.prominence, match.entry.number)))
 
-    def _with_generic_word(self, name: str, exact: list[Match]) -> list[Match]:
+    def _with_generic_word(self, name: str, exact: Sequence[Match]) -> Sequence[Match]:
         """Add the entries that bear the rest of a name such as "Kano State", and are of a kind that fits.
 
         They are only aliases beside a place that is really so called: "Nevada County" is not Nevada.
         """
+        if not (heads := list(beheadings(name))):
+            return exact
         matches = {match.entry: match for match in exact}
         called = any(match.kind is NameKind.PRIMARY and match.prominence > HAMLET for match in exact)
         countries = {match.entry.country for match in exact}
-        for rest, kinds in beheadings(name):
+        for rest, kinds in heads:
             for match in self._entries.named(fold(rest)):
                 if match.entry.kind not in kinds or match.kind not in _HEADED:
                     continue
@@ -283,7 +294,7 @@ class Gazetteer:
         return [Match(entry, NameKind.DEMONYM) for entry in dict.fromkeys(known)]
 
 
-def _superseded(entry: Entry, matches: list[Match]) -> bool:
+def _superseded(entry: Entry, matches: Sequence[Match]) -> bool:
     """Whether an imported GeoNames entry is the same place as this minor one of the snapshot."""
     if not entry.gazref.startswith(MINOR_SOURCES) or entry.point is None:
         return False

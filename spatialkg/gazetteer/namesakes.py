@@ -7,11 +7,13 @@ import math
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import attrgetter
 
 from spatialkg.files.data import read_toml
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Entry, Kind, Match, NameKind
 from spatialkg.gazetteer.spelling import are_alike, beheadings, fold
 from spatialkg.geometry.geodesy import rough_km
+from spatialkg.values import value
 
 __all__ = [
     "COMPARABLE",
@@ -58,7 +60,7 @@ _ALIKE = 0.9
 _ALIAS_LAG = COMPARABLE + 0.1
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Namesake:
     """A place that bears a name. Two are equal when their entries are."""
 
@@ -67,6 +69,9 @@ class Namesake:
     """How well it is known by this name."""
     called: bool = field(default=True, compare=False)
     """Whether that is its name, and no mere alias."""
+
+    def __hash__(self) -> int:
+        return hash(self.entry.gazref)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,11 +116,13 @@ class Namesakes:
         matches = lookup(name)
         if matches and matches[0].kind is not NameKind.DEMONYM:
             matches = [match for match in matches if match.kind is not NameKind.DEMONYM]
-        matches = [match for match in matches if not _is_of_another_rank(name, match.entry)]
+        heads = list(beheadings(name))
+        if counties := {fold(rest) for rest, kinds in heads if Kind.COUNTY in kinds}:
+            matches = [match for match in matches if not _is_of_another_rank(counties, match.entry)]
         key = fold(name)
         called = [_is_called(match, key) for match in matches]
         main = max((match.prominence for match, so in zip(matches, called, strict=True) if so), default=0)
-        kinds = next((kinds for _, kinds in beheadings(name)), frozenset[Kind]())
+        kinds = heads[0][1] if heads else frozenset[Kind]()
         # An alias yields to a well-known main name (Gold Coast was Ghana), or one in full ("Nevada County").
         ceiling = main - _ALIAS_LAG if main >= WELL_KNOWN or (main and kinds) else math.inf
         senses = (match.entry for other in _OTHER_SENSES.get(key, ()) for match in lookup(other)[:1])
@@ -126,7 +133,7 @@ class Namesakes:
                 prominence = match.entry.prominence  # "WA" means two states equally well.
             elif match.kind is NameKind.ALTERNATE:
                 prominence = min(prominence, ceiling)
-            elif match.kind is NameKind.PRIMARY and not so_called and main >= NOTED:
+            elif not so_called and main >= NOTED and match.kind is NameKind.PRIMARY:
                 prominence = min(prominence, main - _ALIAS_LAG)  # Lynn was once called Saugus.
             ranked.append(Namesake(match.entry, prominence, so_called))
         return cls(name, _by_prominence(ranked), kinds)._by_article()
@@ -149,7 +156,7 @@ class Namesakes:
         """Those that the name alone could mean: the first and its rivals, and any well-known wide one."""
         return tuple(each for each in self.ranked if _is_rival(each, self.ranked[0].prominence))
 
-    @property
+    @cached_property
     def dominant(self) -> Entry | None:
         """The place that the name alone means by far: well known, and without a rival elsewhere."""
         if not self.well_known:
@@ -198,7 +205,7 @@ class Namesakes:
 
     def of_kind(self, kinds: Collection[Kind]) -> "Namesakes":
         """The name, said to be that of a city, a river or some other kind of place."""
-        kept = (each for each in (*self.ranked, *self.features) if each.entry.kind in kinds)
+        kept = [each for each in (*self.ranked, *self.features) if each.entry.kind in kinds]
         return replace(self, ranked=_by_prominence(kept), kinds=frozenset(kinds))
 
     def narrowed(self, entries: Collection[Entry]) -> "Namesakes":
@@ -216,9 +223,9 @@ class Namesakes:
     def _by_article(self) -> "Namesakes":
         """With "the", a river or range rivals any namesake; without, it yields to a comparable one."""
         features = [each for each in self.ranked if each.entry.kind in _TAKE_ARTICLE]
-        others = [each for each in self.ranked if each.entry.kind not in _TAKE_ARTICLE]
-        if not (features and others):
+        if len(features) in (0, len(self.ranked)):
             return self
+        others = [each for each in self.ranked if each.entry.kind not in _TAKE_ARTICLE]
         top = self.ranked[0].prominence
         if self.name.lower().startswith("the "):
             raised = replace(features[0], prominence=max(features[0].prominence, top - COMPARABLE / 2))
@@ -255,11 +262,10 @@ def _is_called(match: Match, key: str) -> bool:
     return match.kind is NameKind.DEMONYM or entry.kind in _CALLED_FOR_SHORT
 
 
-def _is_of_another_rank(name: str, entry: Entry) -> bool:
-    """Whether the name is that of a county or province, and the entry's only that of a township."""
+def _is_of_another_rank(divisions: set[str], entry: Entry) -> bool:
+    """Whether the entry is only a township, which is called like one of some counties or provinces."""
     if entry.kind is not Kind.DISTRICT:
         return False
-    divisions = {fold(rest) for rest, kinds in beheadings(name) if Kind.COUNTY in kinds}
     return any(fold(rest) in divisions and Kind.COUNTY not in kinds for rest, kinds in beheadings(entry.name))
 
 
@@ -269,4 +275,4 @@ def _is_spelt(entry: Entry, key: str) -> bool:
 
 
 def _by_prominence(namesakes: Iterable[Namesake]) -> tuple[Namesake, ...]:
-    return tuple(sorted(dict.fromkeys(namesakes), key=lambda each: -each.prominence))
+    return tuple(sorted(dict.fromkeys(namesakes), key=attrgetter("prominence"), reverse=True))

@@ -118,9 +118,9 @@ def lies_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:
     """Whether the gazetteer has all or some of ``inner`` in ``outer``, which it does not just surround."""
     if outer.number in inner.setting.lineage:
         return True
-    label = gazetteer.label(inner, outer)
-    surrounds = rcc.entails(label, rcc.HAS_PART) or inner.number in outer.setting.lineage
-    return rcc.entails(label, rcc.SHARES_PART) and not surrounds
+    if inner.number in outer.setting.lineage or not gazetteer.shares_part(inner, outer):
+        return False
+    return not rcc.entails(gazetteer.label(inner, outer), rcc.HAS_PART)
 
 
 def may_lie_in(gazetteer: Gazetteer, inner: Entry, outer: Entry) -> bool:

@@ -37,6 +37,7 @@ HEADS = {
     for word in group["words"]
 }
 """Generic words, with the kinds of entry that each fits."""
+_HEAD_WORDS = frozenset(word for head in HEADS for word in head.replace(".", " ").split())
 
 
 def fold(name: str) -> str:
@@ -98,8 +99,9 @@ def beheadings(name: str) -> Iterator[tuple[str, frozenset[Kind]]]:
     >>> [rest for rest, _ in beheadings("the Province of Ontario")]
     ['Ontario']
     """
-    words = name.split()
-    words = words[bool(words) and words[0].lower() == "the" :]
+    if len(words := name.split()) < 2 or _HEAD_WORDS.isdisjoint(name.lower().replace(".", " ").split()):
+        return
+    words = words[words[0].lower() == "the" :]
     for size in range(min(3, len(words) - 1), 0, -1):
         for head, rest in ((words[-size:], words[:-size]), (words[:size], words[size:])):
             if kinds := HEADS.get(" ".join(head).lower().rstrip(".")):

@@ -61,8 +61,11 @@ class Topology:
 
     def is_part(self, a: Entry, b: Entry) -> bool:
         """Whether ``label`` entails that ``a`` is a part of ``b``, without its costly rules of distance."""
-        may_be_linked = a.kind in DIVISIONS and b.kind in DIVISIONS
-        return a == b or rcc.entails(self.label(a, b) if may_be_linked else self._both_ways(a, b), rcc.PART)
+        return rcc.entails(self._overlap(a, b), rcc.PART)
+
+    def shares_part(self, a: Entry, b: Entry) -> bool:
+        """Like ``is_part``, for having a part in common."""
+        return rcc.entails(self._overlap(a, b), rcc.SHARES_PART)
 
     def wholly_in(self, a: Entry, b: Entry) -> bool:
         """Whether ``a`` is within ``b``, and has no outlying part that is only counted as such."""
@@ -136,6 +139,11 @@ class Topology:
         elif rcc.entails(relation, rcc.SHARES_PART):
             yield Fact(entry, other, relation)
 
+    def _overlap(self, a: Entry, b: Entry) -> int:
+        """``label`` if that has the two share a part, and else perhaps a weaker one."""
+        may_be_linked = a.kind in DIVISIONS and b.kind in DIVISIONS
+        return self.label(a, b) if may_be_linked or a == b else self._both_ways(a, b)
+
     def _both_ways(self, a: Entry, b: Entry) -> int:
         return self._one_way(a, b) & RCC8.converse(self._one_way(b, a))
 
@@ -143,15 +151,15 @@ class Topology:
         """What the place of ``a`` in the hierarchy says of ``b``."""
         if b.kind is Kind.CONTINENT:
             return _to_continent(a, b)
-        chain = [a, *self.entries.containers(a)]
-        if b in chain:
+        is_ancestor = b.number in a.setting.lineage
+        if is_ancestor and b in self.entries.containers(a):
             return _part(a, b)
-        if Trait.SHARES_PARENT in a.traits and b.number in a.setting.lineage:
+        if is_ancestor and Trait.SHARES_PARENT in a.traits:
             parent = self.entries.lineage(a)[0]
             if b == parent or b in self.entries.containers(parent):
                 return rcc.SHARES_PART
         if b.kind not in DIVISIONS and a.kind is not Kind.CONTINENT and self.entries.links(b.number):
-            return self._through_links(chain, b)
+            return self._through_links([a, *self.entries.containers(a)], b)
         return rcc.ANY
 
     def _through_links(self, chain: list[Entry], area: Entry) -> int:

@@ -6,7 +6,7 @@ from itertools import groupby, takewhile
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
-from spatialkg.extract.syntax import Sentence, Word, span_of
+from spatialkg.extract.syntax import Sentence, Word, range_around, span_of
 from spatialkg.gazetteer.spelling import fold
 from spatialkg.values import value
 
@@ -130,7 +130,7 @@ def _extent(sentence: Sentence, head: Word) -> tuple[int, int]:
     members = [head]
     for member in members:
         members += [child for child in sentence.children(member) if _is_part(sentence, child)]
-    return min(word.index for word in members), max(word.index for word in members) + 1
+    return range_around(members)
 
 
 def _personal_extent(sentence: Sentence, head: Word) -> tuple[int, int]:

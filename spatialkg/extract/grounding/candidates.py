@@ -1,25 +1,26 @@
 """A name's candidates as arrays: where each lies, and the features that do not depend on the document."""
 
 import math
+from array import array
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import numpy.typing as npt
 
 from spatialkg.extract.grounding.senses import Sense
-from spatialkg.gazetteer import Gazetteer, Kind, Match, NameKind
-from spatialkg.gazetteer.entry import CONTINENTS, SETTLEMENTS, Trait
+from spatialkg.gazetteer import Entry, Gazetteer, Kind, Match, NameKind
+from spatialkg.gazetteer.entry import CONTINENTS, DIVISIONS, SETTLEMENTS, Trait
 from spatialkg.gazetteer.keys import MINOR_SOURCES
 from spatialkg.geometry.geodesy import unit_vector
 from spatialkg.values import value
 
-__all__ = ["KINDS", "NAME_FEATURES", "NOTHING", "Candidates", "Column", "Floats", "Keys", "describer"]
+__all__ = ["KIND_CODES", "NAME_FEATURES", "NOTHING", "Candidates", "Column", "Floats", "Keys", "describer"]
 
 Floats = npt.NDArray[np.float32]
 Keys = npt.NDArray[np.int64]
 
-KINDS = tuple(Kind)
+KIND_CODES = {kind: code for code, kind in enumerate(Kind)}
 NOTHING = -1
 """The key at a level where a candidate has no ancestor."""
 
@@ -41,9 +42,7 @@ _FAMILIES = {
     "nature": {Kind.ISLAND, Kind.SEA, Kind.LAKE, Kind.RIVER, Kind.MOUNTAIN, Kind.RANGE, Kind.TERRAIN},
 }
 _FAMILY_OF = {kind: at for at, kinds in enumerate(_FAMILIES.values()) for kind in kinds}
-_FAMILY_FLAGS = np.eye(len(_FAMILIES), dtype=np.float32)
-_NAME_KINDS = {kind: at for at, kind in enumerate(NameKind)}
-_NAME_FLAGS = np.eye(len(NameKind), dtype=np.float32)
+_NO_KEYS, _NOWHERE = (NOTHING,) * 8, (0.0, 0.0, 0.0)
 _ENGLISH_SPEAKING = frozenset({"US", "GB", "CA", "AU", "IE", "NZ"})
 _KNEES = (3, 4, 5, 6, 7)
 _LOCAL_KM = 120
@@ -73,15 +72,23 @@ class Candidates:
 
 def describer(gazetteer: Gazetteer) -> Callable[[Sense], Candidates]:
     """A function that gives a sense's candidates, and remembers those of recent names."""
-    levels: dict[tuple[int, ...], dict[Kind, int]] = {}
+    levels: dict[tuple[int, ...], tuple[int, ...]] = {}
 
-    def ancestors(match: Match) -> dict[Kind, int]:
-        if (lineage := match.entry.setting.lineage) not in levels:
-            levels[lineage] = {each.kind: each.number for each in reversed(gazetteer.ancestors(match.entry))}
+    def divisions(entry: Entry) -> tuple[int, ...]:
+        if (lineage := entry.setting.lineage) not in levels:
+            by_kind = {each.kind: each.number for each in reversed(gazetteer.ancestors(entry))}
+            levels[lineage] = tuple(by_kind.get(kind, NOTHING) for kind in reversed(DIVISIONS))
         return levels[lineage]
 
     def describe(name: str, matches: Sequence[Match]) -> Candidates:
-        return _describe(name, matches, [ancestors(match) for match in matches])
+        entries = [match.entry for match in matches]
+        keys = [_keys(entry, divisions(entry)) for entry in entries]
+        vectors = [unit_vector(point) if (point := entry.point) else _NOWHERE for entry in entries]
+        return Candidates(
+            _features(name, matches),
+            np.array([*keys, _NO_KEYS], np.int64),
+            np.array([*vectors, _NOWHERE], np.float32),
+        )
 
     named = lru_cache(16_384)(lambda name: describe(name, gazetteer.lookup(name)))
     return lambda sense: (
@@ -91,57 +98,54 @@ def describer(gazetteer: Gazetteer) -> Callable[[Sense], Candidates]:
     )
 
 
-def _describe(name: str, matches: Sequence[Match], lineages: Sequence[dict[Kind, int]]) -> Candidates:
-    count = len(matches)
-    features = np.zeros((count + 1, len(NAME_FEATURES)), np.float32)
-    keys = np.full((count + 1, 8), NOTHING, np.int64)
-    vectors = np.zeros((count + 1, 3), np.float32)
-    if not count:
-        return Candidates(features, keys, vectors)
-    keys[:-1] = [_keys(match, lineage) for match, lineage in zip(matches, lineages, strict=True)]
-    vectors[:-1] = [unit_vector(point) if (point := match.entry.point) else (0, 0, 0) for match in matches]
-    spelling = name.casefold()
-    own = np.array([_entry_features(spelling, match) for match in matches], np.float32)
-    prominence = own[:, 0] + 4
-    lag = prominence[0] - prominence
-    best = np.arange(count) == 0
-    name_kinds = np.array([_NAME_KINDS[match.kind] for match in matches])
-    alternate = name_kinds == _NAME_KINDS[NameKind.ALTERNATE]
-    features[:-1] = np.column_stack(
-        [
-            own,
-            *(np.maximum(prominence - knee, 0) for knee in _KNEES),
-            *(best, best * (min(lag[1], 3) if count > 1 else 3), np.minimum(lag, 2), np.maximum(lag - 2, 0)),
-            np.full(count, math.log10(count)),
-            (len(name) < 4) & (prominence < 5),
-            alternate & (keys[:-1, Column.KIND] == KINDS.index(Kind.COUNTY)),
-            _FAMILY_FLAGS[keys[:-1, Column.FAMILY]],
-            _NAME_FLAGS[name_kinds],
-        ]
-    )
-    return Candidates(features, keys, vectors)
-
-
-def _keys(match: Match, lineage: dict[Kind, int]) -> tuple[int, ...]:
-    entry = match.entry
+def _keys(entry: Entry, divisions: tuple[int, ...]) -> tuple[int, ...]:
+    continent = entry.setting.continent
     return (
         entry.number,
-        *(lineage.get(kind, NOTHING) for kind in (Kind.COUNTY, Kind.STATE, Kind.COUNTRY)),
-        CONTINENTS[entry.continent] if entry.continent else NOTHING,
-        KINDS.index(entry.kind),
+        *divisions,
+        CONTINENTS[continent] if continent else NOTHING,
+        KIND_CODES[entry.kind],
         _FAMILY_OF[entry.kind],
         entry.radius_km < _LOCAL_KM and entry.point is not None,
     )
 
 
-def _entry_features(spelling: str, match: Match) -> tuple[float, ...]:
-    entry, traits = match.entry, match.entry.traits.value
-    return (
-        match.prominence - 4,
-        match.kind is NameKind.PRIMARY and entry.name.casefold() in (spelling, f"{spelling} city"),
-        entry.kind is Kind.CAPITAL,
-        bool(traits & Trait.NOTABLE.value),
-        entry.gazref.startswith(MINOR_SOURCES),
-        bool(traits & Trait.APPROXIMATE.value),
-        entry.country in _ENGLISH_SPEAKING,
-    )
+def _features(name: str, matches: Sequence[Match]) -> Floats:
+    """The values of ``NAME_FEATURES``."""
+    values = array("f")
+    spellings = name.casefold(), f"{name.casefold()} city"
+    prominences = [match.prominence for match in matches]
+    lead = min(prominences[0] - prominences[1], 3) if len(matches) > 1 else 3
+    for rank, (match, prominence) in enumerate(zip(matches, prominences, strict=True)):
+        entry, lag = match.entry, prominences[0] - prominence
+        values.fromlist(
+            [
+                prominence - 4,
+                entry.name.casefold() in spellings and match.kind is NameKind.PRIMARY,
+                entry.kind is Kind.CAPITAL,
+                Trait.NOTABLE in entry.traits,
+                entry.gazref.startswith(MINOR_SOURCES),
+                Trait.APPROXIMATE in entry.traits,
+                entry.setting.country in _ENGLISH_SPEAKING,
+                *_over_knees(prominence),
+                *((0, 0) if rank else (1, lead)),
+                *((2, lag - 2) if lag > 2 else (lag, 0)),
+                math.log10(len(matches)),
+                len(name) < 4 and prominence < 5,
+            ]
+        )
+        values += _kind_flags(entry.kind, match.kind)
+    values.fromlist([0] * len(NAME_FEATURES))
+    return np.array(values).reshape(-1, len(NAME_FEATURES))
+
+
+@lru_cache(1_024)
+def _over_knees(prominence: float) -> tuple[float, ...]:
+    return tuple(max(prominence - knee, 0) for knee in _KNEES)
+
+
+@cache
+def _kind_flags(kind: Kind, name_kind: NameKind) -> "array[float]":
+    is_county_alias = name_kind is NameKind.ALTERNATE and kind is Kind.COUNTY
+    families = (kind in family for family in _FAMILIES.values())
+    return array("f", [is_county_alias, *families, *(name_kind is each for each in NameKind)])

@@ -7,6 +7,7 @@ from enum import StrEnum
 from hashlib import sha256
 from itertools import chain
 from operator import add
+from typing import Any
 
 import numpy as np
 
@@ -105,6 +106,8 @@ class Disambiguator:
         other links. A place that already has a ``gazref`` keeps it and serves as context.
         """
         senses = find_senses(self.gazetteer, document, places, containers)
+        if not senses:
+            return tuple(places)
         narrow_by_verbs(self.gazetteer, document.text, senses)
         expand_initials(self.gazetteer, senses)
         regions = record_regions(self.gazetteer, dict(document.columns))
@@ -121,8 +124,10 @@ class Disambiguator:
             estimated.pop(sense, None)
         grounded = list(places)
         for sense in senses:
-            for index in (mention.index for mention in sense.mentions if mention.index is not None):
-                grounded[index] = self._fill(places[index], sense, readings[sense], estimated.get(sense))
+            if indexes := [mention.index for mention in sense.mentions if mention.index is not None]:
+                fields = self._fields(sense, readings[sense], estimated.get(sense))
+                for index in indexes:
+                    grounded[index] = _filled(places[index], sense, fields)
         return tuple(grounded)
 
     def _region(self, name: str) -> Entry:
@@ -170,46 +175,49 @@ class Disambiguator:
         # "None of these" is a candidate too, or Prop could never be below 1 for an unambiguous name.
         return self._measure.doubt(reading.probability, len(sense.matches) + 1) > self.options.threshold
 
-    def _fill(self, place: Place, sense: Sense, reading: Posterior, estimate: Estimate | None) -> Place:
+    def _fields(self, sense: Sense, reading: Posterior, estimate: Estimate | None) -> dict[str, Any]:
+        """What the mentions of a sense take from its reading."""
         if sense.given:
-            described = _described(place, sense.given)
-            kept = {name: getattr(place, name) for name in _DESCRIPTION if getattr(place, name) is not None}
-            return replace(described, **kept)
-        if place.gazref:
-            return place
+            return _fields_of(sense.given)
         match = reading.match
         others = [(each, probability) for each, probability in reading.ranked if each != match]
         left = min(1, (1 - reading.probability) / (sum(probability for _, probability in others) or 1))
         ranked = (
             [(match, reading.probability), *((each, p * left) for each, p in others)] if match else others
         )
-        alternatives = tuple(
-            Alternative(each.entry.gazref, round(probability, 4))
-            for each, probability in ranked[: self.options.alternatives]
-        )
-        if match:
-            adjectival = place.adjectival or _is_adjectival(match.kind, match.entry, sense.name)
-            place = replace(
-                place,
-                adjectival=adjectival,
-                confidence=round(reading.probability, 4),
-                alternatives=alternatives,
+        fields: dict[str, Any] = {
+            "alternatives": tuple(
+                Alternative(each.entry.gazref, round(probability, 4))
+                for each, probability in ranked[: self.options.alternatives]
             )
-            return _described(place, match.entry)
-        if estimate:
-            (lat, lon), metres = estimate.point, round(estimate.radius_km) * 1000.0
-            return replace(place, lat=lat, lon=lon, uncertainty_m=metres, alternatives=alternatives)
-        return replace(place, alternatives=alternatives)
+        }
+        if match:
+            fields |= _fields_of(match.entry) | {"confidence": round(reading.probability, 4)}
+            if _is_adjectival(match.kind, match.entry, sense.name):
+                fields["adjectival"] = True
+        elif estimate:
+            lat, lon = estimate.point
+            fields |= {"lat": lat, "lon": lon, "uncertainty_m": round(estimate.radius_km) * 1000.0}
+        return fields
 
 
 _DESCRIPTION = ("geonameid", "lat", "lon", "type", "ctv", "continent", "country", "state", "county")
 """The fields that a place takes from its entry."""
 
 
-def _described(place: Place, entry: Entry) -> Place:
-    uncertainty = entry.radius_km * 1000 if Trait.APPROXIMATE in entry.traits else place.uncertainty_m
-    description = {name: getattr(entry, name) for name in _DESCRIPTION}
-    return replace(place, gazref=entry.gazref, uncertainty_m=uncertainty, **description)
+def _fields_of(entry: Entry) -> dict[str, Any]:
+    fields = {name: getattr(entry, name) for name in ("gazref", *_DESCRIPTION)}
+    if Trait.APPROXIMATE in entry.traits:
+        fields["uncertainty_m"] = entry.radius_km * 1000
+    return fields
+
+
+def _filled(place: Place, sense: Sense, fields: dict[str, Any]) -> Place:
+    """``place`` with its sense's ``fields``. One that the input has grounded keeps what it has."""
+    if sense.given:
+        kept = {name: getattr(place, name) for name in _DESCRIPTION if getattr(place, name) is not None}
+        return replace(place, **fields | kept)
+    return place if place.gazref else replace(place, **fields)
 
 
 def _is_adjectival(kind: NameKind, entry: Entry, name: str) -> bool:

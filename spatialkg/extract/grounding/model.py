@@ -69,8 +69,8 @@ class Model:
     def infer(self, table: CandidateTable, bonus: Floats | None = None) -> tuple[CandidateTable, Floats]:
         """The likeliest rows and their probabilities, after all rounds. ``bonus`` is added to scores."""
         bias = np.zeros(len(table.owners), np.float32) if bonus is None else bonus.copy()
-        given = np.array([sense.given is not None for sense in table.senses])
-        bias[given[table.owners] & (table.keys[:, Column.KIND] == NOTHING)] = -np.inf
+        if any(given := [sense.given is not None for sense in table.senses]):
+            bias[np.array(given)[table.owners] & (table.keys[:, Column.KIND] == NOTHING)] = -np.inf
         probabilities = softmax_by_sense(
             (table.own @ self.weights[0] + bias) / _TEMPERATURE, table.starts, table.owners
         )
@@ -78,8 +78,8 @@ class Model:
             probabilities = softmax_by_sense(
                 table.features(probabilities) @ weights + bias, table.starts, table.owners
             )
-            kept = table.likeliest(probabilities)
-            table, bias, probabilities = table.only(kept), bias[kept], probabilities[kept]
+            if not (kept := table.likeliest(probabilities)).all():
+                table, bias, probabilities = table.only(kept), bias[kept], probabilities[kept]
         return table, probabilities
 
 

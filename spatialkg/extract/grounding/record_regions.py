@@ -28,6 +28,8 @@ def record_regions(gazetteer: Gazetteer, columns: Mapping[str, str]) -> list[Ent
     >>> [(entry.name, entry.country) for entry in record_regions(Gazetteer(), columns)]
     [('Pakistan', 'PK'), ('Punjab', 'PK')]
     """
+    if not columns:
+        return []
     cells = {fold(header): value.strip() for header, value in columns.items()}
     names = {level: name for level in _COLUMNS if (name := next(_named(gazetteer, level, cells), None))}
     agreement = Agreement(gazetteer, names, [(inner, outer) for outer, inner in pairwise(names)])

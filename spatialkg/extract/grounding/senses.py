@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from operator import attrgetter
 
 from spatialkg.extract.annotation import Document, Form, Place, Span, ZoneKind
 from spatialkg.extract.generic_words import NOUNS, full_name, is_generic_name
@@ -25,7 +26,9 @@ _PREPOSITIONS, _OPENERS, _PARTS, _LOCAL = (
 _ANY_NOUN = "|".join(sorted(map(re.escape, NOUNS), key=len, reverse=True))
 
 _CAPITALISED = r"(?:(?:[A-Z]\.){2,}|(?:St|Mt|Ft)\. ?[A-Z]\w+|[A-ZÀ-ÞĀ-Ž]\w*(?:-\w+){0,4})"
-_RUN = re.compile(rf"\b{_CAPITALISED}(?: (?:(?:of|de|del|da|do|la|upon) )?{_CAPITALISED}){{0,5}}")
+_RUN = re.compile(
+    rf"(?=[A-ZÀ-ÞĀ-Ž])\b{_CAPITALISED}(?: (?:(?:of|de|del|da|do|la|upon) )?{_CAPITALISED}){{0,5}}"
+)
 _WORD = re.compile(r"[\w.'’]+")
 _WORD_BEFORE = re.compile(r"(\w+) (?:the )?$")
 _ARTICLE_BEFORE = re.compile(r"\b[Tt]he\s$")
@@ -35,6 +38,7 @@ _DEFINITION = re.compile(
     rf"(?: ?\([^\n]{{0,150}}?\))?(?:,| is| was) (?:an?|the) (?:[\w-]+ ){{0,3}}?({_ANY_NOUN})\b"
 )
 _JOINT = re.compile(r"\.?(?:,\s*|\s*\(|\s+(?:in|of)\s+(?:the )?(?:[a-z-]+ )?| |)")
+_EXTENT = attrgetter("span.start", "span.end")
 _DASH_AFTER = re.compile(r"(?:, [\w. ]{2,20})?(?: ?\(\w+\))? ?[-–—:]")
 
 
@@ -44,6 +48,9 @@ class Toponym:
 
     span: Span
     index: int | None = None
+
+    def __hash__(self) -> int:
+        return self.span.start
 
 
 @dataclass(slots=True, eq=False)
@@ -98,11 +105,11 @@ def find_senses(
     """The senses of the named ``places``, and of other names in the text, in order of first mention."""
     text = document.text
     marked = [Toponym(place.span, index) for index, place in enumerate(places) if _is_name(place)]
-    marked.sort(key=lambda mention: mention.span)
+    marked.sort(key=_EXTENT)
     if not marked:
         return []
     inner = {mention: span for mention in marked if (span := _unlisted_part(gazetteer, mention.span))}
-    outer = sorted([*marked, *_unmarked(gazetteer, text, marked)], key=lambda mention: mention.span)
+    outer = sorted([*marked, *_unmarked(gazetteer, text, marked)], key=_EXTENT)
     by_index = {mention.index: mention for mention in marked}
     asserted = [(by_index[a], by_index[b]) for a, b in containers if a in by_index and b in by_index]
     joined = [(a, b) for a, b in pairwise(outer) if _joined(text, a.span, b.span)]
@@ -113,7 +120,7 @@ def find_senses(
     qualifiers |= {a: b.span.text for a, b in asserted}
     holders = {b for a, b in joined + asserted if fold(a.span.text) == fold(b.span.text)}
 
-    mentions = sorted([*outer, *map(Toponym, inner.values())], key=lambda mention: mention.span)
+    mentions = sorted([*outer, *map(Toponym, inner.values())], key=_EXTENT)
     sense_of = _group(gazetteer, text, mentions, places, qualifiers, holders)
     for a, b in joined + asserted:
         _append(sense_of[a].followers, sense_of[b], unless=sense_of[a])
@@ -196,7 +203,9 @@ def _is_wider(gazetteer: Gazetteer, qualifier: str, earlier: str) -> bool:
 
 
 def _noun_beside(text: str, span: Span) -> frozenset[Kind]:
-    noun = _NOUN_AFTER.match(text, span.end) or _NOUN_BEFORE.search(text, max(0, span.start - 20), span.start)
+    noun = _NOUN_AFTER.match(text, span.end)
+    if not noun and " of " in text[max(0, span.start - 5) : span.start].lower():
+        noun = _NOUN_BEFORE.search(text, max(0, span.start - 20), span.start)
     return NOUNS.get(noun[1].lower(), frozenset()) if noun else frozenset()
 
 
@@ -227,24 +236,23 @@ def _unmarked(gazetteer: Gazetteer, text: str, marked: list[Toponym]) -> Iterato
             last_end = end if end - start > 1 else last_end
             continue
         span: Span | None = Span.of(text, start, end)
-        before = _WORD_BEFORE.search(text, max(0, start - 20), start)
-        cued = (before and before[1].lower() in _PREPOSITIONS) or (
-            start - last_end == 2 and text[last_end] == ","
-        )
-        if span and not (gazetteer.has_name(span.text) and _is_place(gazetteer, text, span, bool(cued))):
+        follows_a_place = start - last_end == 2 and text[last_end] == ","
+        if span and not (gazetteer.has_name(span.text) and _is_place(gazetteer, text, span, follows_a_place)):
             span = _unlisted_part(gazetteer, span) if rest and _has_generic_word(span.text) else None
         if span:
             last_end = end
             yield Toponym(span)
 
 
-def _is_place(gazetteer: Gazetteer, text: str, span: Span, cued: bool) -> bool:
-    matches = gazetteer.lookup(span.text)
-    if not matches or is_generic_name(span.text):
+def _is_place(gazetteer: Gazetteer, text: str, span: Span, follows_a_place: bool) -> bool:
+    if is_generic_name(span.text):
         return False
-    best = matches[0]
-    famous = best.prominence >= FAMOUS and best.kind in (NameKind.PRIMARY, NameKind.DEMONYM)
-    return cued or famous or _has_generic_word(span.text) or bool(_noun_beside(text, span))
+    before = _WORD_BEFORE.search(text, max(0, span.start - 20), span.start)
+    cued = follows_a_place or (before and before[1].lower() in _PREPOSITIONS)
+    if cued or _has_generic_word(span.text) or _noun_beside(text, span):
+        return bool(gazetteer.lookup(span.text))
+    famous = (best for best in gazetteer.lookup(span.text)[:1] if best.prominence >= FAMOUS)
+    return any(best.kind in (NameKind.PRIMARY, NameKind.DEMONYM) for best in famous)
 
 
 def _has_generic_word(name: str) -> bool:
@@ -254,7 +262,7 @@ def _has_generic_word(name: str) -> bool:
 
 def _unlisted_part(gazetteer: Gazetteer, span: Span) -> Span | None:
     """The longest known name in a name of several words: at its start, or after "of" or a word of place."""
-    words = list(_WORD.finditer(span.text))
+    words = [] if span.text.isalpha() else list(_WORD.finditer(span.text))
     if not 1 < len(words) < 10 or gazetteer.lookup(span.text):
         return None
     plain = [word[0].lower() for word in words]

@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-import numpy as np
-
-from spatialkg.extract.analysis import Scores, TieScores, sure_tie
+from spatialkg.extract.analysis import Scores, TieScores, likeliest_tie, sure_tie
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.labels import Tie
@@ -39,19 +37,15 @@ class _Readings:
     def revised(self, number: int, index: MentionIndex) -> Iterator[TieScores]:
         places, rows = self._draft.annotation.places, self._draft.analyses[number].ties
         rows = tuple(self._from_the_land(number, index, row) for row in rows)
-        ends = {offset for row in rows for offset in row[:2]}
-        mentions = {
-            word.start: index.at(number, word)
-            for word in self._draft.sentences[number].words
-            if word.start in ends
-        }
+        sentence = self._draft.sentences[number]
+        mentions = {start: index.at(number, sentence.at(start)) for row in rows for start in row[:2]}
         names = {
             at: places[one]
             for at, one in mentions.items()
             if one is not None and places[one].form is Form.NAM
         }
         for figure, ground, ties, stances in rows:
-            said = meant = Tie(1 + int(np.argmax(ties[1:])))
+            said = meant = likeliest_tie(ties)
             if figure in names and ground in names:
                 if self._between(names[figure], names[ground]) == "(" and self._are_one(
                     names[figure], names[ground]
@@ -68,8 +62,8 @@ class _Readings:
         """What is near "the Hungarian border" is near Hungary, whichever word the head points at."""
         figure, ground, ties, stances = row
         sentence = self._draft.sentences[number]
-        word = sentence.covering(ground, ground + 1)[0]
-        if word.index and word.lemma in _BORDERS and ties[1:].argmax() + 1 == Tie.NEAR:
+        word = sentence.at(ground)
+        if word.index and word.lemma in _BORDERS and likeliest_tie(ties) is Tie.NEAR:
             land = sentence.words[word.index - 1]
             if index.at(number, land) is not None:
                 return figure, land.start, ties, stances

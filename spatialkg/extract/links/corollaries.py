@@ -7,7 +7,7 @@ from itertools import pairwise
 from spatialkg.extract.analysis import Analysis, EventScores, TieScores, sure_tie
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.draft import Draft
-from spatialkg.extract.labels import EventStance, Role, Tie
+from spatialkg.extract.labels import Role, Tie
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import noun_type
 from spatialkg.extract.places.index import MentionIndex
@@ -30,10 +30,11 @@ def add_corollaries(draft: Draft, gazetteer: Gazetteer) -> Draft:
     places, index = draft.annotation.places, MentionIndex(draft.annotation.places, draft.sentences)
     analyses = list(draft.analyses)
     for number, sentence in enumerate(draft.sentences):
-        if len(index.of_sentence(number)) > 1:
+        if len(mentions := index.of_sentence(number)) > 1:
             at = {
                 word.start: places[one]
-                for word in sentence.words
+                for span in (places[mention].span for mention in mentions)
+                for word in sentence.covering(span.start, span.end)
                 if (one := index.at(number, word)) is not None
             }
             analyses[number] = _extended(sentence, analyses[number], at, gazetteer)
@@ -44,11 +45,13 @@ def _extended(sentence: Sentence, analysis: Analysis, at: dict[int, Place], gaze
     def ends(row: TieScores) -> frozenset[Place | int]:
         return frozenset(at.get(word, word) for word in row[:2])
 
+    found = [*_titles(sentence, at, gazetteer)]
+    inferred = [row for event in analysis.events for row in _of_event(event, at, gazetteer)]
+    if not (found or inferred):
+        return analysis
     stated = [row for row in analysis.ties if row[2][1:].max() > _LIKELY]
     related, held = set(map(ends, stated)), {at.get(row[0]) for row in stated if row[2][Tie.IN] > _LIKELY}
-    found = [*_titles(sentence, at, gazetteer)]
-    for event in analysis.events:
-        found += [row for row in _of_event(event, at, gazetteer) if row[2][Tie.OFF] or at[row[0]] not in held]
+    found += [row for row in inferred if row[2][Tie.OFF] or at[row[0]] not in held]
     new = [row for row in found if len(ends(row)) > 1 and ends(row) not in related]
     return replace(analysis, ties=(*analysis.ties, *new))
 
@@ -56,11 +59,11 @@ def _extended(sentence: Sentence, analysis: Analysis, at: dict[int, Place], gaze
 def _titles(sentence: Sentence, at: dict[int, Place], gazetteer: Gazetteer) -> Iterator[TieScores]:
     """The Idlib governorate is Idlib, and the Lazio region Lazio. The Boston area is more than Boston."""
     for before, word in pairwise(sentence.words):
-        name, noun = at.get(before.start), at.get(word.start)
-        if word.text.lower() not in _TITLES or (noun and noun.form is Form.NAM):
+        if before.start not in at or word.text.lower() not in _TITLES:
             continue
+        name, noun = at[before.start], at.get(word.start)
         is_indefinite = any(one.lemma in ("a", "an") for one in sentence.children(word, "det"))
-        if name is None or name.form is Form.NOM or name.adjectival or is_indefinite:
+        if (noun and noun.form is Form.NAM) or name.form is Form.NOM or name.adjectival or is_indefinite:
             continue
         kinds = {one.entry.kind for one in gazetteer.namesakes(name.span.text).likely}
         if kinds <= SETTLEMENTS if noun_type(word.lemma) == "PPL" else not kinds or kinds & _TERRITORIES:
@@ -69,10 +72,11 @@ def _titles(sentence: Sentence, at: dict[int, Place], gazetteer: Gazetteer) -> I
 
 def _of_event(event: EventScores, at: dict[int, Place], gazetteer: Gazetteer) -> Iterator[TieScores]:
     """An event's one place is in what holds the event and, if it is no whole land, at its offset."""
-    real = event.chance * (1 - float(event.stances[EventStance.IMAGINED]))
+    if (real := event.reality) <= _LIKELY:
+        return
 
     def filling(*roles: Role) -> list[tuple[int, float]]:
-        chances = ((word, real * float(scores[list(roles)].sum())) for word, scores in event.roles.items())
+        chances = [(word, real * chance) for word, chance in event.filling(roles).items()]
         return [(word, min(chance, _INFERRED)) for word, chance in chances if chance > _LIKELY and word in at]
 
     settings = filling(Role.AT, Role.TO, Role.FROM, Role.VIA, Role.NEAR)
@@ -81,6 +85,7 @@ def _of_event(event: EventScores, at: dict[int, Place], gazetteer: Gazetteer) ->
     place = settings[0][0]
     for holder, chance in [one for one in sorted(filling(Role.WITHIN)) if one[0] > place][:1]:
         yield sure_tie(place, holder, Tie.IN, chance)
-    likeliest = gazetteer.namesakes(at[place].span.text).likely[:1] if at[place].form is Form.NAM else ()
-    if filling(Role.AT) and not any(one.entry.kind in DIVISIONS for one in likeliest):
-        yield from (sure_tie(place, reference, Tie.OFF, chance) for reference, chance in filling(Role.OFF))
+    if (references := filling(Role.OFF)) and filling(Role.AT):
+        likeliest = gazetteer.namesakes(at[place].span.text).likely[:1] if at[place].form is Form.NAM else ()
+        if not any(one.entry.kind in DIVISIONS for one in likeliest):
+            yield from (sure_tie(place, reference, Tie.OFF, chance) for reference, chance in references)

@@ -12,9 +12,11 @@ from spatialkg.extract.annotation import (
     Frame,
     Link,
     LinkType,
+    Place,
     RLink,
     Signal,
     SignalType,
+    Span,
 )
 from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.draft import Draft
@@ -32,6 +34,7 @@ __all__ = ["containers", "find_links"]
 _AXES = {word: axis for axis, words in en.word_lists("axes").items() for word in words}
 _CLOSELY = en.word_lists("mentions")["closely"]
 _INTRINSIC = ("FRONT", "BEHIND")
+_APART = (Tie.NEAR, Tie.OFF, Tie.DC)
 _MEASURED = 0.95
 """The confidence of the link from a measure to the place that it is measured from."""
 
@@ -91,22 +94,34 @@ class _Linker:
         mentions = {one: self._places[one] for one in self._index.of_sentence(number)}
         if not mentions:
             return
-        offsets = Offsets(self._text, sentence, mentions)
         spots = {place.span: one for one, place in mentions.items() if is_offset_place(place)}
-        for measure, reference in offsets.references.items():
+        relations = find_relations(sentence, analysis, self._places, lambda word: self._end(number, word))
+        if spots or relations:
+            yield from self._between_mentions(sentence, mentions, spots, relations)
+        if any(one.span.overlaps(other.span) for one, other in pairwise(mentions.values())):
+            yield from self._inside_names(number)
+
+    def _between_mentions(
+        self,
+        sentence: Sentence,
+        mentions: dict[int, Place],
+        spots: dict[Span, int],
+        relations: list[Relation],
+    ) -> Iterator[_Stated]:
+        """The links from the ``spots`` that measures pick out, and those of ``relations``."""
+        is_measured = spots or any(one.tie in _APART for one in relations)
+        offsets = Offsets(self._text, sentence, mentions) if is_measured else None
+        for measure, reference in offsets.references.items() if offsets else ():
             if measure.span in spots:
                 yield _rlink(reference, spots[measure.span], measure, _MEASURED)
-        relations = find_relations(sentence, analysis, self._places, lambda word: self._end(number, word))
         figures = [one.figure_word for one in relations if one.tie is Tie.OFF]
         for one in relations:
             figure, ground = one.figure, one.ground
             if isinstance(figure, int) and isinstance(ground, int) and self._can_link(figure, ground):
-                offset = offsets.measured_from(ground)
-                if one.tie is Tie.OFF:
+                offset = offsets.measured_from(ground) if offsets else None
+                if offsets and one.tie is Tie.OFF:
                     offset = offset or offsets.between(one.figure_word, one.ground_word, figures)
                 yield from self._links(sentence, one, figure, ground, offset)
-        if any(one.span.overlaps(other.span) for one, other in pairwise(mentions.values())):
-            yield from self._inside_names(number)
 
     def _inside_names(self, number: int) -> Iterator[_Stated]:
         """The links from sites to the towns in their names: "the University of Leeds"."""
@@ -142,7 +157,7 @@ class _Linker:
         if tie not in (Tie.NEAR, Tie.OFF):
             link = Link(figure, ground, LinkType[tie.name], confidence=confidence)
             yield _Stated(link, tuple(map(Signal, spans)), denied)
-        if denied or tie not in (Tie.NEAR, Tie.OFF, Tie.DC):
+        if denied or tie not in _APART:
             return
         if axis := next((_AXES[word.text.lower()] for word in words if word.text.lower() in _AXES), None):
             frame = Frame.INTRINSIC if axis in _INTRINSIC else Frame.EXTRINSIC

@@ -26,12 +26,17 @@ def is_offset_place(place: Place) -> bool:
 
 
 class Offsets:
-    """The offsets of a sentence. ``references`` has the mention that each is measured from, if it says so."""
+    """The offsets of a sentence. ``references`` has the mention that each is measured from, if it says so.
 
-    def __init__(self, text: str, sentence: Sentence, mentions: dict[int, Place]) -> None:
+    With ``measured``, only those that have a distance.
+    """
+
+    def __init__(
+        self, text: str, sentence: Sentence, mentions: dict[int, Place], *, measured: bool = False
+    ) -> None:
         self._sentence = sentence
         names = [place.span for place in mentions.values() if place.form is Form.NAM]
-        self.stated = find_offsets(text, sentence.start, sentence.end, names)
+        self.stated = find_offsets(text, sentence.start, sentence.end, names, measured=measured)
         self.references: dict[StatedOffset, int] = {}
         for offset in self.stated:
             later = [
@@ -86,7 +91,7 @@ def add_offset_places(draft: Draft) -> Draft:
 def _unclaimed(draft: Draft, index: MentionIndex, number: int) -> Iterator[Place]:
     sentence, text = draft.sentences[number], draft.document.text
     mentions = {one: draft.annotation.places[one] for one in index.of_sentence(number)}
-    if not mentions or not (offsets := Offsets(text, sentence, mentions)).references:
+    if not mentions or not (offsets := Offsets(text, sentence, mentions, measured=True)).references:
         return
     words = {word.start: word for word in sentence.words}
     claimed = {

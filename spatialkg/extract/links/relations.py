@@ -3,9 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
-from spatialkg.extract.analysis import Analysis, Scores
+from spatialkg.extract.analysis import Analysis, Scores, likeliest_tie
 from spatialkg.extract.annotation import Form, Place
 from spatialkg.extract.labels import LinkStance, Tie
 from spatialkg.extract.syntax import Sentence, Word
@@ -37,6 +35,8 @@ def find_relations(
     sentence: Sentence, analysis: Analysis, places: Sequence[Place], end_at: Callable[[Word], End]
 ) -> list[Relation]:
     """The relations that a sentence asserts or denies. What is said of a noun is also said of its name."""
+    if not analysis.ties:
+        return []
     stated = [one for one in _likeliest(sentence, analysis, end_at) if one.stance <= LinkStance.DENIED]
     asserted = [one for one in stated if one.stance is LinkStance.ASSERTED]
 
@@ -65,15 +65,14 @@ def _likeliest(sentence: Sentence, analysis: Analysis, end_at: Callable[[Word], 
 
     The head may share its belief among the words of a name, so those count together.
     """
-    words = {word.start: word for word in sentence.words}
     summed: dict[tuple[Word, End], tuple[Scores, Scores, Word]] = {}
     for figure, ground, ties, stances in sorted(analysis.ties, key=lambda row: float(row[2][Tie.NONE])):
-        key = words[figure], end_at(words[ground])
+        key = sentence.at(figure), end_at(sentence.at(ground))
         earlier = summed.get(key)
-        summed[key] = (earlier[0] + ties, *earlier[1:]) if earlier else (ties, stances, words[ground])
+        summed[key] = (earlier[0] + ties, *earlier[1:]) if earlier else (ties, stances, sentence.at(ground))
     best: dict[tuple[frozenset[End], bool], Relation] = {}
     for (word, ground_end), (ties, stances, ground_word) in summed.items():
-        tie, stance = Tie(1 + int(np.argmax(ties[1:]))), LinkStance(int(np.argmax(stances)))
+        tie, stance = likeliest_tie(ties), LinkStance(int(stances.argmax()))
         confidence = min(float(ties[tie]), 1.0) * float(stances[stance])
         ends = frozenset((figure_end := end_at(word), ground_end))
         slot = ends, tie is Tie.OFF

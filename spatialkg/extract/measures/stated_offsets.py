@@ -66,13 +66,17 @@ def resultant(vectors: Sequence[tuple[float, float]]) -> tuple[float, float]:
     return math.degrees(math.atan2(east, north)) % 360, math.hypot(east, north)
 
 
-def find_offsets(text: str, start: int, end: int, names: Sequence[Span] = ()) -> list[StatedOffset]:
-    """The offsets between two positions of ``text``, in order. The compass words of ``names`` are none."""
+def find_offsets(
+    text: str, start: int, end: int, names: Sequence[Span] = (), *, measured: bool = False
+) -> list[StatedOffset]:
+    """The offsets between two positions of ``text``, in order. The compass words of ``names`` are none.
+
+    With ``measured``, only those that have a distance.
+    """
 
     def is_free(span: Span) -> bool:
         return not any(name.overlaps(span) for name in names)
 
-    headings = [one for one in find_headings(text, start, end) if not one.adjectival and is_free(one.span)]
     found: list[StatedOffset] = []
     for distance in find_distances(text, start, end):
         gap = _WITHIN_LEG.match(text, distance.span.end, end)
@@ -83,6 +87,9 @@ def find_offsets(text: str, start: int, end: int, names: Sequence[Span] = ()) ->
             found[-1] = StatedOffset(Span.of(text, found[-1].span.start, span.end), (*found[-1].legs, leg))
         else:
             found.append(StatedOffset(span, (leg,)))
+    if measured:
+        return found
+    headings = [one for one in find_headings(text, start, end) if not one.adjectival and is_free(one.span)]
     alone = [one for one in headings if not any(offset.span.overlaps(one.span) for offset in found)]
     return sorted(
         [*found, *(StatedOffset(one.span, (Leg(None, one),)) for one in alone)], key=lambda x: x.span

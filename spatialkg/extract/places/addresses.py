@@ -1,6 +1,7 @@
 """A town with its state or country, where the sentence alone does not show two place names."""
 
 from collections.abc import Iterator, Sequence
+from itertools import count
 
 from spatialkg.extract.analysis import Range
 from spatialkg.extract.lang import en
@@ -24,14 +25,17 @@ def address_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazette
     words, named = sentence.words, indexes_of(names)
     found: list[Range] = []
     for first, end in _runs(words, named):
-        if 1 < end - first <= _LONGEST_ADDRESS:
+        if end - first <= _LONGEST_ADDRESS:
             marked = named.issuperset(range(first, end))
             if marked or sentence.head_of(first, end).kind != "organization":
                 found += _parts(words, first, end, marked, gazetteer)
     for word in words[1:]:
         if word.text.lower() in _LISTS["divisions"]:
             found = overlaid(_division(sentence, word, gazetteer), found)
-    for code in filter(_is_code, words):
+    codes = [
+        word for word in words if word.text.isupper() and word.text.isalpha() and len(word.text) in (2, 3)
+    ]
+    for code in codes:
         found = overlaid(_before_code(words, code, named, gazetteer), found)
     return found
 
@@ -47,10 +51,6 @@ def _division(sentence: Sentence, noun: Word, gazetteer: Gazetteer) -> list[Rang
         return []
     listed = gazetteer.namesakes(text_of(words[first:end])).of_kind(DIVISIONS)
     return [(first, end)] if listed else []
-
-
-def _is_code(word: Word) -> bool:
-    return len(word.text) in (2, 3) and word.text.isupper() and word.text.isalpha()
 
 
 def _before_code(words: Sequence[Word], code: Word, named: set[int], gazetteer: Gazetteer) -> list[Range]:
@@ -81,12 +81,11 @@ def _before_code(words: Sequence[Word], code: Word, named: set[int], gazetteer: 
 
 
 def _runs(words: Sequence[Word], named: set[int]) -> Iterator[Range]:
-    """The longest runs of proper nouns and words of names."""
-    first = 0
-    for index in range(len(words) + 1):
-        if index == len(words) or not (index in named or words[index].upos == "PROPN"):
-            yield first, index
-            first = index + 1
+    """The longest runs of two or more proper nouns and words of names."""
+    members = named.union([word.index for word in words if word.upos == "PROPN"])
+    for first in sorted(members):
+        if first + 1 in members and first - 1 not in members:
+            yield first, next(end for end in count(first + 2) if end not in members)
 
 
 def _parts(words: Sequence[Word], first: int, end: int, marked: bool, gazetteer: Gazetteer) -> list[Range]:
@@ -99,12 +98,17 @@ def _parts(words: Sequence[Word], first: int, end: int, marked: bool, gazetteer:
         marked = False  # It is an alias, which is an address only if the gazetteer bears that out.
     for cut in range(first + 1, end):
         outer = text_of(words[cut:end])
-        if not gazetteer.has_name(outer):
+        if not (gazetteer.has_name(outer) and _may_be_a_land(outer, gazetteer)):
             continue
         inner = _parts(words, first, cut, marked, gazetteer) or [(first, cut)]
         if _is_address(text_of(words[slice(*inner[-1])]), outer, marked, gazetteer):
             return [*inner, (cut, end)]
     return []
+
+
+def _may_be_a_land(name: str, gazetteer: Gazetteer) -> bool:
+    namesakes = gazetteer.namesakes(name)
+    return any(each.entry.kind in LISTED for each in namesakes.ranked)
 
 
 def _is_address(inner: str, outer: str, marked: bool, gazetteer: Gazetteer) -> bool:

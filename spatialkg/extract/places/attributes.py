@@ -25,22 +25,19 @@ def describe(place: Place, sentence: Sentence) -> Place:
     words = sentence.covering(place.span.start, place.span.end)
     if not words:
         return place
-    head = sentence.head_of_span(place.span)
+    head = sentence.head_of(words[0].index, words[-1].index + 1)
     common = head.upos == "NOUN" and (noun_type(head.lemma) or sentence.children(head, "det", "nmod:poss"))
-    if common and place.span.text.islower():
-        place = replace(place, form=Form.NOM)
+    form = Form.NOM if common and place.span.text.islower() else place.form
     noun = words[0] if len(words) > 1 and words[0].lemma in _LEADING_NOUNS else words[-1]
-    kind = noun_type(noun.lemma) if place.form is Form.NOM or len(words) > 1 else None
+    kind = noun_type(noun.lemma) if form is Form.NOM or len(words) > 1 else None
     if kind == "MTN" and noun.xpos in ("NNS", "NNPS"):
         kind = "MTS"
-    adjectival = place.adjectival or (place.form is Form.NAM and head.upos == "ADJ")
-    return replace(
-        place,
-        type=place.type or kind,
-        ctv=place.ctv or (_CTV.get(noun.lemma) if place.form is Form.NOM else None),
-        mod=place.mod or (None if adjectival else _mod(sentence, words[0], head, place.form)),
-        adjectival=adjectival,
-    )
+    adjectival = place.adjectival or (form is Form.NAM and head.upos == "ADJ")
+    kind, ctv = place.type or kind, place.ctv or (_CTV.get(noun.lemma) if form is Form.NOM else None)
+    mod = place.mod or (None if adjectival else _mod(sentence, words[0], head, form))
+    if (form, kind, ctv, mod, adjectival) == (place.form, place.type, place.ctv, place.mod, place.adjectival):
+        return place
+    return replace(place, form=form, type=kind, ctv=ctv, mod=mod, adjectival=adjectival)
 
 
 def _part_named(word: Word) -> str | None:

@@ -31,7 +31,10 @@ _LONGEST_CONJUNCT = 4
 
 def text_of(words: Sequence[Word]) -> str:
     """The words, with a space wherever the text parts them."""
-    return words[0].text + "".join(" " * (one.end < word.start) + word.text for one, word in pairwise(words))
+    text = words[0].text
+    for one, word in pairwise(words):
+        text += " " + word.text if one.end < word.start else word.text
+    return text
 
 
 def is_capitalised(word: Word) -> bool:
@@ -56,6 +59,8 @@ def cuts_a_name(first: int, end: int, names: Iterable[Range]) -> bool:
 
 def overlaid(ranges: Sequence[Range], above: Sequence[Range]) -> list[Range]:
     """In text order: ``above``, and those of ``ranges`` that share no word with them."""
+    if not above:
+        return sorted(ranges)
     covered = indexes_of(above)
     return sorted([*above, *(one for one in ranges if covered.isdisjoint(range(*one)))])
 

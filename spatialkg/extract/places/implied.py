@@ -1,21 +1,24 @@
 """The places that only a sentence's events, links and offsets bring to light."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.annotation import Form, Place, Span
-from spatialkg.extract.draft import Draft
-from spatialkg.extract.labels import PLACE_ROLES, EventStance, Role, Tie
+from spatialkg.extract.draft import Draft, in_text_order
+from spatialkg.extract.labels import PLACE_ROLES, Role, Tie
 from spatialkg.extract.measures.stated_offsets import StatedOffset, find_offsets
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.extents import indexes_of, indexes_of_places, text_of
 from spatialkg.extract.places.index import MentionIndex, stands_for_a_place
 from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
 from spatialkg.extract.places.sites import institution_at
-from spatialkg.extract.syntax import Sentence, Word, span_of
+from spatialkg.extract.syntax import Sentence, Word, range_around, span_of
 
 __all__ = ["add_implied_places"]
 
+_SETTINGS = (*PLACE_ROLES, Role.WITHIN)
 _EVENT_PLACE, _LINK_END = 0.5, 0.7
 """The probability that a word needs of being either, to become a mention."""
 _NAME = 0.85
@@ -30,18 +33,33 @@ def add_implied_places(draft: Draft) -> Draft:
         return draft
     places, text = draft.annotation.places, draft.document.text
     index, barred = MentionIndex(places, draft.sentences), draft.marked.forms if draft.marked else frozenset()
-    people = {word.text for one in draft.sentences for word in one.words if _is_surname(one, word)}
-    nouns = {word.text for one in draft.sentences for word in one.words if word.upos == "NOUN"}
+    usage = _Usage(draft.sentences)
     added: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
         known = [places[one] for one in index.of_sentence(number)]
-        added += _implied(text, sentence, analysis, known, people, nouns)
+        added += _implied(text, sentence, analysis, known, usage)
     added = [place for place in added if place.form not in barred]
-    return draft.annotated(places=tuple(sorted([*places, *added], key=lambda place: place.span)))
+    return draft.annotated(places=tuple(in_text_order([*places, *added])))
 
 
-def _is_surname(sentence: Sentence, word: Word) -> bool:
-    return word.relation == "flat" and sentence.name_head(word).kind == "person"
+@dataclass
+class _Usage:
+    """What a document uses its words for."""
+
+    sentences: Sequence[Sentence]
+
+    @cached_property
+    def surnames(self) -> set[str]:
+        return {
+            word.text
+            for sentence in self.sentences
+            for word in sentence.words
+            if word.relation == "flat" and sentence.name_head(word).kind == "person"
+        }
+
+    @cached_property
+    def nouns(self) -> set[str]:
+        return {word.text for sentence in self.sentences for word in sentence.words if word.upos == "NOUN"}
 
 
 def _implied(
@@ -49,8 +67,7 @@ def _implied(
     sentence: Sentence,
     analysis: Analysis,
     known: Sequence[Place],
-    people: set[str],
-    nouns: set[str],
+    usage: _Usage,
 ) -> Iterator[Place]:
     words = sentence.words
     marked = indexes_of_places(sentence, known)
@@ -58,11 +75,11 @@ def _implied(
     measures = indexes_of(sentence.range_of(offset.span) for offset in offsets)
     taken = marked | measures
     for word, chance in (*_references(sentence, offsets), *_used_as_places(sentence, analysis, marked)):
-        if word.index in taken or word.text in people or not _could_be_a_place(sentence, word):
+        if word.index in taken or not _could_be_a_place(sentence, word) or word.text in usage.surnames:
             continue
         first, end = _whole_name(sentence, word, measures)
         name = text_of(words[first:end]) if end - first > 1 else None
-        common = word.text.lower() in nouns or noun_type(word.text.lower())
+        common = word.text.lower() in usage.nouns or noun_type(word.text.lower())
         named = word.upos == "PROPN" and bool(name or not common)
         if word.text[0].isupper() and not could_name_a_place(sentence, first, end):
             continue
@@ -85,10 +102,10 @@ def _is_apart_or_within(inner: Span, outer: Span) -> bool:
 
 
 def _measured_offsets(text: str, sentence: Sentence, known: Sequence[Place]) -> list[StatedOffset]:
-    if not any(word.upos == "NUM" for word in sentence.words):
+    if "NUM" not in [word.upos for word in sentence.words]:
         return []
     names = [place.span for place in known if place.form is Form.NAM]
-    found = find_offsets(text, sentence.start, sentence.end, names)
+    found = find_offsets(text, sentence.start, sentence.end, names, measured=True)
     return [offset for offset in found if offset.is_complete]
 
 
@@ -102,15 +119,14 @@ def _references(sentence: Sentence, offsets: Sequence[StatedOffset]) -> Iterator
 
 
 def _used_as_places(sentence: Sentence, analysis: Analysis, marked: set[int]) -> Iterator[tuple[Word, float]]:
-    words = {word.start: word for word in sentence.words}
     for event in analysis.events:
-        real = event.chance * (1 - float(event.stances[EventStance.IMAGINED]))
-        for start, roles in event.roles.items():
-            if (chance := real * float(roles[[*PLACE_ROLES, Role.WITHIN]].sum())) > _EVENT_PLACE:
-                yield words[start], chance
+        if (real := event.reality) > _EVENT_PLACE:
+            for start, chance in event.filling(_SETTINGS).items():
+                if real * chance > _EVENT_PLACE:
+                    yield sentence.at(start), real * chance
     for figure, ground, ties, _ in analysis.ties:
         chance = 1 - float(ties[Tie.NONE] + ties[Tie.EQ])
-        unmarked = [words[start] for start in (figure, ground) if words[start].index not in marked]
+        unmarked = [word for word in map(sentence.at, (figure, ground)) if word.index not in marked]
         # That a body is in a place does not make it one.
         if chance > _LINK_END and len(unmarked) == 1 and not _names_a_body(unmarked[0]):
             yield unmarked[0], chance
@@ -141,7 +157,7 @@ def _whole_name(sentence: Sentence, word: Word, measures: set[int]) -> Range:
             for child in sentence.children(part)
             if child.index not in measures and _is_part_of_name(sentence, child)
         ]
-    return min(part.index for part in (word, *parts)), max(part.index for part in (word, *parts)) + 1
+    return range_around([word, *parts])
 
 
 def _is_part_of_name(sentence: Sentence, word: Word) -> bool:

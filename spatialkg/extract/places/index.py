@@ -22,15 +22,14 @@ class MentionIndex:
         self._places = places
         self._members = by_sentence(sentences, (max(one.span.end - 1, 0) for one in places))
 
-    def of_sentence(self, number: int) -> list[int]:
+    def of_sentence(self, number: int) -> Sequence[int]:
         """The indexes of the mentions that end in a sentence."""
-        return self._members[number]
+        return self._members.get(number, ())
 
     def at(self, number: int, word: Word, *, narrowest: bool = False) -> int | None:
         """The index of the widest mention that holds a word of a sentence, or else of the ``narrowest``."""
-        holding = [
-            (span.start - span.end, index)
-            for index in self._members[number]
-            if (span := self._places[index].span).start < word.end and word.start < span.end
-        ]
+        holding = []
+        for index in self._members.get(number, ()):
+            if (span := self._places[index].span).start < word.end and word.start < span.end:
+                holding.append((span.start - span.end, index))
         return (max if narrowest else min)(holding)[1] if holding else None

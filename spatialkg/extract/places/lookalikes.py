@@ -1,5 +1,7 @@
 """Names that places share with people, firms, languages and bodies, and the signs of which is meant."""
 
+from functools import lru_cache
+
 from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.places.attributes import noun_type
@@ -16,6 +18,7 @@ __all__ = [
 ]
 
 _LISTS = en.word_lists("lookalikes")
+_BEFORE_NAMESAKES = _LISTS["before_bodies"] | _LISTS["makes"]
 _PLACE_SUFFIXES = tuple(en.word_lists("mentions")["place_suffixes"])
 _PERSONAL = frozenset[str]().union(*en.word_lists("personal_names").values())
 
@@ -35,6 +38,7 @@ def is_occasion(word: Word) -> bool:
     return word.text.lower() in _LISTS["occasions"]
 
 
+@lru_cache(4_096)
 def is_compass_point(name: str) -> bool:
     """Whether a name is only a direction: "the West", "the North-East"."""
     return any(heading.span.text == name for heading in find_headings(name))
@@ -66,7 +70,7 @@ def _is_namesake(sentence: Sentence, first: int, end: int) -> bool:
     name = text_of(words[first:end]).casefold()
     before = words[first - 1].text if first and words[first - 1].text[0].isupper() else ""
     after = words[end].text if end < len(words) and words[end].text[0].isupper() else ""
-    if before.lower() in _LISTS["before_bodies"] | _LISTS["makes"] or after.lower() in _LISTS["after_bodies"]:
+    if before.lower() in _BEFORE_NAMESAKES or after.lower() in _LISTS["after_bodies"]:
         return True
     if name in _LISTS["firms"] or name in _LISTS["makes"]:
         return not _is_used_as_a_place(sentence, first, end)

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from spatialkg.extract.analysis import Analysis, Range
 from spatialkg.extract.annotation import Form, Place
+from spatialkg.extract.draft import in_text_order
 from spatialkg.extract.lang import en
 from spatialkg.extract.places.attributes import describe, noun_type
 from spatialkg.extract.places.extents import indexes_of, indexes_of_places
@@ -13,12 +14,15 @@ from spatialkg.extract.places.lookalikes import could_name_a_place, is_occasion
 from spatialkg.extract.places.name_spans import chance_of_name, name_ranges
 from spatialkg.extract.places.sites import home_names, site_names
 from spatialkg.extract.places.usage import is_placed
-from spatialkg.extract.syntax import Sentence, Word, span_of
+from spatialkg.extract.syntax import Sentence, Word, range_around, span_of
 from spatialkg.gazetteer import Gazetteer
 
 __all__ = ["find_mentions"]
 
 _LISTS = en.word_lists("mentions")
+_INSIDE = _LISTS["locatives"] - {"at", "near"}
+_AT_OR_BY = _LISTS["locatives"] | _LISTS["paths"]
+_ABOARD = _LISTS["locatives"] | {"on", "from"}
 _NAME_PARTS = ("compound", "flat", "amod", "nummod")
 
 # The probabilities of heading a place phrase that each kind of word needs.
@@ -62,27 +66,30 @@ def find_mentions(
                 place, name=" ".join(text[words[whole[0]].start : words[whole[1] - 1].end].split())
             )
         places.append(place)
-    return sorted(places, key=lambda place: place.span)
+    return in_text_order(places)
 
 
 def _extents(
     sentence: Sentence, analysis: Analysis, names: Sequence[Range], known: set[int]
 ) -> Iterator[tuple[int, int, Form, float]]:
     """Possible mentions, best first: toponyms, other named places, nominals."""
-    longer = {index for first, end in names if end - first > 1 for index in range(first, end)}
     for noun, label in pairwise(sentence.words):
-        if noun.index not in longer and _is_labelled(sentence, noun, label):
+        if noun.kind == "place" and _is_labelled(sentence, noun, label):
+            if any(first <= noun.index < end and end - first > 1 for first, end in names):
+                continue
             yield noun.index, label.index + 1, Form.NAM, max(float(analysis.sites[noun.index]), 0.5)
     for first, end in names:
         if any(word.text[0].isalnum() for word in sentence.words[first:end]):
             yield first, end, Form.NAM, chance_of_name(analysis, first, end)
     chances = analysis.sites.tolist()
     places = indexes_of(names) | known
-    places.update(index for index, chance in enumerate(chances) if chance > _OTHER_NOUN)
+    places.update([index for index, chance in enumerate(chances) if chance > _OTHER_NOUN])
     for word, chance in zip(sentence.words, chances, strict=True):
+        if word.upos not in ("NOUN", "PROPN") or word.relation in ("compound", "flat"):
+            continue
         if word.upos == "PROPN" and _is_named_site(sentence, word, chance, places):
             yield *_compound_name(sentence, word), Form.NAM, max(chance, 0.5)
-        if word.upos in ("NOUN", "PROPN") and _is_nominal(sentence, word, chance, places):
+        if _is_nominal(sentence, word, chance, places):
             yield word.index, word.index + 1, Form.NOM, max(chance, 0.5)
 
 
@@ -91,10 +98,10 @@ def _is_labelled(sentence: Sentence, noun: Word, label: Word) -> bool:
     marks = label.text.isdigit() or (len(label.text) == 1 and label.text.isupper())
     marks = marks or label.text.lower() in _LISTS["labels"]
     attached = label.head == noun.index and label.relation == "flat" and noun.relation != "compound"
-    if not (marks and attached and noun.text[0].isupper() and noun.kind == "place"):
+    if not (marks and attached and noun.text[0].isupper()):
         return False
     # Corpora of toponyms leave out the numbered roads and exits that a story passes by.
-    located = noun.relation == "nsubj" or sentence.preposition(noun) in _LISTS["locatives"] - {"at", "near"}
+    located = noun.relation == "nsubj" or sentence.preposition(noun) in _INSIDE
     return located or noun_type(noun.lemma) == "FAC"
 
 
@@ -107,46 +114,44 @@ def _compound_name(sentence: Sentence, head: Word) -> Range:
             one for one in owners if (one.index + 2, one.upos, one.kind) == (head.index, "PROPN", "person")
         ]
     for part in parts:
-        parts += [
-            child
-            for child in sentence.children(part, *_NAME_PARTS)
-            if child.xpos in ("NNP", "NNPS") or (head.upos == "PROPN" and not child.text.islower())
-        ]
-    return min(part.index for part in parts), max(part.index for part in parts) + 1
+        for child in sentence.children(part, *_NAME_PARTS):
+            if child.xpos in ("NNP", "NNPS") or (head.upos == "PROPN" and not child.text.islower()):
+                parts.append(child)
+    return range_around(parts)
 
 
 def _is_named_site(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
     """Whether a name that is no toponym is used as a place's: a hospital's, a room's, a camp's."""
     first, end = _compound_name(sentence, word)
-    if word.relation in ("compound", "flat") or (end - first == 1 and noun_type(word.lemma)):
-        return False
-    is_firm = sentence.words[end - 1].text.lower() in _LISTS["firm_endings"]
-    if is_firm or not could_name_a_place(sentence, first, end):
+    if end - first == 1 and noun_type(word.lemma):
         return False
     listed = noun_type(word.lemma) or noun_type(sentence.words[first].lemma)
-    if sentence.preposition(word) in _LISTS["locatives"] | _LISTS["paths"]:
+    if sentence.preposition(word) in _AT_OR_BY:
         holds = word.kind == "place" and any(one.index in places for one in sentence.children(word, "nsubj"))
-        return holds or chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
-    return bool(listed or chance > _PROPER_NOUN) and is_placed(sentence, word, places)
+        likely = holds or chance > (_LISTED_NOUN if listed else _PROPER_NOUN)
+    else:
+        likely = bool(listed or chance > _PROPER_NOUN) and is_placed(sentence, word, places)
+    is_firm = sentence.words[end - 1].text.lower() in _LISTS["firm_endings"]
+    return likely and not is_firm and could_name_a_place(sentence, first, end)
 
 
 def _is_nominal(sentence: Sentence, word: Word, chance: float, places: set[int]) -> bool:
-    if word.lemma in _LISTS["relational"] or word.relation in ("compound", "flat") or is_occasion(word):
+    if word.lemma in _LISTS["relational"] or is_occasion(word):
         return False
     concrete = word.kind not in ("abstract", "time", "event", "person")
-    if noun_type(word.lemma) == "VEHICLE":
+    if (listed := noun_type(word.lemma)) == "VEHICLE":
         parent = sentence.parent(word)
         entered = word.relation == "obj" and parent is not None and parent.lemma in _LISTS["boarding"]
-        likely = entered or sentence.preposition(word) in _LISTS["locatives"] | {"on", "from"}
+        likely = entered or sentence.preposition(word) in _ABOARD
     elif word.lemma in _LISTS["ambiguous"]:
         likely = chance > _OTHER_NOUN or (concrete and is_placed(sentence, word, places))
-    elif noun_type(word.lemma):
+    elif listed:
         locative = concrete and sentence.preposition(word) in _LISTS["locatives"]
         likely = (
             chance > _LISTED_NOUN or locative or (word.kind != "person" and is_placed(sentence, word, places))
         )
     else:
-        fixed = concrete and is_placed(sentence, word, places, chance > _LISTED_NOUN)
+        fixed = concrete and bool(places) and is_placed(sentence, word, places, chance > _LISTED_NOUN)
         likely = word.upos == "NOUN" and (chance > _OTHER_NOUN or fixed)
     return likely and not _is_generic(sentence, word)
 

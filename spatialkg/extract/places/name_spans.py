@@ -4,14 +4,15 @@ The network reads a sentence alone and knows few names, so it takes the subject 
 person, and an unknown surname, now and then, for a town.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import islice, takewhile
+from functools import lru_cache
+from itertools import takewhile
 
 import numpy as np
 
-from spatialkg.extract.analysis import Analysis, Range
+from spatialkg.extract.analysis import Analysis, Range, Scores
 from spatialkg.extract.lang import en
 from spatialkg.extract.measures import find_headings
 from spatialkg.extract.model.decoding import best_spans
@@ -49,20 +50,24 @@ _AREAS = (Kind.CONTINENT, Kind.REGION, Kind.COUNTRY, Kind.STATE)
 
 def name_ranges(analysis: Analysis) -> list[Range]:
     """The runs of words that are place names."""
+    if min(analysis.names[:, 0].tolist(), default=1) > 0.5:
+        return []
     return [(first, end) for _, first, end in best_spans(np.log(analysis.names + 1e-9))]
 
 
 def chance_of_name(analysis: Analysis, first: int, end: int) -> float:
     """The mean probability that the words from ``first`` up to ``end`` are in a place name."""
-    return 1 - float(analysis.names[first:end, 0].mean())
+    return 1 - sum(analysis.names[first:end, 0].tolist()) / (end - first)
 
 
-def revise_names(analyses: Iterable[Analysis], gazetteer: Gazetteer) -> Iterator[Analysis]:
+def revise_names(
+    sentences: Sequence[Sentence], analyses: Sequence[Analysis], gazetteer: Gazetteer
+) -> Iterator[Analysis]:
     """``analyses`` with their ``names`` corrected. A long document is weighed a stretch at a time."""
-    remaining = iter(analyses)
-    while stretch := list(islice(remaining, _SENTENCES_AT_ONCE)):
-        evidence = _Evidence(stretch, gazetteer)
-        for number, analysis in enumerate(stretch):
+    for start in range(0, len(analyses), _SENTENCES_AT_ONCE):
+        stretch = slice(start, start + _SENTENCES_AT_ONCE)
+        evidence = _Evidence(sentences[stretch], analyses[stretch], gazetteer)
+        for number, analysis in enumerate(analyses[stretch]):
             names, missed = evidence.names(number)
             for first, end in missed:
                 analysis = _as_place(analysis, evidence.sentences[number].head_of(first, end))
@@ -77,12 +82,21 @@ def _as_place(analysis: Analysis, head: Word) -> Analysis:
 
 
 def _with_names(analysis: Analysis, ranges: Sequence[Range]) -> Analysis:
-    names = np.zeros_like(analysis.names)
-    names[:, 0] = 1
+    names = _no_names(len(analysis.words))
+    names = names.copy() if ranges else names
     for first, end in ranges:
         chance = max(chance_of_name(analysis, first, end), _ADDED)
         names[first:end, 0], names[first, 1], names[first + 1 : end, 2] = 1 - chance, chance, chance
     return replace(analysis, names=names)
+
+
+@lru_cache(256)
+def _no_names(length: int) -> Scores:
+    """Most sentences have no place name, and those of one length share these scores."""
+    names = np.zeros((length, 3), np.float32)
+    names[:, 0] = 1
+    names.flags.writeable = False
+    return names
 
 
 def _names_a_person(sentence: Sentence, word: Word) -> bool:
@@ -92,49 +106,42 @@ def _names_a_person(sentence: Sentence, word: Word) -> bool:
 
 
 def _is_whole_name(words: Sequence[Word], head: Word, first: int, end: int) -> bool:
-    neighbours = (*words[max(first - 1, 0) : first], *words[end : end + 1])
-    proper = head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj")
-    return proper and not any(word.upos == "PROPN" for word in neighbours)
+    goes_on = (first and words[first - 1].upos == "PROPN") or (
+        end < len(words) and words[end].upos == "PROPN"
+    )
+    return not goes_on and (head.upos == "PROPN" or (head.upos == "NOUN" and head.relation == "obj"))
+
+
+def _may_stand_for_a_place(sentence: Sentence, head: Word, name: str) -> bool:
+    """Whether a name has no modifier and, if people bear it too, does what a government does."""
+    if sentence.children(head, "appos", "amod", "nummod"):
+        return False
+    return not is_personal_name(name) or acts_as_a_state(sentence, head)
 
 
 def _opens_a_name(sentence: Sentence, first: int, end: int) -> bool:
     """Whether a run of words only opens a longer name that has no noun for a place."""
+    if sentence.head_of(first, end).relation != "compound":
+        return False
     rest = list(takewhile(is_capitalised, sentence.words[end:]))
-    modifies = sentence.head_of(first, end).relation == "compound"
-    return modifies and bool(rest) and not any(noun_type(word.lemma) for word in rest)
+    return bool(rest) and not any(noun_type(word.lemma) for word in rest)
 
 
 class _Evidence:
     """What a stretch of text, and the gazetteer, say about each name."""
 
-    def __init__(self, analyses: Sequence[Analysis], gazetteer: Gazetteer) -> None:
-        self._gazetteer = gazetteer
-        self.sentences = [Sentence(analysis.words) for analysis in analyses]
+    def __init__(
+        self, sentences: Sequence[Sentence], analyses: Sequence[Analysis], gazetteer: Gazetteer
+    ) -> None:
+        self._gazetteer, self.sentences = gazetteer, sentences
         marked = [self._marked(analysis) for analysis in analyses]
         self._certain = list(map(self._listed_together, self.sentences, marked))
         self._found = list(map(overlaid, marked, self._certain))
-        self._places: Counter[str] = Counter()
-        self._others: Counter[str] = Counter()
-        self._people: Counter[str] = Counter()
-        self._standalone = {
-            text_of(sentence.words[first:end]).casefold()
-            for sentence, ranges in zip(self.sentences, self._found, strict=True)
-            for first, end in ranges
-            if not _opens_a_name(sentence, first, end)
-        }
-        self._located = {
-            word.text.casefold()
-            for sentence, ranges in zip(self.sentences, self._found, strict=True)
-            for word in sentence.words
-            if word.upos == "PROPN" and _is_located(sentence, word, ranges)
-        }
-        for sentence, ranges in zip(self.sentences, self._found, strict=True):
-            self._places.update(text_of(sentence.words[first:end]).casefold() for first, end in ranges)
-            inside = indexes_of(ranges)
-            for word in sentence.words:
-                if word.upos == "PROPN" and word.index not in inside:
-                    self._people[word.text.casefold()] += _names_a_person(sentence, word)
-                    self._others[word.text.casefold()] += not _is_located(sentence, word, ranges)
+        self._places, self._others, self._people = (defaultdict[str, int](int) for _ in range(3))
+        self._standalone: set[str] = set()
+        self._located: set[str] = set()
+        for sentence, ranges in zip(sentences, self._found, strict=True):
+            self._count(sentence, ranges)
 
     def names(self, number: int) -> tuple[list[Range], list[Range]]:
         """The place names of a sentence, and those of them that the network took for something else."""
@@ -145,19 +152,35 @@ class _Evidence:
         names = [one for one in kept if one in certain or could_name_a_place(sentence, *one)]
         return names, [one for one in names if one in certain or one in added]
 
+    def _count(self, sentence: Sentence, ranges: Sequence[Range]) -> None:
+        """Note how a sentence uses its place names, and its other proper nouns."""
+        for first, end in ranges:
+            self._places[key := text_of(sentence.words[first:end]).casefold()] += 1
+            if not _opens_a_name(sentence, first, end):
+                self._standalone.add(key)
+        inside = indexes_of(ranges)
+        for word in sentence.words:
+            if word.upos == "PROPN":
+                key, is_located = word.text.casefold(), _is_located(sentence, word, ranges)
+                if is_located:
+                    self._located.add(key)
+                if word.index not in inside:
+                    self._people[key] += _names_a_person(sentence, word)
+                    self._others[key] += not is_located
+
     def _marked(self, analysis: Analysis) -> list[Range]:
         mended = mend(analysis.words, name_ranges(analysis), self._gazetteer)
         return [one for one in mended if self._credible(analysis, *one)]
 
     def _listed_together(self, sentence: Sentence, marked: Sequence[Range]) -> list[Range]:
         """The names whose parts confirm each other: "Antigua and Barbuda", "Salem, OR"."""
-        conjoined = list(conjoined_names(sentence.words, marked, self._gazetteer))
+        conjoined = list(conjoined_names(sentence.words, marked, self._gazetteer)) if marked else []
         return overlaid(address_names(sentence, marked, self._gazetteer), conjoined)
 
     def _credible(self, analysis: Analysis, first: int, end: int) -> bool:
         """A name that the network doubts needs support: the gazetteer's, or that of a word such as "Road"."""
         words = analysis.words[first:end]
-        sure = analysis.names[first:end, 0].mean() < _DOUBT
+        sure = 1 - chance_of_name(analysis, first, end) < _DOUBT
         return sure or self._listed(words) or any(noun_type(word.lemma) for word in words)
 
     def _is_borrowed(self, sentence: Sentence, first: int, end: int) -> bool:
@@ -207,7 +230,7 @@ class _Evidence:
         """The names that the network missed, longest first at each word."""
         words, taken = sentence.words, indexes_of(found)
         for first, word in enumerate(words):
-            if first in taken or not is_capitalised(word):
+            if not word.text[0].isupper() or first in taken or not is_capitalised(word):
                 continue
             for end in range(min(first + _LONGEST, len(words)), first, -1):
                 free = is_capitalised(words[end - 1]) and taken.isdisjoint(range(first, end))
@@ -222,24 +245,30 @@ class _Evidence:
         key = name.casefold()
         if self._people[key] > self._places[key] // 2:
             return False
-        if self._is_unknown_place(sentence, first, end, found):
-            return True
         head = sentence.head_of(first, end)
-        repeated, shouted = self._places[key] and head.upos != "NOUN", name.isupper() and len(name) > 3
-        if not (repeated or shouted or _is_whole_name(words, head, first, end)):
-            return False  # Most capitalised words end here, before the costly look-up.
-        if not (matches := self._gazetteer.lookup(name)) or not self._gazetteer.namesakes(name):
+        is_located = _is_located(sentence, head, found)
+        if is_located and head.upos == "PROPN" and self._is_unknown_place(sentence, first, end, found):
+            return True
+        # Most capitalised words are ruled out before the costly look-up.
+        if self._places[key] and head.upos != "NOUN":
+            if not self._gazetteer.namesakes(name):
+                return False
+            return (
+                head.upos == "ADJ"
+                if self._gazetteer.is_demonym(name)
+                else self._upholds(sentence, first, end)
+            )
+        if name.isupper() and len(name) > 3:
+            return self._is_dateline(words, first, end) and bool(self._gazetteer.namesakes(name))
+        if words[first].text.isupper() or not _is_whole_name(words, head, first, end):
             return False
-        if repeated:
-            demonym = self._gazetteer.is_demonym(name)
-            return head.upos == "ADJ" if demonym else self._upholds(sentence, first, end)
-        if shouted:
-            return self._is_dateline(words, first, end)
-        if not self._upholds(sentence, first, end):
+        if not (is_located or _may_stand_for_a_place(sentence, head, name)):
             return False
-        if matches[0].kind not in (NameKind.PRIMARY, NameKind.SHORT) or words[first].text.isupper():
+        matches = self._gazetteer.lookup(name)
+        if not matches or matches[0].kind not in (NameKind.PRIMARY, NameKind.SHORT):
             return False
-        return self._is_known_enough(sentence, head, self._gazetteer.namesakes(name), found)
+        known = self._is_known_enough(sentence, head, self._gazetteer.namesakes(name), found)
+        return known and self._upholds(sentence, first, end)
 
     def _is_dateline(self, words: Sequence[Word], first: int, end: int) -> bool:
         """Whether a listed name in capitals opens a story: "AMHERST - ", "BEIRUT: "."""
@@ -265,11 +294,11 @@ class _Evidence:
             in_area = bool(found) and all(other and other[0].entry.kind in _AREAS for other in others)
             return in_area and best.prominence >= WELL_KNOWN + COMPARABLE
         takes_article = best.entry.kind.sprawls and head.kind == "place"  # "The Amazon", "the Andes".
-        if sentence.children(head, "appos", "amod", "nummod", *([] if takes_article else ["det"])):
+        if not takes_article and sentence.children(head, "det"):
             return False
         territory = name.well_known and best.entry.kind in LISTED
         if personal:
-            return territory and acts_as_a_state(sentence, head)
+            return territory
         body = head.kind == "organization" and best.entry.kind is Kind.FACILITY  # "Duke University said".
         return territory or (bool(name.dominant) and not body)
 
@@ -280,8 +309,7 @@ class _Evidence:
         it must look like one or be set among places that are unlisted too.
         """
         words, head = sentence.words, sentence.head_of(first, end)
-        whole = all(first <= part.index < end for part in sentence.children(head, "flat", "compound"))
-        if not whole or head.upos != "PROPN" or not _is_located(sentence, head, found):
+        if not all(first <= part.index < end for part in sentence.children(head, "flat", "compound")):
             return False
         if any(word.index != head.index and not first <= word.head < end for word in words[first:end]):
             return False
@@ -307,8 +335,7 @@ class _Evidence:
 def _is_located(sentence: Sentence, word: Word, names: Sequence[Range]) -> bool:
     """Whether ``word`` is the subject of a timeless statement of position: "X is in Y", "X borders Y"."""
     subject = sentence.words[word.head] if word.relation == "conj" else word
-    predicate = sentence.parent(subject)
-    if subject.relation != "nsubj" or predicate is None:
+    if subject.relation != "nsubj" or (predicate := sentence.parent(subject)) is None:
         return False
     site = predicate.kind == "place" and predicate.text[0].isupper() and predicate.index > word.index
     if not site and not any(first > word.index for first, _ in names):

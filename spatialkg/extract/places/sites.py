@@ -20,7 +20,7 @@ _LOCAL = (Kind.NEIGHBOURHOOD, Kind.FACILITY)
 def site_names(sentence: Sentence, names: Sequence[Range], gazetteer: Gazetteer) -> Iterator[Range]:
     """The names of sites that the sentence uses for places. They may take in some of its other ``names``."""
     words, named, reached = sentence.words, indexes_of(names), 0
-    for noun in words:
+    for noun in [word for word in words if word.text[0].isupper()]:
         if noun.index < reached or not _is_site_noun(noun):
             continue
         first, end = max(_start(words, noun.index, named), reached), _end(sentence, noun, named)

@@ -18,8 +18,12 @@ def revise(draft: Draft, gazetteer: Gazetteer) -> Draft:
     """Revise the name spans of ``analyses`` with the gazetteer and the rest of the document."""
     if draft.given.places:
         return draft
-    analyses = tuple(revise_names(draft.analyses, gazetteer))
-    return replace(draft, analyses=analyses, sentences=tuple(Sentence(one.words) for one in analyses))
+    analyses = tuple(revise_names(draft.sentences, draft.analyses, gazetteer))
+    sentences = tuple(
+        sentence if sentence.words is analysis.words else Sentence(analysis.words)
+        for sentence, analysis in zip(draft.sentences, analyses, strict=True)
+    )
+    return replace(draft, analyses=analyses, sentences=sentences)
 
 
 def find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
@@ -31,7 +35,7 @@ def find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
     known_in = by_sentence(draft.sentences, (place.span.start for place in known))
     places: list[Place] = []
     for number, (sentence, analysis) in enumerate(zip(draft.sentences, draft.analyses, strict=True)):
-        here = [known[index] for index in known_in[number]]
+        here = [known[index] for index in known_in.get(number, ())]
         found = find_mentions(text, sentence, analysis, gazetteer, here)
         places += [one for one in found if one.form not in marked.forms or one in here]
     return draft.annotated(places=tuple(places))
@@ -40,8 +44,8 @@ def find_places(draft: Draft, gazetteer: Gazetteer) -> Draft:
 def _described(draft: Draft, places: list[Place], *, everything: bool) -> list[Place]:
     """``places`` with the attributes that their words give; without ``everything``, coordinates stay bare."""
     members = by_sentence(draft.sentences, (place.span.start for place in places))
-    for number, sentence in enumerate(draft.sentences):
-        for index in members[number]:
+    for number, indexes in members.items() if draft.sentences else ():
+        for index in indexes:
             if everything or places[index].lat is None:
-                places[index] = describe(places[index], sentence)
+                places[index] = describe(places[index], draft.sentences[number])
     return places

@@ -20,12 +20,11 @@ def settle_subjects(draft: Draft) -> Draft:
     places, index = draft.annotation.places, MentionIndex(draft.annotation.places, draft.sentences)
     analyses = list(draft.analyses)
     for number, sentence in enumerate(draft.sentences):
-        words = {word.start: word for word in sentence.words} if analyses[number].events else {}
-        for event in (one for one in analyses[number].events if words[one.word].lemma == "be"):
+        for event in [one for one in analyses[number].events if sentence.at(one.word).lemma == "be"]:
             for subject in _filling(event, Role.PARTICIPANT):
-                mention = index.at(number, words[subject])
+                mention = index.at(number, word := sentence.at(subject))
                 if mention is None:
-                    analyses[number] = _as_event(analyses[number], event, words[subject])
+                    analyses[number] = _as_event(analyses[number], event, word)
                 elif places[mention].form is Form.NAM and places[mention].type != "VEHICLE":
                     analyses[number] = _as_link(analyses[number], event, subject)
     return replace(draft, analyses=tuple(analyses))

@@ -8,6 +8,7 @@ from spatialkg.extract.syntax import Sentence, Word
 __all__ = ["is_placed"]
 
 _LISTS = en.word_lists("mentions")
+_STANDING = _LISTS["lying"] | {"be", "stand"}
 
 
 def is_placed(sentence: Sentence, word: Word, places: Container[int], plainly: bool = True) -> bool:
@@ -20,7 +21,7 @@ def is_placed(sentence: Sentence, word: Word, places: Container[int], plainly: b
     if word.relation == "nsubj" and (predicate := sentence.parent(word)):
         if sentence.children(predicate, "cop"):
             phrases = [*phrases, predicate]
-        elif predicate.lemma in _LISTS["lying"] | {"be", "stand"}:
+        elif predicate.lemma in _STANDING:
             phrases = [*phrases, *sentence.children(predicate, "obl", "advmod")]
     for phrase in phrases:
         if phrase.lemma in _LISTS["offsets"]:

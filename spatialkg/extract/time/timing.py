@@ -129,7 +129,7 @@ class Timing:
     def _resolved(self, sentence: Sentence) -> Sequence[Resolved]:
         return self._narration.expressions(self._numbers[sentence.start])
 
-    def _beside(self, sentence: Sentence, mark: Word) -> list[Word]:
+    def _beside(self, sentence: Sentence, mark: Word) -> Sequence[Word]:
         """The date in a lifespan for which its opening bracket or its dash stands."""
         if any(map(str.isalpha, mark.text)):
             return []
