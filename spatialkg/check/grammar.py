@@ -62,13 +62,13 @@ class _Choice:
     bracket: str
 
 
-def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
+def tokenize(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """The words, clitics ("n't", "'s") and single marks of ``text``, or between two of its offsets.
 
     Emoji, whole or cut in half, are left out.
     """
     matches = _TOKEN.finditer(text, start, len(text) if end is None else end)
-    return [Span.of(text, *match.span()) for match in matches if not _is_picture(match[0])]
+    return (Span.of(text, *match.span()) for match in matches if not _is_picture(match[0]))
 
 
 def _is_picture(token: str) -> bool:

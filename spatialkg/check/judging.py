@@ -29,20 +29,25 @@ from spatialkg.extract.generic_words import names_any_part
 from spatialkg.kg.claims import Claim
 from spatialkg.reason.deadline import UndecidedError
 
-__all__ = ["judge_claims"]
+__all__ = ["is_borne_out", "judge_claims"]
 
 _READINGS_SHOWN = _DISPUTES_SHOWN = 3
 
 
 def judge_claims(
-    claims: Sequence[StatedClaim], knowledge: Knowledge, groundings: Mapping[Span, Candidate] | None = None
+    claims: Sequence[StatedClaim],
+    knowledge: Knowledge,
+    groundings: Mapping[Span, Candidate] | None = None,
+    *,
+    suggest: bool = True,
 ) -> list[tuple[StatedClaim, Part]]:
     """The verdicts on the claims of one sentence, in which each name has one reading.
 
     ``groundings`` are the tagger's readings of the names, and are kept wherever they make a claim true.
-    An implied claim is given only if it decides what the stated ones do not.
+    An implied claim is given only if it decides what the stated ones do not. With ``suggest``, the
+    evidence of an unknown verdict has the names for which one of the claim's may be a slip.
     """
-    trial = _Trial([claim.proposition for claim in claims], knowledge, groundings or {})
+    trial = _Trial([claim.proposition for claim in claims], knowledge, groundings or {}, suggest)
     judged: list[tuple[StatedClaim, Part]] = []
     for claim in sorted(claims, key=lambda claim: claim.implied):
         part = trial.part(claim)
@@ -51,13 +56,32 @@ def judge_claims(
     return judged
 
 
+def is_borne_out(
+    claims: Sequence[StatedClaim], knowledge: Knowledge, groundings: Mapping[Span, Candidate]
+) -> bool:
+    """Whether ``groundings`` alone show that ``judge_claims`` refutes none of a sentence's claims."""
+
+    def holds(atom: Atom, affirmed: bool) -> bool:
+        if not (atom.subject.candidates and atom.object.candidates):
+            return True
+        pair, asserted = _grounded(atom, groundings), Outcome.SUPPORTED if affirmed else Outcome.REFUTED
+        return pair is not None and _test(atom, pair, knowledge) is asserted
+
+    refutable = (claim.proposition for claim in claims if not _has_caveat(claim.proposition))
+    return all(holds(*each) for proposition in refutable for each in atoms_of(proposition))
+
+
 class _Trial:
     """Judges the propositions of a sentence, and gathers the evidence and readings of each."""
 
     def __init__(
-        self, propositions: Sequence[Proposition], knowledge: Knowledge, groundings: Mapping[Span, Candidate]
+        self,
+        propositions: Sequence[Proposition],
+        knowledge: Knowledge,
+        groundings: Mapping[Span, Candidate],
+        suggest: bool,
     ) -> None:
-        self._knowledge, self._groundings = knowledge, groundings
+        self._knowledge, self._groundings, self._suggest = knowledge, groundings, suggest
         self._evidence: list[Evidence] = []
         self._readings: list[NameReading] = []
         self._picked: dict[Span, tuple[Candidate, ...]] = {}
@@ -84,7 +108,7 @@ class _Trial:
 
     def _pick_grounded(self, atoms: list[Atom]) -> None:
         for atom in atoms:
-            pair = self._grounded(atom)
+            pair = _grounded(atom, self._groundings)
             if pair and pair[0] != pair[1] and self._knowledge.lies_in(*pair, partly=True):
                 self._picked |= {atom.subject.span: (pair[0],), atom.object.span: (pair[1],)}
 
@@ -134,10 +158,6 @@ class _Trial:
         subject = atom.subject.described_as(noun) if (noun := _noun(atom)) else atom.subject
         return replace(atom, subject=narrowed(subject), object=narrowed(atom.object))
 
-    def _grounded(self, atom: Atom) -> Pair | None:
-        a, b = (self._groundings.get(name.span) for name in (atom.subject, atom.object))
-        return (a, b) if a and b else None
-
     def _unknown(self, reason: str) -> Outcome:
         self._evidence.append(Evidence(reason, "reading"))
         return Outcome.UNKNOWN
@@ -145,7 +165,7 @@ class _Trial:
     def _atom(self, stated: Atom, asserted: Outcome) -> Outcome:
         atom = self._narrowed(stated)
         outcome = self._decide(stated, atom, asserted)
-        for name in (atom.subject, atom.object) if outcome is Outcome.UNKNOWN else ():
+        for name in (atom.subject, atom.object) if self._suggest and outcome is Outcome.UNKNOWN else ():
             if _is_proper(name.span.text) and (spellings := Names(self._knowledge).suggestions(name)):
                 self._unknown(f'by "{name.span.text}", did you mean {" or ".join(spellings)}?')
         return outcome
@@ -153,13 +173,13 @@ class _Trial:
     def _decide(self, stated: Atom, atom: Atom, asserted: Outcome) -> Outcome:
         if missing := [name for name in (atom.subject, atom.object) if not name.candidates]:
             return self._unknown(self._not_known(missing[0].span.text))
-        if (pair := self._grounded(atom)) and self._test(atom, pair) is asserted:
+        if (pair := _grounded(atom, self._groundings)) and _test(atom, pair, self._knowledge) is asserted:
             self._explain(stated, pair, asserted)
             return asserted
-        choice = choose(atom, self._knowledge, lambda pair: self._test(atom, pair))
+        choice = choose(atom, self._knowledge, lambda pair: _test(atom, pair, self._knowledge))
         if not choice.pairs:
             return self._unknown(choice.doubt or "too many places bear these names")
-        outcomes = {pair: self._test(atom, pair) for pair in choice.pairs}
+        outcomes = {pair: _test(atom, pair, self._knowledge) for pair in choice.pairs}
         firsts = {outcome: pair for pair, outcome in reversed(outcomes.items())}
         for pair in [pair for pair in outcomes if pair in firsts.values()][:_READINGS_SHOWN]:
             self._explain(stated, pair, outcomes[pair])
@@ -182,16 +202,6 @@ class _Trial:
         if _is_proper(name) and self._knowledge.gazetteer.has_name(name):
             return f'"{name}" is read as another place than any of that name in the gazetteer'
         return f'no such place as "{name}" is known'
-
-    def _test(self, atom: Atom, pair: Pair) -> Outcome:
-        if atom.relation in METRIC:
-            outcome = judge_bearing(atom.relation, atom.offset, *pair, self._knowledge).outcome
-        else:
-            outcome = judge_topology(atom, *pair, self._knowledge)
-        if atom.description:
-            fits, _ = judge_description(atom.description, pair[0], self._knowledge)
-            return Outcome.conjunction([outcome, fits])
-        return outcome
 
     def _explain(self, atom: Atom, pair: Pair, outcome: Outcome) -> None:
         for name, place in zip((atom.subject, atom.object), pair, strict=True):
@@ -232,6 +242,26 @@ class _Trial:
         if place.entry and (famous := name.namesakes.overshadowing(place.entry)):
             meant, other = (self._knowledge.describe(each) for each in (place, Candidate.of(famous)))
             yield Evidence(f"this rests on a namesake: {meant}, and not the better-known {other}", "reading")
+
+
+def _has_caveat(proposition: Proposition) -> bool:
+    return isinstance(proposition, AnyOf) and any(isinstance(part, Unchecked) for part in proposition.parts)
+
+
+def _grounded(atom: Atom, groundings: Mapping[Span, Candidate]) -> Pair | None:
+    a, b = (groundings.get(name.span) for name in (atom.subject, atom.object))
+    return (a, b) if a and b else None
+
+
+def _test(atom: Atom, pair: Pair, knowledge: Knowledge) -> Outcome:
+    if atom.relation in METRIC:
+        outcome = judge_bearing(atom.relation, atom.offset, *pair, knowledge).outcome
+    else:
+        outcome = judge_topology(atom, *pair, knowledge)
+    if atom.description:
+        fits, _ = judge_description(atom.description, pair[0], knowledge)
+        return Outcome.conjunction([outcome, fits])
+    return outcome
 
 
 def _noun(atom: Atom) -> str | None:

@@ -1,12 +1,13 @@
 """Reads the spatial claims of any text from its annotation."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 
 from spatialkg.check.claim_names import KINDS, Name, Names
 from spatialkg.check.displacements import Offset, stated_offset
+from spatialkg.check.judging import is_borne_out
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.propositions import (
     RELATION_OF_SENSE,
@@ -27,7 +28,7 @@ from spatialkg.gazetteer import Kind
 from spatialkg.kg.claims.links import Links, WordedLink
 from spatialkg.kg.claims.meaning import is_ashore, names_a_part, sprawls
 
-__all__ = ["Passage", "read_prose"]
+__all__ = ["Passage", "read_doubted", "read_prose"]
 
 _RELATION_OF_LINK = {
     LinkType.IN: Predication.IN,
@@ -58,6 +59,16 @@ def read_prose(annotation: Annotation, knowledge: Knowledge) -> Iterator[Passage
     return _Prose(annotation, knowledge).passages()
 
 
+def read_doubted(annotation: Annotation, knowledge: Knowledge) -> Iterator[Passage]:
+    """Those of ``read_prose`` that might be refuted: all but what is true as the tagger read its names.
+
+    That is most of any text, and is told without looking up a namesake.
+    """
+    tagged = _AsTagged(annotation, knowledge).passages()
+    doubted = {each.span for each in tagged if not is_borne_out(each.claims, knowledge, each.groundings)}
+    return _Prose(annotation, knowledge).passages(doubted) if doubted else iter(())
+
+
 class _Prose:
     def __init__(self, annotation: Annotation, knowledge: Knowledge) -> None:
         self._annotation, self._knowledge = annotation, knowledge
@@ -69,7 +80,7 @@ class _Prose:
         self._names: dict[int, Name] = {}
         self._groundings: dict[Span, Candidate] = {}
 
-    def passages(self) -> Iterator[Passage]:
+    def passages(self, only: Container[Span] | None = None) -> Iterator[Passage]:
         links: defaultdict[Span, list[WordedLink | RLink]] = defaultdict(list)
         for each in (*self._links, *map(self._links.from_the_bordered, self._annotation.rlinks)):
             link = each.link if isinstance(each, WordedLink) else each
@@ -80,6 +91,8 @@ class _Prose:
         for index, place in enumerate(self._places):
             mentions[self._annotation.quote(place.span)].append(index)
         for sentence, indexes in sorted(mentions.items()):
+            if only is not None and sentence not in only:
+                continue
             self._groundings = {}
             claims = self._by_grammar(sentence, indexes) or self._by_links(links[sentence])
             if claims:
@@ -88,7 +101,7 @@ class _Prose:
     def _by_grammar(self, sentence: Span, mentions: list[int]) -> list[StatedClaim]:
         if len(sentence.text) > _LONGEST_PLAIN_CLAIM or sentence.text.endswith("?"):
             return []
-        if not is_plain(self._text, sentence, (self._places[index].span for index in mentions)):
+        if not is_plain(self._text, sentence, [self._places[index].span for index in mentions]):
             return []
         claims = read_claim(self._text, sentence, self._lookup) or []
         atoms = [atom for claim in claims for atom, _ in atoms_of(claim.proposition)]
@@ -247,3 +260,11 @@ class _Prose:
             return name
         # "The Foix is a river" is not about the town, while a "town" may well be listed as a district.
         return name.of_kind(KINDS[noun]) if KINDS[noun] <= _NATURAL else name.described_as(noun)
+
+
+class _AsTagged(_Prose):
+    """A reading in which a grounded name has no other candidate."""
+
+    def _read(self, index: int) -> Name:
+        grounding = self._grounding(index)
+        return Name(self._places[index].span, (grounding,)) if grounding else super()._read(index)

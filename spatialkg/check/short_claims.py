@@ -1,9 +1,10 @@
 """Reads a claim by ``claims.grammar``. What it does not wholly cover is left to ``prose_claims``."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 from spatialkg.check.claim_names import KINDS, Name, Names
 from spatialkg.check.displacements import Offset
@@ -65,7 +66,7 @@ class _AmbiguousError(Exception):
 
 def read_claim(text: str, within: Span, names: Names) -> list[StatedClaim] | None:
     """The claims that a stretch of ``text`` makes, or None if the grammar does not cover all of it."""
-    tokens = tokenize(text, within.start, within.end)
+    tokens = list(tokenize(text, within.start, within.end))
     if not 0 < len(tokens) <= MOST_TOKENS:
         return None
     tree = _grammar().parse("Claim", tokens, _Terminals(text, within, tokens, names).by_name())
@@ -81,13 +82,15 @@ def read_claim(text: str, within: Span, names: Names) -> list[StatedClaim] | Non
     return [StatedClaim(_extent(text, conjunct), conjunct) for conjunct in conjuncts]
 
 
-def is_plain(text: str, sentence: Span, places: Iterable[Span]) -> bool:
+def is_plain(text: str, sentence: Span, places: Sequence[Span]) -> bool:
     """Whether the grammar knows each common word of a sentence outside ``places``. This is cheap to ask."""
     stretch = text, sentence.start, sentence.end
-    strays = [each for each in tokenize(*stretch) if each.text.islower() and each.text not in _vocabulary()]
-    spans = [*places, *(each.span for each in find_headings(*stretch))]
-    spans += (each.span for each in find_distances(*stretch))
-    return all(any(span.contains(stray) for span in spans) for stray in strays)
+    words = (each for each in tokenize(*stretch) if each.text.islower() and each.text not in _vocabulary())
+    strays = (word for word in words if not any(span.contains(word) for span in places))
+    if (first := next(strays, None)) is None:
+        return True
+    measures = [each.span for find in (find_headings, find_distances) for each in find(*stretch)]
+    return all(any(span.contains(stray) for span in measures) for stray in chain([first], strays))
 
 
 @cache

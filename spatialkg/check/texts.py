@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.propositions import METRIC, Predication, StatedClaim, atoms_of
-from spatialkg.check.prose_claims import Passage, read_prose
+from spatialkg.check.prose_claims import Passage, read_doubted
 from spatialkg.check.reports import Report
 from spatialkg.check.verdict import Evidence, Outcome, Part
 from spatialkg.check.wording import proposition_in_words
@@ -67,10 +67,10 @@ class Sentences:
         corrected = _corrected_sentences(annotation, basis) if basis else set()
         refutations = []
         for passage in (
-            each for each in read_prose(annotation, self._knowledge) if each.span not in corrected
+            each for each in read_doubted(annotation, self._knowledge) if each.span not in corrected
         ):
             testable = [claim for claim in passage.claims if _names_are_known(claim)]
-            judged = judge_claims(testable, self._knowledge, passage.groundings)
+            judged = judge_claims(testable, self._knowledge, passage.groundings, suggest=False)
             refutations += [
                 (passage, claim, part) for claim, part in judged if part.verdict is Outcome.REFUTED
             ]

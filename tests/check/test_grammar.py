@@ -9,7 +9,7 @@ Item = tea | green tea | <Other>
 
 
 def parse(text, edges=lambda start: ()):
-    return GRAMMAR.parse("Order", tokenize(text), {"Other": edges})
+    return GRAMMAR.parse("Order", list(tokenize(text)), {"Other": edges})
 
 
 def test_clitics_and_marks_are_tokens_of_their_own():
