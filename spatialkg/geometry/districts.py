@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Hashable, Mapping
+from functools import cached_property
 from typing import Generic, TypeVar
 
+import numpy as np
 import shapely
 
 from spatialkg.geometry.geodesy import EARTH_RADIUS_KM, Point
@@ -26,22 +28,31 @@ class Districts(Generic[K]):
 
     def __init__(self, outlines: Mapping[K, str]) -> None:
         self._keys = list(outlines)
-        self._polygons = shapely.from_wkt(list(outlines.values()))
-        self._areas = shapely.area(self._polygons)
-        self._area_of = dict(zip(self._keys, self._areas.tolist(), strict=True))
-        self._tree = shapely.STRtree(self._polygons)
-        shapely.prepare(self._polygons)
+        self._outlines = outlines
+
+    @cached_property
+    def _polygons(self) -> np.ndarray:
+        # In an array of strings, every outline would take as much memory as the longest.
+        polygons: np.ndarray = shapely.from_wkt(np.array(list(self._outlines.values()), dtype=object))
+        shapely.prepare(polygons)
+        return polygons
+
+    @cached_property
+    def _areas(self) -> dict[K, float]:
+        return dict(zip(self._keys, shapely.area(self._polygons).tolist(), strict=True))
+
+    @cached_property
+    def _tree(self) -> shapely.STRtree:
+        return shapely.STRtree(self._polygons)
 
     def area(self, key: K) -> float:
         """A polygon's area in square degrees; 0 for a key that has none."""
-        return float(self._area_of.get(key, 0))
+        return self._areas.get(key, 0.0)
 
     def holding(self, point: Point, radius_m: float = 0.0) -> list[K]:
         """The polygons that hold a point and are no smaller than the circle about it, the smallest first."""
         lat, lon = point
         least = math.pi * (radius_m / _METRES_A_DEGREE) ** 2 / max(math.cos(math.radians(lat)), 1e-6)
-        around = self._tree.query(shapely.Point(lon, lat))
-        inside = around[
-            shapely.contains_xy(self._polygons[around], lon, lat) & (self._areas[around] >= least)
-        ]
-        return [self._keys[at] for at in sorted(inside.tolist(), key=lambda at: (self._areas[at], at))]
+        around = np.sort(self._tree.query(shapely.Point(lon, lat)))
+        inside = (self._keys[at] for at in around[shapely.contains_xy(self._polygons[around], lon, lat)])
+        return sorted((key for key in inside if self.area(key) >= least), key=self.area)

@@ -112,7 +112,7 @@ def read_geojson(geometry: object, crs: str | None = None) -> Drawing:
     """The geometry of such an object."""
     try:
         with np.errstate(all="ignore"):
-            return projected(None if geometry is None else from_mapping(geometry), crs)
+            return projected(None if geometry is None else from_mapping(_packed(geometry)), crs)
     except (
         ShapelyError,
         ValueError,
@@ -123,6 +123,17 @@ def read_geojson(geometry: object, crs: str | None = None) -> Drawing:
         RecursionError,
     ) as error:
         raise InputError(f"not a GeoJSON geometry ({str(error).strip()[:120]})") from None
+
+
+def _packed(geometry: Any) -> Any:
+    """A GeoJSON object with the rings of its polygons as arrays, which shapely reads many times as fast."""
+    match geometry:
+        case {"type": "Polygon", "coordinates": list(rings)}:
+            return {**geometry, "coordinates": [np.array(ring, dtype=float) for ring in rings]}
+        case {"type": "MultiPolygon", "coordinates": list(polygons)}:
+            packed = [[np.array(ring, dtype=float) for ring in rings] for rings in polygons]
+            return {**geometry, "coordinates": packed}
+    return geometry
 
 
 @lru_cache(32)

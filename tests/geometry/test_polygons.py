@@ -4,9 +4,9 @@ import pytest
 import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from shapely import LineString, Point, box
+from shapely import LineString, MultiPoint, Point, box
 
-from spatialkg.geometry.polygons import connected_pairs, measure, measure_thin
+from spatialkg.geometry.polygons import Outline, connected_pairs, measure, measure_thin
 from spatialkg.geometry.shapes import Shape
 from spatialkg.reason import Constraint, Network, rcc
 from spatialkg.reason.calculus import RCC8
@@ -31,8 +31,11 @@ SLIVER = 1e-5
         ((-1, -1, 2, 2), "NTPPI", "NTPPI"),
     ],
 )
-def test_slivers_are_ignored_and_real_overlaps_are_not(bounds, exact, tolerant):
-    found = measure(Shape(box(*bounds)), SQUARE)
+@pytest.mark.parametrize("edge", [10, 0.01])
+def test_slivers_are_ignored_and_real_overlaps_are_not_however_many_the_vertices(
+    bounds, exact, tolerant, edge
+):
+    found = measure(Shape(box(*bounds)), Shape(SQUARE.geometry.segmentize(edge)))
     assert (found.exact, found.tolerant) == (RCC8.mask(exact), RCC8.mask(tolerant))
 
 
@@ -54,10 +57,25 @@ def test_a_sliver_counts_if_it_is_asserted_or_holds_a_third_polygon():
 
 
 def test_a_point_or_line_on_the_boundary_tells_nothing():
-    assert measure_thin(Shape(Point(1, 0.5)), SQUARE) is None
-    assert measure_thin(Shape(LineString([(1, 0), (1, 1)])), SQUARE) is None
-    assert measure_thin(Shape(LineString([(0.5, 0.5), (3, 3)])), SQUARE) == rcc.PO
-    assert not rcc.NTPP & measure_thin(Shape(Point(5, 5)), SQUARE)
+    assert measure_thin(Shape(Point(1, 0.5)), Outline(SQUARE)) is None
+    assert measure_thin(Shape(LineString([(1, 0), (1, 1)])), Outline(SQUARE)) is None
+    assert measure_thin(Shape(LineString([(0.5, 0.5), (3, 3)])), Outline(SQUARE)) == rcc.PO
+    assert not rcc.NTPP & measure_thin(Shape(Point(5, 5)), Outline(SQUARE))
+
+
+@pytest.mark.parametrize(
+    ("thin", "expected"),
+    [
+        (MultiPoint([(0.5, 0.5), (1 + SLIVER, 0.5)]), rcc.SHARES_PART),
+        (MultiPoint([(0.5, 0.5), (2, 0.5)]), rcc.SHARES_PART ^ rcc.PART),
+        (LineString([(0.2, 0.5), (0.8, 0.5)]), rcc.PART),
+        (LineString([(0.5, 0.5), (1 + SLIVER, 0.5)]), rcc.PART | rcc.PO),
+        (LineString([(1 - SLIVER, 0.5), (2, 0.5)]), None),
+        (LineString([(1.1, 0.5), (2, 0.5)]), rcc.DC),
+    ],
+)
+def test_only_what_is_clear_of_the_boundary_counts_of_a_point_or_line(thin, expected):
+    assert measure_thin(Shape(thin), Outline(SQUARE)) == expected
 
 
 EDGES = st.tuples(st.integers(0, 3), st.sampled_from([0, 0, 0.0003, -0.0003, 0.0007])).map(sum)

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cache
 
 import shapely
 
 from spatialkg.errors import LimitError
-from spatialkg.geometry.polygons import connected_pairs, measure_thin
+from spatialkg.geometry.polygons import Outline, connected_pairs, measure_thin
 from spatialkg.geometry.shapes import Shape
 from spatialkg.kg.claims.claimset import Assertion, ClaimSet, Region
 from spatialkg.reason import rcc
@@ -68,13 +69,14 @@ def _points_and_lines(assertions: Iterable[Assertion], shapes: Mapping[Region, S
     """A point or a line is measured only to test what is asserted of it, and kept only if that fails."""
     measured: dict[tuple[Region, Region], int | None] = {}
     failed = {}
+    outline = cache(lambda region: Outline(shapes[region]))
     for assertion in assertions:
         subject, target, said = assertion.subject, assertion.object, assertion.relations
         for thin, area, relations in ((subject, target, said), (target, subject, RCC8.converse(said))):
             a, b = shapes.get(thin), shapes.get(area)
             if a and b and a.dimension < b.dimension == 2 and a.crs == b.crs:
                 if (thin, area) not in measured:
-                    measured[thin, area] = measure_thin(a, b)
+                    measured[thin, area] = measure_thin(a, outline(area))
                 if (found := measured[thin, area]) and not found & relations:
                     failed[thin, area] = found
     return (_measured(thin, area, found, shapes) for (thin, area), found in failed.items())
