@@ -54,9 +54,9 @@ def command(
     The status is 0 if all are, 1 if one is inconsistent, and otherwise 3 if one is undecided. When
     something else is asked for, that goes to standard output and the verdict to standard error.
     """
-    from spatialkg.files.text import ENCODING, read_text
+    from spatialkg.files.text import ENCODING, check_size, read_blocks
     from spatialkg.reason.calculus import CALCULI
-    from spatialkg.reason.csp import parse_csp
+    from spatialkg.reason.csp import CSP_BYTES, parse_csp
     from spatialkg.reason.deadline import UndecidedError
 
     if (products := closure + scenario + (relation is not None)) > 1:
@@ -64,10 +64,10 @@ def command(
     problems = []
     for file in files:
         with file as stream:
-            text = read_text(stream, file.name, encoding or ENCODING)
-        found = parse_csp(text, CALCULI[calculus], file.name, time_limit=time_limit)
+            check_size(stream, file.name, CSP_BYTES)
+            blocks = read_blocks(stream, file.name, encoding or ENCODING)
+            found = parse_csp(blocks, CALCULI[calculus], file.name, time_limit=time_limit)
         problems += [(f"{file.name} #{each.name or number}", each) for number, each in enumerate(found, 1)]
-        del text
     if relation and not all(0 <= i < problem.network.size for i in relation for _, problem in problems):
         raise click.BadParameter("the network has no such region", param_hint="--relation")
 

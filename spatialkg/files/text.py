@@ -1,5 +1,6 @@
 """Reading files within the limits, with errors that name the file, the line and the cause."""
 
+import gc
 import io
 import json
 import re
@@ -12,6 +13,7 @@ from spatialkg.files.limits import FILE_BYTES, LINE_BYTES, Limit
 __all__ = [
     "ENCODING",
     "FORBIDDEN",
+    "check_size",
     "decode",
     "parse_json",
     "read_blocks",
@@ -57,12 +59,17 @@ def decode(data: bytes, source: object = None, encoding: str = ENCODING) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_bytes(stream: BinaryIO, source: object, limit: Limit = FILE_BYTES) -> bytes:
-    """The rest of a stream. A file past the limit is refused unread."""
+def check_size(stream: BinaryIO, source: object, limit: Limit) -> None:
+    """Raise ``LimitError`` if the rest of a stream can be seen to be past a limit without reading it."""
     if stream.seekable():
         position = stream.tell()
         limit.check(stream.seek(0, io.SEEK_END) - position, source)
         stream.seek(position)
+
+
+def read_bytes(stream: BinaryIO, source: object, limit: Limit = FILE_BYTES) -> bytes:
+    """The rest of a stream. A file past the limit is refused unread."""
+    check_size(stream, source, limit)
     data = bytearray()
     while chunk := stream.read(_CHUNK):
         data += chunk
@@ -93,6 +100,8 @@ def read_lines(stream: BinaryIO, source: object, encoding: str = ENCODING) -> It
 
 def parse_json(text: str, source: object = None) -> Any:
     """The value in a JSON text, whose strings may hold tabs and line ends as they are."""
+    collecting = gc.isenabled()
+    gc.disable()  # Its lists form no cycles, and collecting would go through them again and again.
     try:
         return json.loads(text, strict=False)
     except json.JSONDecodeError as error:
@@ -102,3 +111,6 @@ def parse_json(text: str, source: object = None) -> Any:
         raise InputError("the JSON is nested too deeply", source) from None
     except ValueError:
         raise InputError("the JSON holds a number with too many digits", source) from None
+    finally:
+        if collecting:
+            gc.enable()

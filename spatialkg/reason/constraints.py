@@ -15,6 +15,7 @@ from spatialkg.reason.calculus import RCC8, Calculus
 from spatialkg.reason.lookup_tables import Array, LookupTables, tables
 
 __all__ = [
+    "CONSTRAINTS",
     "LISTED_PAIRS",
     "MATRIX_REGIONS",
     "REGIONS",
@@ -24,7 +25,8 @@ __all__ = [
     "Separation",
 ]
 
-REGIONS = Limit(10_000_000, "regions", "a network")
+REGIONS = Limit(20_000_000, "regions", "a network")
+CONSTRAINTS = Limit(100_000_000, "constraints", "a network or a .csp file")
 MATRIX_REGIONS = Limit(10_000, "regions", "a network that is needed as a full matrix")
 LISTED_PAIRS = Limit(100_000_000, "connected pairs", "a closure or scenario")
 
@@ -148,6 +150,7 @@ class ConstraintTable:
         sources, targets, labels = np.asarray(sources), np.asarray(targets), np.asarray(labels)
         if not len(sources) == len(targets) == len(labels):
             raise ValueError("sources, targets and labels differ in length")
+        CONSTRAINTS.check(len(labels))
         _check_range(sources, size, "region")
         _check_range(targets, size, "region")
         _check_range(labels, calculus.universal + 1, "label")

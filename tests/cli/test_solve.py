@@ -68,6 +68,13 @@ def test_a_search_past_the_time_limit_is_undecided(tmp_path):
     assert "--time-limit" in message
 
 
+def test_a_file_past_the_limit_is_refused_unread(tmp_path):
+    with (tmp_path / "huge.csp").open("wb") as file:
+        file.truncate(4_000_000_001)
+    status, _, message = solve(tmp_path / "huge.csp")
+    assert status == 2 and "at most 4,000,000,000 bytes" in message
+
+
 def test_a_file_from_windows_is_read():
     assert solve("-", stdin=b"\xef\xbb\xbf" + CLASH.read_bytes().replace(b"\n", b"\r\n"))[0] == 1
     assert solve("-", "--encoding", "utf-16", stdin=DEPOT.read_text().encode("utf-16"))[0] == 0

@@ -1,10 +1,13 @@
+from itertools import chain, repeat
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from spatialkg.errors import InputError, LimitError
-from spatialkg.reason import ALLEN, RCC5, RCC8, Constraint, rcc
+from spatialkg.files.limits import Limit
+from spatialkg.reason import ALLEN, RCC5, RCC8, Constraint, csp, rcc
 from spatialkg.reason.csp import parse_csp
 
 pytestmark = pytest.mark.usefixtures("either_mode")
@@ -67,8 +70,14 @@ def test_an_error_names_its_line_and_cause(text, line, cause):
 
 
 def test_too_many_regions_are_refused():
-    with pytest.raises(LimitError, match=r"big\.csp:1: a network may have at most 10,000,000 regions"):
+    with pytest.raises(LimitError, match=r"big\.csp:1: a network may have at most 20,000,000 regions"):
         parse_csp("99999999999999999999 #big\n.\n", source="big.csp")
+
+
+def test_too_many_constraints_are_refused_before_the_rest_is_read(monkeypatch):
+    monkeypatch.setattr(csp, "CONSTRAINTS", Limit(3, "constraints", "a file"))
+    with pytest.raises(LimitError, match=r"big\.csp: a file may have at most 3 constraints"):
+        parse_csp(chain(["1\n"], repeat("0 1 ( EC )\n")), source="big.csp")
 
 
 def test_repeated_pairs_intersect_in_either_direction():
@@ -110,7 +119,9 @@ def test_a_written_closure_reads_back_as_itself(calculus):
 @given(
     st.lists(
         st.tuples(
-            st.integers(0, len(CLEAN)), st.integers(0, 2), st.text("019 ()\n\t#.-,ECPTIé\ud800", max_size=3)
+            st.integers(0, len(CLEAN)),
+            st.integers(0, 2),
+            st.text("019 ()\n\t#.-,ECPTIec\0é\ud800", max_size=3),
         )
     )
 )
@@ -118,5 +129,5 @@ def test_a_damaged_file_is_read_or_refused_and_the_scanner_changes_nothing(edits
     text = CLEAN
     for position, cut, insert in edits[:3]:
         text = text[:position] + insert + text[position + cut :]
-    # A tab at the start of each line keeps it from the scanner.
-    assert read(text) == read("\t" + text.replace("\n", "\n\t"))
+    # A form feed at the start of each line keeps it from the scanner.
+    assert read(text) == read("\f" + text.replace("\n", "\n\f")) == read(text.split("\n"))
