@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from spatialkg.check import Report, Verdict
     from spatialkg.check.whereabouts import Timeline
-    from spatialkg.queries.events import EventTable
+    from spatialkg.queries.events import EventTable, Filters
     from spatialkg.queries.results import Result
 
 __all__ = ["SpatialGraph"]
@@ -94,17 +94,11 @@ class SpatialGraph(EditableGraph):
 
         return where(self.snapshot, name, at=at, merge=merge)
 
-    def events(
-        self,
-        *,
-        place: str | None = None,
-        start: str | None = None,
-        end: str | None = None,
-        who: str | None = None,
-        what: str | None = None,
-        incidents: bool = False,
-    ) -> "EventTable":
-        """A row for each event and place. The filters are those of ``spatialkg.queries.events.events``.
+    def events(self, *, incidents: bool = False, **filters: "Unpack[Filters]") -> "EventTable":
+        """A row for each event and place; with ``incidents``, only the main one of each document.
+
+        The filters are ``place``, ``start``, ``end``, ``who`` and ``what``: see
+        ``spatialkg.queries.events.Filters``.
 
         >>> graph = SpatialGraph()
         >>> _ = graph.add_text("Amina Otieno flew to Lima on 3 May 2021.")
@@ -113,9 +107,7 @@ class SpatialGraph(EditableGraph):
         """
         from spatialkg.queries.events import events
 
-        table = events(
-            self.snapshot, place=place, start=start, end=end, who=who, what=what, incidents=incidents
-        )
+        table = events(self.snapshot, incidents=incidents, **filters)
         table.guard = lambda file: self.snapshot.project.guard(file)
         return table
 

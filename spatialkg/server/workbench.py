@@ -7,7 +7,7 @@ from dataclasses import asdict, replace
 from http import HTTPStatus
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from starlette.exceptions import HTTPException
 
@@ -28,7 +28,7 @@ from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store import open_store
 from spatialkg.queries.events import EventTable
 from spatialkg.queries.events.rows import EventRow
-from spatialkg.queries.events.selection import Selection, selected
+from spatialkg.queries.events.selection import Filters, Selection, Selector
 from spatialkg.queries.events.tabulation import rows_of
 from spatialkg.queries.library import named_query
 from spatialkg.server import catalogue, citing, editing
@@ -45,7 +45,6 @@ if TYPE_CHECKING:
 __all__ = ["Workbench"]
 
 _PASTED = Limit(200_000, "characters", "a pasted text")
-_EVENT_FILTERS = ("place", "start", "end", "who", "what")
 _WAIT_SECONDS = 5
 """How long a save waits for a running build."""
 
@@ -284,9 +283,9 @@ class Workbench:
         self, filters: Mapping[str, Any]
     ) -> tuple[Selection, ScanState[tuple[str, list[EventRow]]]]:
         scan = self._events.state()
-        given = {name: str(filters[name]) for name in _EVENT_FILTERS if filters.get(name)}
+        given = {name: str(filters[name]) for name in Filters.__annotations__ if filters.get(name)}
         with open_store(self._store) as snapshot:
-            return selected(snapshot, scan.found, incidents=False, **given), scan
+            return Selector(snapshot, cast("Filters", given)).select(scan.found), scan
 
     def _tagger(self) -> "Tagger":
         with SpatialGraph(self._store) as graph:

@@ -8,7 +8,15 @@ from spatialkg.extract.formats.jsonl import from_json, to_json
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.claims.patches import Patch
 
-__all__ = ["decode", "decode_annotation", "decode_patch", "decode_text", "encode", "encode_patch"]
+__all__ = [
+    "decode",
+    "decode_annotation",
+    "decode_columns",
+    "decode_patch",
+    "decode_text",
+    "encode",
+    "encode_patch",
+]
 
 
 def encode(item: Annotation | ClaimSet) -> bytes:
@@ -30,6 +38,12 @@ def decode_annotation(body: bytes) -> Annotation:
 def decode_text(body: bytes) -> str:
     """Only the text, which is much faster to read; empty for structured input."""
     return str(json.loads(zlib.decompress(body)).get("text", ""))
+
+
+def decode_columns(body: bytes) -> tuple[tuple[str, str], ...]:
+    """Only the other columns of a text's record, which most texts are seen at a glance to lack."""
+    record = zlib.decompress(body)
+    return tuple(json.loads(record).get("columns", {}).items()) if b'"columns":' in record else ()
 
 
 def encode_patch(patch: Patch) -> bytes:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from spatialkg.extract.annotation import Annotation
 from spatialkg.kg.claims.claimset import ClaimSet
 from spatialkg.kg.identifiers import number
-from spatialkg.kg.ledger.bodies import decode, decode_text
+from spatialkg.kg.ledger.bodies import decode, decode_columns, decode_text
 from spatialkg.kg.ledger.topic import Tables, storable
 
 __all__ = ["STORED", "DocumentTables", "Original", "StoredDocument"]
@@ -104,6 +104,10 @@ class DocumentTables(Tables):
     def text(self, document: int) -> str:
         """The text of a document that is here; empty for structured input."""
         return decode_text(self._value("SELECT body FROM bodies WHERE document = ?", document))
+
+    def columns(self, document: int) -> tuple[tuple[str, str], ...]:
+        """The other columns of the record of a text that is here."""
+        return decode_columns(self._value("SELECT body FROM bodies WHERE document = ?", document))
 
     def body_with(self, digest: str) -> bytes | None:
         """The body of any document that was added under a digest."""

@@ -1,11 +1,11 @@
 """What lies under a point: the gazetteer's state and country, and the polygons of the store's own layers."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any
 
-from spatialkg.gazetteer import Entry, Kind
+from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.kg.claims import Node
 from spatialkg.kg.closure.placing import districts_of
 from spatialkg.kg.identifiers import number
@@ -22,22 +22,13 @@ class Maps:
 
     def __init__(self, records: Records) -> None:
         self._records, self._gazetteer = records, records.gazetteer
-        self._states: dict[Entry, list[tuple[Entry, Any]]] = {}
 
     def divisions_at(self, lat: float, lon: float) -> list[Entry]:
         """The state and the country that hold a point. Their shapes are generalised, and some are missing."""
-        from shapely import Point
-        from shapely.geometry import shape
-
-        point = Point(lon, lat)
-        country = next((entry for entry, outline in self._countries if outline.intersects(point)), None)
-        if country is None:
+        if (country := _countries(self._gazetteer).at(lat, lon)) is None:
             return []
-        if country not in self._states:
-            drawn = ((state, self._gazetteer.shape(state)) for state in self._gazetteer.states(country))
-            self._states[country] = [(state, shape(outline)) for state, outline in drawn if outline]
-        states = [state for state, outline in self._states[country] if outline.intersects(point)]
-        return [*states[:1], country]
+        state = _states(self._gazetteer, country).at(lat, lon)
+        return [state, country] if state else [country]
 
     def polygons_at(self, lat: float, lon: float, radius_m: float) -> list[int]:
         """The user's polygons that hold a point and are not too small for its uncertainty."""
@@ -67,8 +58,31 @@ class Maps:
     def _districts(self) -> "Districts[int] | None":
         return districts_of(self._records.ledger)
 
-    @cached_property
-    def _countries(self) -> list[tuple[Entry, Any]]:
+
+class _Outlines:
+    """Entries of the gazetteer, indexed by their GeoJSON shapes."""
+
+    def __init__(self, drawn: Sequence[tuple[Entry, dict[str, Any]]]) -> None:
+        from shapely import STRtree
         from shapely.geometry import shape
 
-        return [(entry, shape(outline)) for entry, outline in self._gazetteer.shapes(Kind.COUNTRY)]
+        self._entries = [entry for entry, _ in drawn]
+        self._tree = STRtree([shape(outline) for _, outline in drawn])
+
+    def at(self, lat: float, lon: float) -> Entry | None:
+        """The first that holds a point."""
+        from shapely import Point
+
+        found = self._tree.query(Point(lon, lat), predicate="intersects").tolist()
+        return self._entries[min(found)] if found else None
+
+
+@lru_cache(1)
+def _countries(gazetteer: Gazetteer) -> _Outlines:
+    return _Outlines(list(gazetteer.shapes(Kind.COUNTRY)))
+
+
+@lru_cache(256)
+def _states(gazetteer: Gazetteer, country: Entry) -> _Outlines:
+    drawn = ((state, gazetteer.shape(state)) for state in gazetteer.states(country))
+    return _Outlines([(state, outline) for state, outline in drawn if outline])

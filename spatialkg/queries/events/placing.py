@@ -20,7 +20,7 @@ from spatialkg.kg.records import Records
 from spatialkg.queries.events.maps import Maps
 from spatialkg.reason import rcc
 
-__all__ = ["Circle", "Placement", "Scenes"]
+__all__ = ["Circle", "Placement", "Scenes", "is_afloat"]
 
 _VAGUEST_M = 100_000
 """A position that is less certain than this does not tell the state."""
@@ -160,7 +160,7 @@ class Scenes:
             name or site.node.label, noun, locus.near or near, position, holders, entries, basis
         )
         is_measured = any(self._point(place) == position for place in chain if not self._entry(place))
-        is_open = all(each.kind is not Kind.STATE for each in stated) if is_measured else _is_afloat(entries)
+        is_open = all(each.kind is not Kind.STATE for each in stated) if is_measured else is_afloat(entries)
         if position and is_open:
             return self._by_position(found, position)
         return found
@@ -224,7 +224,7 @@ class Scenes:
         country = placement.division(Kind.COUNTRY)
         if not under or under[0] in placement.entries or (country and country not in under):
             return placement
-        kept = [each for each in placement.entries if each in under or _is_afloat([each])]
+        kept = [each for each in placement.entries if each in under or is_afloat([each])]
         left = {number(each.iri) for each in placement.entries if each not in kept}
         return replace(
             placement, entries=self._with_ancestors([*kept, *under]), holders=placement.holders - left
@@ -234,7 +234,7 @@ class Scenes:
         """With its record's regions, where they fit and tell more; or else where all other places are."""
         divisions = {each for each in placement.entries if each.kind in DIVISIONS}
         is_guess = placement.basis == "document" and divisions < set(self._shared)
-        is_adrift = is_guess or placement.basis is None or _is_afloat(placement.entries)
+        is_adrift = is_guess or placement.basis is None or is_afloat(placement.entries)
         if divisions < {each for each in self._recorded if each.kind in DIVISIONS}:
             entries = self._with_ancestors([*placement.entries, *self._recorded])
             basis = "text" if placement.division(Kind.STATE) and placement.basis == "text" else "record"
@@ -298,7 +298,7 @@ def _is_partly_in(claim: RelationClaim) -> bool:
     return said and not rcc.entails(claim.relations, rcc.PART)
 
 
-def _is_afloat(entries: Sequence[Entry]) -> bool:
+def is_afloat(entries: Sequence[Entry]) -> bool:
     """Whether the innermost is an island or the like, which the gazetteer puts in no country."""
     compact = (Kind.ISLAND, Kind.MOUNTAIN, Kind.FACILITY)
     return bool(entries) and entries[0].kind in compact and all(each.country is None for each in entries)

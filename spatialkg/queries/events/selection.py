@@ -2,59 +2,56 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict, Unpack
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Period
 from spatialkg.extract.time.periods import read_period
-from spatialkg.gazetteer import Entry
-from spatialkg.gazetteer.agreement import read_address
-from spatialkg.gazetteer.misspellings import suggestions
-from spatialkg.gazetteer.namesakes import coincide
 from spatialkg.kg.identifiers import folded, number
 from spatialkg.kg.presence.entity_names import entities_named
 from spatialkg.kg.records import Records
+from spatialkg.queries.events.areas import Area
 from spatialkg.queries.events.event_table import EventTable
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
 from spatialkg.queries.events.tabulation import rows_of
 
-__all__ = ["Selection", "events", "selected"]
+__all__ = ["Filters", "Selection", "Selector", "events"]
 
 _ENDING = re.compile(r"(?<=\w{3})(?:ies|ied|ings?|ed|es|(?<!s)s|e|y)$")
 _DOUBLED = re.compile(r"(?<=\w\w)(\w)\1$")
 _LISTED = 3
 
 
-def events(
-    records: Records,
-    *,
-    place: str | None = None,
-    start: str | None = None,
-    end: str | None = None,
-    who: str | None = None,
-    what: str | None = None,
-    incidents: bool = False,
-) -> EventTable:
-    """The events of a store: a row for each event and place.
+class Filters(TypedDict, total=False):
+    """Which events to keep. A filter that is absent, or None, keeps all.
 
-    Args:
-        records: The store.
+    Attributes:
         place: A name, an address or an IRI. An event anywhere in it is kept. The store's sense comes first.
         start: A year, month or day, from whose beginning on events are kept.
         end: One up to whose end they are kept.
         who: A participant's name, surname, noun or IRI.
         what: A word in any of its forms: the event's own, or else one of its sentence.
-        incidents: Whether each document is one incident, and so gives one row, that of its main event.
+    """
+
+    place: str | None
+    start: str | None
+    end: str | None
+    who: str | None
+    what: str | None
+
+
+def events(records: Records, *, incidents: bool = False, **filters: Unpack[Filters]) -> EventTable:
+    """The events of a store that pass some ``Filters``: a row for each event and place.
+
+    With ``incidents``, each document is one incident, and so gives one row, that of its main event.
 
     Raises:
         InputError: A date cannot be read, ``start`` is after ``end``, or no place has the name.
     """
-    filters = {"place": place, "start": start, "end": end, "who": who, "what": what}
-    documents = rows_of(records, incidents=incidents)
-    return EventTable(*selected(records, documents, incidents=incidents, **filters))
+    selector = Selector(records, filters, incidents=incidents)
+    return EventTable(*selector.select(rows_of(records, incidents=incidents, only=selector.needs)))
 
 
 class Selection(NamedTuple):
@@ -66,94 +63,60 @@ class Selection(NamedTuple):
     notes: list[str]
 
 
-def selected(
-    records: Records,
-    documents: Iterable[tuple[str, list[EventRow]]],
-    *,
-    place: str | None = None,
-    start: str | None = None,
-    end: str | None = None,
-    who: str | None = None,
-    what: str | None = None,
-    incidents: bool = False,
-) -> Selection:
-    """What ``events`` keeps of the rows that ``rows_of`` gives."""
-    tests: list[Callable[[EventRow], bool]] = []
-    notes = []
-    if place is not None:
-        area = _Area.named(place.strip(), records)
-        tests.append(area.holds)
-        notes += area.doubts(place)
-    if window := _window(start, end):
-        tests.append(lambda row: row.period is not None and row.period.overlaps(window))
-    if who is not None:
-        meant = {iri for party in entities_named(records, who) for iri in party}
-        tests.append(lambda row: not meant.isdisjoint(row.participants))
-        notes += [] if meant else [f"nobody and nothing in the store is called {who!r}"]
-    kept: list[EventRow] = []
-    empty, headers, undated = [], dict[str, None](), 0
-    for document, rows in documents:
-        empty += [] if rows else [document]
-        headers |= dict.fromkeys(rows[0].record if rows else ())
-        undated += sum(row.period is None for row in (rows[:1] if incidents else rows))
-        chosen = rows if what is None else _telling_of(what, rows)
-        chosen = rows[:1] if incidents and chosen else chosen
-        kept += (row for row in chosen if all(test(row) for test in tests))
-    if window and undated:
-        notes.append(f"rows without a date are left out: {undated}")
-    if empty:
-        listed = ", ".join(empty[:_LISTED]) + (", ..." if empty[_LISTED:] else "")
-        notes.append(f"documents that place no event: {len(empty)} ({listed})")
-    return Selection(kept, list(headers), list(Maps(records).layers), notes)
+class Selector:
+    """Applies filters to the rows that ``rows_of`` gives."""
 
+    def __init__(self, records: Records, filters: Filters, *, incidents: bool = False) -> None:
+        if unknown := sorted(filters.keys() - Filters.__annotations__):
+            raise TypeError(
+                f"there is no filter {unknown[0]!r}; there are: {', '.join(Filters.__annotations__)}"
+            )
+        self._records, self._incidents, self._what = records, incidents, filters.get("what")
+        self._tests: list[Callable[[EventRow], bool]] = []
+        self._notes: list[str] = []
+        self._headers: dict[str, None] = {}
+        self._area: Area | None = None
+        self._naming: set[str] | None = None
+        if (place := filters.get("place")) is not None:
+            self._area = Area(place.strip(), records)
+            self._tests.append(self._area.holds)
+            self._notes += self._area.doubts(place)
+        self._window = _window(filters.get("start"), filters.get("end"))
+        if (who := filters.get("who")) is not None:
+            meant = {iri for party in entities_named(records, who) for iri in party}
+            self._naming = {iri.partition("#")[0] for iri in meant}
+            self._tests.append(lambda row: not meant.isdisjoint(row.participants))
+            self._notes += [] if meant else [f"nobody and nothing in the store is called {who!r}"]
 
-@dataclass(frozen=True)
-class _Area:
-    """The places that a name means: the store's own, and the gazetteer's."""
+    def needs(self, document: str) -> bool:
+        """Whether a text could add a row to those selected so far, or a column to their table."""
+        if not self._tests:
+            return True
+        columns = self._records.ledger.documents.columns(number(document))
+        if any(header not in self._headers for header, _ in columns):
+            return True
+        if self._naming is not None and document not in self._naming:
+            return False
+        return self._area is None or self._area.may_hold_rows_of(number(document), columns)
 
-    own: frozenset[int]
-    entries: tuple[Entry, ...]
-    records: Records
-    _inside: dict[Entry, bool] = field(default_factory=dict)
-
-    @classmethod
-    def named(cls, name: str, records: Records) -> "_Area":
-        gazetteer = records.gazetteer
-        nodes = list(filter(None, [records.place(name), *records.places_named(name)]))
-        stored = {node.iri: records.statements.background.entry(number(node.iri)) for node in nodes}
-        own = frozenset(number(iri) for iri, entry in stored.items() if entry is None)
-        typed = read_address(gazetteer, name)
-        likely = [each.entry for each in typed.likely]
-        familiar = [*filter(None, stored.values()), *(each for each in likely if records.place(each.iri))]
-        if (dominant := typed.dominant) and dominant in familiar:
-            familiar = [each for each in familiar if coincide(dominant, each)]
-        entries = familiar or ([] if own else likely) or list(filter(None, [gazetteer.entry_of_iri(name)]))
-        if not (own or familiar) and (meant := suggestions(gazetteer, name)) and not typed.plain:
-            raise InputError(f"the store has no place called {name!r}; did you mean {meant[0]!r}?")
-        if not (own or entries):
-            raise InputError(f"neither the store nor the gazetteer has a place called {name!r}")
-        return cls(own, tuple(dict.fromkeys(entries)), records)
-
-    def holds(self, row: EventRow) -> bool:
-        placement = row.placement
-        return not self.own.isdisjoint(placement.holders) or any(map(self._contains, placement.entries))
-
-    def _contains(self, inner: Entry) -> bool:
-        if (known := self._inside.get(inner)) is None:
-            is_part = self.records.gazetteer.is_part
-            known = self._inside[inner] = any(is_part(inner, outer) for outer in self.entries)
-        return known
-
-    def doubts(self, name: str) -> list[str]:
-        """A note if the name means places that lie apart."""
-        if all(coincide(self.entries[0], other) for other in self.entries):
-            return []
-        above = map(self.records.gazetteer.ancestors, self.entries)
-        addresses = [
-            ", ".join(each.name for each in (entry, *(wider[:-1][-2:] or wider)))
-            for entry, wider in zip(self.entries, above, strict=True)
-        ]
-        return [f"{name!r} is taken for all of: {'; '.join(dict.fromkeys(addresses))}"]
+    def select(self, documents: Iterable[tuple[str, list[EventRow]]]) -> Selection:
+        """What the filters keep of each document's rows."""
+        kept: list[EventRow] = []
+        empty, notes = [], list(self._notes)
+        for document, rows in documents:
+            empty += [] if rows else [document]
+            self._headers |= dict.fromkeys(rows[0].record if rows else ())
+            chosen = rows if self._what is None else _telling_of(self._what, rows)
+            chosen = rows[:1] if self._incidents and chosen else chosen
+            kept += (row for row in chosen if all(test(row) for test in self._tests))
+        if window := self._window:
+            if undated := sum(row.period is None for row in kept):
+                notes.append(f"rows without a date are left out: {undated}")
+            kept = [row for row in kept if row.period and row.period.overlaps(window)]
+        if empty:
+            listed = ", ".join(empty[:_LISTED]) + (", ..." if empty[_LISTED:] else "")
+            notes.append(f"documents that place no event: {len(empty)} ({listed})")
+        return Selection(kept, list(self._headers), list(Maps(self._records).layers), notes)
 
 
 def _window(start: str | None, end: str | None) -> Period | None:

@@ -1,7 +1,7 @@
 """The rows of a store's texts: one for each event and each of its scenes."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import replace
 
 from spatialkg.kg.claims import EventClaim
@@ -18,16 +18,18 @@ from spatialkg.queries.events.rows import EventRow
 __all__ = ["rows_of"]
 
 
-def rows_of(records: Records, *, incidents: bool = False) -> Iterator[tuple[str, list[EventRow]]]:
+def rows_of(
+    records: Records, *, incidents: bool = False, only: Callable[[str], bool] | None = None
+) -> Iterator[tuple[str, list[EventRow]]]:
     """The id of each text with its rows: that of its main event, then the others in the text's order.
 
     Plans, denials and descriptions give none. A text with no other has one as a whole if it is plainly a
-    report, or if ``incidents`` says that all are.
+    report, or if ``incidents`` says that all are. ``only`` is asked, by IRI, whether to read each text.
     """
     rules, maps = Rules(records), Maps(records)
     disputed = records.ledger.whereabouts.disputed_locations()
     for document in records.documents():
-        if document.structured:
+        if document.structured or (only and not only(document.iri)):
             continue
         contents = records.contents(document.iri)
         scenes, incident = Scenes(contents, records, rules, maps), Incident(contents, records)
