@@ -42,18 +42,18 @@ _HOLDS = "<urn:spatialkg:holds>"
 
 
 def repeated(lines: str, graph: NamedNode) -> str:
-    """Lines of N-Triples, and the same in a named graph."""
-    return lines + lines.replace(" .\n", f" {graph} .\n")
+    """Triples in TriG, and the same in a named graph."""
+    return lines and f"{lines}{graph} {{ {lines}}}"
 
 
 def rule_lines(graphs: Graphs) -> str:
-    """The N-Quads by which ``graph_pattern`` finds the graph of an origin or a relation."""
+    """The TriG by which ``graph_pattern`` finds the graph of an origin or a relation."""
     rows = [
         (str(SKG[name]), SKG.Fact, getattr(graphs, name)) for name in ("gazetteer", "accepted", "inferred")
     ]
     rows += [(term, SKG.inferred, graphs.inferred) for term in _RELATIONS]
     rows += [(str(term), SKG.gazetteer, graphs.gazetteer) for term in PLACE_RELATIONS]
-    return "".join(f"{subject} {_HOLDS} {value} {graph} .\n" for subject, value, graph in rows)
+    return "".join(f"{graph} {{ {subject} {_HOLDS} {value} }}\n" for subject, value, graph in rows)
 
 
 def graph_pattern(s: str, p: str, o: str, graph: str, bound: Container[str], spare: str) -> str:

@@ -1,4 +1,4 @@
-"""Triples as lines of N-Triples, which is the form that the store loads fastest."""
+"""Triples as TriG, one a line. Text is the form that Oxigraph loads fastest."""
 
 import math
 from collections.abc import Iterable, Mapping
@@ -25,7 +25,7 @@ __all__ = [
 ]
 
 Property = tuple[NamedNode, object]
-"""A predicate, and an object whose ``str`` is its N-Quads form; None stands for no triple."""
+"""A predicate, and an object whose ``str`` is its written form; None stands for no triple."""
 
 _TABLES: Mapping[Calculus, Mapping[NamedNode, int]] = {
     RCC8: PROPERTIES,
@@ -34,7 +34,7 @@ _TABLES: Mapping[Calculus, Mapping[NamedNode, int]] = {
 
 
 def iri(value: str | None) -> str | None:
-    """The N-Quads form of an IRI that is known to be valid."""
+    """The written form of an IRI that is known to be valid."""
     return None if value is None else f"<{value}>"
 
 
@@ -57,7 +57,8 @@ def relation_literal(calculus: Calculus, label: int) -> Literal:
 
 def describe(subject: str, properties: Iterable[Property]) -> str:
     """The lines that give a node its properties."""
-    return "".join([f"<{subject}> {term} {value} .\n" for term, value in properties if value is not None])
+    lines = " ;\n".join([f"{term} {value}" for term, value in properties if value is not None])
+    return lines and f"<{subject}> {lines} .\n"
 
 
 def link(subject: str, terms: Iterable[NamedNode], object: str) -> str:

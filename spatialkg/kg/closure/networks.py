@@ -1,6 +1,6 @@
 """Statements as the reasoner's networks. Most small networks have a shape that was closed before."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, TypeVar
 
@@ -43,11 +43,9 @@ def disputes(
     places: dict[int, int], statements: Sequence[Statement], rank: Callable[[Statement], "Rank"]
 ) -> dict[Statement, list[Statement]]:
     """The statements to set aside so that the others are consistent, each with a minimal conflict."""
-    ranks = [rank(each) for each in statements]
-    admission = reason.admit(network(places, statements), ranks, margin=NEAR_TIE)
+    lost = _admit(_shape(places, statements), len(places), tuple(map(rank, statements)))
     return {
-        statements[loser]: sorted(statements[index] for index in conflict)
-        for loser, conflict in admission.disputes.items()
+        statements[loser]: sorted(statements[index] for index in conflict) for loser, conflict in lost.items()
     }
 
 
@@ -98,6 +96,11 @@ def _network(shape: _Shape, size: int) -> "Network":
 @_remembered
 def _consistent(shape: _Shape, size: int) -> bool:
     return _network(shape, size).is_consistent()
+
+
+@_remembered
+def _admit(shape: _Shape, size: int, ranks: tuple["Rank", ...]) -> Mapping[int, tuple[int, ...]]:
+    return reason.admit(_network(shape, size), ranks, margin=NEAR_TIE).disputes
 
 
 @_remembered

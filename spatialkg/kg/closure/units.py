@@ -17,6 +17,7 @@ ledger records its members. So a change redoes a few units, and gives the graph 
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING
 
 from spatialkg import reason
@@ -56,6 +57,7 @@ class UnitUpdater:
         self._units = ledger.units
         self._ledger, self._statements, self._infer = ledger, statements, infer
         self._entry = statements.background.entry
+        self._rank = cache(self._find_rank)
         self.disputed = self._units.disputed()
         self.pairs: set[Pair] = set()
         self.contested = False
@@ -195,7 +197,7 @@ class UnitUpdater:
     def _record(self, unit: Unit, derivations: set[Derivation]) -> None:
         self.pairs.update((a, b) for a, b, _, _ in self._units.set_derivations(unit, derivations))
 
-    def _rank(self, statement: Statement) -> "Rank":
+    def _find_rank(self, statement: Statement) -> "Rank":
         """By origin, then supporting documents, then confidence."""
         a, b, _, basis = statement
         if basis == Basis.GAZETTEER:

@@ -97,9 +97,9 @@ class PresenceGraph:
         self._records, self._disputed, self._rules = records, disputed, Rules(records)
 
     def lines(self, presences: Presences) -> Iterator[str]:
-        """A document's triples as N-Quads."""
+        """A document's triples as TriG."""
         claims = list(compress(presences.claims, _standing(presences.claims, self._disputed)))
-        yield from self._facts(claims, presences.setting)
+        yield "".join(self._facts(claims, presences.setting))
         yield from self._plain(claims, presences.setting)
 
     def _facts(self, claims: list[_Presence], setting: PlaceContext) -> Iterator[str]:
@@ -117,15 +117,10 @@ class PresenceGraph:
                         best[entity, event, anchor, place] = candidate
         for (entity, event, anchor, place), (label, claim, _, premises) in best.items():
             name = self._iri(place)
-            subject = f"<{fact_iri(entity, event, anchor, name)}> "
-            yield subject + subject.join(
-                [
-                    *_shared_endings(anchor, label, inferred=bool(premises)),
-                    f"{_ENTITY} <{entity}> .\n",
-                    f"{_PLACE} <{name}> .\n",
-                    f"{_EVENT} <{event}> .\n",
-                    *[f"{_PREMISE} <{each}> .\n" for each in (claim, *premises)],
-                ]
+            sources = ",\n".join([f"<{each}>" for each in (claim, *premises)])
+            yield (
+                f"<{fact_iri(entity, event, anchor, name)}> {_shared_lines(anchor, label, bool(premises))}"
+                f"{_ENTITY} <{entity}> ;\n{_PLACE} <{name}> ;\n{_EVENT} <{event}> ;\n{_PREMISE} {sources} .\n"
             )
 
     def _plain(self, claims: list[_Presence], setting: PlaceContext) -> Iterator[str]:
@@ -153,12 +148,12 @@ def _rank(candidate: _Candidate) -> tuple[tuple[bool, ...], float]:
 
 
 @cache
-def _shared_endings(anchor: Anchor, label: Certainty, *, inferred: bool) -> list[str]:
-    """The lines that many location facts have in common, but for their subject."""
+def _shared_lines(anchor: Anchor, label: Certainty, inferred: bool) -> str:
+    """The lines that many location facts have in common."""
     properties = (
         (RDF.type, SKG.LocationFact),
         (SKG.origin, SKG.inferred if inferred else SKG.accepted),
         (SKG.anchor, SKG[anchor]),
         (SKG.certainty, SKG[label]),
     )
-    return [f"{term} {value} .\n" for term, value in properties]
+    return "".join(f"{term} {value} ;\n" for term, value in properties)

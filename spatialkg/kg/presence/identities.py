@@ -47,7 +47,7 @@ def parties(ledger: Ledger) -> list[list[str]]:
 
 
 def identity_graph(ledger: Ledger) -> str:
-    """The ``owl:sameAs`` triples, as N-Triples."""
+    """The ``owl:sameAs`` triples, as TriG."""
     return "".join(
         link(one, [OWL.sameAs], other) + link(other, [OWL.sameAs], one)
         for party in parties(ledger)

@@ -72,7 +72,7 @@ class EventOrdering:
             self._close(premises, infer=first == second)
 
     def lines(self, graphs: Graphs) -> Iterator[str]:
-        """The order as N-Quads."""
+        """The order as TriG."""
         for pair in {**self._accepted, **self._inferred}:
             known: tuple[int, ...] = ()
             if premises := self._accepted.get(pair):

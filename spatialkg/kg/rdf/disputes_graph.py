@@ -16,7 +16,7 @@ __all__ = ["disputes_graph"]
 
 
 def disputes_graph(records: "Records", pairs: "PairGraph") -> str:
-    """The whole graph of disputes, as N-Triples."""
+    """The whole graph of disputes, as TriG."""
     return "".join(
         line for finding in records.ledger.findings() for line in _conflict(records, pairs, finding)
     )

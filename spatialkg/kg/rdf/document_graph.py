@@ -33,7 +33,7 @@ _DATE_TYPES = {len("2021"): XSD.gYear, len("2021-05"): XSD.gYearMonth, len("2021
 
 
 def document_graph(contents: Contents) -> Iterator[str]:
-    """The graph as N-Quads, a node at a time."""
+    """The graph as TriG, a node at a time."""
     graph = NamedNode(contents.iri)
     yield repeated(describe(contents.iri, _document(contents)), graph)
     for node, properties in _members(contents):

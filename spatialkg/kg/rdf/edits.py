@@ -3,19 +3,22 @@
 from collections.abc import Container, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from io import BytesIO
+from math import ceil
 
-from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store
+from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, parse
 
 from spatialkg.kg.compact import CompactDataset, repeated
 from spatialkg.ontology.terms import OWL
 
-__all__ = ["Edits"]
+__all__ = ["BATCH", "Edits"]
 
-_BATCH = 120_000_000
-"""Bytes of N-Quads that are loaded in the background. Few loads are best: Oxigraph compresses the files
-that a load writes, but not those that it merges them into, which are twice as large."""
-_BULK = 2_000_000
-"""From this many bytes on, writing new files is faster than a transaction."""
+BATCH = 950_000
+"""The most triples in one load, short of the million at which Oxigraph splits it. Few loads are best: each
+adds a file that look-ups must try, and the files that these are merged into are not compressed.
+
+The syntax is TriG because N-Quads would be split, into one file for every two cores."""
+_BULK = 10_000
+"""From this many triples on, writing new files is faster than a transaction."""
 
 
 class Edits:
@@ -29,11 +32,11 @@ class Edits:
         self._deleted: list[Quad] = []
         self._withdrawn: list[Quad] = []
         self._dropped: list[NamedNode] = []
-        self._lines = BytesIO()
+        self._lines, self._count = BytesIO(), 0
         self._loader = ThreadPoolExecutor(1)
         self._loading: Future[None] | None = None
         self.batches = 0
-        """How many loads were in bulk."""
+        """About how many files each index has gained."""
 
     def find(
         self,
@@ -68,22 +71,25 @@ class Edits:
         self._dropped.append(graph)
 
     def insert(self, lines: str | bytes) -> None:
-        """Add N-Quads."""
-        self._lines.write(lines.encode() if isinstance(lines, str) else lines)
-        if self._eager and self._lines.tell() > _BATCH:
+        """Add TriG, which has a triple on each line."""
+        data = lines.encode() if isinstance(lines, str) else lines
+        count = data.count(b"\n")
+        if self._eager and self._count and self._count + count > BATCH:
             self._start()
+        self._lines.write(data)
+        self._count += count
 
     def extend(self, parts: Iterable[str]) -> None:
-        """Add N-Quads that may be too many for one batch."""
+        """Add TriG that may be too many for one batch."""
         for lines in parts:
             self.insert(lines)
 
     def replace(self, graph: NamedNode, term: NamedNode | None, lines: str) -> None:
         """Turn the triples that are repeated in a graph, all or of a property, into ``lines``."""
-        wanted = set(lines.split("\n")) - {""}
-        present = {f"{quad.triple} .": quad for quad in self.find(None, term, None, graph)}
-        self._withdrawn += [quad for line, quad in present.items() if line not in wanted]
-        self.insert(repeated("".join(f"{line}\n" for line in wanted - present.keys()), graph))
+        wanted = {quad.triple for quad in parse(lines, RdfFormat.TRIG, lenient=True)}
+        present = {quad.triple: quad for quad in self.find(None, term, None, graph)}
+        self._withdrawn += [quad for triple, quad in present.items() if triple not in wanted]
+        self.insert(repeated("".join(f"{triple} .\n" for triple in wanted - present.keys()), graph))
 
     def flush(self) -> None:
         """Apply everything."""
@@ -103,12 +109,21 @@ class Edits:
 
     def _start(self) -> None:
         self.wait()
+        bulk = self._count >= _BULK
+        self.batches += ceil(self._count / BATCH) if bulk else 0
         changes = self._dropped, self._withdrawn, self._deleted, self._lines.getvalue()
-        self._loading = self._loader.submit(self._apply, *changes)
-        self._dropped, self._withdrawn, self._deleted, self._lines = [], [], [], BytesIO()
+        self._loading = self._loader.submit(self._apply, *changes, bulk=bulk)
+        self._dropped, self._withdrawn, self._deleted = [], [], []
+        self._lines, self._count = BytesIO(), 0
 
     def _apply(
-        self, dropped: list[NamedNode], withdrawn: list[Quad], deleted: list[Quad], lines: bytes
+        self,
+        dropped: list[NamedNode],
+        withdrawn: list[Quad],
+        deleted: list[Quad],
+        lines: bytes,
+        *,
+        bulk: bool,
     ) -> None:
         for graph in dropped:
             quads = list(CompactDataset(self.rdf).quads(graph))
@@ -119,9 +134,7 @@ class Edits:
         self._remove_from_union(withdrawn)
         for quad in deleted:
             self.rdf.remove(quad)
-        bulk = len(lines) >= _BULK
-        self.batches += bulk
-        (self.rdf.bulk_load if bulk else self.rdf.load)(lines, RdfFormat.N_QUADS, lenient=True)
+        (self.rdf.bulk_load if bulk else self.rdf.load)(lines, RdfFormat.TRIG, lenient=True)
 
     def _remove_from_union(self, quads: list[Quad]) -> None:
         """Delete triples that have left a graph. Only a declaration can be in a second one."""

@@ -40,7 +40,7 @@ def erase_place(records: "Records", edits: "Edits", place: int, name: str) -> No
 
 
 def place_graph(records: "Records", place: int) -> str:
-    """The description as N-Quads. It is empty for a place that its own document describes."""
+    """The description as TriG. It is empty for a place that its own document describes."""
     places = records.ledger.places
     node = None if places.owner(place) else records.place(records.iri(place) or "")
     if node is None:

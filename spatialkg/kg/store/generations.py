@@ -13,7 +13,7 @@ from spatialkg.errors import InputError
 from spatialkg.kg.identifiers import DEFAULT_BASE
 from spatialkg.kg.ledger import Ledger
 from spatialkg.kg.ledger.folder import FORMAT, LEDGER, RDF, Folder
-from spatialkg.kg.rdf.edits import Edits
+from spatialkg.kg.rdf.edits import BATCH, Edits
 from spatialkg.kg.records import Records
 from spatialkg.kg.snapshot import Snapshot
 from spatialkg.kg.store.adoption import adopt
@@ -27,10 +27,8 @@ __all__ = ["combined", "next_generation", "revision_of", "settings_for"]
 
 _log = logging.getLogger(__name__)
 
-_COMPACT_AFTER = 3
-"""After this many bulk loads, each adding a file that look-ups must try, the dataset is compacted."""
-_COMPACT_FROM = 400_000_000
-"""So it is after one load of this many bytes of N-Quads, which Oxigraph splits into batches."""
+_MOST_BATCHES = 3
+"""After more loads, each adding a file that look-ups must try, the dataset is compacted, and doubles."""
 
 
 def combined(
@@ -116,7 +114,7 @@ def next_generation(
             Ledger.scrub(generation / LEDGER)
             _rewrite(edits.rdf, scratch, generation / RDF)
         else:
-            _checkpoint(edits.rdf, generation / RDF, compact=edits.batches >= _COMPACT_AFTER)
+            _checkpoint(edits.rdf, generation / RDF, compact=edits.batches > _MOST_BATCHES)
 
 
 def _is_continued(previous: Records, settings: dict[str, str]) -> bool:
@@ -134,12 +132,11 @@ def _is_same_layer(held: Path, given: Path) -> bool:
 
 def _rewrite(rdf: Store, scratch: Path, path: Path) -> None:
     """Oxigraph keeps every string that it was ever given, so only a new store is free of deleted words."""
-    quads, fresh = scratch / "quads.nq", Store(scratch / "rewritten")
-    rdf.dump(quads, RdfFormat.N_QUADS)
-    fresh.bulk_load(path=quads, format=RdfFormat.N_QUADS, lenient=True)
-    size = quads.stat().st_size
+    quads, fresh = scratch / "quads.trig", Store(scratch / "rewritten")
+    rdf.dump(quads, RdfFormat.TRIG)
+    fresh.bulk_load(path=quads, format=RdfFormat.TRIG, lenient=True)
     quads.unlink()
-    _checkpoint(fresh, path, compact=size > _COMPACT_FROM)
+    _checkpoint(fresh, path, compact=len(fresh) > _MOST_BATCHES * BATCH)
 
 
 def _checkpoint(rdf: Store, path: Path, *, compact: bool) -> None:

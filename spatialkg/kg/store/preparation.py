@@ -41,7 +41,7 @@ class Prepared(NamedTuple):
     order_conflicts: list[Finding]
     presences: Presences
     lines: bytes
-    """The N-Quads of its own graph and of the order of its events."""
+    """The TriG of its own graph and of the order of its events."""
 
 
 def prepare(

@@ -23,9 +23,9 @@ CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
     "step",
     [
         "extract.tagger.Tagger.annotate",
-        "kg.store.revision.interpret",
-        "kg.store.derivation.document_graph",
-        "kg.store.revision.passages_of",
+        "kg.store.preparation.interpret",
+        "kg.store.preparation.document_graph",
+        "kg.store.preparation.passages_of",
         "kg.build.source_contents.read_source",
         "kg.store.derivation.place_graph",
     ],

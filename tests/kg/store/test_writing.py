@@ -28,9 +28,9 @@ def generations(folder):
     return len(list(folder.glob("generation-*")))
 
 
-@pytest.mark.parametrize("batch", [edits._BATCH, 20_000])
+@pytest.mark.parametrize("batch", [edits.BATCH, 100])
 def test_a_store_on_disk_holds_what_one_in_memory_does(rich, tmp_path, monkeypatch, batch):
-    monkeypatch.setattr(edits, "_BATCH", batch)
+    monkeypatch.setattr(edits, "BATCH", batch)
     monkeypatch.setattr(edits, "_BULK", batch // 2)
     rich_graph(SpatialGraph(tmp_path / "new" / "store"))
     assert quads(SpatialGraph(tmp_path / "new" / "store")) == quads(rich)
