@@ -10,6 +10,8 @@ from spatialkg.check.displacements import NEAR_M, Offset, agreement, offset_of
 from spatialkg.check.knowledge import Candidate, Knowledge
 from spatialkg.check.propositions import Predication
 from spatialkg.check.reports import Report, report_of
+from spatialkg.check.site_conflicts import namesake_sites
+from spatialkg.check.texts import Sentences
 from spatialkg.check.verdict import Outcome
 from spatialkg.check.wording import evidence_of, relation_in_words
 from spatialkg.extract.measures import point_name
@@ -36,10 +38,6 @@ def check(records: "Records", *, possible: bool = True) -> list[Report]:
 
 def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool = True) -> Iterator[Report]:
     """What ``check`` lists, each as soon as it is found. ``conflicts`` are the store's own, in any order."""
-    # These two load lexicons that ``verify`` can do without.
-    from spatialkg.check.site_conflicts import namesake_sites
-    from spatialkg.check.texts import Sentences
-
     knowledge, sentences = Knowledge(records.gazetteer, records), Sentences(records)
     reported: list[Claim] = []
     for conflict in conflicts:

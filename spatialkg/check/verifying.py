@@ -11,7 +11,6 @@ from spatialkg.check.judging import judge_claims
 from spatialkg.check.knowledge import Knowledge
 from spatialkg.check.short_claims import read_claim
 from spatialkg.check.verdict import Evidence, Outcome, Part, Verdict
-from spatialkg.check.whereabouts.judging import judge_events, judge_whereabouts
 from spatialkg.extract.annotation import Annotation, Span
 from spatialkg.gazetteer import Gazetteer
 
@@ -75,9 +74,12 @@ def _typed_parts(claim: str, knowledge: Knowledge) -> list[Part]:
     """The verdicts on a claim that is wholly understood without the language model."""
     start = len(claim) - len(claim.lstrip(_SURROUNDINGS))
     words = Span.of(claim, start, max(start, len(claim.rstrip(_SURROUNDINGS))))
-    # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
-    if (whereabouts := judge_whereabouts(" ".join(words.text.split()), knowledge)) is not None:
-        return [_part(words, whereabouts)]
+    if knowledge.records:
+        from spatialkg.check.whereabouts.judging import judge_whereabouts
+
+        # People come first: if the store knows a Mary, "Mary is in Kenya" is not about a Turkmen town.
+        if (whereabouts := judge_whereabouts(" ".join(words.text.split()), knowledge)) is not None:
+            return [_part(words, whereabouts)]
     return [part for _, part in judge_claims(read_claim(claim, words, Names(knowledge)) or [], knowledge)]
 
 
@@ -86,7 +88,10 @@ def _prose_parts(annotation: Annotation, knowledge: Knowledge) -> Iterator[Part]
 
     for passage in read_prose(annotation, knowledge):
         yield from (part for _, part in judge_claims(passage.claims, knowledge, passage.groundings))
-    yield from (_part(span, verdict) for span, verdict in judge_events(annotation, knowledge))
+    if knowledge.records:
+        from spatialkg.check.whereabouts.judging import judge_events
+
+        yield from (_part(span, verdict) for span, verdict in judge_events(annotation, knowledge))
 
 
 def _part(span: Span, verdict: Verdict) -> Part:

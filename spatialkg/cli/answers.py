@@ -12,7 +12,6 @@ from typing import Any, BinaryIO
 
 from spatialkg.files.drafts import replacing
 from spatialkg.files.spreadsheets import FILE_ENCODING
-from spatialkg.kg.ledger.folder import Folder
 
 __all__ = ["answering"]
 
@@ -36,6 +35,8 @@ def answering(store: Path, output: Path | None, format: str) -> Iterator[BinaryI
     A file of CSV, whether named or made by the shell's ``>``, opens rightly in Excel. The store notes each
     file, since nothing in the answer to a query tells it from a source.
     """
+    from spatialkg.kg.ledger.folder import Folder
+
     with replacing(output) if output else nullcontext(sys.stdout.buffer) as stream:
         if _is_empty_file(stream):
             file = _Digesting(stream)

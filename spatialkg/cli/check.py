@@ -1,13 +1,12 @@
 """``spatialkg check``."""
 
 import json
-from contextlib import nullcontext
 from pathlib import Path
 
 import click
 
 from spatialkg.cli import Status
-from spatialkg.cli.store_options import optional_store_option
+from spatialkg.cli.store_options import opened, optional_store_option
 from spatialkg.cli.tagging_options import Tagging, tagging_options
 from spatialkg.errors import InputError
 
@@ -41,10 +40,9 @@ def command(
     if graphs and not endpoint:
         raise click.UsageError("--graph needs --endpoint")
     from spatialkg.check import check
-    from spatialkg.kg.store import open_store
 
     errors: list[InputError] = []
-    with open_store(store) if store else nullcontext() as snapshot:
+    with opened(store) as snapshot:
         if snapshot and not (paths or endpoint):
             reports = check(snapshot, possible=True)
         else:

@@ -1,7 +1,11 @@
 """What a store holds, as ``build`` and ``remove`` report it."""
 
+from typing import TYPE_CHECKING
+
 from spatialkg.kg.build.progress import counted
-from spatialkg.kg.records import Records
+
+if TYPE_CHECKING:
+    from spatialkg.kg.records import Records
 
 __all__ = ["summary"]
 
@@ -10,7 +14,7 @@ _CHECKED_PLACES = 3_000
 _ADVICE = "see 'spatialkg check --store'"
 
 
-def summary(records: Records) -> str:
+def summary(records: "Records") -> str:
     """The size of a store, and the conflicts that ``check`` reports.
 
     Checking reads every document, so a large store is not checked unasked.

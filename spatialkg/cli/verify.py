@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
@@ -10,7 +9,7 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from spatialkg.cli import Status
-from spatialkg.cli.store_options import optional_store_option
+from spatialkg.cli.store_options import opened, optional_store_option
 from spatialkg.cli.tagging_options import Tagging, tagging_options
 from spatialkg.errors import InputError
 from spatialkg.kg.build.options import tagger_of
@@ -58,13 +57,12 @@ def command(
     """
     from spatialkg.check import Outcome, verify
     from spatialkg.gazetteer import Gazetteer
-    from spatialkg.kg.store import open_store
 
     if file is None and not paths and not any(map(str.strip, claims)):
         raise click.UsageError("give a claim in quotes, --file or --document")
     outcomes: set[Outcome] = set()
     errors: list[InputError] = []
-    with open_store(store) if store else nullcontext() as records:
+    with opened(store) as records:
         layers = tagging.gazetteers
         gazetteer = records.gazetteer if records and not layers else Gazetteer(layers)
         tagger = tagger_of(tagging.options, gazetteer.layers) if paths or tagging.options else None

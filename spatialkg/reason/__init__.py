@@ -1,8 +1,8 @@
 """Qualitative constraint networks over integers and bit masks: closure, search and explanation."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from spatialkg.lazy import lazy_exports
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import ALLEN, RCC5, RCC8, SPATIALML, Calculus
 from spatialkg.reason.deadline import UndecidedError
@@ -35,16 +35,12 @@ __all__ = [
 ]
 
 # These need numpy, which those who only want the calculi should not wait for.
-_LAZY = {
-    "admission": ("Admission", "Rank", "Waiver", "admit"),
-    "constraints": ("Constraint", "Pairs", "Separation"),
-    "explanation": ("Derivation", "Step"),
-    "network": ("InconsistentError", "Network"),
-}
-
-
-def __getattr__(name: str) -> Any:
-    for module, names in _LAZY.items():
-        if name in names:
-            return getattr(import_module(f"{__name__}.{module}"), name)
-    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+__getattr__ = lazy_exports(
+    __name__,
+    {
+        "admission": ("Admission", "Rank", "Waiver", "admit"),
+        "constraints": ("Constraint", "Pairs", "Separation"),
+        "explanation": ("Derivation", "Step"),
+        "network": ("InconsistentError", "Network"),
+    },
+)

@@ -53,7 +53,7 @@ def test_the_gazetteer_alone_needs_no_heavy_library():
     loaded = subprocess.run(
         [sys.executable, "-c", script], capture_output=True, text=True, check=True
     ).stdout.split()
-    assert not {"numpy", "numba", "shapely", "rdflib", "onnxruntime"} & set(loaded)
+    assert not {"numpy", "numba", "shapely", "rdflib", "onnxruntime", "pyoxigraph"} & set(loaded)
 
 
 @pytest.fixture
