@@ -37,7 +37,8 @@ def record_position(columns: Iterable[tuple[str, str]]) -> RecordPosition | None
     >>> record_position([("decimalLatitude", "-0,1"), ("decimalLongitude", "34.76")])
     RecordPosition(lat=-0.1, lon=34.76, uncertainty_m=100.0)
     """
-    cells = dict(columns)
+    if not (cells := dict(columns)):
+        return None
     lat, lon, pair = _coordinate_cells(cells)
     if wkt := None if lat or lon else _WKT_POINT.fullmatch(pair):
         lon, lat = wkt.groups()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from spatialkg.extract.annotation import Anchor, Certainty, Event, Location, Period, Stance
+from spatialkg.extract.annotation import Certainty, Event, Location, Period, Stance
 from spatialkg.extract.certainty import at_most_probable, is_yes
 from spatialkg.extract.clauses import clause_of
 from spatialkg.extract.coreference.cast import DiscourseEntity
@@ -44,8 +44,8 @@ def assemble(draft: Draft, *, proposed: bool) -> Draft:
             locations.append(replace(location, entity_index=entity, event_index=index))
         at, since, until = ([each.word for each in one.times if each.role is role] for role in TIME_ROLES)
         time = timing.of_event(sentence, one.word, at, since, until, one.scores.follows > _FOLLOWS)
-        event = _record(sentence, one, occurrences, entities)
-        events.append(replace(event, period=time.period if time and time.basis is None else None))
+        period = time.period if time and time.basis is None else None
+        events.append(event := _record(sentence, one, period, occurrences, entities))
         clause, cast = clause_of(sentence, one.word), dict.fromkeys(event.participants)
         happenings.append(
             Happening(index, one.number, sentence, clause, event.lemma, time, cast, event.born, event.died)
@@ -62,7 +62,7 @@ def _as_stated(event: ReadEvent) -> ReadEvent:
     """Hearsay and plans are at most probable, and a denial puts nobody there."""
     kept, denied = [], event.stance is EventStance.DENIED
     for location, referent in event.locations:
-        labels = [location.label(anchor) for anchor in Anchor]
+        labels = [location.before, location.during, location.after]
         if denied:  # Who "is no longer" there was there before, but nobody else was.
             labels[1:] = [Certainty.UNK if is_yes(label) else label for label in labels[1:]]
         elif event.stance is not EventStance.ASSERTED:
@@ -71,7 +71,7 @@ def _as_stated(event: ReadEvent) -> ReadEvent:
         founded = any(map(is_yes, labels)) or (denied and set(labels) != {Certainty.UNK})
         if founded and referent and location.place_index is not None:
             kept.append((with_labels(location, labels), referent))
-    return replace(event, locations=kept)
+    return replace(event, locations=kept) if event.locations else event
 
 
 def _says_something(event: ReadEvent) -> bool:
@@ -100,7 +100,11 @@ def _indexes(
 
 
 def _record(
-    sentence: Sentence, found: ReadEvent, occurrences: Occurrences, entities: dict[DiscourseEntity, int]
+    sentence: Sentence,
+    found: ReadEvent,
+    period: Period | None,
+    occurrences: Occurrences,
+    entities: dict[DiscourseEntity, int],
 ) -> Event:
     word, (inside, near) = found.word, occurrences.venues(found)
     born, died = (
@@ -115,6 +119,7 @@ def _record(
     return Event(
         word.span,
         _lemma(word, born=bool(born), died=bool(died)),
+        period,
         participants=_indexes(entities, present),
         speaker=_indexes(entities, [cited])[0] if cited else None,
         places=(*inside, *near),

@@ -19,26 +19,31 @@ if TYPE_CHECKING:
 __all__ = ["label_pairs", "labels_of", "with_labels"]
 
 _LABELS = list(Certainty)
-_YES, _NO = (Certainty.CERT_YES, Certainty.PROB_YES), (Certainty.CERT_NO, Certainty.PROB_NO)
 _POLAR, _CERTAIN = 0.48, 0.75
 """The probability that a yes or a no needs, and that which its certain form needs."""
 
 
 def labels_of(chances: Scores) -> list[Certainty]:
     """Labels fit for facts: a doubtful certainty is a probability, and a doubtful polarity is UNK."""
-    return [_label(dict(zip(_LABELS, row, strict=True))) for row in chances.tolist()]
+    return [_label(*row) for row in chances.tolist()]
 
 
-def _label(chance: dict[Certainty, float]) -> Certainty:
-    certain, probable = max(_YES, _NO, key=lambda side: chance[side[0]] + chance[side[1]])
-    if chance[certain] + chance[probable] < _POLAR:
+def _label(
+    certain_yes: float, probable_yes: float, _: float, probable_no: float, certain_no: float
+) -> Certainty:
+    yes, no = certain_yes + probable_yes, certain_no + probable_no
+    if max(yes, no) < _POLAR:
         return Certainty.UNK
-    return certain if chance[certain] >= _CERTAIN else probable
+    if yes >= no:
+        return Certainty.CERT_YES if certain_yes >= _CERTAIN else Certainty.PROB_YES
+    return Certainty.CERT_NO if certain_no >= _CERTAIN else Certainty.PROB_NO
 
 
 def with_labels(location: Location, labels: Sequence[Certainty]) -> Location:
     """``location`` with a label for each ``Anchor``."""
     before, during, after = labels
+    if (before, during, after) == (location.before, location.during, location.after):
+        return location
     return replace(location, before=before, during=during, after=after)
 
 

@@ -14,7 +14,7 @@ from spatialkg.extract.coreference.place_anaphors import PlaceAnaphors
 from spatialkg.extract.coreference.place_antecedents import names_of_nominals
 from spatialkg.extract.coreference.quotations import Quotations
 from spatialkg.extract.draft import Draft, is_within
-from spatialkg.extract.events.locations import labels_of, with_labels
+from spatialkg.extract.events.locations import labels_of
 from spatialkg.extract.events.roles import Filler, fillers
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, TIME_ROLES, EventStance, Role
 from spatialkg.extract.links.references import is_offset_place
@@ -182,7 +182,7 @@ class Occurrences:
             for location in self._locations(event, person, place)
             for referent in person.meant
         ]
-        return replace(event, locations=locations)
+        return replace(event, locations=locations) if locations else event
 
     def _locations(self, event: ReadEvent, person: People, place: Filler[int]) -> Iterator[Location]:
         """Where a participant is, and for a nominal also the named place that the sentence puts it in."""
@@ -191,29 +191,30 @@ class Occurrences:
         chances, where = triples.get((person.word.start, place.word.start)), self._spot(place)
         if where is None or (chances is None and len(own) != 1):
             return
-        location = Location(
-            self._phrase(sentence, person.word),
-            self._phrase(sentence, place.word, preposition=place.role in _THEREABOUTS),
-            event.word.span,
-            confidence=round(
-                event.scores.chance * place.chance * person.chance * self.cast.confidence(person.word), 3
-            ),
-            place_index=where,
+        confidence = round(
+            event.scores.chance * place.chance * person.chance * self.cast.confidence(person.word), 3
         )
         labels = labels_of(own[0] if chances is None else chances)
-        if place.role is Role.NEAR or location.confidence < _SURE:
+        if place.role is Role.NEAR or confidence < _SURE:
             labels = list(map(at_most_probable, labels))
+        entity = self._phrase(sentence, person.word)
+
+        def location(span: Span, index: int, labels: Sequence[Certainty]) -> Location:
+            before, during, after = labels
+            return Location(
+                entity, span, event.word.span, before, during, after, confidence, place_index=index
+            )
+
+        phrase = self._phrase(sentence, place.word, preposition=place.role in _THEREABOUTS)
         if place.role is Role.NEAR:
-            yield with_labels(location, labels)
+            yield location(phrase, where, labels)
             return
         # Who is in a room is in its house, but who is not in the room may still be.
         inside = [label if is_yes(label) else Certainty.UNK for label in labels]
-        yield with_labels(location, inside if chances is None else labels)
+        yield location(phrase, where, inside if chances is None else labels)
         for outer in self._named_holders(where, itself=False):
             if not self._places[outer].adjectival:
-                yield with_labels(
-                    replace(location, place=self._places[outer].span, place_index=outer), inside
-                )
+                yield location(self._places[outer].span, outer, inside)
 
     def _phrase(self, sentence: Sentence, word: Word, *, preposition: bool = False) -> Span:
         first, end = sentence.phrase(sentence.name_head(word), preposition=preposition)

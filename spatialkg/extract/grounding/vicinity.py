@@ -4,6 +4,7 @@ import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 
 from spatialkg.extract.generic_words import is_local_name
 from spatialkg.extract.grounding.decisions import Posterior
@@ -51,6 +52,9 @@ def estimates(
 
     ``region`` is where the document's record says that it is.
     """
+    unplaced = [sense for sense in senses if not readings[sense].match and sense.marked]
+    if not unplaced:
+        return
     grounded = {
         sense: match.entry
         for sense in senses
@@ -63,14 +67,13 @@ def estimates(
         for mention in sense.mentions
     ]
     landmarks.sort(key=lambda landmark: landmark.start)
-    for sense in senses:
-        if not readings[sense].match and sense.marked:
-            holders = [grounded[each] for each in sense.containers if each in grounded]
-            estimate = _estimate(sense, holders, _eponym(sense, readings), grounded, landmarks)
-            if region and not holders and not (estimate and _is_in(estimate.point, region)):
-                estimate = _estimate(sense, [region], None, grounded, landmarks)
-            if estimate:
-                yield sense, estimate
+    for sense in unplaced:
+        holders = [grounded[each] for each in sense.containers if each in grounded]
+        estimate = _estimate(sense, holders, _eponym(sense, readings), grounded, landmarks)
+        if region and not holders and not (estimate and _is_in(estimate.point, region)):
+            estimate = _estimate(sense, [region], None, grounded, landmarks)
+        if estimate:
+            yield sense, estimate
 
 
 def _weight(sense: Sense, reading: Posterior, entry: Entry) -> float:
@@ -123,12 +126,19 @@ def _estimate(
             0.3 + joined + math.exp(-abs(each.start - start) / _FADE_CHARACTERS)
         )
     points = {each.entry: each.point for each in nearby}
-    clusters = {a: [b for b in votes if rough_km(points[a], points[b]) < _VICINITY_KM] for a in votes}
+    clusters = {
+        a: [b for b, there in points.items() if _are_close(here, there)] for a, here in points.items()
+    }
     if not votes:
         return _around(eponym, 25) if eponym and not holders else None
     best = max(votes, key=lambda entry: sum(votes[each] for each in clusters[entry]) + votes[entry] / 10)
     joined_on = any(grounded.get(each) in clusters[best] for each in sense.followers)
     return _around(best, _VICINITY_KM) if local or joined_on or len(clusters[best]) > 1 else None
+
+
+@lru_cache(4_096)
+def _are_close(a: Point, b: Point) -> bool:
+    return rough_km(a, b) < _VICINITY_KM
 
 
 def _is_in(point: Point, region: Entry) -> bool:

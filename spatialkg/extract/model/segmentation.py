@@ -1,5 +1,6 @@
 """Words and sentences, as Universal Dependencies cuts English, with exact offsets."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -43,6 +44,8 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE,
 )
+# Most words, as `_WORD` cuts them, but faster.
+_PLAIN_WORD = re.compile(r"[ \n]?((?!(?i:cannot|gonna|wanna))[A-Za-z]++(?=[ ,\n])|,(?=[ \n]))")
 _BEFORE_NUMBER = regex.compile(r" ?\d")
 _BEFORE_INITIAL = regex.compile(r" ?\p{Lu}\.")
 _COMPASS_POINT = regex.compile(r"[NSEW]?[NS][EW]\.")
@@ -65,12 +68,16 @@ def split_words(text: str, start: int = 0, end: int | None = None) -> list[Span]
     """
     end = len(text) if end is None else end
     words: list[Span] = []
-    while match := _WORD.search(text, start, end):
-        first, start = match.span()
-        if match["word"] and text.startswith(".", start, end):
-            start += _keeps_stop(text, first, start + 1, words[-1].text if words else "")
+    while True:
+        if plain := _PLAIN_WORD.match(text, start, end):
+            first, start = plain.span(1)
+        elif match := _WORD.search(text, start, end):
+            first, start = match.span()
+            if match["word"] and text.startswith(".", start, end):
+                start += _keeps_stop(text, first, start + 1, words[-1].text if words else "")
+        else:
+            return words
         words.append(Span(first, start, text[first:start]))
-    return words
 
 
 def _keeps_stop(text: str, start: int, end: int, previous: str) -> bool:
@@ -175,7 +182,7 @@ def _ends_sentence(previous: str, stop: Span, following: Span) -> bool:
 
 def _at_line_breaks(text: str, words: Sequence[Span]) -> Iterator[int]:
     """The indexes of the words that start a paragraph, or a line that does not continue a wrapped one."""
-    if not words:
+    if not (words and _LINE_BREAK.search(text, words[0].start, words[-1].start)):
         return
     starts = [word.start for word in words]
     breaks = [

@@ -39,7 +39,7 @@ def add_implied_places(draft: Draft) -> Draft:
         known = [places[one] for one in index.of_sentence(number)]
         added += _implied(text, sentence, analysis, known, usage)
     added = [place for place in added if place.form not in barred]
-    return draft.annotated(places=tuple(in_text_order([*places, *added])))
+    return draft.annotated(places=tuple(in_text_order([*places, *added]))) if added else draft
 
 
 @dataclass
