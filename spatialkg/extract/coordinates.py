@@ -46,6 +46,9 @@ _CUE = re.compile(
     r"(?i)\b(?:(?:co-?ordinates?|coords?|gps|geo|lat|latitude|epicent\w\w)\b\D*|(?:position|location)\W*)$"
 )
 _WEAK_CUE = re.compile(r"(?:\b[A-Z][a-z]+ [(\[]|\b(?:at|near) \(?)$")
+# Signs of each axis, without which a lettered pair is not looked for.
+_NORTHING = re.compile(r"(?i)\b(?:north|south|lat)|(?-i:(?<![A-Za-z])[NS](?![a-z])|[0-9]['ms][NS])")
+_EASTING = re.compile(r"(?i:east|west|lon|lng)|[EW](?![a-z])")
 _CUE_REACH = 40
 # What declares that longitude comes first: GeoJSON, KML, the axes named in that order, or WKT.
 _AXES = r"(?i:\b(?:longitude|long|lon|lng)\.?(?:\W{0,3}|_|\sand\s)(?:latitude|lat)\b\.?)"
@@ -116,9 +119,7 @@ def _bare_pair() -> re.Pattern[str]:
 
 
 def _angles(text: str, start: int, end: int, expected: bool) -> Iterator[Place]:
-    if re.search(
-        r"(?i)\b(?:north|south|lat)|(?-i:(?<![A-Za-z])[NS](?![a-z])|[0-9]['ms][NS])", text[start:end]
-    ):
+    if _NORTHING.search(text[start:end]) and _EASTING.search(text[start:end]):
         for pattern in _pairs():
             for match in pattern.finditer(text, start, end):
                 if (point := _point(match)) and (expected or _is_marked(match[0])):

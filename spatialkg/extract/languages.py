@@ -18,9 +18,8 @@ ENGLISH, MANDARIN = "en", "zh"
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_][a-z0-9]{2,8})*")
 _ALIASES = {"eng": ENGLISH, "zho": MANDARIN, "chi": MANDARIN, "cmn": MANDARIN}
-_HAN = re.compile("[\u3400-\u9fff]")
-_KANA = re.compile("[\u3041-\u30fa]")
-_OTHER_WORD = re.compile("[^\\W\\d\u3400-\u9fff]+")
+_HAN, _KANA = "[\u3400-\u9fff]", "[\u3041-\u30fa]"  # Slow to compile, and seldom needed.
+_OTHER_WORD = "[^\\W\\d\u3400-\u9fff]+"
 _SAMPLE = 20_000
 
 _LISTS = en.word_lists("identification")
@@ -49,8 +48,9 @@ def language_by_script(text: str) -> str:
     """
     if text.isascii():
         return ENGLISH
-    han, kana = (len(script.findall(text, 0, _SAMPLE)) for script in (_HAN, _KANA))
-    mostly_han = han > 10 * kana and han > 1.5 * len(_OTHER_WORD.findall(text, 0, _SAMPLE))
+    sample = text[:_SAMPLE]
+    han, kana = (len(re.findall(script, sample)) for script in (_HAN, _KANA))
+    mostly_han = han > 10 * kana and han > 1.5 * len(re.findall(_OTHER_WORD, sample))
     return MANDARIN if mostly_han else ENGLISH
 
 

@@ -8,8 +8,9 @@ from typing import Any
 __all__ = ["read_toml", "word_lists"]
 
 
+@cache
 def read_toml(package: str, name: str) -> dict[str, Any]:
-    """The contents of ``package``'s file ``name``."""
+    """The contents of ``package``'s file ``name``, which all callers share."""
     return tomllib.loads(files(package).joinpath(name).read_text(encoding="utf-8"))
 
 

@@ -26,7 +26,6 @@ _LETTERS = str.maketrans(_SPELLING["letters"])
 _WORDS: dict[str, str] = _SPELLING["words"]
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"[^\W_]+")
-_HAN = re.compile("[\u3400-\u9fff][\u3400-\u9fff·]*")
 _POSSESSIVE = re.compile(r"['’]s?$", re.IGNORECASE)
 
 HEADS = {
@@ -74,7 +73,8 @@ def are_alike(first: str, second: str, least: float) -> bool:
 
 def is_han(name: str) -> bool:
     """Whether a name is written wholly in Han characters."""
-    return _HAN.fullmatch(name) is not None
+    letters = name[:1] + name[1:].replace("·", "")
+    return bool(letters) and min(letters) >= "\u3400" and max(letters) <= "\u9fff"
 
 
 def respellings(name: str) -> Iterator[str]:

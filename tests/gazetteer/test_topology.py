@@ -157,6 +157,8 @@ def test_facts_only_grow_with_their_entries_and_repeat_the_relation(gazetteer, a
     assert all(fact.relations == gazetteer.label(fact.subject, fact.object) for fact in facts)
 
 
-def test_the_quick_test_of_parthood_agrees_with_the_relation(gazetteer, awkward):
+def test_the_quick_tests_of_parthood_agree_with_the_relation(gazetteer, awkward):
     for a, b in product(awkward, repeat=2):
-        assert gazetteer.is_part(a, b) == rcc.entails(gazetteer.label(a, b), rcc.PART), (a.name, b.name)
+        label = gazetteer.label(a, b)
+        assert gazetteer.is_part(a, b) == rcc.entails(label, rcc.PART), (a.name, b.name)
+        assert gazetteer.shares_part(a, b) == rcc.entails(label, rcc.SHARES_PART), (a.name, b.name)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from spatialkg.extract.annotation import Span
 
@@ -21,7 +22,6 @@ _HEADING = (
     rf"(?:(?ai:(?P<spelled>{_SPELLED})(?P<suffix>ern(?:most)?|erly|wards?)?)\b|(?P<abbreviated>{_ABBREVIATED})"
 )
 _PATTERN = re.compile(rf"(?<!\.){_HEADING}\.?(?=\s(?ai:of|from)\b))")
-_AFTER_DISTANCE = re.compile(rf"{_HEADING}\b\.?)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +48,13 @@ def find_headings(text: str, start: int = 0, end: int | None = None) -> list[Hea
 
 def heading_after(text: str, start: int, end: int) -> Heading | None:
     """The direction that starts at ``start``, just after a distance, where an abbreviation needs no "of"."""
-    match = _AFTER_DISTANCE.match(text, start, end)
+    match = _after_distance().match(text, start, end)
     return _heading(match) if match and not _heading(match).adjectival else None
+
+
+@cache
+def _after_distance() -> re.Pattern[str]:
+    return re.compile(rf"{_HEADING}\b\.?)")
 
 
 def _heading(match: re.Match[str]) -> Heading:

@@ -27,6 +27,7 @@ def sentences(text, **options):
             "See https://example.org/a?b=1, or a.b@example.org.",
             "See https://example.org/a?b=1 , or a.b@example.org .",
         ),
+        ("We cannot go, Gonna stay,2 days", "We can not go , Gon na stay , 2 days"),
         ("No. 5 said no.", "No. 5 said no ."),
         ("Lima👩‍👩‍👧🇵🇪!", "Lima 👩‍👩‍👧 🇵🇪 !"),
     ],

@@ -1,3 +1,4 @@
+import random
 from datetime import date, timedelta
 
 import pytest
@@ -381,3 +382,13 @@ def test_any_words_give_a_forward_period_or_none(text, written, random):
 """)
 def test_the_tagger_gives_an_event_the_period_of_its_date(tagger, text, expected):
     assert {shown(event.period) for event in tagger.tag(text, date=SATURDAY).events} == {expected}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_times_do_not_depend_on_the_order_of_asking(seed):
+    text = "On 3 May we sailed\nIt rained\nThe next day we landed\nOn 9 May 1850 we left\nNothing came"
+    sentences = unparsed(text)
+    timing = Timing(Document("a", text), sentences)
+    asked = {number: timing.of_sentence(number) for number in random.Random(seed).sample(range(5), 5)}
+    days = [[time.period.start.date().isoformat() for time in asked[number]] for number in range(5)]
+    assert days == [["1850-05-03"], [], ["1850-05-04"], ["1850-05-09"], []]
