@@ -61,9 +61,9 @@ def decode(kind: Any, value: Any, text: str, name: str) -> Any:
     Keys that are null or absent take their defaults, and unknown keys are ignored.
     """
     try:
-        return _within(name, _decoder(kind), value, text)
-    except ValueError as error:
-        raise InputError(str(error).replace(": [", "[")) from None
+        return _decoder(kind)(value, text)
+    except (ValueError, OverflowError) as error:
+        raise InputError(f"{name}: {error}".replace(": [", "[")) from None
 
 
 def decode_annotation(record: Mapping[str, Any]) -> Annotation:
@@ -79,25 +79,19 @@ def decode_annotation(record: Mapping[str, Any]) -> Annotation:
 
 def check_references(annotation: Annotation) -> None:
     """Raise ``InputError`` unless every index in an annotation points at a record."""
+    sizes = {name: len(getattr(annotation, name)) for name in LAYERS}
     for name, references in REFERENCES.items():
         for position, record in enumerate(getattr(annotation, name)):
             for field, target in references.items():
                 value = getattr(record, field)
                 for index in value if isinstance(value, tuple) else (value,):
-                    if index is not None and not 0 <= index < len(getattr(annotation, target)):
+                    if index is not None and not 0 <= index < sizes[target]:
                         raise InputError(f"{name}[{position}]: {field}: there is no {target}[{index}]")
 
 
 @cache
 def _fields(kind: Any) -> tuple[Any, ...]:
     return dataclasses.fields(kind)
-
-
-def _within(name: str, decoder: _Decoder, value: Any, text: str) -> Any:
-    try:
-        return decoder(value, text)
-    except (ValueError, OverflowError) as error:
-        raise ValueError(f"{name}: {error}") from None
 
 
 def _expect(value: Any, kind: type, what: str) -> Any:
@@ -107,6 +101,8 @@ def _expect(value: Any, kind: type, what: str) -> Any:
 
 
 def _real(value: Any, text: str) -> float:
+    if type(value) is float and math.isfinite(value):
+        return value
     if isinstance(value, bool) or not isinstance(value, int | float | str) or not math.isfinite(float(value)):
         raise ValueError(f"expected a number, found {value!r:.40}")
     return float(value)
@@ -121,13 +117,13 @@ def _whole(value: Any, text: str) -> int:
 
 
 def _span(value: Any, text: str) -> Span:
-    if not {"start", "end"} <= _expect(value, dict, "an object").keys():
+    if "start" not in _expect(value, dict, "an object") or "end" not in value:
         raise ValueError("a span needs 'start' and 'end'")
     start, end = _whole(value["start"], text), _whole(value["end"], text)
     if not 0 <= start <= end <= len(text):
         raise ValueError(f"offsets {start} to {end} are not within the text's {len(text)} characters")
     stated, found = value.get("text"), text[start:end]
-    if isinstance(stated, str) and stated.casefold().split() != found.casefold().split():
+    if stated != found and isinstance(stated, str) and stated.casefold().split() != found.casefold().split():
         raise ValueError(
             f"offsets {start} to {end} hold {found!r:.40}, not {stated!r:.40}: count characters from 0"
         )
@@ -160,12 +156,23 @@ def _decoder(kind: Any) -> _Decoder:
     if isinstance(kind, UnionType):
         return _decoder(get_args(kind)[0])
     if get_origin(kind) is tuple:
-        member = _decoder(get_args(kind)[0])
-        return lambda value, text: tuple(
-            _within(f"[{index}]", member, item, text)
-            for index, item in enumerate(_expect(value, list, "a list"))
-        )
+        return _tuple_decoder(_decoder(get_args(kind)[0]))
     return _enum_decoder(kind) if issubclass(kind, StrEnum) else _record_decoder(kind)
+
+
+def _tuple_decoder(member: _Decoder) -> _Decoder:
+    def decoder(value: Any, text: str) -> tuple[Any, ...]:
+        if value == []:
+            return ()
+        items, decoded = _expect(value, list, "a list"), list[Any]()
+        try:
+            for item in items:
+                decoded.append(member(item, text))
+        except (ValueError, OverflowError) as error:
+            raise ValueError(f"[{len(decoded)}]: {error}") from None
+        return tuple(decoded)
+
+    return decoder
 
 
 def _enum_decoder(kind: type[StrEnum]) -> _Decoder:
@@ -180,20 +187,34 @@ def _enum_decoder(kind: type[StrEnum]) -> _Decoder:
 
 
 def _record_decoder(kind: Any) -> _Decoder:
+    """Every reading of a store runs through this, so a value that is right as it stands costs no call."""
+    has_span = any(field.name == "span" for field in _fields(kind))
     fields = [
-        (field.name, _decoder(field.type), field.default is dataclasses.MISSING) for field in _fields(kind)
+        (field.name, _as_it_stands(field.type), _decoder(field.type), field.default is dataclasses.MISSING)
+        for field in _fields(kind)
+        if field.name != "span"
     ]
 
     def decoder(value: Any, text: str) -> Any:
-        _expect(value, dict, "an object")
-        members = {}
-        for name, member, required in fields:
-            if name == "span":
-                members[name] = member(value, text)
-            elif value.get(name) is not None:
-                members[name] = _within(name, member, value[name], text)
-            elif required:
-                raise ValueError(f"no {name!r}")
+        get = _expect(value, dict, "an object").get
+        members = {"span": _span(value, text)} if has_span else {}
+        for name, plain, member, required in fields:
+            if (item := get(name)) is None:
+                if required:
+                    raise ValueError(f"no {name!r}")
+            elif type(item) is plain:
+                members[name] = item
+            else:
+                try:
+                    members[name] = member(item, text)
+                except (ValueError, OverflowError) as error:
+                    raise ValueError(f"{name}: {error}") from None
         return kind(**members)
 
     return decoder
+
+
+def _as_it_stands(kind: Any) -> type | None:
+    """The type of JSON value that needs no decoding to be of a kind, if there is one."""
+    kind = get_args(kind)[0] if isinstance(kind, UnionType) else kind
+    return kind if kind in (str, int, bool) else None
