@@ -141,10 +141,12 @@ class Records:
 
     def separated(self, a: str) -> Iterator[tuple[str, int]]:
         """Every place of the store that is entailed to be discrete from ``a``, with its separation."""
-        place = self._number(a)
-        for other, iri in self._relatable:
-            if label := self.entailment.separation(place, other):
-                yield iri, label
+        place, unseen = self._number(a), dict(self._relatable)
+        for part, _ in self._relatable:
+            # Its wholes have been looked up on the way, so they come next, and the first rows come sooner.
+            for other in self.entailment.above(part) if part in unseen else ():
+                if (iri := unseen.pop(other, None)) and (label := self.entailment.separation(place, other)):
+                    yield iri, label
 
     def is_probable(self, part: int, whole: int) -> bool:
         """Whether the gazetteer counts one place in another without being sure."""

@@ -67,7 +67,7 @@ def _iris(terms: Iterable[str]) -> list[str]:
 def sample_sizes(rows: int) -> list[int]:
     """How many triples to try, before all of them, for a query that any so many rows answer."""
     most = max(1, MAX_ENTAILED // 100)
-    return sorted({min(4 * rows + 20, most), most})
+    return sorted({min(size, most) for size in (rows + rows // 8 + 2, 4 * rows + 20, most)})
 
 
 class Unstored:
