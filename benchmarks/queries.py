@@ -1,6 +1,6 @@
-"""The named queries on a large store: over HTTP, beside rdflib's engine, and under load.
+"""The named queries on a large store: over HTTP, and beside rdflib's engine.
 
-    python -m benchmarks.queries FOLDER [--documents 6000] [--seconds 60] [--only PART]
+    python -m benchmarks.queries FOLDER [--documents 6000] [--only PART]
 
 The stores are generated, and kept in FOLDER for the next run. Each document has three people, three
 of the world's 5,000 largest towns (by Zipf's law) and three places of its own.
@@ -18,7 +18,6 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import partial
@@ -38,7 +37,6 @@ SAMPLES = 30
 RIVAL_DOCUMENTS = 100
 RIVAL_SAMPLES = 3
 RIVAL_SECONDS = 3
-CLIENTS = 16
 Calls = dict[str, list[dict[str, str]]]
 
 
@@ -197,43 +195,13 @@ def rival(graph: SpatialGraph) -> None:
         print(f"| {name} | {ours:.1f} | {over}{other:.0f} | {over}{other / ours:.0f}x |", flush=True)
 
 
-def load(graph: SpatialGraph, seconds: float) -> None:
-    mix = [
-        (n, values) for n, samples in calls(graph.snapshot, 200).items() for values in samples if n != "apart"
-    ]
-    with serving(graph.path) as (port, server), ThreadPoolExecutor(CLIENTS) as pool:
-        end = time.monotonic() + seconds
-
-        def client(seed: int) -> list[tuple[float, int]]:
-            rng, connection, log = random.Random(seed), http.client.HTTPConnection("127.0.0.1", port), []
-            while time.monotonic() < end:
-                elapsed, (status, _) = timed(get, connection, *rng.choice(mix))
-                log.append((elapsed, status))
-            return log
-
-        logs = pool.map(client, range(CLIENTS))
-        memory = []
-        for _ in range(6):
-            time.sleep(seconds / 6)
-            processes = [server, *server.children()]
-            memory.append(f"{sum(p.memory_full_info().uss for p in processes) / 1e6:.0f}")
-        times, statuses = zip(*itertools.chain.from_iterable(logs), strict=True)
-    print(
-        f"\n{CLIENTS} clients for {seconds:g} s: {len(times):,} queries, "
-        f"{sum(s != 200 for s in statuses)} errors, "
-        f"median {statistics.median(times):.0f} ms.\nPrivate memory of all {len(processes)} processes "
-        f"at each sixth of the run, in MB: {', '.join(memory)}"
-    )
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", type=Path)
     parser.add_argument("--documents", type=int, default=6000)
-    parser.add_argument("--seconds", type=float, default=60)
-    parser.add_argument("--only", choices=["latency", "first", "rdflib", "load"])
+    parser.add_argument("--only", choices=["latency", "first", "rdflib"])
     options = parser.parse_args()
     if options.only in (None, "latency"):
         latency(store(options.folder, options.documents))
@@ -241,8 +209,6 @@ def main() -> None:
         first_rows(store(options.folder, options.documents))
     if options.only in (None, "rdflib"):
         rival(store(options.folder, RIVAL_DOCUMENTS))
-    if options.only in (None, "load"):
-        load(store(options.folder, options.documents), options.seconds)
 
 
 if __name__ == "__main__":

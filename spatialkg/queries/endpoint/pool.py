@@ -1,123 +1,211 @@
 """The worker processes, each watched for time and memory while it answers."""
 
+import asyncio
 import multiprocessing
-import queue
-import threading
+import os
+import pickle
+import socket
 import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
+from typing import Any
 
 import psutil
 
 from spatialkg.queries.endpoint.limits import Limits
-from spatialkg.queries.endpoint.worker import Job, Reply, work
+from spatialkg.queries.endpoint.worker import LENGTH, Job, Reply, work
 
 __all__ = ["Pool"]
 
-_TICK = 0.1
+_TICK = 0.05
+_STALL_SECONDS = 0.2
+_RETIRING_SECONDS = 60.0
+_MAX_REQUESTS = 256
+
+_BUSY = Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the server is busy; try again later")
+_Gone = Callable[[], Awaitable[bool]]
 
 
 class _Worker:
     def __init__(self, store: Path, limits: Limits) -> None:
         context = multiprocessing.get_context("spawn")  # The server has threads, so it must not fork.
-        self._connection, theirs = context.Pipe()
+        self._socket, theirs = socket.socketpair()
+        self._socket.setblocking(False)
         self._process = context.Process(target=work, args=(theirs, store, limits.answer_bytes), daemon=True)
-        self._process.start()
-        theirs.close()
+        with theirs:
+            self._process.start()
+        self._status = psutil.Process(self._process.pid)
         self._limits = limits
-        self._started = False
+        self.idle_since = time.monotonic()
 
     @property
     def alive(self) -> bool:
         return self._process.is_alive()
 
-    def answer(self, job: Job, abandoned: threading.Event) -> Reply:
+    async def started(self) -> None:
+        """Wait until it can take a job, or has failed to start."""
+        with suppress(EOFError, OSError):
+            await self._receive()
+
+    async def answer(self, job: Job, gone: _Gone) -> Reply:
         """The reply to a job. The worker is dead afterwards if the job broke a limit or was abandoned."""
-        limits = self._limits
+        deadline = time.monotonic() + self._limits.seconds
+        exchange = asyncio.create_task(self._exchange(job))
         try:
-            if not self._started:  # Starting up is not the query's time.
-                self._connection.recv()
-                self._started = True
-            self._connection.send(job)
-            deadline = time.monotonic() + limits.seconds
-            while not self._connection.poll(_TICK):
-                if abandoned.is_set():
-                    return self._stopped("as its client has gone")
-                if time.monotonic() > deadline:
-                    return self._stopped(f"at its time limit of {limits.seconds:g} s (serve --timeout)")
-                if self._memory() > limits.memory_bytes:
-                    return self._stopped(
-                        f"at its memory limit of {limits.memory_bytes:,} bytes (serve --max-memory)"
-                    )
-            reply: Reply = self._connection.recv()
-            if self._memory() > limits.memory_bytes / 2:  # Freed memory is seldom given back.
+            while not (await asyncio.wait([exchange], timeout=_TICK))[0]:
+                if cause := "as its client has gone" if await gone() else self._broken_limit(deadline):
+                    return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, f"the query was stopped {cause}")
+            reply = exchange.result()
+            if self._memory() > self._limits.memory_bytes / 2:  # Freed memory is seldom given back.
                 self.kill()
         except (EOFError, OSError, psutil.Error):
             self.kill()
             return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "the process that ran the query ended")
+        finally:
+            if exchange.cancel():
+                self.kill()
+                await asyncio.wait([exchange])  # Its socket must not be closed while the loop watches it.
         return reply
 
-    def _memory(self) -> int:
-        return int(psutil.Process(self._process.pid).memory_info().rss)
+    def _broken_limit(self, deadline: float) -> str | None:
+        limits = self._limits
+        if time.monotonic() > deadline:
+            return f"at its time limit of {limits.seconds:g} s (serve --timeout)"
+        if self._memory() > limits.memory_bytes:
+            return f"at its memory limit of {limits.memory_bytes:,} bytes (serve --max-memory)"
+        return None
 
-    def _stopped(self, where: str) -> Reply:
-        self.kill()
-        return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, f"the query was stopped {where}")
+    async def _exchange(self, job: Job) -> Reply:
+        await asyncio.get_running_loop().sock_sendall(self._socket, pickle.dumps(job))
+        reply: Reply = await self._receive()
+        return reply
+
+    async def _receive(self) -> Any:
+        (length,) = LENGTH.unpack(await self._read(LENGTH.size))
+        return pickle.loads(await self._read(length))
+
+    async def _read(self, length: int) -> bytearray:
+        rest = memoryview(data := bytearray(length))
+        while rest:
+            if not (count := await asyncio.get_running_loop().sock_recv_into(self._socket, rest)):
+                raise EOFError
+            rest = rest[count:]
+        return data
+
+    def _memory(self) -> int:
+        return int(self._status.memory_info().rss)
 
     def kill(self) -> None:
         self._process.kill()
         self._process.join()
 
+    def close(self) -> None:
+        self.kill()
+        self._socket.close()
+
 
 class Pool:
-    """Runs jobs side by side. It starts with one worker, and adds one whenever a job has had to wait."""
+    """Runs jobs side by side, in the order in which they come. It belongs to one event loop.
+
+    It starts with one worker. While jobs wait it grows to one for each core, and further only if all of those
+    are held up by slow jobs. Workers that it no longer needs are ended, which gives their memory back.
+    """
 
     def __init__(self, store: Path, limits: Limits) -> None:
-        self._store = store
-        self._limits = limits
-        self._lock = threading.Lock()
+        self._store, self._limits = store, limits
+        self._cores = os.cpu_count() or 1
         self._workers: set[_Worker] = set()
-        self._idle: queue.LifoQueue[_Worker] = queue.LifoQueue()
+        self._starting: set[asyncio.Task[None]] = set()
+        self._idle: deque[_Worker] = deque()
+        self._turns: deque[asyncio.Future[_Worker]] = deque()
+        self._last_freed = time.monotonic()
+        self._requests = 0
         self._closed = False
 
     def start(self) -> None:
         """Have a worker ready for the next job."""
-        if worker := self._hire():
-            self._idle.put(worker)
+        self._hire()
+        self._retire()
 
-    def answer(self, job: Job, abandoned: threading.Event) -> Reply:
-        """The reply to a job, which is stopped once ``abandoned`` is set; safe to call from many threads."""
-        deadline = time.monotonic() + self._limits.seconds
-        while not (worker := self._next()):
-            if self._closed or abandoned.is_set() or time.monotonic() > deadline:
-                return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the server is busy; try again later")
+    async def answer(self, job: Job, gone: _Gone) -> Reply:
+        """The reply to a job, which is stopped once ``gone`` says that its client is."""
+        self._requests += 1
         try:
-            return worker.answer(job, abandoned)
+            if self._requests > _MAX_REQUESTS or not (worker := self._free() or await self._wait(gone)):
+                return _BUSY
+            try:
+                return await worker.answer(job, gone)
+            finally:
+                self._release(worker) if worker.alive else self._dismiss(worker)
         finally:
-            self._idle.put(worker)
-
-    def _next(self) -> _Worker | None:
-        try:
-            worker = self._idle.get(timeout=2 * _TICK)
-        except queue.Empty:
-            return self._hire()
-        if worker.alive:
-            return worker
-        with self._lock:
-            self._workers.discard(worker)
-        return self._hire() if self._idle.empty() else None
-
-    def _hire(self) -> _Worker | None:
-        with self._lock:
-            if self._closed or len(self._workers) >= self._limits.workers:
-                return None
-            worker = _Worker(self._store, self._limits)
-            self._workers.add(worker)
-            return worker
+            self._requests -= 1
 
     def close(self) -> None:
         """Kill the workers, with whatever they are running."""
-        with self._lock:
-            self._closed = True
-            for worker in self._workers:
-                worker.kill()
+        self._closed = True
+        for worker in self._workers:
+            worker.kill()
+
+    def _free(self) -> _Worker | None:
+        """The worker that was last in use, whose caches are the fullest."""
+        while self._idle:
+            if (worker := self._idle.pop()).alive:
+                return worker
+            self._dismiss(worker)
+        return None
+
+    async def _wait(self, gone: _Gone) -> _Worker | None:
+        turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
+        self._turns.append(turn)
+        since, taken = time.monotonic(), False
+        try:
+            while not (await asyncio.wait([turn], timeout=_TICK))[0]:
+                # Starting a worker is not the query's time.
+                overdue = time.monotonic() - since > self._limits.seconds and self._workers
+                if self._closed or (overdue and not self._starting) or await gone():
+                    return None
+                if self._needs_worker(since):
+                    self._hire()
+            taken = True
+            return turn.result()
+        finally:
+            if not turn.done():
+                self._turns.remove(turn)
+            elif not taken:
+                self._release(turn.result())
+
+    def _needs_worker(self, waiting_since: float) -> bool:
+        has_room = len(self._workers) < self._limits.workers
+        is_wanted = len(self._starting) < min(len(self._turns), self._cores)
+        is_stalled = time.monotonic() - max(self._last_freed, waiting_since) > _STALL_SECONDS
+        return has_room and is_wanted and (len(self._workers) < self._cores or is_stalled)
+
+    def _hire(self) -> None:
+        async def enlist() -> None:
+            await worker.started()
+            self._release(worker)
+
+        self._workers.add(worker := _Worker(self._store, self._limits))
+        self._starting.add(task := asyncio.create_task(enlist()))
+        task.add_done_callback(self._starting.discard)
+
+    def _release(self, worker: _Worker) -> None:
+        self._last_freed = worker.idle_since = time.monotonic()
+        if self._turns:
+            self._turns.popleft().set_result(worker)
+        else:
+            self._idle.append(worker)
+
+    def _dismiss(self, worker: _Worker) -> None:
+        worker.close()
+        self._workers.discard(worker)
+
+    def _retire(self) -> None:
+        """End all but one of the workers that have long been idle, now and from time to time."""
+        while len(self._idle) > 1 and time.monotonic() - self._idle[0].idle_since > _RETIRING_SECONDS:
+            self._dismiss(self._idle.popleft())
+        if not self._closed:
+            asyncio.get_running_loop().call_later(_RETIRING_SECONDS / 4, self._retire)

@@ -1,14 +1,11 @@
 """The query operation of the SPARQL 1.1 Protocol, and the named queries over HTTP."""
 
-import asyncio
 import io
-import threading
-from contextlib import suppress
 from dataclasses import asdict
 from http import HTTPStatus
 from urllib.parse import parse_qsl
 
-from anyio import CapacityLimiter, to_thread
+from anyio import to_thread
 from starlette.datastructures import MultiDict
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -28,7 +25,6 @@ from spatialkg.queries.sparql.parser import UPDATE_REFUSED
 
 __all__ = ["respond", "sparql_routes"]
 
-_MAX_WAITING = 256
 _MAX_FIELDS = 20_000
 
 
@@ -41,11 +37,8 @@ def respond(reply: Reply) -> Response:
 
 def sparql_routes(pool: Pool) -> list[Route]:
     """The routes /sparql, /queries and /queries/NAME."""
-    waiting = CapacityLimiter(_MAX_WAITING)  # Its own threads, so that slow queries hold up no other route.
 
     async def answer(request: Request, text: str, fields: MultiDict) -> Response:
-        if not waiting.available_tokens:
-            raise HTTPException(HTTPStatus.SERVICE_UNAVAILABLE, "the server is busy; try again later")
         default, named = (tuple(fields.getlist(f"{kind}-graph-uri")) for kind in ("default", "named"))
         job = Job(
             text,
@@ -53,12 +46,7 @@ def sparql_routes(pool: Pool) -> list[Route]:
             Dataset(default, named) if default or named else None,
             fields.get("entailment", EntailmentMode.ASKED),
         )
-        abandoned = threading.Event()
-        watch = asyncio.create_task(_set_on_leaving(request, abandoned))
-        try:
-            return respond(await to_thread.run_sync(pool.answer, job, abandoned, limiter=waiting))
-        finally:
-            watch.cancel()
+        return respond(await pool.answer(job, request.is_disconnected))
 
     async def sparql(request: Request) -> Response:
         fields = await _fields(request)
@@ -84,13 +72,6 @@ def sparql_routes(pool: Pool) -> list[Route]:
         Route("/queries", listing),
         Route("/queries/{name}", named),
     ]
-
-
-async def _set_on_leaving(request: Request, abandoned: threading.Event) -> None:
-    with suppress(HTTPException):  # A GET's body that is past the limit.
-        while (await request.receive())["type"] != "http.disconnect":
-            pass
-    abandoned.set()
 
 
 async def _fields(request: Request) -> MultiDict:

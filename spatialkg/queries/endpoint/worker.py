@@ -1,13 +1,20 @@
 """A process that answers queries one at a time, so that a runaway one can be killed."""
 
+import gc
 import os
+import pickle
 import signal
+import socket
+import struct
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from http import HTTPStatus
+from itertools import chain, repeat
 from multiprocessing import parent_process
-from multiprocessing.connection import Connection
 from pathlib import Path
+from selectors import EVENT_READ, DefaultSelector
 
 from pyoxigraph import QuerySolutions, QueryTriples
 
@@ -19,9 +26,12 @@ from spatialkg.queries.endpoint.negotiation import GRAPH_TYPES, RESULT_TYPES, SO
 from spatialkg.queries.evaluate import Dataset, EntailmentMode, execute
 from spatialkg.queries.formats import Buffer, write
 
-__all__ = ["Job", "Reply", "work"]
+__all__ = ["LENGTH", "Job", "Reply", "work"]
 
-_IDLE_SECONDS = 5
+LENGTH = struct.Struct("Q")
+"""What comes before each pickled reply."""
+
+_FIRST_IDLE_SECONDS, _IDLE_SECONDS = 0.05, 5
 _OFFERED: dict[type, dict[str, str]] = {QuerySolutions: SOLUTION_TYPES, QueryTriples: GRAPH_TYPES}
 
 
@@ -59,29 +69,42 @@ class Reply:
         return cls.refusal(HTTPStatus.SERVICE_UNAVAILABLE, error)
 
 
-def work(connection: Connection, store: Path, answer_bytes: int) -> None:
+def work(server: socket.socket, store: Path, answer_bytes: int) -> None:
     """Reply to each job from the newest state of the store, until the server goes."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the whole group; the server decides.
     threading.Thread(target=_leave_with_parent, daemon=True).start()
     limit = Limit(answer_bytes, "bytes (serve --max-answer)", "an answer")
     snapshot: Snapshot | None = None
-    connection.send(None)
-    while True:
-        try:
-            job = connection.recv() if connection.poll(_IDLE_SECONDS) else None
-        except EOFError:
-            return
-        try:
-            # Checked while idle too, as an open snapshot keeps its files on the disk.
-            if snapshot and snapshot.version != store_version(store):
-                snapshot.close()
-                snapshot = None
-            if job:
+    gc.freeze()  # Or each full collection, in the middle of some query, would go through every module.
+    with suppress(ConnectionError):
+        _send(server, None)
+        for job in _jobs(server):
+            try:
+                # Checked while idle too, as an open snapshot keeps its files on the disk.
+                if snapshot and snapshot.version != store_version(store):
+                    snapshot.close()
+                    snapshot = None
                 snapshot = snapshot or open_store(store)
-                connection.send(_reply(snapshot, job, limit))
-        except (SpatialKGError, OSError) as error:
-            if job:
-                connection.send(Reply.of_error(error))
+                if job:
+                    _send(server, _reply(snapshot, job, limit))
+                else:  # Opened now, the triples and the gazetteer will not hold up a query.
+                    _ = snapshot.triples, snapshot.entailment
+            except (SpatialKGError, OSError) as error:
+                if job:
+                    _send(server, Reply.of_error(error))
+
+
+def _jobs(server: socket.socket) -> Iterator[Job | None]:
+    """The jobs as they come, and None whenever there has been none for a while."""
+    with DefaultSelector() as selector, server.makefile("rb") as stream, suppress(EOFError):
+        selector.register(server, EVENT_READ)
+        for seconds in chain([_FIRST_IDLE_SECONDS], repeat(_IDLE_SECONDS)):
+            yield pickle.load(stream) if selector.select(seconds) else None
+
+
+def _send(server: socket.socket, reply: Reply | None) -> None:
+    data = pickle.dumps(reply)
+    server.sendall(LENGTH.pack(len(data)) + data)
 
 
 def _leave_with_parent() -> None:
