@@ -20,6 +20,7 @@ Candidate = tuple[DiscourseEntity, ...]
 
 _SIMILAR = 0.72
 _EVEN = 0.5
+_REMEMBERED = 1_000
 
 
 def entity_question(
@@ -39,7 +40,7 @@ def entity_question(
         known[one] = features = [
             f"rank={bucket(earlier.index(its.span.start)) if its.span.start < start else 'ahead'}",
             f"share={4 * len(one.mentions) // most}",
-            *_antecedent(sentences[its.position.number], its),
+            *_antecedent(sentences[its.position.number], memory, its),
             *_salience(memory, mention, one, its),
             *_agreement(mention, one),
         ]
@@ -96,19 +97,26 @@ def _anaphor(sentence: Sentence, memory: Memory, mention: EntityMention) -> Iter
     yield from compress(flags, flags.values())
 
 
-def _antecedent(sentence: Sentence, mention: EntityMention) -> list[str]:
+def _antecedent(sentence: Sentence, memory: Memory, mention: EntityMention) -> list[str]:
     """What a mention is like, whichever anaphor asks."""
-    if not (features := mention.features):
-        word = mention.position.word
-        features += f"wording={mention.wording}", f"role={mention.role}"
-        features += f"governor={governor(sentence, word)}", f"case={sentence.preposition(word)}"
-        flags = {
-            "quoted": mention.quoted,
-            "possessed": mention.possessor,
-            "listed": is_listed(sentence, word),
-            "bracketed": _is_bracketed(sentence, word),
-        }
-        features += compress(flags, flags.values())
+    word = mention.position.word
+    if (key := (word.start, mention.wording)) in memory.features:
+        return memory.features[key]
+    if len(memory.features) > _REMEMBERED:
+        memory.features.clear()
+    flags = {
+        "quoted": mention.quoted,
+        "possessed": mention.possessor,
+        "listed": is_listed(sentence, word),
+        "bracketed": _is_bracketed(sentence, word),
+    }
+    features = memory.features[key] = [
+        f"wording={mention.wording}",
+        f"role={mention.role}",
+        f"governor={governor(sentence, word)}",
+        f"case={sentence.preposition(word)}",
+        *compress(flags, flags.values()),
+    ]
     return features
 
 

@@ -44,8 +44,6 @@ class EntityMention:
     modifiers: frozenset[str] = frozenset()
     possessor: "DiscourseEntity | None" = None
     name: ProperName | None = None
-    features: list[str] = field(default_factory=list, compare=False)
-    """Those that it has for every anaphor, once one has asked."""
 
 
 @dataclass(eq=False, slots=True)
@@ -133,6 +131,8 @@ class Memory:
         """The person with the most mentions."""
         self.last_meant: dict[str, DiscourseEntity] = {}
         """By pronoun, what it last referred to."""
+        self.features: dict[tuple[int, Wording], list[str]] = {}
+        """By its offset and wording, what a recent antecedent is like to every anaphor."""
         self._recent: defaultdict[EntityKind, dict[DiscourseEntity, None]] = defaultdict(dict)
         self._by_word: defaultdict[tuple[Wording, str], deque[DiscourseEntity]] = defaultdict(
             lambda: deque(maxlen=_NAMESAKES)

@@ -7,6 +7,7 @@ the round before: support(c, relation, weighting) = sum over a of relation(c, a)
 import math
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 import numpy.typing as npt
@@ -86,7 +87,7 @@ def blocks(senses: Sequence[Sense]) -> Iterator[tuple[list[Sense], int]]:
     recurring = sorted(senses, key=lambda sense: -len(sense.mentions))[:_RECURRING]
     for start in range(0, len(senses), size):
         own = list(senses[start : start + size])
-        joined = [other for sense in own for other in sense.followers[:2]]
+        joined = [other for sense in own for other in islice(sense.followers, 2)]
         around = senses[max(0, start - _NEIGHBOURS) : start + size + _NEIGHBOURS]
         yield list(dict.fromkeys([*own, *joined, *around, *recurring])), len(own)
 
@@ -190,7 +191,8 @@ def _unit_ramp(values: Floats) -> Floats:
 
 def _cue_features(senses: Sequence[Sense], owners: Keys, keys: Keys, prominence: Floats) -> Floats:
     """The values of ``_CUES``, ``_MINOR`` and ``_NONE``."""
-    followers = {other for sense in senses for other in sense.followers}
+    present = dict.fromkeys(senses).keys()
+    followers = {other for sense in senses for other in present & sense.followers.keys()}
     tables = [
         _cues_by_kind(
             (each.nouns, each.definition),
@@ -250,9 +252,8 @@ def _weightings(senses: Sequence[Sense]) -> Floats:
     for at, sense in enumerate(senses):
         if sense.dateline:
             dateline[:, at], dateline[at, at] = 1, 0
-        for other in sense.followers:
-            if other in index:
-                following[at, index[other]] = previous[index[other], at] = 1
+        for other in index.keys() & sense.followers.keys():
+            following[at, index[other]] = previous[index[other], at] = 1
     # Senses of one name were told apart by the text, so they must not draw each other together.
     names = np.array([fold(sense.name) for sense in senses])
     anywhere[:] = (names[:, None] != names) * np.array(list(map(_reliability, senses)), np.float32)

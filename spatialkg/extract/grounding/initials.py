@@ -19,24 +19,26 @@ def expand_initials(gazetteer: Gazetteer, senses: Sequence[Sense]) -> None:
 
     Beside such a division, a country's code is no candidate: prose seldom uses one.
     """
-    codes = [
+    codes = {
         sense for sense in senses if sense.marked and not (sense.given or sense.listed) and _is_code(sense)
-    ]
+    }
     if not codes:
         return
     others = [sense for sense in senses if sense.matches and sense not in codes]
-    around = [state for sense in others[:_MOST_NAMES] for state in _states_around(gazetteer, sense)]
+    around = dict.fromkeys(
+        state for sense in others[:_MOST_NAMES] for state in _states_around(gazetteer, sense)
+    )
     for sense in codes:
         listed = {match.entry for match in sense.matches}
-        fitting = [state for state in dict.fromkeys(around) if _abbreviates(fold(sense.name), state)]
+        fitting = [state for state in around if _abbreviates(fold(sense.name), state)]
         if added := [Match(state, NameKind.ABBREVIATION) for state in fitting if state not in listed]:
             kept = (match for match in sense.matches if match.entry.kind is Kind.STATE)
             sense.matches = tuple(sorted((*added, *kept), key=lambda match: -match.prominence))
 
 
 def _is_code(sense: Sense) -> bool:
-    spelt_out = any(match.kind is not NameKind.CODE and match.prominence >= NOTED for match in sense.matches)
-    return _INITIALS.fullmatch(sense.name) is not None and not spelt_out
+    spelt_out = (match.kind is not NameKind.CODE and match.prominence >= NOTED for match in sense.matches)
+    return _INITIALS.fullmatch(sense.name) is not None and not any(spelt_out)
 
 
 def _states_around(gazetteer: Gazetteer, sense: Sense) -> Iterator[Entry]:

@@ -73,17 +73,14 @@ class Sense:
     listed: bool = False
     """Whether it surely means one of ``matches``, and no place that the gazetteer lacks."""
     dateline: bool = False
-    followers: list["Sense"] = field(default_factory=list)
+    followers: dict["Sense", None] = field(default_factory=dict)
     """The names joined on after it, which often contain it: "Bangor, Maine"."""
-    containers: list["Sense"] = field(default_factory=list)
+    containers: dict["Sense", None] = field(default_factory=dict)
     """The places that the text asserts it to be in."""
     embedded: "Sense | None" = None
     """A known name within this unknown one: "Leeds" in "Leeds General Infirmary"."""
-
-    @property
-    def marked(self) -> bool:
-        """Whether it has a mention that is one of the places to ground."""
-        return any(mention.index is not None for mention in self.mentions)
+    marked: bool = False
+    """Whether it has a mention that is one of the places to ground."""
 
     def namesakes(self, gazetteer: Gazetteer) -> Namesakes:
         """Its matches, as the policy on namesakes ranks them."""
@@ -138,9 +135,9 @@ def _is_name(place: Place) -> bool:
     return place.form is Form.NAM and (place.gazref is not None or place.lat is None)
 
 
-def _append(senses: list[Sense], sense: Sense, unless: Sense) -> None:
-    if sense is not unless and sense not in senses:
-        senses.append(sense)
+def _append(senses: dict[Sense, None], sense: Sense, unless: Sense) -> None:
+    if sense is not unless:
+        senses[sense] = None
 
 
 def _joined(text: str, a: Span, b: Span) -> bool:
@@ -192,6 +189,7 @@ def _group(
             senses[signature] = Sense(name, matches, given=given)
         sense = sense_of[mention] = senses[signature]
         sense.mentions.append(mention)
+        sense.marked |= mention.index is not None
         sense.nouns |= noun or (frozenset(DIVISIONS) if mention in holders else frozenset())
     return sense_of
 
