@@ -2,7 +2,7 @@
 
 import inspect
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from functools import cache, partial
 from http import HTTPStatus
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, get_origin
 from anyio import move_on_after, to_thread
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import FileResponse, JSONResponse, Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route
 
 from spatialkg.errors import InputError
@@ -20,6 +20,7 @@ from spatialkg.queries.endpoint.limits import Limits
 from spatialkg.server import STATIC
 
 if TYPE_CHECKING:
+    from spatialkg.server.stoppable import StoppableCalls
     from spatialkg.server.workbench import Workbench
 
 __all__ = ["routes"]
@@ -27,6 +28,8 @@ __all__ = ["routes"]
 # Fixed here because the system's own table may call a script plain text, which browsers will not run.
 _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _LARGEST_OFFSET = 2**31
+_UNBOUNDED = frozenset({"tag", "verify", "timeline", "visitors", "spatialml"})
+"""The requests that only read, and whose work is not bounded by a page of results."""
 
 
 def routes(
@@ -34,7 +37,7 @@ def routes(
 ) -> list[BaseRoute]:
     """The routes, to be put behind the endpoint's checks of Host and Origin. See ``Workbench``.
 
-    A request that is not answered within ``seconds`` is refused.
+    A request that is not answered within ``seconds`` is refused, and stopped if it could take long.
     """
     files = {path.relative_to(STATIC).as_posix(): path for path in STATIC.rglob("*.*")}
 
@@ -51,34 +54,40 @@ def routes(
         with making:  # A page's first requests come at once, and must share one.
             return made()
 
-    def answer(name: str, body: bytes) -> Response:
-        from spatialkg.extract.formats.jsonl import dumps
+    @cache
+    def stoppable() -> "StoppableCalls":
+        from spatialkg.server.stoppable import StoppableCalls
 
-        if name.startswith("_") or not (method := getattr(workbench(), name, None)):
-            raise HTTPException(HTTPStatus.NOT_FOUND)
-        value = method(**_arguments(method, body))
-        return Response(dumps(value), media_type="application/json")
+        return StoppableCalls()
 
-    async def in_time(request: Request, media_type: str, work: Callable[[bytes], Response]) -> Response:
+    async def in_time(request: Request, media_type: str, work: Callable[[bytes], Awaitable[str]]) -> Response:
         # A form on another site cannot send these types, which backs up the check of Origin.
         if request.headers.get("content-type", "").partition(";")[0].strip() != media_type:
             raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"send {media_type}")
         with move_on_after(seconds):
-            return await to_thread.run_sync(work, await request.body(), abandon_on_cancel=True)
+            return Response(await work(await request.body()), media_type="application/json")
+        is_stopped = request.path_params.get("name") in _UNBOUNDED
         raise HTTPException(
             HTTPStatus.SERVICE_UNAVAILABLE,
             f"there was no answer within the time limit of {seconds:g} s (serve --timeout); "
-            "a change to the store may yet be completed",
+            + ("the work was stopped" if is_stopped else "a change to the store may yet be completed"),
         )
 
     async def api(request: Request) -> Response:
-        return await in_time(request, "application/json", partial(answer, request.path_params["name"]))
+        name = request.path_params["name"]
+
+        async def answer(body: bytes) -> str:
+            if name in _UNBOUNDED:
+                return await stoppable().call(_answer_afresh, store.resolve(), options, name, body)
+            return await _on_thread(lambda given: _answer(workbench(), name, given), body)
+
+        return await in_time(request, "application/json", answer)
 
     async def upload(request: Request) -> Response:
-        def keep(content: bytes) -> Response:
-            return JSONResponse(workbench().upload(request.query_params.get("name", ""), content))
+        def keep(content: bytes) -> str:
+            return json.dumps(workbench().upload(request.query_params.get("name", ""), content))
 
-        return await in_time(request, "application/octet-stream", keep)
+        return await in_time(request, "application/octet-stream", partial(_on_thread, keep))
 
     async def home(request: Request) -> Response:
         return FileResponse(STATIC / "index.html", media_type="text/html")
@@ -95,6 +104,25 @@ def routes(
         Route("/api/upload", upload, methods=["POST"]),
         Route("/api/{name}", api, methods=["POST"]),
     ]
+
+
+async def _on_thread(work: Callable[[bytes], str], body: bytes) -> str:
+    return await to_thread.run_sync(work, body, abandon_on_cancel=True)
+
+
+def _answer(workbench: "Workbench", name: str, body: bytes) -> str:
+    from spatialkg.extract.formats.jsonl import dumps
+
+    if name.startswith("_") or not (method := getattr(workbench, name, None)):
+        raise HTTPException(HTTPStatus.NOT_FOUND)
+    return dumps(method(**_arguments(method, body)))
+
+
+def _answer_afresh(store: Path, options: Mapping[str, Any] | None, name: str, body: bytes) -> str:
+    """For a request that needs nothing of what the server remembers."""
+    from spatialkg.server.workbench import Workbench
+
+    return _answer(Workbench(store, options), name, body)
 
 
 def _arguments(method: Callable[..., Any], body: bytes) -> Mapping[str, Any]:

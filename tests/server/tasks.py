@@ -17,3 +17,9 @@ def refusing(send):
 
 def dying(send):
     os._exit(1)
+
+
+def hanging(marker):
+    marker.with_suffix(".draft").write_text(str(os.getpid()))
+    marker.with_suffix(".draft").rename(marker)
+    threading.Event().wait()

@@ -69,6 +69,7 @@ def test_a_request_is_given_up_at_the_time_limit(graph):
     with serving(graph.path, "--timeout", "0.001") as (endpoint, _):
         response = requests.post(endpoint.replace("sparql", "api/tag"), json={"text": "She flew to Oslo."})
     assert response.status_code == 503 and "time limit of 0.001 s" in response.text
+    assert "the work was stopped" in response.text
 
 
 @pytest.mark.parametrize(
