@@ -11,6 +11,7 @@ from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait
 from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
+from spatialkg.kg.identifiers import number
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -166,10 +167,36 @@ class Knowledge:
                 if reference and (found := displaced(reference, offset_of(claim, other.iri))):
                     yield Position(found, (claim,))
         for holder, grounds in self._holders(place):
-            if holder.entry and holder.point and not holder.sprawls:
-                # Suburbs that go by a town's name lie well beyond the radius that its population suggests.
-                reach = holder.entry.radius_km * 1500 + 2000
-                yield Position(Footprint(holder.point, uncertainty_m=reach), grounds)
+            if holder.entry and (footprint := _somewhere_in(holder.entry)):
+                yield Position(footprint, grounds)
+
+    def footprint(self, place: Candidate) -> Footprint | None:
+        """Where a place is, by the first of its ``positions``. Most need no document read for that."""
+        if self.records and place.entry is None and place.point is None:
+            statements, own = self.records.statements, number(place.iri)
+            document, holder = statements.owner(own), self._sole_holder(own, self.records)
+            pairs = self.records.ledger.relations.bearing_pairs_in(document) if document else None
+            if holder and pairs is not None and not any(own in pair for pair in pairs):
+                return _somewhere_in(holder)
+        return next((each.footprint for each in self.positions(place)), None)
+
+    @staticmethod
+    def _sole_holder(place: int, records: "Records") -> Entry | None:
+        """The place of the gazetteer that undisputed claims lead up to, if they lead only one way."""
+        statements, passed = records.statements, set[int]()
+        while place not in passed and not statements.background.entry(place):
+            passed.add(place)
+            outer = {
+                other
+                for other, claimed in statements.at(place).items()
+                for each in claimed
+                if each not in records.disputed and rcc.entails(each.seen_from(place), rcc.PART)
+            }
+            if len(outer) != 1:
+                return None
+            (place,) = outer
+        entry = statements.background.entry(place)
+        return entry if entry and _somewhere_in(entry) else None
 
     def claims_about(self, place: Candidate) -> list[Claim]:
         """The store's undisputed claims that name a place."""
@@ -230,3 +257,10 @@ def _footprint(entry: Entry, point: tuple[float, float]) -> Footprint:
     if Trait.APPROXIMATE in entry.traits:
         return Footprint(point, uncertainty_m=reach)
     return Footprint(point, reach, region=entry.kind not in _POINT_LIKE)
+
+
+def _somewhere_in(holder: Entry) -> Footprint | None:
+    if holder.point is None or holder.kind.sprawls:
+        return None
+    # Suburbs that go by a town's name lie well beyond the radius that its population suggests.
+    return Footprint(holder.point, uncertainty_m=holder.radius_km * 1500 + 2000)

@@ -97,8 +97,8 @@ def located(snapshot: Snapshot, iris: Iterable[str], *, outlined: bool = False) 
     for node in islice(filter(None, map(snapshot.place, iris)), MAPPED):
         candidate = knowledge.candidate(node)
         point, radius = candidate.point, node.uncertainty_m
-        if point is None and (position := next(knowledge.positions(candidate), None)):
-            point, radius = position.footprint.point, position.footprint.uncertainty_m
+        if point is None and (footprint := knowledge.footprint(candidate)):
+            point, radius = footprint.point, footprint.uncertainty_m
         lat, lon = point or (None, None)
         shape = outline(candidate.entry, snapshot.gazetteer) if outlined and candidate.entry else None
         whereabouts = {"lat": lat, "lon": lon, "uncertainty_m": radius, "wkt": snapshot.geometry(node.iri)}

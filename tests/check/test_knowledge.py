@@ -7,6 +7,7 @@ from shapely import box
 from shapely.geometry import mapping
 
 from spatialkg import SpatialGraph
+from spatialkg.check.knowledge import Knowledge
 
 
 @pytest.fixture(scope="module")
@@ -85,3 +86,12 @@ def test_places_from_structured_files_are_judged_too(graph, tmp_path):
         "Zone C is about 220 km north of Zone A": "supported",
     }
     assert {claim: graph.verify(claim).verdict for claim in verdicts} == verdicts
+
+
+def test_a_footprint_found_from_the_ledger_is_the_first_position(notes):
+    snapshot = notes.snapshot
+    knowledge = Knowledge(snapshot.gazetteer, snapshot)
+    places = [knowledge.candidate(snapshot.place(iri)) for iri in snapshot.places()]
+    firsts = [next((each.footprint for each in knowledge.positions(place)), None) for place in places]
+    assert list(map(knowledge.footprint, places)) == firsts
+    assert {place.label for place, first in zip(places, firsts, strict=True) if first} >= {"ward", "depot"}
