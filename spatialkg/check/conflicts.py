@@ -1,8 +1,8 @@
 """Finds the claims of a store that cannot all be true."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, combinations
 from typing import TYPE_CHECKING
 
 from spatialkg.check.bearings import Compass, by_position
@@ -17,6 +17,7 @@ from spatialkg.check.wording import evidence_of, relation_in_words
 from spatialkg.extract.measures import point_name
 from spatialkg.kg.claims import Claim, Conflict, Origin, RelationClaim, RelativeClaim
 from spatialkg.kg.presence.clashes import possible_conflicts
+from spatialkg.queries.sharing import shared_out
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
@@ -45,7 +46,7 @@ def reports(records: "Records", conflicts: Iterable[Conflict], *, possible: bool
             reported += (claim for claim in conflict.claims if claim.iri in conflict.disputed)
             yield report_of(conflict, records)
     yield from _against_polygons(records, knowledge)
-    for claims, why in _offsets(records, knowledge):
+    for claims, why in _offsets(records):
         if not _is_misread(claims):
             reported.append(claims[0])
             yield Report("offset", tuple(map(evidence_of, claims)), why)
@@ -86,11 +87,12 @@ def _against_polygons(records: "Records", knowledge: Knowledge) -> Iterator[Repo
                     yield Report("topology", (evidence_of(claim),), (found,))
 
 
-def _offsets(records: "Records", knowledge: Knowledge) -> list[_Clash]:
+def _offsets(records: "Records") -> list[_Clash]:
     """Directions and distances that the places' positions refute, and those that refute each other."""
     standing, found = [], []
-    for claim in records.claims(kind=RelativeClaim):
-        if refutation := _against_positions(claim, knowledge):
+    documents = records.ledger.documents.iris(relative=True)
+    for claim, refutation in chain.from_iterable(shared_out(records, _position_tester, documents)):
+        if refutation:
             found.append(refutation)
         elif claim.subject.iri != claim.object.iri and not (claim.subject.gazref and claim.object.gazref):
             standing.append(claim)
@@ -98,6 +100,15 @@ def _offsets(records: "Records", knowledge: Knowledge) -> list[_Clash]:
     for clash in (*found, *_circles(standing), *_two_distances(standing)):
         distinct.setdefault(frozenset(clash[0]), clash)
     return list(distinct.values())
+
+
+def _position_tester(records: "Records") -> Callable[[str], list[tuple[RelativeClaim, _Clash | None]]]:
+    """What gives a document's directions and distances, each with its refutation if it has one."""
+    knowledge = Knowledge(records.gazetteer, records)
+    return lambda document: [
+        (claim, _against_positions(claim, knowledge))
+        for claim in records.claims(document, kind=RelativeClaim)
+    ]
 
 
 def _against_positions(claim: RelativeClaim, knowledge: Knowledge) -> _Clash | None:
@@ -131,11 +142,11 @@ def _circles(claims: list[RelativeClaim]) -> Iterator[_Clash]:
     compass = Compass(claims)
     for claim in claims:
         for letter in Compass.letters(offset_of(claim).point):
-            chain = compass.chain(claim.object.iri, letter, claim.subject.iri)
+            steps = compass.chain(claim.object.iri, letter, claim.subject.iri)
             # One sentence that gives a place two directions has a list, whose items were mismatched.
-            if chain and _statement(chain[0]) != _statement(claim):
+            if steps and _statement(steps[0]) != _statement(claim):
                 yield (
-                    (claim, *chain),
+                    (claim, *steps),
                     (f"Then {claim.subject.label} would lie {point_name(letter)} of itself.",),
                 )
 

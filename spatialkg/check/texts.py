@@ -5,8 +5,9 @@ a capital, or a name that has no place in its container.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from spatialkg.check.judging import judge_claims
@@ -20,6 +21,7 @@ from spatialkg.extract.annotation import Annotation, Link, RLink, Span
 from spatialkg.kg.claims import Claim, Origin, RelationClaim
 from spatialkg.kg.identifiers import number
 from spatialkg.kg.ledger import StoredDocument
+from spatialkg.queries.sharing import shared_out
 
 if TYPE_CHECKING:
     from spatialkg.kg.records import Records
@@ -34,14 +36,16 @@ class Sentences:
 
     def __init__(self, records: "Records") -> None:
         self._records, self._knowledge = records, Knowledge(records.gazetteer)
-        self._judged = cache(self._judge)
+        self._judged = cache(self.judge)
 
     def refuted(self, reported: Iterable[Claim]) -> Iterator[Report]:
         """A report on each refuted claim, unless one of its places is ``reported`` in the same sentence."""
         places: defaultdict[tuple[str, int | None], set[str]] = defaultdict(set)
         for claim in reported:
             places[claim.document_iri, claim.end].update((claim.subject.iri, claim.object.iri))
-        for document in (each for each in self._records.documents() if not each.structured):
+        texts = [each for each in self._records.documents() if not each.structured]
+        faulty = shared_out(self._records, _fault_finder, [each.iri for each in texts])
+        for document in compress(texts, faulty):
             for passage, stated, part in self._judged(document.iri)[0]:
                 if places[document.iri, passage.span.end].isdisjoint(each.iri for each in part.readings):
                     yield _report(document, passage, stated, part)
@@ -59,7 +63,7 @@ class Sentences:
         refutations, corrected = self._judged(document)
         return all(span.end != end for span in (*corrected, *(passage.span for passage, *_ in refutations)))
 
-    def _judge(self, document: str) -> tuple[list[_Refutation], set[Span]]:
+    def judge(self, document: str) -> tuple[list[_Refutation], set[Span]]:
         """A document's refuted claims, and the sentences that a user corrected, which are not judged."""
         annotation, basis = self._records.ledger.effective(number(document)) or (None, None)
         if not isinstance(annotation, Annotation):
@@ -75,6 +79,11 @@ class Sentences:
                 (passage, claim, part) for claim, part in judged if part.verdict is Outcome.REFUTED
             ]
         return refutations, corrected
+
+
+def _fault_finder(records: "Records") -> Callable[[str], bool]:
+    sentences = Sentences(records)
+    return lambda document: bool(sentences.judge(document)[0])
 
 
 def _is_affirmed_by_text(claim: Claim) -> bool:

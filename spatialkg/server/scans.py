@@ -84,6 +84,7 @@ class _Scan(Generic[T]):
 
 
 def _read(store: Path, find: Callable[[Snapshot], Iterable[T]], send: Callable[[T], None]) -> None:
+    gc.set_threshold(100_000)  # This process only fills its caches, and then ends.
     with open_store(store) as snapshot:
         for result in find(snapshot):
             send(result)

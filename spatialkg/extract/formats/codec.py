@@ -197,7 +197,7 @@ def _record_decoder(kind: Any) -> _Decoder:
 
     def decoder(value: Any, text: str) -> Any:
         get = _expect(value, dict, "an object").get
-        members = {"span": _span(value, text)} if has_span else {}
+        members: dict[str, Any] = {"span": _span(value, text)} if has_span else {}
         for name, plain, member, required in fields:
             if (item := get(name)) is None:
                 if required:

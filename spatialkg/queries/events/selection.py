@@ -1,7 +1,7 @@
 """Choosing events by place, time, participant and word."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, TypedDict, Unpack
 
@@ -15,7 +15,8 @@ from spatialkg.queries.events.areas import Area
 from spatialkg.queries.events.event_table import EventTable
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.rows import EventRow
-from spatialkg.queries.events.tabulation import rows_of
+from spatialkg.queries.events.tabulation import Tabulator, rows_of
+from spatialkg.queries.sharing import texts_of
 
 __all__ = ["Filters", "Selection", "Selector", "events"]
 
@@ -51,7 +52,7 @@ def events(records: Records, *, incidents: bool = False, **filters: Unpack[Filte
         InputError: A date cannot be read, ``start`` is after ``end``, or no place has the name.
     """
     selector = Selector(records, filters, incidents=incidents)
-    return EventTable(*selector.select(rows_of(records, incidents=incidents, only=selector.needs)))
+    return EventTable(*selector.select(selector.read()))
 
 
 class Selection(NamedTuple):
@@ -88,16 +89,23 @@ class Selector:
             self._tests.append(lambda row: not meant.isdisjoint(row.participants))
             self._notes += [] if meant else [f"nobody and nothing in the store is called {who!r}"]
 
-    def needs(self, document: str) -> bool:
-        """Whether a text could add a row to those selected so far, or a column to their table."""
+    def read(self) -> Iterator[tuple[str, list[EventRow]]]:
+        """For ``select``, the rows of the texts that could add a row to the table, or a column."""
+        records, incidents = self._records, self._incidents
         if not self._tests:
-            return True
-        columns = self._records.ledger.documents.columns(number(document))
-        if any(header not in self._headers for header, _ in columns):
-            return True
-        if self._naming is not None and document not in self._naming:
-            return False
-        return self._area is None or self._area.may_hold_rows_of(number(document), columns)
+            yield from rows_of(records, incidents=incidents)
+            return
+        columns = {text: records.ledger.documents.columns(number(text)) for text in texts_of(records)}
+        possible = {text: None for text in columns if self._may_pass(text, columns[text])}
+        found, tabulate = (
+            rows_of(records, list(possible), incidents=incidents),
+            Tabulator(records, incidents=incidents),
+        )
+        for text, cells in columns.items():
+            if text in possible:
+                yield next(found)
+            elif any(header not in self._headers for header, _ in cells):
+                yield tabulate(text)
 
     def select(self, documents: Iterable[tuple[str, list[EventRow]]]) -> Selection:
         """What the filters keep of each document's rows."""
@@ -117,6 +125,11 @@ class Selector:
             listed = ", ".join(empty[:_LISTED]) + (", ..." if empty[_LISTED:] else "")
             notes.append(f"documents that place no event: {len(empty)} ({listed})")
         return Selection(kept, list(self._headers), list(Maps(self._records).layers), notes)
+
+    def _may_pass(self, text: str, columns: tuple[tuple[str, str], ...]) -> bool:
+        if self._naming is not None and text not in self._naming:
+            return False
+        return self._area is None or self._area.may_hold_rows_of(number(text), columns)
 
 
 def _window(start: str | None, end: str | None) -> Period | None:

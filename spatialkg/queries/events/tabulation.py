@@ -1,7 +1,7 @@
 """The rows of a store's texts: one for each event and each of its scenes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 
 from spatialkg.kg.claims import EventClaim
@@ -14,31 +14,46 @@ from spatialkg.queries.events.incidents import Incident, main_row
 from spatialkg.queries.events.maps import Maps
 from spatialkg.queries.events.placing import Placement, Scenes
 from spatialkg.queries.events.rows import EventRow
+from spatialkg.queries.sharing import shared_out, texts_of
 
-__all__ = ["rows_of"]
+__all__ = ["Tabulator", "rows_of"]
 
 
 def rows_of(
-    records: Records, *, incidents: bool = False, only: Callable[[str], bool] | None = None
+    records: Records, texts: Sequence[str] | None = None, *, incidents: bool = False
 ) -> Iterator[tuple[str, list[EventRow]]]:
-    """The id of each text with its rows: that of its main event, then the others in the text's order.
+    """What a ``Tabulator`` gives for the IRIs of some texts, by default all."""
+    texts = texts_of(records) if texts is None else texts
+    return shared_out(records, _incident_tabulator if incidents else Tabulator, texts)
+
+
+class Tabulator:
+    """Gives the id of a text with its rows: that of its main event, then the others in the text's order.
 
     Plans, denials and descriptions give none. A text with no other has one as a whole if it is plainly a
-    report, or if ``incidents`` says that all are. ``only`` is asked, by IRI, whether to read each text.
+    report, or if ``incidents`` says that all are.
     """
-    rules, maps = Rules(records), Maps(records)
-    disputed = records.ledger.whereabouts.disputed_locations()
-    for document in records.documents():
-        if document.structured or (only and not only(document.iri)):
-            continue
-        contents = records.contents(document.iri)
-        scenes, incident = Scenes(contents, records, rules, maps), Incident(contents, records)
-        rows = _told(contents, scenes, disputed)
+
+    def __init__(self, records: Records, *, incidents: bool = False) -> None:
+        self._records, self._incidents = records, incidents
+        self._rules, self._maps = Rules(records), Maps(records)
+        self._disputed = records.ledger.whereabouts.disputed_locations()
+
+    def __call__(self, text: str) -> tuple[str, list[EventRow]]:
+        """The id and the rows of the text with an IRI."""
+        records, maps = self._records, self._maps
+        contents = records.contents(text)
+        scenes, incident = Scenes(contents, records, self._rules, maps), Incident(contents, records)
+        rows = _told(contents, scenes, self._disputed)
         if not rows and incident.may_be_untold:
             placement = scenes.overall()
-            if incidents or scenes.is_recorded or (placement.basis and incident.stated_time):
+            if self._incidents or scenes.is_recorded or (placement.basis and incident.stated_time):
                 rows = [_row(contents, *incident.as_event(), placement)]
-        yield contents.id, _finished(rows, incident, scenes, maps) if rows else []
+        return contents.id, _finished(rows, incident, scenes, maps) if rows else []
+
+
+def _incident_tabulator(records: Records) -> Tabulator:
+    return Tabulator(records, incidents=True)
 
 
 def _told(contents: Contents, scenes: Scenes, disputed: Container[str]) -> list[EventRow]:
