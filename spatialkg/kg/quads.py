@@ -1,9 +1,10 @@
 """Triples as TriG, one a line. Text is the form that Oxigraph loads fastest."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cache
+from itertools import islice
 
 from pyoxigraph import Literal, NamedNode
 
@@ -17,6 +18,7 @@ __all__ = [
     "describe",
     "geometry",
     "holding",
+    "in_pieces",
     "iri",
     "link",
     "literal",
@@ -27,6 +29,7 @@ __all__ = [
 Property = tuple[NamedNode, object]
 """A predicate, and an object whose ``str`` is its written form; None stands for no triple."""
 
+_PIECE = 1000
 _TABLES: Mapping[Calculus, Mapping[NamedNode, int]] = {
     RCC8: PROPERTIES,
     ALLEN: INTERVAL_PROPERTIES,
@@ -64,6 +67,13 @@ def describe(subject: str, properties: Iterable[Property]) -> str:
 def link(subject: str, terms: Iterable[NamedNode], object: str) -> str:
     """The lines that join two nodes by each of ``terms``."""
     return "".join([f"<{subject}> {term} <{object}> .\n" for term in terms])
+
+
+def in_pieces(parts: Iterable[str]) -> Iterator[bytes]:
+    """Many short parts of TriG as few, none of which is too large to handle."""
+    rest = iter(parts)
+    while piece := list(islice(rest, _PIECE)):
+        yield "".join(piece).encode()
 
 
 @cache

@@ -72,14 +72,13 @@ class UnitUpdater:
         for unit in stale - current:
             self._forget(unit)
             self._record(unit, set())
-        for unit in current:
-            self._settle(unit)
+        contested = {unit for unit in current if not self._settle(unit)}
         before, self.disputed = self.disputed, self._units.disputed()
         flipped = before ^ self.disputed
         self.pairs |= changes.pairs | {(each.a, each.b) for each in flipped}
         if self._infer:
-            for unit in {unit for each in flipped for unit in self._seeing(each)}:
-                self._derive(unit, *self._network(unit), self.disputed)
+            for unit in contested.union(*map(self._seeing, flipped)):
+                self._derive(unit, *self._network(unit))
 
     def _stale(self, changes: Changes) -> set[Unit]:
         """The stored units whose members, statements or ranks may have changed."""
@@ -166,21 +165,21 @@ class UnitUpdater:
     def _forget(self, unit: Unit) -> None:
         self.contested |= self._units.remove(unit)
 
-    def _settle(self, unit: Unit) -> None:
+    def _settle(self, unit: Unit) -> bool:
+        """Record a unit. Returns whether it is consistent; if not, what it infers waits for all disputes."""
         self._forget(unit)
         places, statements = self._network(unit)
-        lost = {}
         if not networks.is_consistent(places, statements):
             self.contested = True
-            lost = networks.disputes(places, statements, self._rank)
-        self._units.add(unit, places, lost)
+            self._units.add(unit, places, networks.disputes(places, statements, self._rank))
+            return False
+        self._units.add(unit, places, {})
         if self._infer:
-            self._derive(unit, places, [each for each in statements if each not in lost], self.disputed)
+            self._derive(unit, places, statements)
+        return True
 
-    def _derive(
-        self, unit: Unit, places: dict[int, int], statements: Iterable[Statement], disputed: set[Statement]
-    ) -> None:
-        accepted = [each for each in statements if each not in disputed]
+    def _derive(self, unit: Unit, places: dict[int, int], statements: Iterable[Statement]) -> None:
+        accepted = [each for each in statements if each not in self.disputed]
         rows = {
             (each.a, each.b): (each.a, each.b, each.label, b"")
             for each in accepted

@@ -99,7 +99,7 @@ class PresenceGraph:
     def lines(self, presences: Presences) -> Iterator[str]:
         """A document's triples as TriG."""
         claims = list(compress(presences.claims, _standing(presences.claims, self._disputed)))
-        yield "".join(self._facts(claims, presences.setting))
+        yield from self._facts(claims, presences.setting)
         yield from self._plain(claims, presences.setting)
 
     def _facts(self, claims: list[_Presence], setting: PlaceContext) -> Iterator[str]:
@@ -132,11 +132,9 @@ class PresenceGraph:
             for place, step in self._rules.reach(Locus(claim.place, claim.near, setting)).items():
                 key = claim.subject, term, place
                 stated[key] = stated.get(key, False) or not step.premises
-        lines: tuple[list[str], list[str]] = [], []
         for (subject, term, place), accepted in stated.items():
-            lines[accepted].append(f"<{subject}> {term} <{self._iri(place)}> .\n")
-        yield "".join(lines[False])
-        yield repeated("".join(lines[True]), self._records.graphs.accepted)
+            line = f"<{subject}> {term} <{self._iri(place)}> .\n"
+            yield repeated(line, self._records.graphs.accepted) if accepted else line
 
     def _iri(self, place: int) -> str:
         return self._records.iri(place) or ""

@@ -8,6 +8,7 @@ from math import ceil
 from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, parse
 
 from spatialkg.kg.compact import CompactDataset, repeated
+from spatialkg.kg.quads import in_pieces
 from spatialkg.ontology.terms import OWL
 
 __all__ = ["BATCH", "Edits"]
@@ -81,8 +82,8 @@ class Edits:
 
     def extend(self, parts: Iterable[str]) -> None:
         """Add TriG that may be too many for one batch."""
-        for lines in parts:
-            self.insert(lines)
+        for piece in in_pieces(parts):
+            self.insert(piece)
 
     def replace(self, graph: NamedNode, term: NamedNode | None, lines: str) -> None:
         """Turn the triples that are repeated in a graph, all or of a property, into ``lines``."""

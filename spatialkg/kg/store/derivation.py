@@ -68,7 +68,8 @@ class Deriver:
         if self._edits:
             if self._fresh and not self.entered:
                 self._edits.insert(rule_lines(self._graphs))
-            self._edits.insert(prepared.lines)
+            for piece in prepared.lines:
+                self._edits.insert(piece)
         self.entered[iri] = prepared.presences
 
     def close(self, folder: Path | None, put_again: Callable[[str], None], *, changed: bool) -> Records:

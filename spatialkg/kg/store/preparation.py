@@ -1,5 +1,6 @@
 """The part of adding a document that needs no store, and so can be done by any process."""
 
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
 from spatialkg.extract.annotation import Annotation, Document
@@ -16,6 +17,7 @@ from spatialkg.kg.ledger.whereabouts import EntityRows, Fix
 from spatialkg.kg.presence.clashes import fixes_of
 from spatialkg.kg.presence.facts import Presences
 from spatialkg.kg.presence.order import EventOrdering
+from spatialkg.kg.quads import in_pieces
 from spatialkg.kg.rdf.document_graph import document_graph
 
 if TYPE_CHECKING:
@@ -40,8 +42,8 @@ class Prepared(NamedTuple):
     fixes: list[Fix]
     order_conflicts: list[Finding]
     presences: Presences
-    lines: bytes
-    """The TriG of its own graph and of the order of its events."""
+    lines: list[bytes]
+    """The TriG of its own graph and of the order of its events, in pieces."""
 
 
 def prepare(
@@ -66,7 +68,7 @@ def prepare(
     else:
         contents = interpret(item, iri, base, gazetteer)
     order = EventOrdering(contents)
-    lines = (*document_graph(contents), *order.lines(Graphs.under(base))) if triples else ()
+    lines = chain(document_graph(contents), order.lines(Graphs.under(base))) if triples else ()
     about = iri, contents.id, contents.source, contents.date, contents.url
     return Prepared(
         StoredDocument(*about, corrected=bool(correction), structured=not is_text),
@@ -81,7 +83,7 @@ def prepare(
         fixes_of(contents),
         order.conflicts,
         Presences.of(contents),
-        "".join(lines).encode(),
+        list(in_pieces(lines)),
     )
 
 
