@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 
 from pyoxigraph import Literal, NamedNode
@@ -24,6 +24,7 @@ __all__ = [
     "literal",
     "point",
     "relation_literal",
+    "shared_lines",
 ]
 
 Property = tuple[NamedNode, object]
@@ -41,21 +42,23 @@ def iri(value: str | None) -> str | None:
     return None if value is None else f"<{value}>"
 
 
-def literal(value: str | bool | float | datetime | None, datatype: NamedNode | None = None) -> Literal | None:
-    """A literal. A float is an ``xsd:decimal``, which compares equal to the number that a query spells."""
+def literal(value: str | bool | float | datetime | None, datatype: NamedNode | None = None) -> str | None:
+    """A literal in TriG. A float is an ``xsd:decimal``, which equals the number that a query spells."""
+    if value is None:
+        return None
     if isinstance(value, str):
-        return Literal(FORBIDDEN.sub(" ", value), datatype=datatype)  # A space keeps a quote's length.
+        return _string(value) if datatype is None else f"{_string(value)}^^{datatype}"
     if isinstance(value, datetime):
-        return Literal(value.isoformat(), datatype=XSD.dateTime)
+        return f'"{value.isoformat()}"^^{XSD.dateTime}'
     if isinstance(value, float):
-        return Literal(_decimal(value), datatype=XSD.decimal) if math.isfinite(value) else None
-    return None if value is None else Literal(value)
+        return f'"{_decimal(value)}"^^{XSD.decimal}' if math.isfinite(value) else None
+    return str(value).lower()
 
 
 @cache
-def relation_literal(calculus: Calculus, label: int) -> Literal:
+def relation_literal(calculus: Calculus, label: int) -> str:
     """The names of a label's base relations, as in "TPP NTPP"."""
-    return Literal(" ".join(calculus.names(label)))
+    return _string(" ".join(calculus.names(label)))
 
 
 def describe(subject: str, properties: Iterable[Property]) -> str:
@@ -64,9 +67,15 @@ def describe(subject: str, properties: Iterable[Property]) -> str:
     return lines and f"<{subject}> {lines} .\n"
 
 
-def link(subject: str, terms: Iterable[NamedNode], object: str) -> str:
+def shared_lines(*properties: Property) -> str:
+    """Lines that many nodes have, to stand between a subject and its other properties."""
+    return "".join(f"{term} {value} ;\n" for term, value in properties)
+
+
+def link(subject: str, terms: Iterable[NamedNode | str], object: str) -> str:
     """The lines that join two nodes by each of ``terms``."""
-    return "".join([f"<{subject}> {term} <{object}> .\n" for term in terms])
+    lines = f" <{object}> ;\n".join(map(str, terms))
+    return lines and f"<{subject}> {lines} <{object}> .\n"
 
 
 def in_pieces(parts: Iterable[str]) -> Iterator[bytes]:
@@ -77,10 +86,12 @@ def in_pieces(parts: Iterable[str]) -> Iterator[bytes]:
 
 
 @cache
-def holding(calculus: Calculus, label: int, beyond: tuple[int, ...] = ()) -> tuple[NamedNode, ...]:
+def holding(calculus: Calculus, label: int, beyond: tuple[int, ...] = ()) -> tuple[str, ...]:
     """The properties that hold of a pair with this label, less those that the labels ``beyond`` give."""
     masks = _TABLES[calculus].items()
-    return tuple(term for term, mask in masks if not label & ~mask and all(other & ~mask for other in beyond))
+    return tuple(
+        str(term) for term, mask in masks if not label & ~mask and all(other & ~mask for other in beyond)
+    )
 
 
 def point(lat: float | None, lon: float | None) -> str | None:
@@ -93,6 +104,12 @@ def geometry(name: str, wkt: str | None) -> str:
     if wkt is None:
         return ""
     return describe(name, [(RDF.type, GEO.Geometry), (GEO.asWKT, literal(wkt, GEO.wktLiteral))])
+
+
+@lru_cache(64)
+def _string(text: str) -> str:
+    """Several claims in a row quote one sentence."""
+    return str(Literal(FORBIDDEN.sub(" ", text)))  # A space keeps a quote's length.
 
 
 def _decimal(value: float) -> str:

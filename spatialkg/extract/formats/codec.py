@@ -19,6 +19,7 @@ LAYERS = {field.name: field.type for field in dataclasses.fields(Annotation) if 
 
 _Decoder = Callable[[Any, str], Any]
 """Takes a JSON value and the document's text."""
+_PLAIN = frozenset({str, int, float, bool, type(None)})
 
 REFERENCES = {
     "places": {"antecedent": "places"},
@@ -35,23 +36,24 @@ REFERENCES = {
 
 def encode(value: Any) -> Any:
     """A record as JSON, with its ``span`` merged in. Empty ``attributes`` and ``columns`` are left out."""
+    if isinstance(value, tuple):
+        return [item if type(item) in _PLAIN else encode(item) for item in value]
     if isinstance(value, StrEnum):
         return value.value
-    if value is None or isinstance(value, str | int | float):
-        return value
-    if isinstance(value, tuple):
-        return [encode(item) for item in value]
     if isinstance(value, datetime):
         return value.isoformat()
+    if not hasattr(value, "__dataclass_fields__"):
+        return value
     record = {}
-    for field in _fields(value.__class__):
-        member = getattr(value, field.name)
-        if field.name == "span":
+    for name in _names(value.__class__):
+        if type(member := getattr(value, name)) in _PLAIN:
+            record[name] = member
+        elif name == "span":
             record.update(encode(member))
-        elif field.name not in ("attributes", "columns"):
-            record[field.name] = encode(member)
+        elif name not in ("attributes", "columns"):
+            record[name] = encode(member)
         elif member:
-            record[field.name] = dict(member)
+            record[name] = dict(member)
     return record
 
 
@@ -92,6 +94,11 @@ def check_references(annotation: Annotation) -> None:
 @cache
 def _fields(kind: Any) -> tuple[Any, ...]:
     return dataclasses.fields(kind)
+
+
+@cache
+def _names(kind: Any) -> tuple[str, ...]:
+    return tuple(field.name for field in _fields(kind))
 
 
 def _expect(value: Any, kind: type, what: str) -> Any:

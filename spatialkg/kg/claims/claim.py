@@ -26,6 +26,7 @@ __all__ = [
 
 NEAR_TIE = 0.05
 """Claims of equal standing whose confidences differ by no more than this are disputed together."""
+_ANCHORS = tuple(Anchor)
 
 
 class Origin(IntEnum):
@@ -140,7 +141,7 @@ class LocationClaim(PresenceClaim):
     @property
     def labels(self) -> dict[Anchor, Certainty]:
         """The labels other than UNK."""
-        labels = zip(Anchor, (self.before, self.during, self.after), strict=True)
+        labels = zip(_ANCHORS, (self.before, self.during, self.after), strict=True)
         return {anchor: certainty for anchor, certainty in labels if certainty is not Certainty.UNK}
 
     @property

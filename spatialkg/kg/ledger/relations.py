@@ -113,18 +113,31 @@ class RelationTables(Tables):
         query = "SELECT min(subject, object), max(subject, object) FROM bearings WHERE document = ?"
         return self._rows(query, document)
 
-    def bearings(self, subject: int, object: int) -> list[str]:
-        """The local names of the properties that lead from one place to another."""
-        query = "SELECT DISTINCT property FROM bearings WHERE subject = ? AND object = ?"
-        return self._column(query, subject, object)
+    def bearings(self, a: int, b: int) -> list[tuple[int, str]]:
+        """The local names of the properties between two places, each with the one that it leads from."""
+        query = """SELECT subject, property FROM bearings WHERE subject = ?1 AND object = ?2
+                   UNION SELECT subject, property FROM bearings WHERE subject = ?2 AND object = ?1"""
+        return self._rows(query, a, b)
+
+    def claimed_pairs(self, most: int) -> set[Pair] | None:
+        """The pairs that any claim relates, unless there are more than ``most`` such claims."""
+        query = """SELECT a, b FROM links
+                   UNION ALL SELECT min(subject, object), max(subject, object) FROM bearings LIMIT ?"""
+        rows = self._rows(query, most + 1)
+        return set(rows) if len(rows) <= most else None
 
     def containers(self, part: int) -> dict[int, str]:
         """The places that hold one, each with the first origin that says so."""
         return dict(self._rows("SELECT whole, origin FROM containment WHERE part = ?", part))
 
-    def set_containment(self, part: int, whole: int, origin: str | None) -> bool:
-        """Note which origin, if any, puts one place in another. Returns whether that is a change."""
-        if origin == self._value("SELECT origin FROM containment WHERE part = ? AND whole = ?", part, whole):
+    def add_containment(self, rows: Iterable[tuple[int, int, str]]) -> None:
+        """Add parts, each with a whole and an origin, of which nothing is noted yet."""
+        self._insert("containment", sorted(rows))
+
+    def set_containment(self, part: int, whole: int, origin: str) -> bool:
+        """Note the origin, or "", that puts one place in another. Returns whether that is a change."""
+        noted = self._value("SELECT origin FROM containment WHERE part = ? AND whole = ?", part, whole)
+        if origin == (noted or ""):
             return False
         if origin:
             self._change("REPLACE INTO containment VALUES (?, ?, ?)", part, whole, origin)

@@ -11,6 +11,7 @@ from spatialkg.kg.claims import LocationClaim, PresenceClaim
 from spatialkg.kg.compact import repeated
 from spatialkg.kg.identifiers import fact_iri, number
 from spatialkg.kg.presence.rules import Locus, PlaceContext, RollUp, Rules, strength
+from spatialkg.kg.quads import shared_lines
 from spatialkg.ontology.terms import PROV, RDF, SKG
 
 if TYPE_CHECKING:
@@ -148,10 +149,9 @@ def _rank(candidate: _Candidate) -> tuple[tuple[bool, ...], float]:
 @cache
 def _shared_lines(anchor: Anchor, label: Certainty, inferred: bool) -> str:
     """The lines that many location facts have in common."""
-    properties = (
+    return shared_lines(
         (RDF.type, SKG.LocationFact),
         (SKG.origin, SKG.inferred if inferred else SKG.accepted),
         (SKG.anchor, SKG[anchor]),
         (SKG.certainty, SKG[label]),
     )
-    return "".join(f"{term} {value} ;\n" for term, value in properties)

@@ -23,6 +23,7 @@ WINDOW = 24
 
 _DATED = Origin.GAZETTEER
 """Dates outrank the order that a text suggests, but not a user's correction."""
+_BEFORE, _BEFORE_OR_MEETS = ALLEN.mask("<"), ALLEN.mask("<", "m")
 _Constraint = tuple[int, int, int, Origin]
 _Conclusion = tuple[int, int, int, tuple[int, ...]]
 
@@ -117,6 +118,10 @@ class EventOrdering:
     ) -> str:
         """The plain triples of a pair, and a fact that explains them, unless their dates show the reason."""
         first, second = (self._events[index] for index in pair)
+        back = holding(ALLEN, ALLEN.converse(label), tuple(map(ALLEN.converse, known)))
+        plain = link(first, holding(ALLEN, label, known), second) + link(second, back, first)
+        if not sources:
+            return plain
         properties = [
             (RDF.type, SKG.Fact),
             (RDF.type, SKG.OrderFact),
@@ -126,10 +131,7 @@ class EventOrdering:
             (SKG.allen, relation_literal(ALLEN, label)),
             *((PROV.wasDerivedFrom, iri(source)) for source in sources),
         ]
-        converses = tuple(map(ALLEN.converse, known))
-        back = holding(ALLEN, ALLEN.converse(label), converses)
-        plain = link(first, holding(ALLEN, label, known), second) + link(second, back, first)
-        fact = describe(f"{first}-{second.partition('#')[2]}-{origin}", properties if sources else ())
+        fact = describe(f"{first}-{second.partition('#')[2]}-{origin}", properties)
         return fact + (repeated(plain, graphs.accepted) if origin == "accepted" else plain)
 
 
@@ -139,7 +141,7 @@ def _by_dates(one: Period | None, other: Period | None) -> int | None:
         return None
     for earlier, later, turn in ((one, other, int), (other, one, ALLEN.converse)):
         if earlier.latest <= later.earliest:
-            return turn(ALLEN.mask("<") if earlier.latest < later.earliest else ALLEN.mask("<", "m"))
+            return turn(_BEFORE if earlier.latest < later.earliest else _BEFORE_OR_MEETS)
     return None
 
 

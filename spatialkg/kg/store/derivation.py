@@ -170,15 +170,15 @@ class Deriver:
                 erase_place(records, edits, place, name)
             edits.insert(place_graph(records, place))
         pairs = PairGraph(records, edits)
-        for a, b in units.pairs:
-            if a != b:
-                if (first := iri(a)) and (second := iri(b)):
-                    pairs.erase((a, b), first, second)
-                pairs.write(a, b)
+        distinct = [(a, b) for a, b in units.pairs if a != b]
+        for a, b in distinct:
+            if (first := iri(a)) and (second := iri(b)):
+                pairs.erase((a, b), first, second)
+        moved = pairs.write(distinct, fresh=self._fresh)
         clashes = set(self._ledger.whereabouts.findings())
         disputed = self._ledger.whereabouts.disputed_locations()
         facts = PresenceGraph(records, disputed)
-        for document in self._relocated(pairs.moved, disputed) - self.entered.keys():
+        for document in self._relocated(moved, disputed) - self.entered.keys():
             self._erase_locations(edits, document)
             edits.extend(facts.lines(Presences.of(records.contents(document))))
         for presences in self.entered.values():
