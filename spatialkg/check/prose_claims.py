@@ -82,7 +82,7 @@ class _Prose:
 
     def passages(self, only: Container[Span] | None = None) -> Iterator[Passage]:
         links: defaultdict[Span, list[WordedLink | RLink]] = defaultdict(list)
-        for each in (*self._links, *map(self._links.from_the_bordered, self._annotation.rlinks)):
+        for each in (*self._links, *self._annotation.rlinks):
             link = each.link if isinstance(each, WordedLink) else each
             links[
                 self._annotation.quote(max(self._places[end].span for end in (link.source, link.target)))

@@ -91,16 +91,13 @@ class RankerChooser:
         """The probability that the mention is new, then that of each option."""
         traits, (number, word) = self._traits, question.anaphor
         anaphor = traits[number][word.index]
-        mentions = np.zeros((len(question.options) + 1, 2, len(anaphor)), np.float16)
+        mentions = [np.zeros(len(anaphor), anaphor.dtype)] * 2
         features: list[Sequence[str]] = [NEW]
-        for row, option in enumerate(question.options, 1):
+        for option in question.options:
             features.append(option.features)
-            for column, (number, word) in enumerate((option.nearest, option.anchor)):
-                mentions[row, column] = traits[number][word.index]
-        found: list[float] = self._ranker.probabilities(
-            question.features, features, anaphor, mentions
-        ).tolist()
-        return found
+            for number, word in (option.nearest, option.anchor):
+                mentions.append(traits[number][word.index])
+        return self._ranker.probabilities(question.features, features, anaphor, mentions)
 
 
 @lru_cache(1024)

@@ -1,5 +1,6 @@
 """The head that ranks what a mention may refer to: a small network over named features and word vectors."""
 
+import math
 from collections.abc import Sequence
 from functools import cache
 from itertools import repeat
@@ -10,7 +11,6 @@ from numpy.typing import NDArray
 
 from spatialkg.extract.analysis import Traits
 from spatialkg.extract.model import WEIGHTS
-from spatialkg.extract.model.decoding import softmax
 
 __all__ = ["ANTECEDENT_WEIGHTS", "AntecedentRanker", "shipped_ranker"]
 
@@ -37,11 +37,15 @@ class AntecedentRanker:
         return reduced
 
     def probabilities(
-        self, shared: Sequence[str], features: Sequence[Sequence[str]], anaphor: Traits, mentions: Traits
-    ) -> NDArray[np.float32]:
+        self,
+        shared: Sequence[str],
+        features: Sequence[Sequence[str]],
+        anaphor: Traits,
+        mentions: Sequence[Traits],
+    ) -> list[float]:
         """The probability of each option, given its ``features`` and those ``shared`` by all.
 
-        ``anaphor`` holds one word's traits, and ``mentions`` those of two words for each option. Features
+        ``anaphor`` holds one word's traits, and ``mentions`` those of two words for each option in turn. Features
         that training never saw count for nothing.
         """
         weights, row_of = self._weights, self._rows.get
@@ -54,14 +58,19 @@ class AntecedentRanker:
         starts.append(len(indexes))
         indexes += map(row_of, shared or [""], self._unseen)
         sums = np.add.reduceat(weights["embed"].take(indexes, axis=0), starts)
-        word, words = anaphor.astype(np.float32), mentions.astype(np.float32)
-        hidden = sums[:-1] + sums[-1]
-        hidden += word @ weights["anaphor"]
+        word = anaphor.astype(np.float32)
+        words = np.array(mentions, np.float32).reshape(len(features), 2, -1)
+        hidden = sums[:-1] + (sums[-1] + word.dot(weights["anaphor"]))
         hidden += (
-            np.concatenate([words, words * word], axis=1).reshape(len(features), -1) @ weights["mentions"]
+            np.concatenate([words, words * word], axis=1).reshape(len(features), -1).dot(weights["mentions"])
         )
-        scores = np.maximum(np.maximum(hidden, 0) @ weights["hidden"] + weights["bias"], 0) @ weights["score"]
-        return softmax(scores)
+        hidden = np.maximum(hidden, 0).dot(weights["hidden"]) + weights["bias"]
+        scores = np.maximum(hidden, 0).dot(weights["score"]).tolist()
+        # For so few scores, this softmax is faster than numpy's.
+        best = max(scores)
+        odds = [math.exp(score - best) for score in scores]
+        total = sum(odds)
+        return [each / total for each in odds]
 
 
 @cache

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
@@ -75,14 +75,6 @@ class Links:
             return SENSES["on_border"]
         last = senses_in(self._between(link.source, link.target))[-1:]
         return next((each for each in last if each.link is getattr(link, "type", None)), None)
-
-    def from_the_bordered(self, link: RLink) -> RLink:
-        """``link``, but from the land, if it is from the noun of "on the Hungarian border"."""
-        if link.source and _CUES["border"].fullmatch(f" {self._places[link.source].span.text}"):
-            land = self._places[link.source - 1].span
-            if land.end + 1 == self._places[link.source].span.start and self._is_on_border(land):
-                return replace(link, source=link.source - 1)
-        return link
 
     def is_doubtful(self, link: Link | RLink) -> bool:
         """Whether a link may well be misread: it is unsure or of a risky kind, and no plain "A is in B"."""
