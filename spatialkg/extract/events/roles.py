@@ -37,8 +37,6 @@ def fillers(
     The head may share its belief among the words of a name, so those with one ``meaning`` count together.
     """
     chances = event.filling(roles)
-    if sum(chances.values()) < needed:
-        return []
     members: dict[Meant, list[Word]] = {}
     for start in sorted(chances):
         if chances[start] > _NEGLIGIBLE and (meant := meaning(word := sentence.at(start))) is not None:

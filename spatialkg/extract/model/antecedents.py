@@ -45,8 +45,8 @@ class AntecedentRanker:
     ) -> list[float]:
         """The probability of each option, given its ``features`` and those ``shared`` by all.
 
-        ``anaphor`` holds one word's traits, and ``mentions`` those of two words for each option in turn. Features
-        that training never saw count for nothing.
+        ``anaphor`` holds one word's traits, and ``mentions`` those of two words for each option in turn.
+        Features that training never saw count for nothing.
         """
         weights, row_of = self._weights, self._rows.get
         indexes: list[int] = []
