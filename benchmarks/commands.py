@@ -8,6 +8,7 @@ mean over a few inputs, each new to the process, and counts every process that d
 """
 
 import argparse
+import compileall
 import json
 import re
 import resource
@@ -25,6 +26,7 @@ from typing import Any, NamedTuple
 import psutil
 import requests
 
+import spatialkg
 from benchmarks.queries import serving
 from spatialkg import SpatialGraph
 from spatialkg.gazetteer import Gazetteer
@@ -277,6 +279,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=[20, 5000])
     parser.add_argument("--only", default="", help="a pattern for the names of the operations")
     arguments = parser.parse_args()
+    compileall.compile_dir(spatialkg.__path__[0], quiet=1)  # As installing does.
     arguments.folder.mkdir(exist_ok=True)
     lines = arguments.documents.read_text(encoding="utf-8").removesuffix("\n").split("\n")
     lines = [f"{line}\n" for line in lines]

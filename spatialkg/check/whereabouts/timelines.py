@@ -72,6 +72,9 @@ class Timeline:
     tracks: tuple[Track, ...]
     at: Period | None
     knowledge: Knowledge = field(repr=False, compare=False)
+    _shown: dict[tuple[str, ...], list[Sighting]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     def __bool__(self) -> bool:
         return any(self.shown(track) for track in self.tracks)
@@ -90,7 +93,9 @@ class Timeline:
 
         Of the nested places of one event, as in "Vienna, Austria", only the innermost is shown.
         """
-        return _narrowest(track, self._relevant(track))
+        if track.entities not in self._shown:
+            self._shown[track.entities] = _narrowest(track, self._relevant(track))
+        return list(self._shown[track.entities])
 
     def to_json(self) -> dict[str, Any]:
         """What ``where --format json`` prints."""

@@ -58,9 +58,9 @@ class RelationTables(Tables):
 
     def names_in(self, document: int, prefix: str) -> set[str]:
         """The names of a document's topological claims that begin with ``prefix``."""
-        return set(
-            self._column("SELECT name FROM links WHERE document = ? AND name GLOB ?", document, prefix + "*")
-        )
+        # GLOB would have SQLite compile the statement anew for each pattern that is bound to it.
+        query = "SELECT name FROM links WHERE document = ?1 AND substr(name, 1, length(?2)) = ?2"
+        return set(self._column(query, document, prefix))
 
     def views(self, pair: Pair) -> set[View]:
         """The claimed labels of a pair, with the ends from which each is looked at."""
