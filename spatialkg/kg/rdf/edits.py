@@ -75,7 +75,8 @@ class Edits:
         """Add TriG, which has a triple on each line."""
         data = lines.encode() if isinstance(lines, str) else lines
         count = data.count(b"\n")
-        if self._eager and self._count and self._count + count > BATCH:
+        most = BATCH if self.batches else BATCH // 2  # A load takes 700 bytes of memory for each triple.
+        if self._eager and self._count and self._count + count > most:
             self._start()
         self._lines.write(data)
         self._count += count
