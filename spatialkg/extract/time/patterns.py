@@ -1,7 +1,7 @@
 """The lexicon of dates, with its patterns compiled on first use."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 
 from spatialkg.extract.lang import en
@@ -11,7 +11,7 @@ __all__ = ["LEXICON", "context", "ends_before", "matches", "number"]
 LEXICON = en.table("dates")
 
 _FLAGS = re.IGNORECASE | re.ASCII
-_SPACE = r"[\s\xa0\u2009\u202f]"
+_SPACE = r"(?u:\s)"
 _PATTERNS = [(frozenset(cues.split()), pattern) for cues, pattern in LEXICON["patterns"]]
 _LETTERS, _FIGURE = re.compile("[a-z]+"), re.compile("[0-9]")
 _LOOKBACK = 60
@@ -103,11 +103,23 @@ def _parts() -> dict[str, str]:
         longest_first = "|".join(sorted(phrases, key=len, reverse=True))
         return longest_first.replace(" ", "[- ]").replace("'", "['’]?")
 
-    listed = {"number": _CARDINALS, "ordinal": _ORDINALS, "feast": LEXICON["feasts"]}
-    listed["feast_end"] = dict.fromkeys(feast.split()[-1] for feast in LEXICON["feasts"])
-    return {**LEXICON["parts"], **{name: any_of(phrases) for name, phrases in listed.items()}}
+    def any_number(numbers: Collection[str]) -> str:
+        """With the compounds factored, which makes a pattern several times faster to compile."""
+        tens, units = map(dict.fromkeys, zip(*(each.split() for each in numbers if " " in each), strict=True))
+        return (
+            f"(?:{any_of(tens)})[- ](?:{any_of(units)})|{any_of(each for each in numbers if ' ' not in each)}"
+        )
+
+    return {
+        **LEXICON["parts"],
+        "number": any_number(_CARDINALS),
+        "ordinal": any_number(_ORDINALS),
+        "feast": any_of(LEXICON["feasts"]),
+        "feast_end": any_of(dict.fromkeys(feast.split()[-1] for feast in LEXICON["feasts"])),
+    }
 
 
+@cache
 def _expanded(pattern: str) -> str:
     """``pattern`` with its parts filled in, and any white space for each space outside a character class."""
 
