@@ -79,13 +79,20 @@ def _group(group: Group, outer: set[str]) -> Group:
         return group
     done: list[Element] = []
     bound, scope = set(outer), set[str]()
+    is_plain = True  # Whether what is done gives the same solutions if it is evaluated twice.
     filters = [element for element in group.elements if isinstance(element, Filter)]
     for is_join, run in groupby((e for e in group.elements if not isinstance(e, Filter)), key=joins):
         for element in _ordered(list(run), bound) if is_join else run:
             if isinstance(element, Values) and (test := _as_filter(element, always_bound(*done))):
                 filters.append(test)
                 continue
-            done.append(_placed(element, bound, scope) if scope else _inside(element, bound))
+            if is_plain and isinstance(element, Union) and _is_partly_substitutable(element, scope):
+                # Joins distribute over unions, so the branches that can be looked up need not be scanned.
+                branches = (Group((*done, _placed(group, bound, scope))) for group in element.groups)
+                done = [Union(tuple(branches))]
+            else:
+                done.append(_placed(element, bound, scope) if scope else _inside(element, bound))
+            is_plain &= isinstance(element, Pattern | Values)
             scope |= in_scope(element)
             bound |= always_bound(*done[-2:])
     return Group((*done, *(_inside(test, bound) for test in filters)))
@@ -169,6 +176,12 @@ def _substitutable(element: Element, outer: set[str]) -> bool:
         case Group(elements) | Clause("GRAPH", Group(elements)):
             return all(_harmless(inner, elements[:index], outer) for index, inner in enumerate(elements))
     return False
+
+
+def _is_partly_substitutable(union: Union, outer: set[str]) -> bool:
+    """Whether some branches could be looked up by the values of ``outer``, and others could not."""
+    branches = [group for group in union.groups if _substitutable(group, outer)]
+    return len(branches) < len(union.groups) and any(outer & mentioned(group) for group in branches)
 
 
 def _harmless(element: Element, before: Sequence[Element], outer: set[str]) -> bool:

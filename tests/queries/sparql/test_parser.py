@@ -34,6 +34,8 @@ SELECT * { ?s :n ?n FILTER(?n<=1||?n>2) FILTER isNumeric(?n) FILTER xsd:boolean(
 SELECT * { ?s (:p|^:q)/:p?/!(:n|^a|:s) ?o . ?s !a ?t ; :p+ ?u ; ^(:p/:q)* ?v ; !^:p ?w }
 SELECT ?s (COUNT(*) AS ?n) (GROUP_CONCAT(DISTINCT STR(?s) ; SEPARATOR=", ") AS ?all) { ?s :p ?o } GROUP BY ?s HAVING (COUNT(DISTINCT ?o) > 0) ORDER BY DESC(?n) ?s LIMIT 5 OFFSET 0
 SELECT (SUM(?n) AS ?a) (MIN(?n) AS ?b) (MAX(?n) AS ?c) (AVG(?n) AS ?d) (SAMPLE(1) AS ?e) { ?s :n ?n } GROUP BY (STR(?s) AS ?key)
+SELECT * { VALUES ?s { :a :a :b } ?s :p [] { ?s :n ?n FILTER (?n > 0) } UNION { SELECT ?s (1 AS ?n) { ?s :p ?o } } UNION { ?x :q ?s } OPTIONAL { ?s :t ?t } }
+SELECT * { ?s a :T { ?s :p ?o } UNION { ?o :n ?n FILTER (!BOUND(?s)) } { ?o :p ?c } UNION { SELECT ?o { ?o :q [] } } }
 SELECT REDUCED ?s { { SELECT DISTINCT * { ?s :p [] } } UNION { ?s :q ?o } MINUS { ?s :t ?t } }
 SELECT * { ?s :p ?o OPTIONAL { ?o :n ?n FILTER (?s = :a) OPTIONAL { ?o :t ?t } } . BIND (-?n * 2 AS ?m) }
 SELECT * { ?s :p ?o FILTER NOT EXISTS { ?o :q ?s } FILTER (EXISTS { ?s a ?t } || ?s NOT IN (:a) || ?o IN ()) }
@@ -79,6 +81,11 @@ def test_a_query_written_back_and_planned_has_the_same_answer(text):
     body = parse_query(text, NAMES).body
     assert answer(text)
     assert answer(str(body)) == answer(str(planned(body))) == answer(text)
+
+
+def test_a_branch_of_a_union_is_looked_up_though_another_cannot_be():
+    text = "SELECT * { ?s rdfs:label 'a' { ?s :p ?o } UNION { SELECT ?s { ?s :q [] } } }"
+    assert "LATERAL" in str(planned(parse_query(text, NAMES).body))
 
 
 def test_star_gives_the_variables_in_the_order_written():
