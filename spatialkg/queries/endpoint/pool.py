@@ -21,7 +21,8 @@ from spatialkg.queries.endpoint.worker import LENGTH, Job, Reply, work
 __all__ = ["Pool"]
 
 _TICK = 0.05
-_STALL_SECONDS = 0.2
+_SLOW_CPU_SECONDS, _SLOW_SECONDS = 0.2, 5.0
+"""A job is slow after either. On a busy machine all jobs are late, but more workers are no help."""
 _RETIRING_SECONDS = 60.0
 _MAX_REQUESTS = 256
 
@@ -40,6 +41,8 @@ class _Worker:
         self._status = psutil.Process(self._process.pid)
         self._limits = limits
         self.idle_since = time.monotonic()
+        self.is_held_up = False
+        """Whether it is at a slow job."""
 
     @property
     def alive(self) -> bool:
@@ -52,12 +55,16 @@ class _Worker:
 
     async def answer(self, job: Job, gone: _Gone) -> Reply:
         """The reply to a job. The worker is dead afterwards if the job broke a limit or was abandoned."""
-        deadline = time.monotonic() + self._limits.seconds
+        start, cpu_start = time.monotonic(), None
         exchange = asyncio.create_task(self._exchange(job))
         try:
             while not (await asyncio.wait([exchange], timeout=_TICK))[0]:
-                if cause := "as its client has gone" if await gone() else self._broken_limit(deadline):
+                if cause := "as its client has gone" if await gone() else self._broken_limit(start):
                     return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, f"the query was stopped {cause}")
+                cpu = self._status.cpu_times()
+                cpu_start = cpu.user + cpu.system if cpu_start is None else cpu_start
+                is_long = time.monotonic() - start > _SLOW_SECONDS
+                self.is_held_up = is_long or cpu.user + cpu.system - cpu_start > _SLOW_CPU_SECONDS
             reply = exchange.result()
             if self._memory() > self._limits.memory_bytes / 2:  # Freed memory is seldom given back.
                 self.kill()
@@ -65,14 +72,15 @@ class _Worker:
             self.kill()
             return Reply.refusal(HTTPStatus.INTERNAL_SERVER_ERROR, "the process that ran the query ended")
         finally:
+            self.is_held_up = False
             if exchange.cancel():
                 self.kill()
                 await asyncio.wait([exchange])  # Its socket must not be closed while the loop watches it.
         return reply
 
-    def _broken_limit(self, deadline: float) -> str | None:
+    def _broken_limit(self, start: float) -> str | None:
         limits = self._limits
-        if time.monotonic() > deadline:
+        if time.monotonic() - start > limits.seconds:
             return f"at its time limit of {limits.seconds:g} s (serve --timeout)"
         if self._memory() > limits.memory_bytes:
             return f"at its memory limit of {limits.memory_bytes:,} bytes (serve --max-memory)"
@@ -110,8 +118,8 @@ class _Worker:
 class Pool:
     """Runs jobs side by side, in the order in which they come. It belongs to one event loop.
 
-    It starts with one worker. While jobs wait it grows to one for each core, and further only if all of those
-    are held up by slow jobs. Workers that it no longer needs are ended, which gives their memory back.
+    It starts with one worker. While jobs wait it grows to one for each core, besides those that are held up
+    by slow jobs. Workers that it no longer needs are ended, which gives their memory back.
     """
 
     def __init__(self, store: Path, limits: Limits) -> None:
@@ -121,7 +129,6 @@ class Pool:
         self._starting: set[asyncio.Task[None]] = set()
         self._idle: deque[_Worker] = deque()
         self._turns: deque[asyncio.Future[_Worker]] = deque()
-        self._last_freed = time.monotonic()
         self._requests = 0
         self._closed = False
 
@@ -167,7 +174,7 @@ class Pool:
                 overdue = time.monotonic() - since > self._limits.seconds and self._workers
                 if self._closed or (overdue and not self._starting) or await gone():
                     return None
-                if self._needs_worker(since):
+                if self._needs_worker():
                     self._hire()
             taken = True
             return turn.result()
@@ -177,11 +184,12 @@ class Pool:
             elif not taken:
                 self._release(turn.result())
 
-    def _needs_worker(self, waiting_since: float) -> bool:
-        has_room = len(self._workers) < self._limits.workers
-        is_wanted = len(self._starting) < min(len(self._turns), self._cores)
-        is_stalled = time.monotonic() - max(self._last_freed, waiting_since) > _STALL_SECONDS
-        return has_room and is_wanted and (len(self._workers) < self._cores or is_stalled)
+    def _needs_worker(self) -> bool:
+        if len(self._workers) >= self._limits.workers or len(self._starting) >= len(self._turns):
+            return False
+        held_up = sum(worker.is_held_up for worker in self._workers)
+        is_stalled = held_up >= max(self._cores, len(self._workers) - len(self._starting))
+        return is_stalled or len(self._workers) - held_up < self._cores
 
     def _hire(self) -> None:
         async def enlist() -> None:
@@ -193,7 +201,7 @@ class Pool:
         task.add_done_callback(self._starting.discard)
 
     def _release(self, worker: _Worker) -> None:
-        self._last_freed = worker.idle_since = time.monotonic()
+        worker.idle_since = time.monotonic()
         if self._turns:
             self._turns.popleft().set_result(worker)
         else:

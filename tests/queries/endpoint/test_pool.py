@@ -31,6 +31,15 @@ def test_many_clients_at_once_each_get_their_own_answer(pool):
     assert answers == [str(n) * n * 2000 for n in range(1, 30)]
 
 
+def test_slow_queries_on_every_core_do_not_hold_up_a_quick_one(pool):
+    async def ask():
+        runaway = asyncio.create_task(pool.answer(Job(RUNAWAY), never))
+        await asyncio.sleep(0)
+        return (await pool.answer(Job("ASK {}"), never)).status, runaway.done()
+
+    assert asyncio.run(ask()) == (200, False)
+
+
 def test_requests_past_the_limit_are_refused(pool, monkeypatch):
     monkeypatch.setattr(pool_module, "_MAX_REQUESTS", 2)
 
