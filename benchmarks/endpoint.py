@@ -27,7 +27,7 @@ from spatialkg.queries.endpoint.negotiation import SOLUTION_TYPES
 from spatialkg.queries.library import library
 
 CLIENTS = 8
-SAMPLES = 3000
+SAMPLES = 1000
 READINGS = 10
 SMALL_QUERIES = 1000
 OTHERS = (

@@ -60,17 +60,24 @@ class Memberships(NamedTuple):
 
 def lay_out(table: ConstraintTable) -> Layout:
     """Renumber a table's regions, and sort its arcs by region, kind and index."""
-    labels, kinds = table.binary_labels, _kinds()
-    nested = (kinds == UP).any(axis=1)[labels]
+    number, height = _numbering(table)
+    # The row of a separation names region 0, which an empty network lacks.
+    sources, targets = (number[ends] if table.size else ends for ends in (table.sources, table.targets))
+    return Layout(*_arrange(table.size, sources, targets, table.binary_labels), number, height)
+
+
+def _numbering(table: ConstraintTable) -> tuple[Array, Array]:
+    """Each region's new number, and the heights in that order."""
+    labels = table.binary_labels
+    nested = (_kinds() == UP).any(axis=1)[labels]
     wholes, _ = _arrange(table.size, table.sources[nested], table.targets[nested], labels[nested])
     leader, order, *scratch = np.zeros((7, table.size), dtype=np.int32)
     _find_equals(wholes, leader, order, *scratch)
-    height, parent, extent, number = np.zeros((4, table.size), dtype=np.int32)
+    height, number = np.zeros((2, table.size), dtype=np.int32)
+    parent, extent = np.zeros((2, table.size), dtype=np.int32)
     _tour(wholes, leader, order, height, parent, extent, number)
     height[number] = height[leader]
-    # The row of a separation names region 0, which an empty network lacks.
-    sources, targets = (number[ends] if table.size else ends for ends in (table.sources, table.targets))
-    return Layout(*_arrange(table.size, sources, targets, labels), number, height)
+    return number, height
 
 
 @cache
