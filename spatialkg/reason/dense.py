@@ -128,7 +128,7 @@ class DenseNetwork:
     def _search(self, pairs: Array, part: Array, deadline: Deadline) -> bool:
         matrix, size, tables = self._matrix, self._table.size, self._table.tables
         SEARCH_REGIONS.check(size)
-        expect(_STEPS_PER_WORD * len(matrix.words) * len(pairs))
+        expect(_STEPS_PER_WORD * len(matrix.words) * 2 * len(pairs))  # Each pair has two branches.
         bases = len(tables.algebra.bases)
         agenda = self._agenda(trail=size**2 * bases // 2)
         decisions = np.empty((len(pairs) * bases, 3), dtype=np.int64)

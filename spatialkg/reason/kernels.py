@@ -60,9 +60,9 @@ class Kernel(Generic[_P, _R]):
         global _interpreted_seconds
         may_compile = _interpreted_seconds >= _COMPILING_SECONDS
         if may_compile or (_interpreted_seconds >= _LOADING_SECONDS and not self._uncached):
-            frame = Frame(args)
-            if self._machine_code.is_ready(frame, may_compile=may_compile):
-                return cast(_R, self._machine_code.run(frame))
+            frame, code = Frame(args), self._machine_code
+            if code.is_ready(frame, may_compile=may_compile):
+                return cast(_R, code.run(frame))
             self._uncached = True
         start = thread_time()
         result = self._function(*map(_viewed, args), **kwargs)
