@@ -42,9 +42,12 @@ def needs_named_graphs(select: Select, *, has_dataset: bool) -> bool:
 
 def properties_read(select: Select) -> set[str] | None:
     """The properties on whose triples alone the answer depends, if they can be listed."""
-    if select.head.parts[0] == "DESCRIBE" or _has_operator(select, "*?!"):  # An empty path reaches any node.
+    nodes = walk(select)
+    if select.head.parts[0] == "DESCRIBE" or _has_operator(select, "!"):
         return None
-    predicates = (node.predicate for node in walk(select) if isinstance(node, Pattern))
+    if any(_reaches_any_node(node) for node in nodes if isinstance(node, Group)):
+        return None
+    predicates = (node.predicate for node in nodes if isinstance(node, Pattern))
     found = set().union(*(terms(each) if isinstance(each, Path) else {each} for each in predicates))
     return None if any(map(is_variable, found)) else found
 
@@ -62,6 +65,16 @@ def without_graphs(select: Select, default: Names, named: Names) -> Select:
 
 def _has_operator(node: Node, operators: str) -> bool:
     return any(isinstance(inner, Path) and inner.operator in operators for inner in walk(node))
+
+
+def _reaches_any_node(group: Group) -> bool:
+    """Whether a group has a path that may be empty, and that none of its other patterns ties to a triple."""
+    patterns = [element for element in group.elements if isinstance(element, Pattern)]
+    loose = [{each.subject, each.object} for each in patterns if _has_operator(each, "*?")]
+    tied = {end for each in patterns if not _has_operator(each, "*?") for end in (each.subject, each.object)}
+    while joined := [ends for ends in loose if not ends.isdisjoint(tied)]:
+        loose, tied = [ends for ends in loose if ends not in joined], tied.union(*joined)
+    return bool(loose)
 
 
 class _ActiveGraph(NamedTuple):

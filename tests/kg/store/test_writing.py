@@ -12,10 +12,12 @@ import pytest
 
 from spatialkg import InputError, SpatialGraph
 from spatialkg.errors import StoreError
+from spatialkg.kg.claims.claimset import Assertion, Identity, Referent, Region
 from spatialkg.kg.rdf import edits
 from spatialkg.kg.store import open_store, store_version
 from spatialkg.kg.store.writing import revising
-from tests.kg.notation import Note, add, quads, rich_graph, table, values
+from spatialkg.reason import rcc
+from tests.kg.notation import Note, add, iri, quads, rich_graph, table, values
 
 CLINIC = Note("a").link("clinic", "IN", "Kisumu").annotation
 
@@ -175,3 +177,26 @@ def test_a_crash_while_committing_leaves_the_old_graph_or_the_new(tmp_path, step
     assert subprocess.run([sys.executable, "-c", CRASH, tmp_path, str(step)], check=False).returncode == 9
     assert quads(SpatialGraph(tmp_path)) == (set() if committed else before)
     assert (quads(add(SpatialGraph(tmp_path), CLINIC)), generations(tmp_path)) == (before, 1)
+
+
+def test_an_alias_that_two_files_give_stays_until_both_have_gone():
+    def aliasing(id):
+        same = Identity(Referent(iri=iri("Kisumu")), Referent(iri="https://example.org/kisumu"))
+        return table(id, "a TPP,NTPP Kisumu", identities=(same,))
+
+    graph = add(SpatialGraph(), aliasing("first"), aliasing("second"))
+    for id, graphs in (("first", 1), ("second", 0)):
+        graph.remove(id)
+        assert len(list(graph.query("SELECT ?g { GRAPH ?g { ?a owl:sameAs ?b } }"))) == graphs
+        assert bool(graph.query("ASK { ?a owl:sameAs ?b }")) == bool(graphs)
+
+
+def test_a_place_that_a_table_cites_before_its_document_comes_is_then_described_by_that():
+    note = Note("note").link("clinic", "IN", "Kisumu")
+    (clinic,) = add(SpatialGraph(), note).snapshot.places_named("clinic")
+    assertion = Assertion(Region("ward"), Region("hospital", iri=clinic.iri), rcc.PART, "ward in hospital", 1)
+    citing = replace(table("wards"), assertions=(assertion,))
+    graph = add(add(SpatialGraph(), citing), note)
+    assert quads(graph) == quads(add(SpatialGraph(), note, citing))
+    graph.remove("note")
+    assert quads(graph) == quads(add(SpatialGraph(), citing))

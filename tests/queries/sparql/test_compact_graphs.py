@@ -59,6 +59,8 @@ def test_the_graphs_hold_each_triple_of_the_union_once(snapshot):
         "?s skg:wasIn|^skg:entity|rdfs:label ?o",
         "?s !(rdf:type|^skg:document) 'Italy'",
         "?s geo:sfWithin+ ?o",
+        "?s geo:sfWithin* ?o",
+        "?s rdfs:label ?p; geo:sfWithin?/skg:probablyWithin? ?o",
         "?s prov:wasDerivedFrom* ?o . ?s a skg:RelationFact",
         "SELECT ?o (COUNT(*) AS ?s) { [] a ?o } GROUP BY ?o",
         "?s a ?o GRAPH ?h { ?s geo:sfWithin ?p }",
@@ -91,6 +93,13 @@ def test_a_group_has_the_solutions_that_it_has_in_real_graphs(snapshot, graph, g
 )
 def test_graphs_are_joined_and_chosen_as_real_ones_are(snapshot, text):
     assert agree(snapshot, text)[0]
+
+
+def test_a_repeated_path_that_is_tied_down_needs_no_copy_of_the_whole_dataset():
+    snapshot = add(SpatialGraph(), Note("note").link("clinic", "IN", "Italy")).snapshot
+    text = "SELECT * { GRAPH graph:gazetteer { ?s rdfs:label 'Italy'; geo:sfWithin* ?o } }"
+    assert answer(snapshot.dataset, snapshot, text)[0].total() > 1
+    assert "whole" not in vars(snapshot.dataset)
 
 
 def test_any_pattern_made_from_a_quad_finds_what_it_finds_in_real_graphs(snapshot):
