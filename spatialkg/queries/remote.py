@@ -22,16 +22,22 @@ from spatialkg.queries.sparql.tree import (
     Element,
     Filter,
     Group,
+    Path,
     Pattern,
     Select,
     Words,
     mapped,
     terms,
+    walk,
 )
 
 __all__ = ["ask_remotely"]
 
 _AS_WRITTEN = "a triplestore answers from its own default graph, and from stored triples alone"
+
+_STEPS = 2
+"""With more, Virtuoso refuses the SQL that it makes of the query ``why``."""
+_CUT_SHORT = f"a triplestore follows premises for {_STEPS} steps, so some may be missing"
 
 _DETAILS = {
     *map(
@@ -65,7 +71,8 @@ def ask_remotely(
     """Run a query, with the usual prefixes, at a SPARQL endpoint, and read all of its answer.
 
     If ``scoped``, each triple pattern is matched in the graphs that ``push`` made under ``base``,
-    whatever the store's default graph is. That suits the named queries, which have no ``*`` or ``+`` paths.
+    whatever the store's default graph is. That suits the named queries. A ``+`` path may lead from one graph
+    to another, so it is followed for only a few steps, and a notice says so.
 
     Raises:
         InputError: The query needs the reasoner, and ``entailment`` is not "none".
@@ -92,14 +99,17 @@ def ask_remotely(
     if scoped or any(iri.startswith(f"{base}graph/") for iri in named):
         check_base(Endpoint(url), base)
     endpoint = Endpoint(url, query.default_graphs, query.named_graphs)
-    return Execution(_outcome(endpoint, query.form, body), () if scoped else (_AS_WRITTEN,))
+    notices = (_CUT_SHORT,) * any(map(_repeats, walk(query.body))) if scoped else (_AS_WRITTEN,)
+    return Execution(_outcome(endpoint, query.form, body), notices)
 
 
 def _within_pushed(group: Group, base: str, fresh: Iterator[str]) -> Group:
     """A group whose triple patterns are each matched in any graph under ``base``."""
     elements: list[Element] = []
     tests = []
-    for element in (spelled_out(e, fresh) if isinstance(e, Pattern) else e for e in group.elements):
+    for element in (
+        spelled_out(_unrolled(e), fresh) if isinstance(e, Pattern) else e for e in group.elements
+    ):
         if isinstance(element, Pattern):
             graph = next(fresh)
             elements.append(Clause("GRAPH", Group((element,)), graph))
@@ -110,6 +120,22 @@ def _within_pushed(group: Group, base: str, fresh: Iterator[str]) -> Group:
     if tests:
         elements.append(Filter(Words((f"({' && '.join(tests)})",))))
     return Group(tuple(elements))
+
+
+def _repeats(element: object) -> bool:
+    return (
+        isinstance(element, Pattern)
+        and isinstance(element.predicate, Path)
+        and element.predicate.operator == "+"
+    )
+
+
+def _unrolled(pattern: Pattern) -> Pattern:
+    """``p+`` as ``p|p/p|...``."""
+    if not (isinstance(path := pattern.predicate, Path) and _repeats(pattern)):
+        return pattern
+    runs = (Path("/", path.parts * length) for length in range(1, _STEPS + 1))
+    return replace(pattern, predicate=Path("|", tuple(runs)))
 
 
 def _outcome(endpoint: Endpoint, form: str, body: Select) -> Outcome:

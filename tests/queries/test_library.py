@@ -1,4 +1,5 @@
 from datetime import datetime
+from itertools import pairwise
 
 import pytest
 from hypothesis import given
@@ -81,6 +82,14 @@ def test_why_gives_the_sentences_and_the_gazetteers_facts(sample):
         ("clinic", "Kisumu", "clinic is IN Kisumu."),
         ("ward", "clinic", "ward is IN clinic."),
     ]
+
+
+def test_why_gives_every_link_of_a_long_chain():
+    rooms, note = [f"room{letter}" for letter in "abcdefghijklm"], Note()
+    for inner, outer in pairwise(rooms):
+        note.link(inner, "IN", outer)
+    found = ask(add(SpatialGraph(), note).snapshot, "why", "about", "of", subject=rooms[0], place=rooms[-1])
+    assert found == list(pairwise(rooms))
 
 
 def test_documents_are_rolled_up_by_week(sample):

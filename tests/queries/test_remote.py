@@ -29,7 +29,9 @@ def test_the_named_queries_have_the_same_answers_at_a_triplestore(sample, pushed
     for name, values in NAMED:
         if "reasoner" not in named_query(name).summary:
             text = named_query(name).bind(values)
-            assert remotely(pushed, text, scoped=True) == evaluate(sample, text), (name, values)
+            run = ask_remotely(pushed, text, scoped=True)
+            assert collect(run.outcome) == evaluate(sample, text), (name, values)
+            assert ["2 steps" in each for each in run.notices] == [True] * (name == "why")
 
 
 def test_an_answer_past_the_cap_comes_whole_and_in_order(sample, pushed):
