@@ -75,9 +75,9 @@ def ask(connection: http.client.HTTPConnection, text: str, accept: str = "*/*") 
 
 
 def megabytes(process: psutil.Process) -> float:
-    """Its proportional share of memory, so that the libraries which workers share count once."""
+    """Its resident memory. A library that several processes share counts for each."""
     try:
-        return process.memory_full_info().pss / 1e6
+        return process.memory_info().rss / 1e6
     except psutil.NoSuchProcess:
         return 0
 

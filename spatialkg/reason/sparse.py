@@ -192,7 +192,7 @@ class SparseNetwork:
     def connected(self, deadline: Deadline) -> Pairs:
         """The pairs that cannot be disconnected, with their exact relations."""
         size = self.table.size
-        expect(10 * _STEPS_PER_CONSTRAINT * len(self.table))
+        expect(4 * _STEPS_PER_CONSTRAINT * len(self.table))
         row, buffer = np.empty(size, dtype=np.uint8), np.empty(2 * size + (1 << 12) * min(size, 64), np.int64)
         batches, origin, total = [buffer[:0]], 0, 0
         while origin < size:

@@ -59,12 +59,12 @@ class _Worker:
         exchange = asyncio.create_task(self._exchange(job))
         try:
             while not (await asyncio.wait([exchange], timeout=_TICK))[0]:
-                if cause := "as its client has gone" if await gone() else self._broken_limit(start):
-                    return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, f"the query was stopped {cause}")
                 cpu = self._status.cpu_times()
                 cpu_start = cpu.user + cpu.system if cpu_start is None else cpu_start
                 is_long = time.monotonic() - start > _SLOW_SECONDS
                 self.is_held_up = is_long or cpu.user + cpu.system - cpu_start > _SLOW_CPU_SECONDS
+                if cause := await self._cause_to_stop(start, gone):
+                    return Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, f"the query was stopped {cause}")
             reply = exchange.result()
             if self._memory() > self._limits.memory_bytes / 2:  # Freed memory is seldom given back.
                 self.kill()
@@ -78,8 +78,10 @@ class _Worker:
                 await asyncio.wait([exchange])  # Its socket must not be closed while the loop watches it.
         return reply
 
-    def _broken_limit(self, start: float) -> str | None:
+    async def _cause_to_stop(self, start: float, gone: _Gone) -> str | None:
         limits = self._limits
+        if self.is_held_up and await gone():  # A quick job ends sooner than another worker would start.
+            return "as its client has gone"
         if time.monotonic() - start > limits.seconds:
             return f"at its time limit of {limits.seconds:g} s (serve --timeout)"
         if self._memory() > limits.memory_bytes:
