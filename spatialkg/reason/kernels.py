@@ -27,6 +27,8 @@ _LOADING_SECONDS = 0.03
 _COMPILING_SECONDS = 4.0
 _LARGE_JOB_SECONDS = 0.5
 """One job of this length is worth compiling for, since the next process will likely have another."""
+_BRIEF_SECONDS = 0.002
+"""Calls so short gain too little to be worth LLVM's 50 MB, however many a server makes."""
 _STEPS_PER_SECOND = 5e6
 
 _subroutines: list[Callable[..., Any]] = []
@@ -66,7 +68,9 @@ class Kernel(Generic[_P, _R]):
             self._uncached = True
         start = thread_time()
         result = self._function(*map(_viewed, args), **kwargs)
-        _interpreted_seconds += thread_time() - start
+        seconds = thread_time() - start
+        if seconds > _BRIEF_SECONDS or _interpreted_seconds >= _LOADING_SECONDS:
+            _interpreted_seconds += seconds
         return result
 
     @cached_property

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 __all__ = ["Background", "Statements"]
 
-_CACHED_PAIRS = 1 << 19
+_CACHED_PAIRS = 1 << 16
 
 
 class Background:
