@@ -12,6 +12,7 @@ FILE_ENCODING = "utf-8-sig"
 
 # A spreadsheet may also end a cell at a semicolon, a tab or a line break, and may skip the spaces after it.
 _FORMULA = re.compile(r"""(?:^|(?<=[;\t\r\n]))(?=[ "]*(?:[=@]|[+-](?![0-9.eE+-]*$)))|^(?=[\t\r])""")
+_BREAK = re.compile(r"[;\t\r\n]")
 _CHUNK = 1 << 16
 
 
@@ -33,4 +34,6 @@ def csv_lines(header: Iterable[str], rows: Iterable[Iterable[object]]) -> Iterat
 
 
 def _cell(value: object) -> object:
-    return _FORMULA.sub("'", value) if isinstance(value, str) else value
+    if not isinstance(value, str) or (value[:1].isalnum() and not _BREAK.search(value)):
+        return value
+    return _FORMULA.sub("'", value)

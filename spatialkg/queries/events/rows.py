@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date, datetime
+from functools import lru_cache
 
 from spatialkg.extract.annotation import Certainty, Granularity, Period
 from spatialkg.extract.certainty import at_most_probable
@@ -33,6 +34,7 @@ CALENDAR = ("year", "month", "week")
 
 _NEXT_WORD = re.compile(r" (\w+)(?![\w-])")
 _PARTICLES = word_lists("presence")["particles"]
+_in_words = lru_cache(4096)(period_in_words)
 _TOO_COARSE = {"year": (), "month": (Granularity.YEAR,), "week": (Granularity.YEAR, Granularity.MONTH)}
 
 
@@ -72,7 +74,7 @@ class EventRow:
             "end": period.last_moment.date() if period and period.end else None,
             "certainty": self.certainty.value,
             "quote": " ".join(self.claim.quote.split()),
-            "dated_as": period_in_words(period) if period else None,
+            "dated_as": _in_words(period) if period else None,
             "dated_by": ("text" if self.stated else "document") if period else None,
             "placed_by": placement.basis,
             "place_noun": placement.noun,
