@@ -23,7 +23,7 @@ __all__ = ["Pool"]
 _TICK = 0.05
 _SLOW_CPU_SECONDS, _SLOW_SECONDS = 0.2, 5.0
 """A job is slow after either. On a busy machine all jobs are late, but more workers are no help."""
-_RETIRING_SECONDS = 60.0
+_RETIRING_SECONDS = 30.0
 _MAX_REQUESTS = 256
 
 _BUSY = Reply.refusal(HTTPStatus.SERVICE_UNAVAILABLE, "the server is busy; try again later")
@@ -160,11 +160,16 @@ class Pool:
 
     def _free(self) -> _Worker | None:
         """The worker that was last in use, whose caches are the fullest."""
-        while self._idle:
+        while self._idle and self._has_room():
             if (worker := self._idle.pop()).alive:
                 return worker
             self._dismiss(worker)
         return None
+
+    def _has_room(self) -> bool:
+        """Whether another job may run. More quick ones than cores would only keep spare workers alive."""
+        running = len(self._workers) - len(self._idle) - len(self._starting)
+        return running < self._cores or any(worker.is_held_up for worker in self._workers)
 
     async def _wait(self, gone: _Gone) -> _Worker | None:
         turn: asyncio.Future[_Worker] = asyncio.get_running_loop().create_future()
@@ -176,7 +181,8 @@ class Pool:
                 overdue = time.monotonic() - since > self._limits.seconds and self._workers
                 if self._closed or (overdue and not self._starting) or await gone():
                     return None
-                if self._needs_worker():
+                self._dispatch()
+                if not self._idle and self._needs_worker():
                     self._hire()
             taken = True
             return turn.result()
@@ -196,18 +202,20 @@ class Pool:
     def _hire(self) -> None:
         async def enlist() -> None:
             await worker.started()
+            self._starting.discard(task)
             self._release(worker)
 
         self._workers.add(worker := _Worker(self._store, self._limits))
         self._starting.add(task := asyncio.create_task(enlist()))
-        task.add_done_callback(self._starting.discard)
 
     def _release(self, worker: _Worker) -> None:
         worker.idle_since = time.monotonic()
-        if self._turns:
-            self._turns.popleft().set_result(worker)
-        else:
-            self._idle.append(worker)
+        self._idle.append(worker)
+        self._dispatch()
+
+    def _dispatch(self) -> None:
+        while self._turns and self._idle and self._has_room():
+            self._turns.popleft().set_result(self._idle.pop())
 
     def _dismiss(self, worker: _Worker) -> None:
         worker.close()
@@ -215,7 +223,8 @@ class Pool:
 
     def _retire(self) -> None:
         """End all but one of the workers that have long been idle, now and from time to time."""
-        while len(self._idle) > 1 and time.monotonic() - self._idle[0].idle_since > _RETIRING_SECONDS:
+        long_ago = time.monotonic() - _RETIRING_SECONDS
+        while len(self._workers) > 1 and self._idle and self._idle[0].idle_since < long_ago:
             self._dismiss(self._idle.popleft())
         if not self._closed:
             asyncio.get_running_loop().call_later(_RETIRING_SECONDS / 4, self._retire)

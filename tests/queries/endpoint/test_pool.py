@@ -59,7 +59,7 @@ def test_a_cancelled_query_leaves_no_reply_for_the_next(pool):
     assert asyncio.run(ask()).body.strip() == b"true"
 
 
-def test_workers_that_are_not_needed_are_ended_but_for_one(pool, monkeypatch):
+def test_workers_that_are_not_needed_are_ended_though_queries_keep_coming(pool, monkeypatch):
     monkeypatch.setattr(pool_module, "_RETIRING_SECONDS", 0.05)
     others = set(multiprocessing.active_children())
 
@@ -69,7 +69,7 @@ def test_workers_that_are_not_needed_are_ended_but_for_one(pool, monkeypatch):
         most = len(set(multiprocessing.active_children()) - others)
         async with asyncio.timeout(120):
             while len(set(multiprocessing.active_children()) - others) > 1:
-                await asyncio.sleep(0.05)
+                await asyncio.gather(*(pool.answer(Job("ASK {}"), never) for _ in range(5)))
         return most, (await pool.answer(Job("ASK {}"), never)).status
 
     most, status = asyncio.run(counts())
