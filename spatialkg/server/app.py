@@ -30,6 +30,8 @@ _MEDIA_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg
 _LARGEST_OFFSET = 2**31
 _UNBOUNDED = frozenset({"tag", "verify", "timeline", "visitors", "spatialml"})
 """The requests that only read, and whose work is not bounded by a page of results."""
+_AWAITED = frozenset({"remove"})
+"""The requests that have no time limit: they write the whole store anew, and cannot be stopped."""
 
 
 def routes(
@@ -64,13 +66,13 @@ def routes(
         # A form on another site cannot send these types, which backs up the check of Origin.
         if request.headers.get("content-type", "").partition(";")[0].strip() != media_type:
             raise HTTPException(HTTPStatus.UNSUPPORTED_MEDIA_TYPE, f"send {media_type}")
-        with move_on_after(seconds):
+        name = request.path_params.get("name")
+        with move_on_after(None if name in _AWAITED else seconds):
             return Response(await work(await request.body()), media_type="application/json")
-        is_stopped = request.path_params.get("name") in _UNBOUNDED
+        fate = "the work was stopped" if name in _UNBOUNDED else "a change to the store may yet be completed"
         raise HTTPException(
             HTTPStatus.SERVICE_UNAVAILABLE,
-            f"there was no answer within the time limit of {seconds:g} s (serve --timeout); "
-            + ("the work was stopped" if is_stopped else "a change to the store may yet be completed"),
+            f"there was no answer within the time limit of {seconds:g} s (serve --timeout); {fate}",
         )
 
     async def api(request: Request) -> Response:

@@ -1,6 +1,8 @@
 import pytest
 import requests
 
+from spatialkg import SpatialGraph
+from tests.kg.notation import Note, add
 from tests.queries.endpoint.conftest import serving
 
 
@@ -70,6 +72,14 @@ def test_a_request_is_given_up_at_the_time_limit(graph):
         response = requests.post(endpoint.replace("sparql", "api/tag"), json={"text": "She flew to Oslo."})
     assert response.status_code == 503 and "time limit of 0.001 s" in response.text
     assert "the work was stopped" in response.text
+
+
+def test_a_removal_is_awaited_past_the_time_limit(tmp_path):
+    graph = add(SpatialGraph(tmp_path / "store"), Note("note").mention("Oslo"))
+    with serving(graph.path, "--timeout", "0.001") as (endpoint, _):
+        iri = graph.documents()[0].iri
+        assert requests.post(endpoint.replace("sparql", "api/remove"), json={"iri": iri}).status_code == 200
+    assert graph.documents() == []
 
 
 @pytest.mark.parametrize(
