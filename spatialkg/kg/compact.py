@@ -9,6 +9,7 @@ triple is in the default graph, where queries look, and the name of its graph is
 4. A relation is the gazetteer's if both its ends are such places, and is otherwise inferred.
 
 The few triples that these rules would misplace are ``repeated`` in their own graph: of a fact, all or none.
+If structured input takes a document's entity or event for a place, that description is in both graphs.
 """
 
 from collections.abc import Container, Iterator, Sequence

@@ -9,7 +9,6 @@ from pyoxigraph import DefaultGraph, NamedNode, Quad, RdfFormat, Store, parse
 
 from spatialkg.kg.compact import CompactDataset, repeated
 from spatialkg.kg.quads import in_pieces
-from spatialkg.ontology.terms import OWL
 
 __all__ = ["BATCH", "Edits"]
 
@@ -66,6 +65,12 @@ class Edits:
         """Delete a subject's triples from whatever graph: all, or of some properties, or to an object."""
         found = self.find(subject, None, object)
         self._deleted += found if terms is None else [quad for quad in found if quad.predicate in terms]
+
+    def delete_repeated(self, subject: str, terms: Container[NamedNode], graph: NamedNode) -> None:
+        """Delete those of a subject's triples of some properties that are repeated in a graph."""
+        for quad in self.find(subject, None, None, graph):
+            if quad.predicate in terms:
+                self._deleted += quad, Quad(quad.subject, quad.predicate, quad.object)
 
     def drop(self, graph: NamedNode) -> None:
         """Delete a graph."""
@@ -139,7 +144,7 @@ class Edits:
         (self.rdf.bulk_load if bulk else self.rdf.load)(lines, RdfFormat.TRIG, lenient=True)
 
     def _remove_from_union(self, quads: list[Quad]) -> None:
-        """Delete triples that have left a graph. Only a declaration can be in a second one."""
+        """Delete triples that have left a graph, unless they are repeated in another."""
         for subject, term, value, _ in quads:
-            if term != OWL.sameAs or len(list(self.rdf.quads_for_pattern(subject, term, value))) < 2:
+            if len(list(self.rdf.quads_for_pattern(subject, term, value))) < 2:
                 self.rdf.remove(Quad(subject, term, value))

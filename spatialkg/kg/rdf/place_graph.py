@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from spatialkg.kg.compact import repeated
+from spatialkg.kg.identifiers import number
 from spatialkg.kg.quads import Property, describe, geometry, iri, literal, point
 from spatialkg.kg.rdf.document_graph import document_graph
 from spatialkg.ontology.terms import GEO, RDF, RDFS, SKG, SKOS
@@ -27,16 +28,16 @@ _TERMS = (
 
 
 def erase_place(records: "Records", edits: "Edits", place: int, name: str) -> None:
-    """Delete what ``place_graph`` gave."""
-    if not edits.find(name, SKG.placeKind) and not edits.find(
-        name, RDFS.label, graph=records.graphs.accepted
-    ):
+    """Delete what ``place_graph`` gave, and no more: structured input may take any node for a place."""
+    if edits.find(name, SKG.placeKind):
+        edits.delete(name, _TERMS)
+    elif edits.find(name, RDFS.label, graph=records.graphs.accepted):
+        edits.delete_repeated(name, _TERMS, records.graphs.accepted)
+        if document := records.ledger.documents.get(number(name.partition("#")[0])):
+            edits.extend(document_graph(records.contents(document.iri)))  # It may say some of the same.
+    else:
         return
     edits.delete(_geometry_iri(records, place))
-    edits.delete(name, _TERMS)
-    owner = records.ledger.places.owner(place)
-    if document := owner and records.ledger.documents.get(owner):  # It says some of the same of its place.
-        edits.extend(document_graph(records.contents(document.iri)))
 
 
 def place_graph(records: "Records", place: int) -> str:

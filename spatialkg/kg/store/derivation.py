@@ -150,7 +150,7 @@ class Deriver:
             for event in _members(self._edits, iri, SKG.Event):
                 self._edits.delete(event, INTERVAL_PROPERTIES)
                 for node in self._edits.subjects(SKG.subject, event):
-                    if self._edits.objects(node, SKG.origin):
+                    if self._edits.find(node, RDF.type, SKG.OrderFact.value):
                         self._edits.delete(node)
             self._edits.drop(NamedNode(iri))
         self.entered.pop(iri, None)
