@@ -16,7 +16,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 from spatialkg.extract.annotation import Document, Span
-from spatialkg.extract.model.network import shipped_model
+from spatialkg.extract.model.language_model import shipped_model
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.time.timing import Timing

@@ -9,7 +9,7 @@ import conllu
 
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.model import WEIGHTS
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from spatialkg.extract.model.parsing import parse_with_roles
 from spatialkg.extract.scoring import Score
 from spatialkg.extract.syntax import Sentence, Word

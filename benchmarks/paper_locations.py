@@ -14,7 +14,7 @@ from spatialkg.extract.classifiers.pairs import LEXICAL, SEMANTIC, SYNTACTIC, Pa
 from spatialkg.extract.classifiers.svm import Labels
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.learn.tuning import Labelled, fit_svm
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from spatialkg.extract.scoring import kappa, label_pairs, weighted_f
 from spatialkg.extract.syntax import Argument, Sentence, Word
 from training.model.corpora import gold_predicates, records

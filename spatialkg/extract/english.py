@@ -11,7 +11,7 @@ from spatialkg.extract.links import find_links
 from spatialkg.extract.links.ambiguities import choose_readings
 from spatialkg.extract.links.corollaries import add_corollaries
 from spatialkg.extract.links.references import add_offset_places
-from spatialkg.extract.model.network import shipped_model
+from spatialkg.extract.model.language_model import shipped_model
 from spatialkg.extract.model.parsing import parse
 from spatialkg.extract.places.implied import add_implied_places
 from spatialkg.extract.places.stages import find_places, revise

@@ -5,8 +5,9 @@ import logging
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import compress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 from spatialkg.errors import InputError
 from spatialkg.extract import english
@@ -24,7 +25,7 @@ from spatialkg.extract.languages import (
 from spatialkg.extract.mandarin import MANDARIN_CRF
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.antecedents import ANTECEDENT_WEIGHTS
-from spatialkg.extract.model.parsing import parse_with_roles
+from spatialkg.extract.model.parsing import parse_together, parse_with_roles
 from spatialkg.extract.parsers import universal
 from spatialkg.extract.syntax import Sentence
 from spatialkg.extract.zones import find_zones
@@ -171,7 +172,26 @@ class Tagger:
         given = replace(given, document=document) if given else Annotation(document)
         return self._annotate(given, None if sentences is None else Parse(tuple(sentences)), self._language)
 
+    def annotate_many(self, documents: Sequence[Document]) -> list[Annotation]:
+        """``annotate`` for each of ``documents``. For short ones it is faster than a call for each.
+
+        >>> notes = [Document("a", "Ann is in Lima."), Document("b", "Bo is in Oslo.")]
+        >>> [one.places[0].country for one in Tagger().annotate_many(notes)]
+        ['PE', 'NO']
+        """
+        drafts = [self._draft(Annotation(document), None, self._language) for document in documents]
+        is_raw = [isinstance(one, Draft) and self._parses(one) for one in drafts]
+        parsed = iter(parse_together(cast("list[Draft]", list(compress(drafts, is_raw)))))
+        return [self._finish(next(parsed) if raw else one) for one, raw in zip(drafts, is_raw, strict=True)]
+
+    def _parses(self, draft: Draft) -> bool:
+        return draft.language == ENGLISH and not draft.sentences and "parse" not in self._without
+
     def _annotate(self, given: Annotation, parse: Parse | None, code: str | None) -> Annotation:
+        return self._finish(self._draft(given, parse, code))
+
+    def _draft(self, given: Annotation, parse: Parse | None, code: str | None) -> Draft | Annotation:
+        """What the stages start from, or the bare annotation of a text that none of them can read."""
         document = replace(given.document, zones=find_zones(given.document), unread_language=None)
         unknown = code is None and not (given.places or given.locations or self._model)
         if unknown and (code := unread_language(document.text)) and parse is None:
@@ -185,14 +205,18 @@ class Tagger:
             parse = stanza.parse(document, code, self.gazetteer)
         language = primary_language(code)
         marked = self._trained.find(document, language) if self._model and not given.places else None
-        draft = Draft(
+        return Draft(
             Annotation(document, locations=tuple(unlabelled(given.locations))),
             given,
             language,
             parse.sentences if parse else (),
             marked=marked or (parse.mentions if parse else None),
         )
-        for name, stage in self.stages(language).items():
+
+    def _finish(self, draft: Draft | Annotation) -> Annotation:
+        if isinstance(draft, Annotation):
+            return draft
+        for name, stage in self.stages(draft.language).items():
             if name not in self._without:
                 draft = stage(draft)
         return draft.annotation

@@ -9,7 +9,7 @@ from spatialkg.extract.coreference.questions import RankerChooser
 from spatialkg.extract.draft import Draft
 from spatialkg.extract.languages import ENGLISH
 from spatialkg.extract.model.antecedents import AntecedentRanker
-from spatialkg.extract.model.network import shipped_model
+from spatialkg.extract.model.language_model import shipped_model
 from spatialkg.extract.syntax import Word
 from spatialkg.extract.tagger import Tagger
 from spatialkg.extract.zones import find_zones
@@ -54,7 +54,7 @@ def with_vectors(encoded: Encoded) -> Encoded:
     vectors = {}
     for sentence in encoded.draft.sentences:
         encoding = shipped_model().encode([word.span for word in sentence.words])
-        for word, vector in zip(sentence.words, encoding.vectors[0], strict=True):
+        for word, vector in zip(sentence.words, encoding.vectors, strict=True):
             if word.upos not in ("PUNCT", "ADP", "AUX", "CCONJ", "PART", "SCONJ"):
                 vectors[word.start] = vector.astype(np.float16)
     return replace(encoded, draft=replace(encoded.draft, analyses=()), vectors=vectors)

@@ -15,7 +15,7 @@ from tqdm import tqdm
 
 from spatialkg.extract.analysis import Range
 from spatialkg.extract.model.decoding import best_spans
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_words
 from training.model import corpora
 from training.model.examples import HARD_TAGS, HELD_OUT, Example, one_hot, write_examples

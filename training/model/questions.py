@@ -7,7 +7,7 @@ from spatialkg.extract.analysis import Range
 from spatialkg.extract.annotation import Span
 from spatialkg.extract.classifiers.paper import role_pairs
 from spatialkg.extract.model.encoding import location_foci
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.syntax import Sentence
 
@@ -38,7 +38,7 @@ def questions(
     sentence = Sentence(encoding.analysis.words, model.roles(encoding, encoding.predicates))
     proposed = [
         tuple(location_foci(sentence, *pair, event.word))
-        for event in ProseHeads(model, encoding).events()
+        for event in ProseHeads.of_all(model, [encoding])[0].events()
         for pair in event.locations
     ]
     located = (

@@ -8,7 +8,7 @@ from spatialkg.extract.classifiers.paper import labelled_pairs
 from spatialkg.extract.classifiers.svm import SVM
 from spatialkg.extract.formats.jsonl import from_json
 from spatialkg.extract.learn.tuning import fit_svm
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from training.paper.corpus import read_corpus
 
 

@@ -25,6 +25,15 @@ def grouped(examples: Sequence[Example], pieces: int, chance: random.Random) -> 
     yield from batches
 
 
+def padded(batch: Sequence[Example]) -> dict[str, Tensor]:
+    """The tower's inputs."""
+    inputs = {
+        name: pad_sequence([torch.from_numpy(one.inputs[name]) for one in batch], batch_first=True)
+        for name in batch[0].inputs
+    }
+    return {name: one.float() if one.ndim == 3 else one.long() for name, one in inputs.items()}
+
+
 @dataclass
 class Read:
     """What the tower makes of a batch."""
@@ -37,11 +46,7 @@ class Read:
     @classmethod
     def of(cls, network: Prose, batch: Sequence[Example], noise: float = 0) -> "Read":
         """With ``noise``, that share of the frozen vectors' dimensions is dropped from each sentence."""
-        inputs = {
-            name: pad_sequence([torch.from_numpy(one.inputs[name]) for one in batch], batch_first=True)
-            for name in batch[0].inputs
-        }
-        inputs = {name: one.float() if one.ndim == 3 else one.long() for name, one in inputs.items()}
+        inputs = padded(batch)
         for name in ("states", "words") if noise else ():
             inputs[name] *= (torch.rand_like(inputs[name][:, :1]) > noise) / (1 - noise)
         pieces = _mask([len(one.inputs["states"]) for one in batch])

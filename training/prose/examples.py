@@ -17,7 +17,7 @@ from spatialkg.extract.analysis import Range
 from spatialkg.extract.annotation import Certainty, Span
 from spatialkg.extract.labels import PLACE_ROLES, EventStance, LinkStance, Role, Tie
 from spatialkg.extract.model.encoding import location_foci
-from spatialkg.extract.model.network import LanguageModel
+from spatialkg.extract.model.language_model import LanguageModel
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_words
 from spatialkg.extract.places.name_spans import name_ranges
 from spatialkg.extract.syntax import Sentence
@@ -65,7 +65,7 @@ class Reader:
         encoding = self._model.encode([Span(at, at + 1, word) for at, word in enumerate(words)])
         analysis = encoding.analysis
         inputs = {
-            name: one[0].astype(np.float16 if one.ndim == 3 else np.int16)
+            name: one.astype(np.float16 if one.ndim == 2 else np.int16)
             for name, one in encoding.branch.items()
         }
         return Example(corpus, held_out, words, inputs), Sentence(analysis.words), name_ranges(analysis)

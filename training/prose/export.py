@@ -1,6 +1,8 @@
 """Export the trained prose heads as int8 graphs, with each decision's temperature fitted on held-out text."""
 
 import argparse
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 
 import torch
@@ -10,9 +12,11 @@ from torch.export import Dim
 from torch.nn import functional
 
 from spatialkg.extract.labels import Cue, Role, Tie
-from training.model.export import export, write_digest
+from training.model.export import export, sample, write_digest
+from training.model.graphs import Graph, observe
 from training.prose import examples as files
-from training.prose.network import WIDTH, Prose
+from training.prose.batches import padded
+from training.prose.network import WIDTH, Prose, Tower
 from training.prose.train import held_out_scores, report
 
 
@@ -43,6 +47,16 @@ def calibrate(network: Prose, scored: dict[str, tuple[Tensor, Tensor]]) -> None:
         layer.bias[rows] /= divisor
 
 
+def write_tower(tower: Tower, inputs: Iterable[dict[str, Tensor]], folder: Path) -> None:
+    """Write the graph of the heads' own layers, with scales that fit the ``inputs`` of some sentences."""
+    graph = Graph(tower.eval(), observe(tower, (partial(tower, **one) for one in inputs)))
+    vectors = graph.node("Concat", "words", graph.words(graph.layers(tower.layers, "states")), axis=1)
+    hidden = graph.linear(tower.hidden[0], vectors)
+    stances, cues = (graph.after_gelu(head, hidden) for head in (tower.stance, tower.cues))
+    outputs = {"vectors": vectors, "stances": stances, "cues": cues}
+    graph.save(folder / "prose.onnx", ["first", "last", "lengths"], ["states", "words"], outputs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("weights", type=Path)
@@ -51,20 +65,12 @@ def main() -> None:
     arguments = parser.parse_args()
     network = Prose()
     network.load_state_dict(load_file(arguments.weights))
-    scored = held_out_scores(
-        network, [one for path in arguments.examples for one in files.read(path) if one.held_out]
-    )
+    examples = [one for path in arguments.examples for one in files.read(path)]
+    scored = held_out_scores(network, [one for one in examples if one.held_out])
     print(report(scored))
     calibrate(network, scored)
-    pieces, words, foci = Dim("pieces", max=511), Dim("words"), Dim("foci")
-    inputs = {
-        "states": torch.zeros(1, 9, WIDTH),
-        "first": torch.ones(1, 7).long(),
-        "last": torch.ones(1, 7).long(),
-        "words": torch.zeros(1, 7, WIDTH),
-    }
-    shapes = [{1: pieces}, {1: words}, {1: words}, {1: words}]
-    export(network.tower, inputs, shapes, ["vectors", "stances", "cues"], arguments.folder / "prose.onnx")
+    write_tower(network.tower, (padded([one]) for one in sample(examples)), arguments.folder)
+    words, foci = Dim("words"), Dim("foci")
     heads = {"events": (network.events, 1), "links": (network.links, 1), "presence": (network.locations, 3)}
     for name, (head, spans) in heads.items():
         inputs = {"words": torch.zeros(1, 7, 2 * WIDTH), "positions": torch.ones(4, spans, 7).long()}

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 
 from spatialkg.extract.labels import Cue, EventStance, LinkStance, Role, Tie
 from training.model.network import BRANCH, DROPOUT, Focus, Layer, Locations, pick
-from training.prose.weights import dequantised, load
+from training.model.weights import head_weights, load, packed_weights
 
 WIDTH = 384
 _DEPTH = 8
@@ -72,9 +72,9 @@ class Prose(nn.Module):
 
     def start_from(self, folder: Path) -> None:
         """Start as the encoder's top layers and its role and location heads, which ``folder`` holds."""
-        reader, roles = dequantised(folder / "reader.onnx"), dequantised(folder / "roles.onnx")
+        reader, roles = packed_weights(folder / "reader.onnx"), head_weights(folder / "roles.onnx")
         for number, layer in enumerate(self.tower.layers, BRANCH):
-            load(layer, reader, f"network.encoder.layers.{number}.")
+            load(layer, reader, f"encoder.layers.{number}.")
         load(self.events.focus, roles, "focus.")
         load(self.links.focus, roles, "focus.")
-        load(self.locations, dequantised(folder / "locations.onnx"))
+        load(self.locations, head_weights(folder / "locations.onnx"))

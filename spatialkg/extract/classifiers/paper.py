@@ -7,7 +7,7 @@ from spatialkg.extract.annotation import Anchor, Annotation, Certainty, Location
 from spatialkg.extract.classifiers.pairs import Pair, Values, features
 from spatialkg.extract.classifiers.svm import SVM, Labels
 from spatialkg.extract.draft import extent, is_within
-from spatialkg.extract.model.network import Encoding, LanguageModel
+from spatialkg.extract.model.language_model import Encoding, LanguageModel
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.syntax import Argument, Predicate, Sentence, span_of
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from spatialkg.extract.analysis import EventScores, Scores
 from spatialkg.extract.annotation import Certainty, Location
 from spatialkg.extract.draft import Draft, is_within, unlabelled
-from spatialkg.extract.model.network import Encoding, shipped_model
+from spatialkg.extract.model.language_model import Encoding, shipped_model
 from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.model.segmentation import MAX_WORDS
 from spatialkg.extract.places.index import MentionIndex
@@ -62,7 +62,7 @@ def label_pairs(draft: Draft, paper: "PaperLabeller | None") -> Draft:
         if not (asked_in[number] if given else mentions.of_sentence(number)):
             continue
         encoding = model.encode([word.span for word in whole.words[:MAX_WORDS]])
-        sentence, reading = Sentence(encoding.analysis.words), ProseHeads(model, encoding)
+        sentence, reading = Sentence(encoding.analysis.words), ProseHeads.of_all(model, [encoding])[0]
         if paper and not given:
             labelled += (found := paper.find(draft.document.text, encoding))
         else:

@@ -105,7 +105,7 @@ def _locations(annotations: Sequence[Annotation], folder: ModelFolder) -> Iterat
         raise InputError("no English document has a location")
     from spatialkg.extract.classifiers.paper import labelled_pairs
     from spatialkg.extract.learn.tuning import PAIRS, fit_svm
-    from spatialkg.extract.model.network import LanguageModel
+    from spatialkg.extract.model.language_model import LanguageModel
 
     PAIRS.check(count)
     yield f"fitting an SVM to {count:,} pairs"

@@ -1,8 +1,10 @@
 """The network's inputs, computed here for training and inference alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
+from itertools import accumulate, pairwise, starmap
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -11,7 +13,7 @@ from tokenizers import Tokenizer
 from spatialkg.extract.analysis import Range
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["REACH", "Case", "Pieces", "location_foci", "relative_positions"]
+__all__ = ["REACH", "Case", "Pieces", "location_foci", "packed", "relative_positions", "slices"]
 
 REACH = 24
 """Words farther than this from a focus all look equally far."""
@@ -70,6 +72,24 @@ class Pieces:
             "first": bounds[:-1],
             "last": bounds[1:] - 1,
         }
+
+
+def packed(sentences: Sequence[Mapping[str, NDArray[Any]]], pieces: str) -> dict[str, NDArray[Any]]:
+    """The inputs of ``sentences`` end to end, with their ``lengths``: those of the input ``pieces``.
+
+    >>> one = {"pieces": np.array([101, 7, 102]), "first": np.array([1]), "last": np.array([1])}
+    >>> packed([one, one], "pieces")["first"].tolist()
+    [1, 4]
+    """
+    pack = {name: np.concatenate([one[name] for one in sentences]) for name in sentences[0]}
+    lengths = np.array([len(one[pieces]) for one in sentences], dtype=np.int64)
+    starts = np.repeat(lengths.cumsum() - lengths, [len(one["first"]) for one in sentences])
+    return pack | {"first": pack["first"] + starts, "last": pack["last"] + starts, "lengths": lengths}
+
+
+def slices(lengths: Iterable[int]) -> Iterator[slice]:
+    """Where each of some runs lies, once they are packed."""
+    return starmap(slice, pairwise(accumulate(lengths, initial=0)))
 
 
 def location_foci(sentence: Sentence, entity: int, place: int, event: int) -> list[Range]:

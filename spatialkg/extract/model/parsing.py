@@ -1,9 +1,9 @@
 """The stage that reads each sentence with the language model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -12,49 +12,74 @@ from spatialkg.extract.annotation import Span
 from spatialkg.extract.coordinates import find_coordinates
 from spatialkg.extract.draft import Draft, extent
 from spatialkg.extract.model import SENTENCE_THREADS
-from spatialkg.extract.model.network import LanguageModel, shipped_model
+from spatialkg.extract.model.encoding import slices
+from spatialkg.extract.model.language_model import shipped_model
 from spatialkg.extract.model.prose import ProseHeads
 from spatialkg.extract.model.segmentation import MAX_WORDS, split_sentences
 from spatialkg.extract.syntax import Sentence
 
-__all__ = ["parse", "parse_with_roles"]
+__all__ = ["parse", "parse_together", "parse_with_roles"]
 
-_ALONE = 32
-"""The sentences that one thread reads first, so that the graphs load once and short texts start no others."""
+_PACK = 250
+"""Words to read at once. More are no faster, since their vectors outgrow the processor's cache."""
 
 
 def parse(draft: Draft) -> Draft:
     """Assign ``sentences`` and ``analyses``. Sentences that another parser made keep their trees."""
-    model = shipped_model()
+    if draft.analyses:
+        return draft
     if draft.sentences:
-        analyses = [_analyse_parsed(model, sentence) for sentence in draft.sentences]
-    else:
-        analyses = _analyse_all(model, _segments(draft))
-    return replace(draft.with_sentences([Sentence(one.words) for one in analyses]), analyses=tuple(analyses))
+        return _with_analyses(draft, list(map(_analyse_parsed, draft.sentences)))
+    return parse_together([draft])[0]
+
+
+def parse_together(drafts: Sequence[Draft]) -> list[Draft]:
+    """``parse`` for drafts of raw text. Short ones are read faster so."""
+    segments = list(map(_segments, drafts))
+    analyses = _analyse_all(chain.from_iterable(segments))
+    parts = slices(map(len, segments))
+    return [_with_analyses(draft, analyses[part]) for draft, part in zip(drafts, parts, strict=True)]
 
 
 def parse_with_roles(text: str) -> list[Sentence]:
     """The sentences of ``text``, with their trees and the roles of every predicate."""
     model = shipped_model()
-    encodings = map(model.encode, split_sentences(text))
+    encodings = chain.from_iterable(map(model.encode_all, _packs(split_sentences(text))))
     return [Sentence(one.analysis.words, model.roles(one, one.predicates)) for one in encodings]
 
 
-def _analyse_all(model: LanguageModel, segments: Sequence[Sequence[Span]]) -> list[Analysis]:
-    analyse, threads = partial(_analyse, model), SENTENCE_THREADS.get()
-    if threads == 1:
-        return list(map(analyse, segments))
+def _with_analyses(draft: Draft, analyses: Sequence[Analysis]) -> Draft:
+    return replace(draft.with_sentences([Sentence(one.words) for one in analyses]), analyses=tuple(analyses))
+
+
+def _packs(sentences: Iterable[Sequence[Span]]) -> Iterator[list[Sequence[Span]]]:
+    pack, size = [], 0
+    for words in sentences:
+        pack.append(words)
+        if (size := size + len(words)) >= _PACK:
+            yield pack
+            pack, size = [], 0
+    if pack:
+        yield pack
+
+
+def _analyse_all(sentences: Iterable[Sequence[Span]]) -> list[Analysis]:
+    if (threads := SENTENCE_THREADS.get()) == 1:
+        return list(chain.from_iterable(map(_analyse, _packs(sentences))))
     pool = ThreadPoolExecutor(threads)
     try:
-        return [*map(analyse, segments[:_ALONE]), *pool.map(analyse, segments[_ALONE:])]
+        return list(chain.from_iterable(pool.map(_analyse, _packs(sentences))))
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-def _analyse(model: LanguageModel, words: Sequence[Span]) -> Analysis:
-    encoding = model.encode(words)
-    reading = ProseHeads(model, encoding)
-    return replace(encoding.analysis, events=reading.events(), ties=reading.ties())
+def _analyse(pack: Sequence[Sequence[Span]]) -> list[Analysis]:
+    model = shipped_model()
+    encodings = model.encode_all(pack)
+    return [
+        replace(encoding.analysis, events=heads.events(), ties=heads.ties())
+        for encoding, heads in zip(encodings, ProseHeads.of_all(model, encodings), strict=True)
+    ]
 
 
 def _segments(draft: Draft) -> list[Sequence[Span]]:
@@ -66,10 +91,10 @@ def _segments(draft: Draft) -> list[Sequence[Span]]:
     return list(split_sentences(document.text, breaks, unbroken))
 
 
-def _analyse_parsed(model: LanguageModel, sentence: Sentence) -> Analysis:
+def _analyse_parsed(sentence: Sentence) -> Analysis:
     """The model's reading of another parser's words, under that parser's tree."""
     words = [word.span for word in sentence.words]
-    parts = [_analyse(model, words[start : start + MAX_WORDS]) for start in range(0, len(words), MAX_WORDS)]
+    parts = _analyse_all(words[start : start + MAX_WORDS] for start in range(0, len(words), MAX_WORDS))
     own = [word for part in parts for word in part.words]
     return Analysis(
         tuple(

@@ -1,14 +1,15 @@
 """Runs the heads that say what a sentence states: its events, who was where at them, and its links."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
 from spatialkg.extract.analysis import EventScores, Range, Scores, TieScores
 from spatialkg.extract.labels import PERSONAL_ROLES, PLACE_ROLES, Cue, EventStance, Role, Tie
 from spatialkg.extract.model.decoding import softmax
-from spatialkg.extract.model.encoding import location_foci
-from spatialkg.extract.model.network import Encoding, LanguageModel
+from spatialkg.extract.model.encoding import location_foci, packed, slices
+from spatialkg.extract.model.language_model import Encoding, LanguageModel
 from spatialkg.extract.syntax import Sentence
 
 __all__ = ["ProseHeads"]
@@ -24,17 +25,31 @@ _ANY_PAIR = 0.6
 class ProseHeads:
     """The prose heads, set to one sentence."""
 
-    def __init__(self, model: LanguageModel, encoding: Encoding) -> None:
-        self._model, self._sentence = model, Sentence(encoding.analysis.words)
-        self._frozen = encoding.vectors
-        self._vectors, stances, cues = model.run("prose", encoding.branch)
-        self._happens: Scores = 1 - softmax(stances[0])[:, EventStance.NONE]
-        self._cues: Scores = 1 / (1 + np.exp(-cues[0]))
-        self._starts = [word.start for word in self._sentence.words]
+    def __init__(self, model: LanguageModel, encoding: Encoding, tower: Sequence[Scores]) -> None:
+        self._model, self._words, self._frozen = model, encoding.analysis.words, encoding.vectors
+        self._vectors, stances, cues = tower
+        self._happens: Scores = 1 - softmax(stances)[:, EventStance.NONE]
+        self._cues: Scores = 1 / (1 + np.exp(-cues))
+        self._starts = [word.start for word in self._words]
+
+    @classmethod
+    def of_all(cls, model: LanguageModel, encodings: Sequence[Encoding]) -> list["ProseHeads"]:
+        """The heads for each of a few sentences."""
+        tower = model.run("prose", packed([one.branch for one in encodings], "states"))
+        return [
+            cls(model, one, [output[rows] for output in tower])
+            for one, rows in zip(encodings, slices(len(one.vectors) for one in encodings), strict=True)
+        ]
+
+    @cached_property
+    def _sentence(self) -> Sentence:
+        return Sentence(self._words)
 
     def events(self, words: Sequence[int] | None = None) -> tuple[EventScores, ...]:
         """The scores of each word that may name an event, or else of each of ``words``."""
         chosen: Sequence[int] = np.flatnonzero(self._happens > _EVENT).tolist() if words is None else words
+        if not chosen:
+            return ()
         scores = self._dependents("events", chosen)
         roles = [softmax(rows[:, : len(Role)]) for rows in scores]
         triples = [

@@ -11,7 +11,7 @@ def paper():
 
 def test_the_shipped_svm_locates_the_arguments_of_a_located_event(paper):
     annotation = paper.tag("We had dinner at a restaurant in Boston.")
-    (location,) = (one for one in annotation.locations if one.entity.text == "We")
+    (location,) = (one for one in annotation.locations if (one.entity.text, one.event.text) == ("We", "had"))
     assert location.place.text.startswith("at a restaurant") and location.during is Certainty.CERT_YES
     assert location.place_index is not None
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from spatialkg.extract.annotation import Document
-from spatialkg.extract.model.network import shipped_model
+from spatialkg.extract.model.language_model import shipped_model
 from spatialkg.extract.model.segmentation import split_sentences
 from spatialkg.extract.syntax import Sentence, word_at
 from spatialkg.extract.time.timing import Timing

@@ -9,8 +9,20 @@ from onnx.numpy_helper import to_array
 from torch import Tensor, nn
 
 
-def dequantised(path: Path) -> dict[str, Tensor]:
-    """A graph's weights, by the names that they had in PyTorch."""
+def packed_weights(path: Path) -> dict[str, Tensor]:
+    """The weights of a graph that `training.model.graphs` wrote, by the names that they had in PyTorch."""
+    weights = {one.name: torch.tensor(to_array(one)) for one in onnx.load(path).graph.initializer}
+    for stem in [name.removesuffix(".bytes") for name in weights if name.endswith(".bytes")]:
+        matrix = (weights[f"{stem}.bytes"].float() - weights.get(f"{stem}.zero", 0)) * weights[
+            f"{stem}.scale"
+        ]
+        is_linear = f"{stem}.bias" in weights
+        weights[f"{stem}.weight"] = matrix.T * weights.get(f"{stem}.shrink", 1) if is_linear else matrix
+    return weights
+
+
+def head_weights(path: Path) -> dict[str, Tensor]:
+    """The weights of a head that PyTorch exported, by the names that they had there."""
     graph = onnx.load(path).graph
     arrays = {one.name: to_array(one) for one in graph.initializer}
     weights = {name: array for name, array in arrays.items() if array.dtype == np.float32}

@@ -1,4 +1,12 @@
+import random
+from itertools import chain
+
+import numpy as np
 import pytest
+
+from spatialkg.extract.annotation import Annotation, Document
+from spatialkg.extract.draft import Draft
+from spatialkg.extract.model.parsing import parse, parse_together
 
 
 def test_a_sentence_gets_tags_a_tree_and_roles(tagger):
@@ -34,3 +42,24 @@ def test_any_run_of_words_becomes_trees(tagger, text):
     for sentence in sentences:
         (root,) = (word for word in sentence.words if word.head < 0)
         assert len(sentence.subtree(root)) == len(sentence.words)
+
+
+WORDS = "Ann Lee flew sailed from to in near Lima Kisumu the clinic on Monday 1921 , . xqzjkvw 北 😀"
+
+
+def scores(analysis):
+    events = [
+        (x.word, x.chance, x.stances, *x.roles.values(), *x.locations.values()) for x in analysis.events
+    ]
+    parts = analysis.names, analysis.sites, analysis.traits, *chain(*events, *analysis.ties)
+    return analysis.words, [np.asarray(part).tobytes() for part in parts]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_every_score_of_a_sentence_is_the_same_to_the_bit_in_any_pack(seed):
+    chance = random.Random(seed)
+    texts = [" ".join(chance.choices(WORDS.split(), k=chance.choice([1, 2, 7, 30, 100]))) for _ in range(12)]
+    annotations = [Annotation(Document("a", text)) for text in texts]
+    drafts = [Draft(one, one, "en") for one in annotations]
+    together = [scores(one) for draft in parse_together(drafts) for one in draft.analyses]
+    assert together == [scores(one) for draft in drafts for one in parse(draft).analyses]

@@ -1,12 +1,15 @@
-"""Runs the shipped network. Each sentence is read alone, so its result depends on nothing else."""
+"""Runs the shipped network. A sentence has the same result, whichever others are read with it."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import count
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
+import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
@@ -16,16 +19,20 @@ from spatialkg.extract.annotation import Span
 from spatialkg.extract.lang import en
 from spatialkg.extract.model import WEIGHTS
 from spatialkg.extract.model.antecedents import shipped_ranker
-from spatialkg.extract.model.decoding import apply_lemma_rule, best_spans, best_tree
-from spatialkg.extract.model.encoding import Pieces, relative_positions
+from spatialkg.extract.model.decoding import apply_lemma_rule, best_spans
+from spatialkg.extract.model.encoding import Pieces, packed, relative_positions, slices
+from spatialkg.extract.model.trees import Trees
 from spatialkg.extract.syntax import Argument, Predicate, Word
 
 __all__ = ["Encoding", "LanguageModel", "shipped_model"]
 
 _FOCI_AT_ONCE = 64
-_SLOWER_FUSED = [
-    "SkipLayerNormFusion"
-]  # On a CPU its kernel takes five times as long as the two it replaces.
+_ONE_PIECE = 3
+"""With those that open and close a sentence."""
+_TAGS = ("upos", "xpos", "lemma", "kind", "predicate")
+_SLOWER_FUSED = ["SkipLayerNormFusion"]
+"""On a CPU its kernel takes five times as long as the two that it replaces."""
+_LOADING = Lock()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +46,7 @@ class Encoding:
 
     @property
     def vectors(self) -> Scores:
-        """The vectors of the words, as a batch of one sentence."""
+        """The vectors of the words, a row for each."""
         return self.branch["words"]
 
 
@@ -55,12 +62,15 @@ class LanguageModel:
         for lemma, forms in en.word_lists("irregular").items():
             self._lemmas["VERB"] |= dict.fromkeys(forms, lemma)
         self._pieces = Pieces(Tokenizer.from_file(str(folder / "tokenizer.json")))
+        self._trees = Trees(folder / "parser.npz", self._labels["deprel"])
         self._sessions: dict[str, onnxruntime.InferenceSession] = {}
 
     def run(self, graph: str, inputs: dict[str, NDArray[Any]]) -> list[NDArray[Any]]:
         """The outputs of one of the folder's graphs, which loads on first use."""
         if graph not in self._sessions:
-            self._sessions[graph] = _open(self._folder / f"{graph}.onnx")
+            with _LOADING:
+                if graph not in self._sessions:
+                    self._sessions[graph] = _open(self._folder / f"{graph}.onnx")
         outputs: list[NDArray[Any]] = self._sessions[graph].run(None, inputs)
         return outputs
 
@@ -68,44 +78,60 @@ class LanguageModel:
         """The scores of a head that reads a sentence's ``vectors`` again for each set of spans in focus."""
         scores: list[Scores] = []
         for start in range(0, len(foci), _FOCI_AT_ONCE):
-            positions = relative_positions(foci[start : start + _FOCI_AT_ONCE], vectors.shape[1])
-            scores.extend(self.run(head, {"words": vectors, "positions": positions})[0])
+            positions = relative_positions(foci[start : start + _FOCI_AT_ONCE], len(vectors))
+            scores.extend(self.run(head, {"words": vectors[None], "positions": positions})[0])
         return scores
+
+    def knows(self, word: str) -> bool:
+        """Whether ``word`` is whole in the vocabulary, as some 20,000 English words and names are."""
+        return len(self._pieces.encode([word])["pieces"]) == _ONE_PIECE
 
     def encode(self, words: Sequence[Span]) -> Encoding:
         """Tag and parse a sentence of at most ``MAX_WORDS`` words."""
-        inputs = self._pieces.encode([word.text for word in words])
-        vectors, *tags, names, sites, arcs, deprels, states = self.run("reader", inputs)
+        return self.encode_all([words])[0]
+
+    def encode_all(self, sentences: Sequence[Sequence[Span]]) -> list[Encoding]:
+        """``encode`` for each of a few sentences, which is faster than a call for each."""
+        inputs = [self._pieces.encode([word.text for word in words]) for words in sentences]
+        positions = np.concatenate([np.arange(len(one["pieces"]), dtype=np.int64) for one in inputs])
+        outputs = self.run("reader", packed(inputs, "pieces") | {"positions": positions})
+        vectors, *tags, names, sites, syntax, states = outputs
         upos, xpos, rules, kinds, predicates = (
             [self._labels[tag][label] for label in labels.tolist()]
-            for tag, labels in zip(("upos", "xpos", "lemma", "kind", "predicate"), tags, strict=True)
+            for tag, labels in zip(_TAGS, tags, strict=True)
         )
-        parsed = tuple(
-            Word(
-                index,
-                word.start,
-                word.end,
-                word.text,
-                self._lemma(word.text, upos[index], rules[index]),
-                upos[index],
-                xpos[index],
-                head,
-                self._deprel(deprels[index, head]) if head >= 0 else "root",
-                None if kinds[index] == "none" else kinds[index],
+        encodings = []
+        for words, one, rows, pieces in zip(
+            sentences,
+            inputs,
+            slices(map(len, sentences)),
+            slices(len(one["pieces"]) for one in inputs),
+            strict=True,
+        ):
+            parsed = tuple(
+                Word(
+                    at - rows.start,
+                    word.start,
+                    word.end,
+                    word.text,
+                    self._lemma(word.text, upos[at], rules[at]),
+                    upos[at],
+                    xpos[at],
+                    head,
+                    deprel,
+                    None if kinds[at] == "none" else kinds[at],
+                )
+                for at, word, head, deprel in zip(count(rows.start), words, *self._trees.best(syntax[rows]))
             )
-            for index, (word, head) in enumerate(zip(words, best_tree(arcs), strict=True))
-        )
-        found = tuple(index for index, answer in enumerate(predicates) if answer == "yes")
-        branch = {"states": states, "first": inputs["first"][None], "last": inputs["last"][None]}
-        analysis = Analysis(parsed, names, sites[:, 1], shipped_ranker().traits(vectors[0]))
-        return Encoding(analysis, found, branch | {"words": vectors})
+            found = tuple(index for index, answer in enumerate(predicates[rows]) if answer == "yes")
+            branch = {"states": states[pieces], "first": one["first"], "last": one["last"]}
+            traits = shipped_ranker().traits(vectors[rows])
+            analysis = Analysis(parsed, names[rows].copy(), sites[rows, 1].copy(), traits)
+            encodings.append(Encoding(analysis, found, branch | {"words": vectors[rows]}))
+        return encodings
 
     def _lemma(self, word: str, upos: str, rule: str) -> str:
         return self._lemmas.get(upos, {}).get(word.lower()) or apply_lemma_rule(word, rule)
-
-    def _deprel(self, label: int) -> str:
-        deprel = self._labels["deprel"][label]
-        return "dep" if deprel == "root" else deprel
 
     def roles(self, encoding: Encoding, predicates: Sequence[int]) -> tuple[Predicate, ...]:
         """The arguments of each word in ``predicates``."""
@@ -117,10 +143,13 @@ class LanguageModel:
         )
 
 
-@cache
 def shipped_model() -> LanguageModel:
     """The model that comes with the package, loaded once."""
-    return LanguageModel()
+    with _LOADING:
+        return _shipped()
+
+
+_shipped = cache(LanguageModel)
 
 
 def _open(path: Path) -> onnxruntime.InferenceSession:
