@@ -1,6 +1,7 @@
 """Which language a text is read as."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
@@ -27,6 +28,7 @@ _LISTS = en.word_lists("identification")
 _PLAIN_WORD = regex.compile(r"(?<![\w@#/.\-'’])\p{Ll}[\p{Ll}\p{M}'’]++(?![\w@/]|\.\w)|(?:\p{Lo}\p{M}*+){2,8}")
 _FEWEST_WORDS = 3
 _ENGLISH_SHARE = 0.25
+_LONG_WORD, _KNOWN_SHARE = 4, 0.85
 _LIKELY, _UNLIKELY = 0.5, 0.001
 """Another language needs the first probability, while English has less than the second."""
 _LIKE_ENGLISH = ("pcm", "zxx", "la")
@@ -69,10 +71,21 @@ def unread_language(text: str) -> str | None:
     english = sum(word in _LISTS["common"] or word.endswith(("ed", "ing")) for word in telling)
     if len(telling) < _FEWEST_WORDS or english > _ENGLISH_SHARE * len(telling):
         return None
+    if _is_english_vocabulary(telling):
+        return None
     chances: dict[str, float] = dict(_identifier().rank(" ".join(words)))
     code = max(chances, key=chances.__getitem__)
     clear = chances[code] > _LIKELY and chances[ENGLISH] < _UNLIKELY
     return code if clear and code not in _LIKE_ENGLISH else None
+
+
+def _is_english_vocabulary(words: Sequence[str]) -> bool:
+    """Terse notes lack common words. This spares most of them the identifier, which is slow to load."""
+    from spatialkg.extract.model.language_model import shipped_model
+
+    long = [word.removesuffix("'s") for word in words if len(word) >= _LONG_WORD]
+    known = sum(shipped_model().knows(word) for word in long if word.isascii())
+    return known >= max(_FEWEST_WORDS, _KNOWN_SHARE * len(long), len(words) / 2)
 
 
 @cache

@@ -59,6 +59,12 @@ def test_names_notes_and_quotations_are_no_other_language(text):
     assert unread_language(text) is None
 
 
+def test_terse_english_needs_no_identifier_and_a_few_english_words_make_no_text_english(monkeypatch):
+    assert unread_language("Option non autorisée dans le mode pipeline") == "fr"
+    monkeypatch.setattr("spatialkg.extract.languages._identifier", None)
+    assert unread_language("Rebel fighters attack army convoy, kill seven soldiers") is None
+
+
 def test_a_language_that_the_user_names_is_not_doubted():
     annotation = Tagger(language="en").tag("Die Verletzten wurden von Kassel nach Göttingen gebracht.")
     assert annotation.document.unread_language is None
