@@ -1,6 +1,7 @@
 """Words a second of the whole ``spatialkg build``, beside spaCy's pipelines on the same news."""
 
 import argparse
+import os
 import subprocess
 import sys
 import tempfile
@@ -20,21 +21,38 @@ for _ in nlp.pipe(texts, batch_size=8):
     pass
 print(time.perf_counter() - start)
 """
+SERIAL = """
+import os, sys, time
+from spatialkg import SpatialGraph
+SpatialGraph(sys.argv[1]).build(sys.argv[2:], jobs=16)
+spent = os.times()
+print(time.thread_time(), spent.user + spent.system, spent.children_user + spent.children_system)
+"""
 
 
-def build_seconds(files: list[Path], *options: str) -> float:
-    """From the start of the process to a closed store."""
+def build_seconds(files: list[Path], *options: str, is_first: bool = False) -> float:
+    """From the start of the process to a closed store. A first build finds nothing that numba compiled."""
     with tempfile.TemporaryDirectory() as folder:
         command = [sys.executable, "-m", "spatialkg", "build", "-q", "--store", f"{folder}/news.kg", *options]
+        environment = os.environ | ({"NUMBA_CACHE_DIR": f"{folder}/compiled"} if is_first else {})
         start = time.perf_counter()
-        subprocess.run([*command, *files], check=True)
+        subprocess.run([*command, *files], env=environment, check=True)
         return time.perf_counter() - start
 
 
-def spacy_seconds(python: Path, model: str, files: list[Path]) -> float:
-    """The time that ``model`` takes over the texts."""
-    return float(
-        subprocess.run([python, "-c", SPACY, model, *files], stdout=subprocess.PIPE, check=True).stdout
+def _printed(python: str | Path, script: str, *arguments: str | Path) -> list[float]:
+    output = subprocess.run([python, "-c", script, *arguments], stdout=subprocess.PIPE, check=True).stdout
+    return list(map(float, output.split()))
+
+
+def serial_share(files: list[Path]) -> str:
+    """How the CPU time of a build with sixteen workers divides, on however many cores."""
+    with tempfile.TemporaryDirectory() as folder:
+        thread, parent, workers = _printed(sys.executable, SERIAL, f"{folder}/news.kg", *files)
+    total = parent + workers
+    return (
+        f"Of {total:.1f} CPU seconds, {thread / total:.1%} are the main thread's "
+        f"and {parent / total:.1%} the whole parent's."
     )
 
 
@@ -44,16 +62,21 @@ def main() -> None:
     parser.add_argument(
         "--spacy", type=Path, metavar="PYTHON", help="a Python that has spaCy and both models"
     )
+    parser.add_argument("--serial", action="store_true", help="give only the serial share")
     arguments = parser.parse_args()
     files = arguments.files
+    if arguments.serial:
+        print(serial_share(files))
+        return
     words = sum(len(record["text"].split()) for path in files for record in records(path))
-    build_seconds(files[-1:])  # Fills the caches of the disk and of numba.
+    build_seconds(files[-1:])  # Fills the cache of the disk.
     seconds = {
         "spatialkg build": build_seconds(files),
+        "spatialkg build, the first after installing": build_seconds(files, is_first=True),
         "spatialkg build --jobs 1": build_seconds(files, "-j", "1"),
     }
     for model in ("en_core_web_trf", "en_core_web_md") if arguments.spacy else ():
-        seconds[f"spaCy {model}"] = spacy_seconds(arguments.spacy, model, files)
+        [seconds[f"spaCy {model}"]] = _printed(arguments.spacy, SPACY, model, *files)
     print(f"| {words:,} words | seconds | words a second | time, against build |\n|---|---|---|---|")
     for name, spent in seconds.items():
         print(f"| {name} | {spent:.1f} | {words / spent:,.0f} | {spent / seconds['spatialkg build']:.1f}x |")
