@@ -80,5 +80,7 @@ def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Collections during imports and at exit would cost a short command a quarter of its time.
     gc.set_threshold(100_000)
+    # Our matrices are small, and threads that wait for them spin on the cores that tagging needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     atexit.register(gc.freeze)
     group(prog_name="spatialkg")

@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, cast
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation, Document
@@ -108,15 +108,21 @@ class EditableGraph:
 
     def add(self, *items: Document | Annotation | ClaimSet) -> list[str]:
         """Add or replace documents in one change, tagging those that are bare. Returns their IRIs."""
-        from spatialkg.extract.readers.parallel import in_order
-
-        tagger = self.tagger if any(isinstance(item, Document) for item in items) else None
-
-        def tagged(item: Document | Annotation | ClaimSet) -> Annotation | ClaimSet:
-            return (tagger or self.tagger).annotate(item) if isinstance(item, Document) else item
-
         with self._revising() as revision:
-            return [revision.put(item) for item in in_order(tagged, items, jobs=None if tagger else 1)]
+            return [revision.put(item) for item in self._tagged(items)]
+
+    def _tagged(self, items: Sequence[Document | Annotation | ClaimSet]) -> Iterator[Annotation | ClaimSet]:
+        if not any(isinstance(item, Document) for item in items):
+            yield from cast("Sequence[Annotation | ClaimSet]", items)
+            return
+        from spatialkg.extract.readers import Reading
+        from spatialkg.extract.readers.parallel import annotate_all
+
+        readings = [Reading(item) if isinstance(item, Document) else item for item in items]
+        for item in annotate_all(self.tagger, readings):
+            if isinstance(item, InputError):
+                raise item
+            yield item
 
     def build(
         self,

@@ -17,6 +17,8 @@ from spatialkg.cli import group
 from tests.kg.notation import quads
 
 TOWNS = ["Kisumu", "Nairobi", "Mombasa", "Kampala", "Lyon", "Toronto"]
+MANY = 600
+"""Enough documents that a build can be caught halfway."""
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and limits")
 
 
@@ -113,7 +115,7 @@ def test_a_bad_base_is_refused_before_anything_is_written(folder):
 def test_a_stopped_build_loses_nothing_and_resumes(folder, tagger, fault):
     run("build", "first.jsonl")
     before = quads(SpatialGraph("spatial.kg"))
-    write("many.jsonl", 80)
+    write("many.jsonl", MANY)
     with start(
         "build", "many.jsonl", preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
     ) as process:
@@ -157,7 +159,7 @@ def test_two_builds_at_once_both_count(tagger):
 @posix
 def test_a_cluster_that_loses_a_worker_builds_the_same_graph(tagger):
     distributed = pytest.importorskip("distributed")
-    write("many.jsonl", 80)
+    write("many.jsonl", MANY)
     local = {
         "host": "127.0.0.1",
         "dashboard_address": None,
@@ -179,8 +181,8 @@ def test_a_cluster_that_loses_a_worker_builds_the_same_graph(tagger):
             with start("build", "many.jsonl", "--scheduler", cluster.scheduler_address) as process:
                 await_tagging(process, 5)
                 workers[0].kill()
-                assert tagged_so_far() < 80
-                assert "Built 80 documents" in process.stderr.read()
+                assert tagged_so_far() < MANY
+                assert f"Built {MANY} documents" in process.stderr.read()
         finally:
             for worker in workers:
                 worker.kill()

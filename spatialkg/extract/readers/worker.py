@@ -3,6 +3,7 @@
 ``multiprocessing`` would import the user's script again, which few scripts expect, or fork our threads.
 """
 
+import gc
 import logging
 import os
 import pickle
@@ -80,6 +81,7 @@ def _serve() -> None:
     calls: SimpleQueue[_Call] = SimpleQueue()
     logged: SimpleQueue[logging.LogRecord] = SimpleQueue()
     logging.getLogger().addHandler(QueueHandler(logged))
+    gc.set_threshold(100_000)  # Tagging makes many objects, and few cycles.
     Thread(target=_listen, args=(calls,), daemon=True).start()
     try:
         while True:

@@ -2,18 +2,19 @@
 
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Annotation
 from spatialkg.extract.readers import Reading, Source, document_key
-from spatialkg.extract.readers.parallel import LocalWorkers, in_order
+from spatialkg.extract.readers.parallel import LocalWorkers, Workers
 from spatialkg.extract.readers.sources import content_key
+from spatialkg.extract.readers.tagging import tag_readings
 from spatialkg.kg.build.cluster import Cluster
 from spatialkg.kg.build.likeness import Likeness
 from spatialkg.kg.build.options import Options, merged, tagger_of, tagging_part
@@ -27,6 +28,7 @@ from spatialkg.kg.ledger import bodies
 from spatialkg.kg.ledger.pending import Pending
 from spatialkg.kg.project import is_piped
 from spatialkg.kg.records import Records
+from spatialkg.kg.store.preparation import Prepared, prepare
 from spatialkg.kg.store.revision import Revision
 from spatialkg.kg.store.writing import on_trial
 
@@ -37,8 +39,6 @@ if TYPE_CHECKING:
 __all__ = ["Build", "BuildReport", "Observer", "trial"]
 
 _log = logging.getLogger(__name__)
-
-Tag = Callable[["Tagger", Reading], Annotation | InputError]
 
 
 @dataclass(slots=True)
@@ -108,12 +108,11 @@ class Build:
         files = [Sighted(each) if isinstance(each, Input) else each for each in survey.inputs(paths)]
         sighted = [each for each in files if isinstance(each, Sighted)]
         succession, jobs = Succession(revision, survey), _Jobs(self, revision, survey)
-        with ExitStack() as stack:
-            tag, threads = self._tagging(stack)
+        with self._workers() as workers:
             if self.observer:
                 self.observer.start(sum(_size(each.input.source) for each in sighted))
-            for job in in_order(lambda job: job.tagged(tag), jobs.of(files), jobs=threads):
-                self._enter(job, revision, report)
+            for job, result in workers.map(partial(_prepared, revision.base), jobs.of(files), _Job.task):
+                self._enter(job.done(result) if result else job, revision, report)
                 if self.observer:
                     self.observer.advance(job.size, report)
         if self.observer:
@@ -136,20 +135,17 @@ class Build:
             _log.warning("%s: a correction is kept aside, as its sentence has gone: %.200s", source, quote)
         return report
 
-    def _tagging(self, stack: ExitStack) -> tuple[Tag, int | None]:
-        if self.scheduler is None:
-            return stack.enter_context(LocalWorkers(self.jobs)).tag, self.jobs
-        cluster = stack.enter_context(Cluster(self.scheduler))
-        return cluster.tag, self.jobs or cluster.capacity
+    def _workers(self) -> Workers:
+        return LocalWorkers(self.jobs) if self.scheduler is None else Cluster(self.scheduler, self.jobs)
 
     def _enter(self, job: "_Job", revision: Revision, report: BuildReport) -> None:
-        item, body = job.item, job.body
+        item = job.item
         report.unchanged += job.unchanged
-        if isinstance(item, Annotation | ClaimSet) and job.file:
+        if isinstance(item, Annotation | ClaimSet | Prepared) and job.file:
             try:
-                if self.refused and (fault := self.refused.get(iri_of(item, revision.base))):
+                if self.refused and (fault := self.refused.get(revision.iri_of(item))):
                     raise fault
-                iri = revision.offer(item, job.digest, body, anonymous=job.anonymous)
+                iri = revision.offer(item, job.digest, job.body, anonymous=job.anonymous)
             except InputError as error:
                 item = InputError(error.cause, job.file.input.source.label, job.line)
             else:
@@ -164,12 +160,14 @@ class Build:
                 self.observer.refuse(item)
         elif isinstance(item, Annotation):
             report.words += len(item.document.text.split())
-            if self.pending and job.digest and body and job.tagger:
-                self.pending.keep(job.digest, item.document.source, body)
+        elif isinstance(item, Prepared):
+            report.words += item.words
+            if self.pending and job.digest:
+                self.pending.keep(job.digest, item.document.source, item.body)
 
 
 class _Job(NamedTuple):
-    item: Reading | Annotation | ClaimSet | InputError | None
+    item: Reading | Annotation | ClaimSet | Prepared | InputError | None
     size: int = 0
     file: Sighted | None = None
     line: int | None = None
@@ -180,15 +178,26 @@ class _Job(NamedTuple):
     unchanged: bool = False
     resumed: bool = False
 
-    def tagged(self, tag: Tag) -> "_Job":
-        if not (isinstance(self.item, Reading) and self.tagger and self.file):
-            return self
-        result = tag(self.tagger, self.item)
-        if isinstance(result, Annotation):
-            return self._replace(item=result, body=bodies.encode(result))
-        if result.source == self.item.document.id:
+    def task(self) -> tuple["Tagger", Reading] | None:
+        return (self.tagger, self.item) if self.tagger and isinstance(self.item, Reading) else None
+
+    def done(self, result: Prepared | Annotation | InputError) -> "_Job":
+        assert isinstance(self.item, Reading) and self.file
+        if isinstance(result, InputError) and result.source == self.item.document.id:
             result = InputError(result.cause, self.file.input.source.label, self.line)
         return self._replace(item=result)
+
+
+def _prepared(
+    base: str, tagger: "Tagger", readings: Sequence[Reading]
+) -> list[Prepared | Annotation | InputError]:
+    """All that a worker can do for some documents. One that it cannot prepare is the store's to refuse."""
+    results: list[Prepared | Annotation | InputError] = [*tag_readings(tagger, readings)]
+    for number, result in enumerate(results):
+        if isinstance(result, Annotation):
+            with suppress(Exception):
+                results[number] = prepare(result, base, tagger.gazetteer)
+    return results
 
 
 class _Jobs:

@@ -1,6 +1,6 @@
 import pytest
 
-from spatialkg.extract.readers.parallel import annotate
+from spatialkg.extract.readers.tagging import annotate
 from spatialkg.extract.tagger import Tagger
 
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from spatialkg.extract.formats import write
-from spatialkg.extract.readers.parallel import annotate
+from spatialkg.extract.readers.tagging import annotate
 
 LETTER = """<?xml version="1.0" encoding="UTF-8"?>
 <?xml-model href="tei_all.rng"?>

@@ -22,7 +22,7 @@ CLINIC, FARM = "The clinic is in Kisumu.", "The farm is in Lyon."
 @pytest.mark.parametrize(
     "step",
     [
-        "extract.tagger.Tagger.annotate",
+        "extract.tagger.Tagger._finish",
         "kg.store.preparation.interpret",
         "kg.store.preparation.document_graph",
         "kg.store.preparation.passages_of",

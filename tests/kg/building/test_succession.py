@@ -119,7 +119,7 @@ def test_a_moved_text_is_not_tagged_again(monkeypatch):
     run("build", ".")
     Path("a.txt").rename("b.txt")
     expected = fresh("b.txt")
-    monkeypatch.setattr("spatialkg.extract.tagger.Tagger.annotate", None)
+    monkeypatch.setattr("spatialkg.extract.tagger.Tagger._finish", None)
     run("build", ".")
     assert quads(SpatialGraph(STORE)) == expected
 
