@@ -199,10 +199,7 @@ class Trial:
         post = self.server.post
         documents = [each["iri"] for each in post("documents")["items"]]
         places = [each["iri"] for each in post("places")["items"]]
-        last = max(0, post("overview")["places"] - 1000)
-        rare = [
-            each["iri"] for at in range(last, last + 1000, 50) for each in post("places", offset=at)["items"]
-        ]
+        own = [iri for iri in self.graph.snapshot.places() if "#" in iri][:1000]
         for name, work in {
             "Search the documents": lambda run: post("documents", words=COUNTRIES[run]),
             "Open a document": lambda run: post("document", iri=documents[run]),
@@ -211,7 +208,7 @@ class Trial:
             "A place's visitors": lambda run: post("visitors", iri=places[run]),
             "List the names": lambda run: post("entities", offset=run),
             "Map the most mentioned places": lambda _: post("most_mentioned"),
-            "Map 1,000 other places": lambda _: post("locate", iris=rare),
+            "Map up to 1,000 unlisted places": lambda _: post("locate", iris=own),
         }.items():
             yield Operation(name, http=work)
 
