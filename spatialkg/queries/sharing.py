@@ -1,6 +1,5 @@
 """Reading many documents of a store on every core."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import ExitStack, closing, suppress
@@ -40,10 +39,12 @@ def shared_out(
     ``reader`` is a class or function of a module, and its results must pickle. Whatever another process
     fails to do, as when the store has changed meanwhile, is done here.
     """
-    helpers = min(_cores(), len(documents) // _FOR_A_PROCESS) - 1
-    if helpers < 1 or not isinstance(records, Snapshot) or (folder := records.project.folder) is None:
+    most = len(documents) // _FOR_A_PROCESS
+    folder = records.project.folder
+    if most < 2 or folder is None or not isinstance(records, Snapshot):
         yield from map(reader(records), documents)
         return
+    from spatialkg.extract.readers.parallel import usable_cores
     from spatialkg.extract.readers.worker import Worker
 
     batches = [documents[start : start + _BATCH] for start in range(0, len(documents), _BATCH)]
@@ -62,7 +63,7 @@ def shared_out(
                     results[index].set_result(found)
 
     with ExitStack() as workers:
-        for _ in range(helpers):
+        for _ in range(min(usable_cores(), most) - 1):
             Thread(target=assist, args=(workers.enter_context(closing(Worker())),), daemon=True).start()
         read = reader(records)
         for index, batch in enumerate(batches):
@@ -86,8 +87,3 @@ def _opened(
     if (snapshot.version, snapshot.format) != (version, FORMAT):
         raise StoreError("the store is no longer the one that is being read")
     return reader(snapshot)
-
-
-def _cores() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, 16)

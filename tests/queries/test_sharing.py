@@ -27,8 +27,9 @@ def graph(tmp_path):
 
 
 def share_all(monkeypatch):
-    for name, value in {"_BATCH": 1, "_FOR_A_PROCESS": 1, "_cores": lambda: 2}.items():
-        monkeypatch.setattr(sharing, name, value)
+    monkeypatch.setattr(sharing, "_BATCH", 1)
+    monkeypatch.setattr(sharing, "_FOR_A_PROCESS", 1)
+    monkeypatch.setattr("spatialkg.extract.readers.parallel.usable_cores", lambda: 2)
 
 
 def wait_for_a_helper(monkeypatch):

@@ -20,7 +20,7 @@ from spatialkg.extract.readers.worker import Worker, WorkerDiedError
 if TYPE_CHECKING:
     from spatialkg.extract.tagger import Tagger
 
-__all__ = ["LocalWorkers", "Workers", "annotate_all"]
+__all__ = ["LocalWorkers", "Workers", "annotate_all", "usable_cores"]
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -91,7 +91,7 @@ class LocalWorkers(Workers):
     """``jobs`` threads of this process, each passing its work to a process once the input proves long."""
 
     def __init__(self, jobs: int | None = None) -> None:
-        self.capacity = jobs or _cores()
+        self.capacity = jobs or usable_cores()
         self._characters = self._busy = 0
         self._is_open, self._lock = True, Lock()
         self._workers: set[Worker] = set()
@@ -161,6 +161,7 @@ def annotate_all(
             yield cast("T", item) if result is None else result
 
 
-def _cores() -> int:
+def usable_cores() -> int:
+    """How many processes to work in by default."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return min(cores, _MOST_CORES)
