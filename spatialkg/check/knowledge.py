@@ -11,7 +11,6 @@ from spatialkg.gazetteer import Entry, Gazetteer, Kind
 from spatialkg.gazetteer.entry import DIVISIONS, SETTLEMENTS, Trait
 from spatialkg.geometry.geodesy import distance_m
 from spatialkg.kg.claims import Claim, Node, RelationClaim, RelativeClaim
-from spatialkg.kg.identifiers import number
 from spatialkg.reason import rcc
 from spatialkg.reason.calculus import RCC8
 
@@ -173,6 +172,8 @@ class Knowledge:
     def footprint(self, place: Candidate) -> Footprint | None:
         """Where a place is, by the first of its ``positions``. Most need no document read for that."""
         if self.records and place.entry is None and place.point is None:
+            from spatialkg.kg.identifiers import number
+
             statements, own = self.records.statements, number(place.iri)
             document, holder = statements.owner(own), self._sole_holder(own, self.records)
             pairs = self.records.ledger.relations.bearing_pairs_in(document) if document else None
