@@ -1,5 +1,6 @@
 """Reading files within the limits, with errors that name the file, the line and the cause."""
 
+import codecs
 import gc
 import io
 import json
@@ -88,6 +89,9 @@ def read_blocks(stream: BinaryIO, source: object, encoding: str = ENCODING) -> I
     """The text of a stream of any length in whole lines: 32 MB of a file at a time, or what a pipe holds."""
     read = stream.read if stream.seekable() else cast(io.BufferedIOBase, stream).read1
     while block := read(_BLOCK):
+        if block.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # Its lines end in two bytes.
+            yield decode(block + read_bytes(stream, source), source, encoding)
+            return
         rest = b"" if block.endswith(b"\n") else stream.readline(LINE_BYTES.maximum + 1)
         LINE_BYTES.check(len(rest), source)
         yield decode(block + rest, source, encoding)

@@ -54,3 +54,10 @@ def test_the_lines_of_a_pipe_come_before_it_ends():
 
 def test_a_line_longer_than_a_block_stays_whole():
     assert [len(line) for line in read_lines(io.BytesIO(b"a" * 200_000 + b"\nb"), "f")] == [200_001, 1]
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf_16_is_read_past_the_first_block(monkeypatch, encoding):
+    monkeypatch.setattr("spatialkg.files.text._BLOCK", 16)
+    lines = [f"{number} Lomé ਊ\n" for number in range(20)]
+    assert list(read_lines(io.BytesIO(("\ufeff" + "".join(lines)).encode(encoding)), "f")) == lines
