@@ -2,7 +2,6 @@
 
 import asyncio
 import multiprocessing
-import os
 import pickle
 import socket
 import time
@@ -15,6 +14,7 @@ from typing import Any
 
 import psutil
 
+from spatialkg.extract.readers.parallel import usable_cores
 from spatialkg.queries.endpoint.limits import Limits
 from spatialkg.queries.endpoint.worker import LENGTH, Job, Reply, work
 
@@ -126,7 +126,7 @@ class Pool:
 
     def __init__(self, store: Path, limits: Limits) -> None:
         self._store, self._limits = store, limits
-        self._cores = os.cpu_count() or 1
+        self._cores = usable_cores()
         self._workers: set[_Worker] = set()
         self._starting: set[asyncio.Task[None]] = set()
         self._idle: deque[_Worker] = deque()
