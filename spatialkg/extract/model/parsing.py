@@ -20,7 +20,7 @@ from spatialkg.extract.syntax import Sentence
 
 __all__ = ["parse", "parse_together", "parse_with_roles"]
 
-_PACK = 250
+_PACK = 400
 """Words to read at once. More are no faster, since their vectors outgrow the processor's cache."""
 
 

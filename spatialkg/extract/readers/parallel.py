@@ -27,8 +27,8 @@ R = TypeVar("R")
 
 _BATCH = 6000
 """Characters that are worth handing over at once."""
-_CORES_OF_THREADS = 2
-"""Threads keep no more busy, since a third of tagging holds the interpreter's lock."""
+_FEW_CORES = 4
+"""With more, this process tags no long input itself, since it is busy with the others' results."""
 _MOST_CORES = 16
 """By default, as each process has a copy of the models."""
 _ON_THREADS = 60_000
@@ -42,6 +42,8 @@ class Workers(ABC):
 
     capacity: int
     """How many batches to keep in flight."""
+    _characters = 0
+    """Of the documents that have been read so far, which is well ahead of their tagging."""
 
     def map(
         self, work: Work[R], items: Iterable[T], task: Callable[[T], tuple["Tagger", Reading] | None]
@@ -49,7 +51,9 @@ class Workers(ABC):
         """Each item, in order, with what ``work`` makes of its ``task``, or with None if it has none."""
 
         def size(item: T) -> int:
-            return len(pair[1].document.text) if (pair := task(item)) else 0
+            characters = len(pair[1].document.text) if (pair := task(item)) else 0
+            self._characters += characters
+            return characters
 
         def done(batch: list[T]) -> list[tuple[T, R | InputError | None]]:
             tasks = list(map(task, batch))
@@ -88,11 +92,14 @@ class Workers(ABC):
 
 
 class LocalWorkers(Workers):
-    """``jobs`` threads of this process, each passing its work to a process once the input proves long."""
+    """``jobs`` threads of this process, which pass their work to processes once the input proves long.
+
+    Threads alone would wait for each other, since a third of tagging holds the interpreter's lock.
+    """
 
     def __init__(self, jobs: int | None = None) -> None:
         self.capacity = jobs or usable_cores()
-        self._characters = self._busy = 0
+        self._busy = self._busy_here = 0
         self._is_open, self._lock = True, Lock()
         self._workers: set[Worker] = set()
         self._idle: list[Worker] = []
@@ -103,36 +110,40 @@ class LocalWorkers(Workers):
             return work(tagger, readings)
         size = sum(len(one.document.text) for one in readings)
         with self._lock:
+            worker = self._take()
             self._busy += 1
-            self._characters += size
+            self._busy_here += not worker
             threads = -(-self.capacity // self._busy) if size > _LONG else 1
         try:
-            if not (worker := self._take()):
+            if not worker:
                 return _on_threads(threads, work, tagger, readings)
             recipe = pickle.dumps(tagger), tagger.fingerprint
-            try:
-                results: Sequence[R | InputError] = worker.call(
-                    _on_threads, threads, work_elsewhere, work, *recipe, readings
-                )
-            except WorkerDiedError:
-                worker.close()
-                raise
+            results: Sequence[R | InputError] = worker.call(
+                _on_threads, threads, work_elsewhere, work, *recipe, readings
+            )
+        except WorkerDiedError:
+            assert worker
+            worker.close()
+            raise
+        else:
             self._idle.append(worker)
             return results
         finally:
             with self._lock:
                 self._busy -= 1
+                self._busy_here -= not worker
 
     def _take(self) -> Worker | None:
-        with self._lock:
-            if not self._is_open:
-                raise CancelledError
-            if self._idle:
-                return self._idle.pop()
-            if self._workers or (self._busy > _CORES_OF_THREADS and self._characters > _ON_THREADS):
-                self._workers.add(worker := Worker())
-                return worker
+        """The process for the next batch, or None if it is to be tagged here."""
+        if not self._is_open:
+            raise CancelledError
+        has_room_here = not self._busy_here and (self.capacity <= _FEW_CORES or not self._workers)
+        if has_room_here or self._characters <= _ON_THREADS:
             return None
+        if self._idle:
+            return self._idle.pop()
+        self._workers.add(worker := Worker())
+        return worker
 
     def __exit__(self, *error: object) -> None:
         with self._lock:

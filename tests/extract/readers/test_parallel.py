@@ -6,7 +6,8 @@ import pytest
 from spatialkg.errors import InputError
 from spatialkg.extract.annotation import Document
 from spatialkg.extract.readers import Reading, parallel
-from spatialkg.extract.readers.parallel import annotate_all
+from spatialkg.extract.readers.parallel import LocalWorkers, annotate_all
+from spatialkg.extract.readers.worker import Worker
 from spatialkg.extract.tagger import Tagger
 
 EXAMPLES = Path(__file__).parents[3] / "examples" / "texts"
@@ -27,7 +28,13 @@ def readings(*texts):
 def one_process(monkeypatch):
     """Makes the least text worth a process."""
     monkeypatch.setattr(parallel, "_ON_THREADS", 0)
-    monkeypatch.setattr(parallel, "_CORES_OF_THREADS", 0)
+    real = LocalWorkers.__init__
+
+    def busy_here(self, jobs):
+        real(self, jobs)
+        self._busy_here = 1
+
+    monkeypatch.setattr(LocalWorkers, "__init__", busy_here)
 
 
 def test_a_process_tags_as_a_thread_does_and_its_death_costs_one_document(one_process):
@@ -50,6 +57,16 @@ def test_documents_are_tagged_together_as_they_are_alone(tagger):
     alone = [tagger.annotate(one.document) for one in readings(*texts)]
     assert tagger.annotate_many([one.document for one in readings(*texts)]) == alone
     assert list(annotate_all(tagger, [*readings(*texts), "other"], jobs=2)) == [*alone, "other"]
+
+
+def test_long_input_is_shared_with_a_process(tagger, monkeypatch):
+    monkeypatch.setattr(parallel, "_ON_THREADS", 0)
+    monkeypatch.setattr(parallel, "_BATCH", 1)
+    notes = readings(*[f"Ann flew from Lima to Cusco in {1900 + year}." for year in range(60)])
+    started = []
+    monkeypatch.setattr(parallel, "Worker", lambda: started.append(Worker()) or started[-1])
+    assert list(annotate_all(tagger, notes, jobs=2)) == [tagger.annotate(one.document) for one in notes]
+    assert len(started) == 1
 
 
 def test_little_text_starts_no_process():
