@@ -16,7 +16,7 @@ async def never():
 
 @pytest.fixture
 def pool(sample_store, monkeypatch):
-    monkeypatch.setattr("os.cpu_count", lambda: 1)
+    monkeypatch.setattr("spatialkg.queries.endpoint.pool.usable_cores", lambda: 1)
     pool = Pool(sample_store, Limits(seconds=1000, workers=2))
     yield pool
     pool.close()
