@@ -21,13 +21,6 @@ for _ in nlp.pipe(texts, batch_size=8):
     pass
 print(time.perf_counter() - start)
 """
-SERIAL = """
-import os, sys, time
-from spatialkg import SpatialGraph
-SpatialGraph(sys.argv[1]).build(sys.argv[2:], jobs=16)
-spent = os.times()
-print(time.thread_time(), spent.user + spent.system, spent.children_user + spent.children_system)
-"""
 
 
 def build_seconds(files: list[Path], *options: str, is_first: bool = False) -> float:
@@ -40,19 +33,10 @@ def build_seconds(files: list[Path], *options: str, is_first: bool = False) -> f
         return time.perf_counter() - start
 
 
-def _printed(python: str | Path, script: str, *arguments: str | Path) -> list[float]:
-    output = subprocess.run([python, "-c", script, *arguments], stdout=subprocess.PIPE, check=True).stdout
-    return list(map(float, output.split()))
-
-
-def serial_share(files: list[Path]) -> str:
-    """How the CPU time of a build with sixteen workers divides, on however many cores."""
-    with tempfile.TemporaryDirectory() as folder:
-        thread, parent, workers = _printed(sys.executable, SERIAL, f"{folder}/news.kg", *files)
-    total = parent + workers
-    return (
-        f"Of {total:.1f} CPU seconds, {thread / total:.1%} are the main thread's "
-        f"and {parent / total:.1%} the whole parent's."
+def spacy_seconds(python: Path, model: str, files: list[Path]) -> float:
+    """The time that ``model`` takes over the texts."""
+    return float(
+        subprocess.run([python, "-c", SPACY, model, *files], stdout=subprocess.PIPE, check=True).stdout
     )
 
 
@@ -62,12 +46,8 @@ def main() -> None:
     parser.add_argument(
         "--spacy", type=Path, metavar="PYTHON", help="a Python that has spaCy and both models"
     )
-    parser.add_argument("--serial", action="store_true", help="give only the serial share")
     arguments = parser.parse_args()
     files = arguments.files
-    if arguments.serial:
-        print(serial_share(files))
-        return
     words = sum(len(record["text"].split()) for path in files for record in records(path))
     build_seconds(files[-1:])  # Fills the cache of the disk.
     seconds = {
@@ -76,7 +56,7 @@ def main() -> None:
         "spatialkg build --jobs 1": build_seconds(files, "-j", "1"),
     }
     for model in ("en_core_web_trf", "en_core_web_md") if arguments.spacy else ():
-        [seconds[f"spaCy {model}"]] = _printed(arguments.spacy, SPACY, model, *files)
+        seconds[f"spaCy {model}"] = spacy_seconds(arguments.spacy, model, files)
     print(f"| {words:,} words | seconds | words a second | time, against build |\n|---|---|---|---|")
     for name, spent in seconds.items():
         print(f"| {name} | {spent:.1f} | {words / spent:,.0f} | {spent / seconds['spatialkg build']:.1f}x |")
