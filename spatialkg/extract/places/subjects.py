@@ -11,7 +11,11 @@ from spatialkg.extract.syntax import Word
 
 __all__ = ["settle_subjects"]
 
-_LINK_STANCES = {EventStance.DENIED: LinkStance.DENIED, EventStance.IMAGINED: LinkStance.IMAGINED}
+_LINK_STANCES = {
+    EventStance.DENIED: LinkStance.DENIED,
+    EventStance.IMAGINED: LinkStance.IMAGINED,
+    EventStance.PLANNED: LinkStance.IMAGINED,
+}
 _EVEN = 0.5
 
 
@@ -52,6 +56,9 @@ def _as_link(analysis: Analysis, event: EventScores, subject: int) -> Analysis:
     chance = min(event.chance + _linked(analysis, subject), 1.0)
     stance = _LINK_STANCES.get(EventStance(int(event.stances.argmax())), LinkStance.ASSERTED)
     grounds = _filling(event, Role.AT)
+    if stance is LinkStance.ASSERTED:  # To the event head, a belief is only a report.
+        own = (row[3] for row in analysis.ties if row[0] == subject and row[1] in grounds)
+        stance = next((LinkStance(int(stances.argmax())) for stances in own), stance)
     kept = (row for row in analysis.ties if row[0] != subject or row[1] not in grounds)
     return replace(
         analysis,
