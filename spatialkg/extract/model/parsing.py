@@ -29,16 +29,13 @@ def parse(draft: Draft) -> Draft:
     if draft.analyses:
         return draft
     if draft.sentences:
-        return _with_analyses(draft, list(map(_analyse_parsed, draft.sentences)))
+        return _with_analyses(draft, _analyse_parsed(draft.sentences))
     return parse_together([draft])[0]
 
 
 def parse_together(drafts: Sequence[Draft]) -> list[Draft]:
     """``parse`` for drafts of raw text. Short ones are read faster so."""
-    segments = list(map(_segments, drafts))
-    analyses = _analyse_all(chain.from_iterable(segments))
-    parts = slices(map(len, segments))
-    return [_with_analyses(draft, analyses[part]) for draft, part in zip(drafts, parts, strict=True)]
+    return list(map(_with_analyses, drafts, _analyse_groups(list(map(_segments, drafts)))))
 
 
 def parse_with_roles(text: str) -> list[Sentence]:
@@ -61,6 +58,12 @@ def _packs(sentences: Iterable[Sequence[Span]]) -> Iterator[list[Sequence[Span]]
             pack, size = [], 0
     if pack:
         yield pack
+
+
+def _analyse_groups(groups: Sequence[Sequence[Sequence[Span]]]) -> list[list[Analysis]]:
+    """The analyses of each group of sentences. A pack may hold sentences of several groups."""
+    analyses = _analyse_all(chain.from_iterable(groups))
+    return [analyses[part] for part in slices(map(len, groups))]
 
 
 def _analyse_all(sentences: Iterable[Sequence[Span]]) -> list[Analysis]:
@@ -91,10 +94,14 @@ def _segments(draft: Draft) -> list[Sequence[Span]]:
     return list(split_sentences(document.text, breaks, unbroken))
 
 
-def _analyse_parsed(sentence: Sentence) -> Analysis:
-    """The model's reading of another parser's words, under that parser's tree."""
-    words = [word.span for word in sentence.words]
-    parts = _analyse_all(words[start : start + MAX_WORDS] for start in range(0, len(words), MAX_WORDS))
+def _analyse_parsed(sentences: Sequence[Sentence]) -> list[Analysis]:
+    """The model's reading of another parser's words, under that parser's trees."""
+    spans = ([word.span for word in sentence.words] for sentence in sentences)
+    cut = [[words[start : start + MAX_WORDS] for start in range(0, len(words), MAX_WORDS)] for words in spans]
+    return list(map(_under_tree, sentences, _analyse_groups(cut)))
+
+
+def _under_tree(sentence: Sentence, parts: Sequence[Analysis]) -> Analysis:
     own = [word for part in parts for word in part.words]
     return Analysis(
         tuple(
