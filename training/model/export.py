@@ -28,7 +28,7 @@ from training.model.network import BRANCH, Network
 
 T = TypeVar("T")
 
-_LAST = ("distance", "as_root", "label")
+_LAST = ("distance", "label")
 _OBSERVED = 1000
 """The sentences on which the scales of activations are fixed."""
 
